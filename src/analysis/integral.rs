@@ -1,0 +1,195 @@
+//! Integrals: exact on affine and polynomial pieces, enclosed on the others.
+
+use std::cmp::Ordering;
+
+use super::patches::Chart;
+use super::setting::Setting;
+use super::{Evidence, Measured, Trouble, Value, Witness};
+use crate::algebra::{Form, Order, Poly, Root, Stop, Univariate};
+use crate::budget;
+use crate::enclose::{self, Frame, Patch};
+use crate::expr::{Expr, Function, Node};
+use crate::number::{Enclosure, Extended, Signs};
+use crate::order::Assumptions;
+use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
+
+/// A sum of more irrational shares than this is enclosed and not written out.
+const MOST_IRRATIONAL: usize = 16;
+
+#[derive(Default)]
+struct Total {
+    exact: Vec<Form>,
+    patches: Vec<Patch>,
+    /// The signs of the infinite shares.
+    infinite: Vec<Ordering>,
+    evidence: Evidence,
+}
+
+/// The integrand on a chart, with an outer `abs` kept outermost.
+fn pull_back(function: &Expr, chart: &Chart) -> Patch {
+    chart.patch(match function.node() {
+        Node::Apply(Function::Abs, inside) => (&inside.at(&chart.map) * &chart.jacobian).abs(),
+        _ => &function.at(&chart.map) * &chart.jacobian,
+    })
+}
+
+/// The integral of `|p|` in one variable, where an antiderivative is rational at each irrational
+/// root of `p`: it is so when its remainder by the root's factor is a constant.
+fn between_roots(setting: &Setting<'_>, inside: &Expr) -> Option<Form> {
+    let ([x], Ok(ranges)) = (setting.variables.as_slice(), setting.cell.ranges(setting.order)) else { return None };
+    let (lower, upper) = ranges[0].ends().and_then(|(lower, upper)| lower.number().zip(upper.number()))?;
+    let (atom, poly) = (Expr::from(x), setting.order.form(inside).ok()?.polynomial()?);
+    let dense = Univariate::of(&poly, &atom)?;
+    let raised = |(power, part): (u32, Poly)| {
+        &part.scale(&crate::number::ratio(1, i64::from(power) + 1)) * &Poly::power_of(&atom, power + 1)
+    };
+    let antiderivative = Univariate::of(&poly.coefficients(&atom).into_iter().map(raised).sum(), &atom)?;
+    let mut values = vec![antiderivative.at(lower)];
+    for root in dense.roots_between(lower, upper).ok()? {
+        let factors = poly.factors().powers.into_keys().filter_map(|factor| Univariate::of(&factor, &atom));
+        values.push(match &root {
+            Root::Exact(root) => antiderivative.at(root),
+            _ => antiderivative.constant_modulo(
+                &factors.into_iter().find(|factor| factor.sign_at_root(&root) == Ok(Ordering::Equal))?,
+            )?,
+        });
+    }
+    values.push(antiderivative.at(upper));
+    Some(values.windows(2).map(|pair| Form::from((pair[1].clone() - &pair[0]).abs())).sum())
+}
+
+/// The signs that an affine function takes on unbounded parts of a cell. Its integral over each
+/// of those is infinite, and over the rest finite.
+fn unbounded_signs(cell: &Cell, affine: &Affine, order: &Assumptions) -> Result<Signs, Stop> {
+    let mut signs = Signs::NONE;
+    for side in [Signs::NEGATIVE, Signs::POSITIVE] {
+        if cell.cut(affine, side, order)?.is_some_and(|part| !part.is_bounded()) {
+            signs = signs | side;
+        }
+    }
+    Ok(signs)
+}
+
+impl Total {
+    /// Adds a leaf, and tells its share if that is known exactly.
+    fn add(
+        &mut self,
+        setting: &Setting<'_>,
+        leaf: &Leaf,
+        piece: &Piece,
+        polynomial: Option<Form>,
+    ) -> Result<Option<Form>, Stop> {
+        let (cell, order) = (&leaf.cell, setting.order);
+        let inside = match piece {
+            Piece::Curved(curved) if leaf.given.is_none() => match curved.node() {
+                Node::Apply(Function::Abs, inside) => Some(inside),
+                _ => None,
+            },
+            _ => None,
+        };
+        let share = match (piece, polynomial, &leaf.given) {
+            (Piece::Affine(affine), _, None) if cell.is_bounded() => cell.integral(affine, order)?,
+            (Piece::Affine(affine), _, None) => {
+                let signs = unbounded_signs(cell, affine, order)?;
+                self.infinite.extend(signs.each());
+                return Ok((signs == Signs::NONE).then(|| 0.into()));
+            }
+            (_, Some(polynomial), None) if cell.is_bounded() => {
+                cell.polynomial_integral(&polynomial, &setting.variables, order)?
+            }
+            _ => {
+                let local = setting.on(leaf, piece.to_expr(&setting.variables));
+                match inside.and_then(|inside| budget::share(8, || between_roots(&local, inside))) {
+                    Some(share) => share,
+                    None => return self.enclose(&local).map(|()| None),
+                }
+            }
+        };
+        self.exact.push(share.clone());
+        Ok(Some(share))
+    }
+
+    fn enclose(&mut self, local: &Setting<'_>) -> Result<(), Stop> {
+        if !local.cell.is_bounded() && local.given.is(1) && local.variables.len() > 1 && !local.has_parameters() {
+            // A polynomial of one sign has no finite integral on an unbounded solid cell.
+            let inside = Assumptions::of_cell(&local.cell, &local.variables)?;
+            let form = inside.form(&local.function)?;
+            if form.is_polynomial_in(&local.variables)
+                && !form.vanishes()
+                && form.atoms().iter().all(|atom| atom.symbol().is_some())
+            {
+                let side = (inside.signs(&form) & Signs::NONZERO).single();
+                self.infinite.push(side.ok_or(Stop::Unsupported("a polynomial changes sign on an unbounded region"))?);
+                return Ok(());
+            }
+        }
+        let (charts, given) = local.charts()?;
+        let function = given.select(&local.function, &0.into());
+        self.patches.extend(charts.iter().map(|chart| pull_back(&function, chart)));
+        self.evidence.enclosed += 1;
+        Ok(())
+    }
+
+    fn finish(mut self, function: &Expr, order: &Assumptions, digits: u32) -> Result<Measured, Trouble> {
+        let (rational, irrational): (Vec<Form>, Vec<Form>) =
+            self.exact.into_iter().partition(|share| share.rational().is_some());
+        let rational: Form = rational.into_iter().sum();
+        let mut value = if irrational.len() <= MOST_IRRATIONAL || !irrational.iter().all(Form::is_constant) {
+            Value::of_form(&(&rational + &irrational.into_iter().sum()), order, digits)
+        } else {
+            Value::from(enclose::constant(
+                &Expr::sum(irrational.iter().chain([&rational]).map(Form::to_expr)),
+                digits + 3,
+            ))
+        };
+        if !self.patches.is_empty() {
+            let (sum, infinite) = enclose::integrate(&self.patches, &value.enclosure, digits);
+            self.infinite.extend(infinite);
+            self.evidence.cut_short = budget::left() == 0;
+            value = sum.into();
+        }
+        let signs: Signs = self.infinite.into_iter().collect();
+        let is_absolute = matches!(function.node(), Node::Apply(Function::Abs, _));
+        let enclosure = match signs.single() {
+            None if signs == Signs::NONE && is_absolute => value.meet(&Enclosure::nonnegative().into()),
+            None if signs == Signs::NONE => value,
+            None => {
+                let reason = "its positive and negative parts are both infinite";
+                return Err(Trouble::Undefined { part: function.clone(), reason, witness: Witness::default() });
+            }
+            Some(Ordering::Greater)
+                if is_absolute || value.enclosure.lower > Extended::NegativeInfinity || self.patches.is_empty() =>
+            {
+                Value::infinite()
+            }
+            Some(Ordering::Less) if value.enclosure.upper < Extended::Infinity || self.patches.is_empty() => {
+                Value::infinite().negated()
+            }
+            Some(_) => Enclosure::ENTIRE.into(),
+        };
+        Ok(Measured { value: enclosure, evidence: self.evidence })
+    }
+}
+
+pub fn integral(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble> {
+    let mut total = Total::default();
+    setting.partition(Coverage::AlmostEverywhere)?.each(&setting.cell, |leaf| {
+        let (piece, polynomial) = setting.tidy(&leaf);
+        let share = total.add(setting, &leaf, &piece, polynomial)?;
+        if !piece.as_constant().is_some_and(Form::is_zero) {
+            total.evidence.record(|| setting.row(&leaf, &piece, share.map(|share| share.reduced().pretty())));
+        }
+        Ok(())
+    })?;
+    total.finish(&setting.function, setting.order, digits)
+}
+
+/// The integral over a box that has too many corners to be cut exactly.
+pub fn enclosed_integral(function: &Expr, frame: Frame, digits: u32) -> Result<Measured, Trouble> {
+    let evidence = Evidence { pieces: 1, enclosed: 1, ..Evidence::default() };
+    Total { patches: vec![Patch::new(function.clone(), frame)], evidence, ..Total::default() }.finish(
+        function,
+        &Assumptions::none(),
+        digits,
+    )
+}

@@ -1,0 +1,63 @@
+//! Measuring quantities and deciding conditions, exactly where that can be done and by
+//! enclosures elsewhere. What is found here becomes a verdict only in `proof`.
+
+mod continuity;
+mod decide;
+mod extremum;
+mod integral;
+mod lipschitz;
+mod patches;
+mod periodic;
+mod pieces;
+mod separate;
+mod setting;
+mod settle;
+mod steep;
+mod value;
+mod witness;
+
+pub use decide::{Decision, Method, decide};
+pub use lipschitz::is_lipschitz;
+pub use pieces::{Stretch, stretches};
+pub use setting::{as_bindings, as_frame};
+pub use settle::{Settler, check_defined, measure, undefined};
+pub use steep::{Pair, exceeds};
+pub use value::{Evidence, Measured, Place, Row, Value};
+pub use witness::{Witness, agreeing, holds_at, is_crossing};
+
+use crate::algebra::Stop;
+use crate::budget::Exhausted;
+use crate::expr::Expr;
+
+/// Why there is no result.
+#[derive(Clone, Debug)]
+pub enum Trouble {
+    /// The question is sound, and was not answered.
+    Stopped(Stop),
+    /// This part of the input has no value, at the witness's point if it has one.
+    Undefined { part: Expr, reason: &'static str, witness: Witness },
+    /// The region has no point.
+    Empty,
+}
+
+impl From<Stop> for Trouble {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl From<Exhausted> for Trouble {
+    fn from(_: Exhausted) -> Self {
+        Self::Stopped(Stop::Exhausted)
+    }
+}
+
+impl Trouble {
+    /// For callers to whom a fault in the input is one more reason to stop.
+    pub fn stop(self) -> Stop {
+        match self {
+            Self::Stopped(stop) => stop,
+            _ => Stop::Unsupported("an expression has no value in one of the cases"),
+        }
+    }
+}

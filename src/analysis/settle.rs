@@ -1,0 +1,366 @@
+//! Replacing the quantities in an expression by their values.
+
+use std::cmp::Ordering;
+
+use itertools::{Either, Itertools};
+use rustc_hash::FxHashMap;
+
+use super::extremum::Summit;
+use super::integral::{enclosed_integral, integral};
+use super::lipschitz::{enclosed_lipschitz, lipschitz};
+use super::pieces::pieces;
+use super::separate::{separate_integral, separate_sum};
+use super::setting::{Setting, as_frame};
+use super::witness::members;
+use super::{Decision, Measured, Place, Trouble, Witness, decide, holds_at};
+use crate::algebra::{Order, Stop};
+use crate::budget;
+use crate::enclose::Frame;
+use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity};
+use crate::number::{Extended, Rational, Signs};
+use crate::order::Assumptions;
+
+const NOT_FINITE: Stop = Stop::Unsupported("a quantity is not known to be finite");
+
+/// The innermost part of an expression that has no value at the point.
+fn culprit(expr: &Expr, point: &Point) -> Expr {
+    let fails = |part: &Expr| holds_at(&part.defined(), point) != Some(true);
+    let children = match expr.node() {
+        Node::If(condition, then, otherwise) => {
+            vec![condition, if holds_at(condition, point) == Some(true) { then } else { otherwise }]
+        }
+        Node::Quantity(_) => Vec::new(),
+        node => node.children().to_vec(),
+    };
+    children.into_iter().find(|child| fails(child)).map_or_else(|| expr.clone(), |child| culprit(child, point))
+}
+
+/// The error for an expression that is undefined at a witness.
+pub fn undefined(expr: &Expr, witness: Witness) -> Trouble {
+    let part = match witness.points.as_slice() {
+        [point] => culprit(expr, point),
+        points => {
+            let crosses = |part: &Expr| {
+                part.guard()
+                    .0
+                    .conjuncts()
+                    .iter()
+                    .any(|guard| super::witness::changes_sign(guard, &points[0], &points[1]))
+            };
+            expr.parts().into_iter().find(crosses).unwrap_or_else(|| expr.clone())
+        }
+    };
+    Trouble::Undefined { reason: part.guard().1, part, witness }
+}
+
+/// Makes sure that an expression without parameters has a value at every point of the regions.
+pub fn check_defined(expr: &Expr, over: &[Binding]) -> Result<(), Trouble> {
+    if !expr.has(Feature::Partial) {
+        return Ok(());
+    }
+    match decide(&expr.defined(), over) {
+        Decision::Holds(_) => Ok(()),
+        Decision::Fails(witness) => Err(undefined(expr, witness)),
+        Decision::Open(Stop::Exhausted) => Err(Stop::Exhausted.into()),
+        Decision::Open(_) => {
+            Err(Stop::Unsupported("it is not known whether the expression is defined on the whole region").into())
+        }
+    }
+}
+
+/// The supremum over the members of a finite set, with the other variables left to `measure`.
+fn over_members(
+    quantity: &Quantity,
+    index: usize,
+    values: Vec<Expr>,
+    order: &Assumptions,
+    digits: u32,
+) -> Result<Measured, Trouble> {
+    let mut rest = quantity.clone();
+    let symbol = rest.over.remove(index).symbol;
+    let mut best: Option<Measured> = None;
+    for value in values {
+        budget::spend(50)?;
+        let mut found = match measure(&rest.map(|part| part.with(&symbol, &value)), order, digits) {
+            Err(Trouble::Empty) => continue,
+            found => found?,
+        };
+        if let Some(Place::At(point) | Place::Near(point) | Place::Towards(point)) = &mut found.evidence.place {
+            point.insert(symbol.clone(), value);
+        }
+        found.evidence.rows.clear();
+        if let Some(earlier) = best {
+            let signs = match (&found.value.formula, &earlier.value.formula) {
+                (Some(a), Some(b)) if !a.is_constant() || !b.is_constant() => {
+                    order.sign(&order.form(&(a - b))?)?.into()
+                }
+                _ => found.value.against(&earlier.value),
+            };
+            let (pieces, either) = (
+                found.evidence.pieces + earlier.evidence.pieces,
+                found.value.enclosure.larger(&earlier.value.enclosure),
+            );
+            match signs.satisfy(Signs::POSITIVE) {
+                Some(true) => {}
+                Some(false) => found = earlier,
+                None => found.value = either.into(),
+            }
+            found.evidence.pieces = pieces;
+        }
+        best = Some(found);
+    }
+    best.ok_or(Trouble::Empty)
+}
+
+/// The measures on a box without parameters that need no polyhedron.
+fn on_box(quantity: &Quantity, frame: Frame, digits: u32) -> Option<Result<Measured, Trouble>> {
+    let (function, fits) = (&quantity.body, Assumptions::fits(&frame));
+    let is_bounded = frame.iter().all(|(_, range)| range.ends().is_some());
+    let worth_separating = frame.len() > 1 && function.has(Feature::Curve) || frame.len() > 5;
+    let separated = match quantity.measure {
+        Measure::Sup | Measure::Lipschitz if worth_separating => {
+            separate_sum(quantity.measure, function, &frame, digits)
+        }
+        Measure::Integral if worth_separating && (frame.len() > 2 || !is_bounded) => {
+            separate_integral(function, &frame, digits)
+        }
+        _ => None,
+    };
+    separated.or_else(|| {
+        let order = Assumptions::none();
+        let mut summit = Summit::new(&order, false);
+        Some(match quantity.measure {
+            _ if fits => return None,
+            Measure::Integral => enclosed_integral(function, frame, digits),
+            Measure::Lipschitz => Ok(enclosed_lipschitz(function, frame, digits)),
+            Measure::Sup => {
+                summit.add_box(function, frame);
+                Ok(summit.measure(digits).0)
+            }
+            _ => Err(Stop::Unsupported("there are too many inputs to count pieces").into()),
+        })
+    })
+}
+
+/// The value of a quantity whose function is defined on its region and has no quantity in it.
+/// With parameters it is a formula in them, for the case that `order` describes.
+pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<Measured, Trouble> {
+    let as_other =
+        |measure: Measure, body: Expr| self::measure(&Quantity { measure, body, ..quantity.clone() }, order, digits);
+    match quantity.measure {
+        Measure::L1 => return as_other(Measure::Integral, quantity.body.abs()),
+        Measure::Linf => return as_other(Measure::Sup, quantity.body.abs()),
+        Measure::Inf => {
+            let mut measured = as_other(Measure::Sup, -&quantity.body)?;
+            let negate = |expr: &Expr| order.form(&-expr).map_or_else(|_| -expr, |form| form.pretty());
+            for row in &mut measured.evidence.rows {
+                (row.formula, row.share) = (negate(&row.formula), row.share.as_ref().map(negate));
+            }
+            return Ok(Measured { value: measured.value.negated(), ..measured });
+        }
+        _ => {}
+    }
+    if let Some(index) = quantity.over.iter().position(|binding| binding.region.is_discrete()) {
+        let values = members(&quantity.over[index].region).filter(|_| quantity.measure == Measure::Sup);
+        return over_members(
+            quantity,
+            index,
+            values.ok_or(Stop::Unsupported("only extrema over finite sets of integers are computed"))?,
+            order,
+            digits,
+        );
+    }
+    if let Some(reduced) = super::periodic::one_period(quantity) {
+        return measure(&reduced, order, digits);
+    }
+    let is_plain = quantity.given.is(1) && Expr::from(quantity.clone()).is_constant();
+    if let Some(measured) =
+        as_frame(&quantity.over).filter(|_| is_plain).and_then(|frame| on_box(quantity, frame, digits))
+    {
+        return measured;
+    }
+    let setting = Setting::new(quantity, order)?.ok_or(Trouble::Empty)?;
+    match quantity.measure {
+        Measure::Integral => integral(&setting, digits),
+        Measure::Lipschitz => lipschitz(&setting, digits),
+        Measure::Pieces => pieces(&setting),
+        _ => {
+            let mut summit = Summit::new(order, false);
+            summit.add(&setting)?;
+            if summit.is_empty() { Err(Trouble::Empty) } else { Ok(summit.measure(digits).0) }
+        }
+    }
+}
+
+/// Measures the quantities of expressions, and keeps what it found for the derivation.
+pub struct Settler<'a> {
+    order: &'a Assumptions,
+    digits: u32,
+    done: FxHashMap<Expr, Expr>,
+    pub measured: Vec<(Expr, Measured)>,
+}
+
+fn may_be_infinite(expr: &Expr) -> bool {
+    matches!(expr.node(), Node::Enclosed { enclosure, .. } if enclosure.ends().is_none())
+}
+
+impl<'a> Settler<'a> {
+    pub fn new(order: &'a Assumptions, digits: u32) -> Self {
+        Self { order, digits, done: FxHashMap::default(), measured: Vec::new() }
+    }
+
+    /// A quantity in the function of another is measured with that one's variables as parameters.
+    fn inner(&mut self, quantity: &Quantity) -> Result<Quantity, Trouble> {
+        let parts = quantity
+            .parts()
+            .map(|part| self.settle(part).map(|settled| (part.clone(), settled)))
+            .collect::<Result<FxHashMap<_, _>, _>>()?;
+        let mut quantity = quantity.map(|part| parts[part].clone());
+        if quantity.body.has(Feature::Quantity) && quantity.over.iter().all(|binding| !binding.region.is_discrete()) {
+            let frame = as_frame(&quantity.over)
+                .filter(|_| Expr::from(quantity.clone()).is_constant())
+                .ok_or(Stop::Unsupported("quantities are nested too deeply"))?;
+            let whole = Assumptions::of_frame(&frame)?.ok_or(Trouble::Empty)?;
+            check_defined(&quantity.given.implies(&quantity.body), &quantity.over)?;
+            let cases = whole.cases(|case| {
+                if case.holds(&quantity.given)? {
+                    Settler::new(case, self.digits).settle(&quantity.body).map_err(Trouble::stop)
+                } else {
+                    Ok(0.into())
+                }
+            })?;
+            let cases = crate::order::merge(&whole, &cases, |value, (_, other)| value == other);
+            let last = cases.last().map_or_else(Expr::undefined, |case| case.result.clone());
+            quantity.body = cases.iter().rev().skip(1).fold(last, |rest, case| case.when.select(&case.result, &rest));
+        }
+        Ok(quantity)
+    }
+
+    fn quantity(&mut self, expr: &Expr, quantity: &Quantity) -> Result<Expr, Trouble> {
+        // A bound variable must not be taken for a parameter of the same name.
+        let taken = |symbol: &_| self.order.knows(symbol) || quantity.parts().any(|part| part.uses(symbol));
+        let renaming: Point = quantity
+            .variables()
+            .iter()
+            .filter(|symbol| self.order.knows(symbol))
+            .map(|symbol| (symbol.clone(), (&symbol.fresh(taken)).into()))
+            .collect();
+        let mut own = quantity.map(|part| part.at(&renaming));
+        for binding in &mut own.over {
+            binding.symbol = renaming.get(&binding.symbol).and_then(Expr::symbol).unwrap_or(&binding.symbol).clone();
+        }
+        let own = self.inner(&own)?;
+        if own.parts().any(|part| part.has(Feature::Infinity) || part.parts().iter().any(may_be_infinite)) {
+            return Err(NOT_FINITE.into());
+        }
+        if expr.is_constant() {
+            own.over
+                .iter()
+                .flat_map(|binding| binding.region.parts())
+                .filter(|end| end.is_constant())
+                .try_for_each(|end| check_defined(end, &[]))?;
+            check_defined(&own.given.implies(&own.body), &own.over)?;
+        }
+        let measured = measure(&own, self.order, self.digits)?;
+        if !expr.is_constant() && measured.value.formula.is_none() {
+            return Err(Stop::Unsupported("a quantity with parameters has no formula").into());
+        }
+        let value = measured.value.to_expr(expr);
+        self.measured.push((expr.clone(), measured));
+        Ok(value)
+    }
+
+    /// Arithmetic with an infinite argument.
+    fn infinite(&self, expr: &Expr) -> Result<Expr, Trouble> {
+        let infinity =
+            |sign: Ordering| Expr::from(if sign.is_gt() { Extended::Infinity } else { Extended::NegativeInfinity });
+        let side = |part: &Expr| part.extended().filter(|value| value.finite().is_none()).map(|value| value.sign());
+        let no_value =
+            |reason: &'static str| Trouble::Undefined { part: expr.clone(), reason, witness: Witness::default() };
+        let children = expr.node().children();
+        let (sides, finite): (Vec<_>, Vec<_>) =
+            children.iter().partition_map(|child| side(child).map_or(Either::Right(*child), Either::Left));
+        if finite.iter().any(|part| {
+            part.has(Feature::Infinity) || may_be_infinite(part) || !part.is_constant() && !part.defined().is(1)
+        }) {
+            return Err(NOT_FINITE.into());
+        }
+        finite.iter().try_for_each(|part| check_defined(part, &[]))?;
+        let first = sides[0];
+        Ok(match expr.node() {
+            Node::Sum(_) if sides.iter().all_equal() => infinity(first),
+            Node::Sum(_) => return Err(no_value("∞ − ∞ has no value")),
+            Node::Product(_) => {
+                let scale = self.order.sign(&self.order.form(&Expr::product(finite.into_iter().cloned()))?)?;
+                let sign = sides
+                    .iter()
+                    .fold(Signs::from(scale), |sign, side| sign * (*side).into())
+                    .single()
+                    .filter(|sign| sign.is_ne());
+                infinity(sign.ok_or_else(|| no_value("0 · ∞ has no value"))?)
+            }
+            Node::Compare(relation, a, b) => {
+                relation.has(side(a).unwrap_or(Ordering::Equal).cmp(&side(b).unwrap_or(Ordering::Equal))).into()
+            }
+            Node::Max(a, b) | Node::Min(a, b) => {
+                let wins = if matches!(expr.node(), Node::Max(..)) { Ordering::Greater } else { Ordering::Less };
+                if side(a) == Some(wins) || side(b) == Some(wins.reverse()) { a.clone() } else { b.clone() }
+            }
+            Node::Apply(Function::Abs, _) => infinity(Ordering::Greater),
+            Node::Power(_, exponent) if first.is_gt() && exponent.number().is_some_and(|power| !power.is_zero()) => {
+                if exponent.number().is_some_and(Rational::is_positive) {
+                    infinity(first)
+                } else {
+                    0.into()
+                }
+            }
+            _ => return Err(no_value("its argument is infinite")),
+        })
+    }
+
+    /// The expression with a value for each quantity whose parameters the order knows.
+    pub fn settle(&mut self, expr: &Expr) -> Result<Expr, Trouble> {
+        if !expr.has(Feature::Quantity) && !expr.has(Feature::Infinity) && !expr.has(Feature::Enclosed)
+            || expr.extended().is_some()
+        {
+            return Ok(expr.clone());
+        }
+        if let Some(known) = self.done.get(expr) {
+            return Ok(known.clone());
+        }
+        let is_known = |expr: &Expr| expr.symbols().iter().all(|symbol| self.order.knows(symbol));
+        let settled = match expr.node() {
+            Node::Quantity(quantity) if is_known(expr) => self.quantity(expr, quantity)?,
+            Node::Quantity(_) => expr.clone(),
+            // A branch that is not taken may have no value.
+            Node::If(condition, then, otherwise) if is_known(condition) => {
+                let condition = self.settle(condition)?;
+                if condition.is_constant() {
+                    check_defined(&condition, &[])?;
+                }
+                self.settle(if self.order.holds(&condition)? { then } else { otherwise })?
+            }
+            _ => expr.try_map(|child| self.settle(child))?,
+        };
+        let children = settled.node().children();
+        let is_arithmetic = settled.extended().is_none() && !matches!(settled.node(), Node::If(..) | Node::Quantity(_));
+        let settled = if is_arithmetic
+            && children.iter().any(|child| child.extended().is_some_and(|value| value.finite().is_none()))
+        {
+            if children.iter().any(|child| child.has(Feature::Quantity)) {
+                settled.clone()
+            } else {
+                self.infinite(&settled)?
+            }
+        } else if is_arithmetic
+            && children.iter().filter(|child| may_be_infinite(child)).count()
+                > usize::from(matches!(settled.node(), Node::Compare(..)))
+        {
+            return Err(NOT_FINITE.into());
+        } else {
+            settled.clone()
+        };
+        self.done.insert(expr.clone(), settled.clone());
+        Ok(settled)
+    }
+}

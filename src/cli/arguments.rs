@@ -1,0 +1,115 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+use crate::budget;
+use crate::grid::{Pulse, Sample};
+use crate::network::Activation;
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 proved or computed, 1 decided against what was asserted, 2 bad input, 3 undecided.";
+
+/// Checks the mathematics of neural-network approximation in exact arithmetic, and writes it out.
+#[derive(Debug, Parser)]
+#[command(version, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output and effort")]
+pub struct Common {
+    /// Write the derivation to a .md or .tex file, or a sweep to .csv; may be repeated
+    #[arg(short, long, value_name = "FILE", global = true)]
+    pub output: Vec<PathBuf>,
+    /// Print one JSON document in place of the summary
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Aim for enclosures no wider than 10^-N of their value [default: 12, and 3 for the norms of a network]
+    #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u32).range(1..=120))]
+    pub digits: Option<u32>,
+    /// The work allowed for each claim or value, in millions of steps
+    #[arg(long, value_name = "MILLIONS", global = true, default_value_t = budget::DEFAULT_MILLIONS, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pub budget: u64,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Build the lecture's network for a target, and judge every claim of the proof
+    #[command(after_help = "Example:\n  pulsecheck prove \"sin(pi*x)*y\" --eps 1/10 -o handout.md -o handout.tex")]
+    Prove(Construction),
+    /// Find the smallest networks that would do, or tabulate the errors over one parameter
+    #[command(
+        after_help = "Examples:\n  pulsecheck tune \"sin(pi*x)*y\" --eps 1/10\n  pulsecheck tune x --eps 1/4 --sweep gamma=1/10,1/100 -o errors.csv"
+    )]
+    Tune {
+        #[command(flatten)]
+        construction: Construction,
+        /// Tabulate over gamma, cells, eps or dim, as in gamma=1/10,1/100 or dim=1..5
+        #[arg(long, value_name = "NAME=VALUES")]
+        sweep: Option<String>,
+    },
+    /// Compute a value, or a formula in the symbols that are left free
+    #[command(
+        after_help = "Example:\n  pulsecheck eval \"l1(pulse(x, a, b, gamma) - ind(a <= x <= b), x in R) where gamma > 0 and a < b\""
+    )]
+    Eval {
+        /// Definitions, then one expression, then an optional `where`
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Judge the claims of .claims files, or of the pulsecheck blocks in Markdown files
+    #[command(after_help = "Example:\n  pulsecheck check -e \"claim relu(x - y) + y = max(x, y) for x in R, y in R\"")]
+    Check {
+        #[arg(required_unless_present = "text", value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Claims to judge, in place of a file
+        #[arg(short = 'e', long, conflicts_with = "files", allow_hyphen_values = true)]
+        text: Option<String>,
+    },
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names.iter().map(|entry| entry.0))
+        .map(move |name| names.iter().find(|entry| entry.0 == name).unwrap_or(&names[0]).1)
+}
+
+#[derive(Debug, Args)]
+pub struct Construction {
+    /// The function to approximate on the unit cube, in x, y, z or x1, x2, …
+    #[arg(allow_hyphen_values = true)]
+    pub target: String,
+    /// The accuracy ε; the network is to be within 2ε in L1
+    #[arg(long, value_name = "E", allow_hyphen_values = true)]
+    pub eps: Option<String>,
+    /// The Lipschitz constant to claim [default: a proved one within 1% of the least]
+    #[arg(long, value_name = "R", allow_hyphen_values = true)]
+    pub rho: Option<String>,
+    /// The number of inputs [default: the highest one used]
+    #[arg(long, value_name = "D", allow_hyphen_values = true)]
+    pub dim: Option<String>,
+    /// The cells on each axis [default: ⌈ρ/ε⌉]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    pub cells: Option<String>,
+    /// The width of a ramp, a fraction [default: a tidy one that meets Claim 2]
+    #[arg(long, value_name = "G", allow_hyphen_values = true)]
+    pub gamma: Option<String>,
+    /// Where each cell takes its height
+    #[arg(long, default_value = "center", value_parser = one_of(&Sample::NAMES))]
+    pub sample: Sample,
+    /// Whether a pulse falls just inside its cell, or just outside
+    #[arg(long, default_value = "shifted", value_parser = one_of(&Pulse::NAMES))]
+    pub pulse: Pulse,
+    /// The kind of unit; threshold units serve one input
+    #[arg(long, default_value = "relu", value_parser = one_of(&Activation::NAMES[..2]))]
+    pub activation: Activation,
+    /// Write the network's weights as JSON; for tune, those of the measured design
+    #[arg(long, value_name = "FILE.json")]
+    pub network: Option<PathBuf>,
+}

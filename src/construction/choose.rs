@@ -1,0 +1,61 @@
+//! The default parameters: numbers that a lecturer would write.
+
+use rug::ops::Pow;
+
+use super::Failure;
+use crate::algebra::Stop;
+use crate::analysis::Value;
+use crate::budget;
+use crate::enclose;
+use crate::expr::{Expr, Function};
+use crate::grid::{Design, Norm, Norms, Target};
+use crate::network::Activation;
+use crate::number::decimal::{Decimal, order_of_magnitude};
+use crate::number::{Direction, Integer, Rational, bits, power_of_ten, ratio};
+
+/// The least constant if it is a short fraction, and else the shortest decimal within 1% above it.
+pub fn rho(target: &Target) -> Option<Expr> {
+    let least = &target.least_constant().ok()?.value.enclosure;
+    let (lower, upper) = least.ends()?;
+    let decimals = (1..=4).filter_map(|digits| Decimal::round(upper, digits, Direction::Up).to_rational());
+    let mut candidates = least.exact().filter(|exact| bits(exact) <= 16).cloned().into_iter().chain(decimals);
+    let close = candidates.find(|rho| *rho <= lower * ratio(101, 100));
+    close.or_else(|| Decimal::round(upper, 3, Direction::Up).to_rational()).map(Expr::from)
+}
+
+/// `max(1, ⌈ρ/ε⌉)`
+pub fn cells(rho: &Expr, eps: &Expr) -> Result<Integer, Failure> {
+    let ceiling = Value::of(&(rho / eps).apply(Function::Ceil), 1).enclosure;
+    let ceiling = ceiling.exact().ok_or(Failure::Open(Stop::Unsupported(
+        "rho/eps is too close to an integer to take its ceiling; give the cells",
+    )))?;
+    Ok(ceiling.numer().clone().max(1.into()))
+}
+
+/// The numbers 1, 2 and 5 times a power of ten, downwards from `start`.
+pub fn tidy_below(start: Rational) -> impl Iterator<Item = Rational> {
+    let all = (i32::MIN..=order_of_magnitude(&start))
+        .rev()
+        .flat_map(|exponent| [5, 2, 1].map(|digit| power_of_ten(exponent) * digit));
+    all.filter(move |tidy| *tidy <= start)
+}
+
+/// A tidy γ, at most the side of a cell, that meets Claim 2.
+pub fn gamma(norms: &Norms, eps: &Expr) -> Rational {
+    let design = &norms.design;
+    if design.activation == Activation::Threshold {
+        return design.side();
+    }
+    let (sum, eps) = (norms.get(Norm::AlphaSum, 3).enclosure.upper, enclose::constant(eps, 6).lower);
+    let allowed =
+        sum.finite().filter(|sum| !sum.is_zero()).zip(eps.finite()).map(|(sum, eps)| Rational::from(eps / sum));
+    // A bump errs by about γ times the area of a face, so nothing far above that can do.
+    let face = design.side().pow(design.dimension() as u32 - 1);
+    let start = allowed.iter().fold(design.side(), |start, allowed| start.min(allowed.clone() * 4u8 / &face));
+    let fits = |gamma: &Rational| {
+        let error =
+            || budget::separately(u64::MAX, || Design { gamma: gamma.clone(), ..design.clone() }.quick_bump_l1()).0;
+        allowed.as_ref().is_none_or(|allowed| error().map_or(true, |error| error <= *allowed))
+    };
+    tidy_below(start).find(fits).expect("the error tends to 0 with γ")
+}

@@ -1,0 +1,148 @@
+//! Facts and measurements as the data that templates print.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::Style;
+use crate::algebra::Stop;
+use crate::analysis::{Measured, Place, Row, Stretch};
+use crate::expr::{Expr, Node, Symbol};
+use crate::network;
+use crate::notation::{Binder, Term};
+use crate::proof::{Fact, Ground, Sides};
+use crate::syntax::Definition;
+
+/// A user's text, so that Markdown shows it and does nothing with it.
+pub fn literal(text: &str) -> String {
+    text.chars()
+        .map(|c| {
+            if c.is_ascii_punctuation() {
+                format!("\\{c}")
+            } else if c.is_control() {
+                " ".into()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
+}
+
+/// Why there is no verdict or no value.
+pub fn reason(stop: &Stop) -> &'static str {
+    match stop {
+        Stop::Exhausted => "the work budget ran out; --budget raises it",
+        Stop::Split(_) => "it depends on a sign that is not known",
+        Stop::Unsupported(reason) => reason,
+    }
+}
+
+impl Style {
+    pub(super) fn symbols(self, symbols: &[Symbol]) -> String {
+        symbols.iter().map(|symbol| self.expr(&symbol.into())).join(", ")
+    }
+
+    pub(super) fn binders(self, binders: &[Binder]) -> String {
+        binders.iter().map(|binder| if self.tex { binder.tex() } else { binder.to_string() }).join(", ")
+    }
+
+    pub(super) fn definitions(self, definitions: &[Definition]) -> Vec<String> {
+        let one = |definition: &Definition| {
+            let parameters = definition.parameters.iter().map(Term::name).collect_vec();
+            let head = if parameters.is_empty() {
+                Term::name(&definition.name)
+            } else {
+                Term::call(&definition.name, parameters)
+            };
+            format!("{} := {}", self.term(&head), self.term(&definition.body))
+        };
+        definitions.iter().map(one).collect()
+    }
+
+    fn region(self, region: &Expr) -> Option<String> {
+        (!region.is(1)).then(|| self.condition(region))
+    }
+
+    fn row(self, row: &Row) -> Data {
+        json!({ "region": self.region(&row.region), "formula": self.term(&row.formula.term()), "share": row.share.as_ref().map(|share| self.expr(share)) })
+    }
+
+    pub(super) fn stretch(self, stretch: &Stretch) -> Data {
+        json!({ "region": self.region(&stretch.region), "formula": self.term(&stretch.formula.term()), "slope": stretch.slope.as_ref().map(|slope| self.expr(slope)) })
+    }
+
+    pub(super) fn shape(self, shape: &network::Shape) -> Data {
+        json!({
+            "inputs": shape.inputs,
+            "depth": shape.depth(),
+            "widths": shape.widths.iter().map(|width| self.count(width)).collect_vec(),
+            "neurons": self.count(&shape.neurons()),
+            "parameters": self.count(&shape.parameters()),
+            "skips": shape.skips,
+        })
+    }
+
+    pub(super) fn measured(self, (quantity, Measured { value, evidence }): &(Expr, Measured)) -> Data {
+        let Node::Quantity(inside) = quantity.node() else { return Data::Null };
+        let short = if inside.body.size() > 60 {
+            crate::expr::Quantity { body: (&Symbol::new("F")).into(), ..(**inside).clone() }.into()
+        } else {
+            quantity.clone()
+        };
+        let shares: Option<Vec<Term>> = evidence.rows.iter().map(|row| row.share.as_ref().map(Expr::term)).collect();
+        let is_additive = matches!(inside.measure.name(), "integral" | "l1")
+            && (2..=8).contains(&evidence.pieces)
+            && evidence.rows.len() == evidence.pieces;
+        let place = evidence.place.as_ref().map(|place| match place {
+            Place::At(point) => ("at", self.point(point)),
+            Place::Towards(point) => ("towards", self.point(point)),
+            Place::Near(point) if point.values().all(Expr::is_constant) => ("near", self.rough_point(point)),
+            Place::Near(point) => ("towards", self.point(point)),
+        });
+        json!({
+            "kind": inside.measure.name(),
+            "name": self.term(&short.term()),
+            "abridged": short != *quantity,
+            "is": value.formula.as_ref().filter(|formula| !formula.is_constant()).map_or_else(|| self.value(value).is, |formula| format!("= {}", self.expr(formula))),
+            "rows": evidence.rows.iter().map(|row| self.row(row)).collect_vec(),
+            "sum": shares.filter(|shares| is_additive && shares.iter().all(|share| share.to_string().len() < 24)).map(|shares| self.term(&crate::notation::Shape::Sum(shares).into())),
+            "pieces": evidence.pieces,
+            "enclosed": evidence.enclosed,
+            "cut_short": evidence.cut_short,
+            "place": place.filter(|place| !place.1.is_empty()).map(|(how, point)| json!({ "how": how, "point": point })),
+        })
+    }
+
+    fn sides(self, sides: &Sides) -> Data {
+        let style = self.telling_apart(&sides.left, &sides.right);
+        json!({ "left": style.value(&sides.left), "right": style.value(&sides.right), "chain": self.against(&sides.left, &sides.right) })
+    }
+
+    pub(super) fn fact(self, fact: &Fact) -> Data {
+        let (ground, detail) = match fact.ground() {
+            Ground::Everywhere(method) => {
+                let regions = method.cells.rows.iter().filter_map(|row| self.region(&row.region)).collect_vec();
+                let listed = (method.members == 0 && regions.len() == method.cells.pieces && regions.len() <= 8)
+                    .then_some(regions);
+                (
+                    "everywhere",
+                    json!({ "members": method.members, "cells": method.cells.pieces, "regions": listed, "cases": method.cases, "enclosed": method.enclosed }),
+                )
+            }
+            Ground::Sides(sides) => ("sides", self.sides(sides)),
+            Ground::Witness => ("witness", Data::Null),
+            Ground::Steps => ("steps", Data::Null),
+            Ground::Open { reason: stop, agreeing } => (
+                "open",
+                json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": *stop != Stop::Exhausted }),
+            ),
+        };
+        json!({
+            "verdict": fact.verdict().name(),
+            "ground": ground,
+            "detail": detail,
+            "witness": fact.witness().iter().map(|point| self.point(point)).collect_vec(),
+            "premises": fact.premises().iter().map(|premise| self.measured(premise)).collect_vec(),
+            "holds_when": fact.holds_when().map(|condition| self.condition(condition)),
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Constructions as the data that templates print.
+
+use itertools::Itertools;
+use serde_json::{Map, Value as Data, json};
+
+use super::Style;
+use crate::analysis::Value;
+use crate::construction::{Advice, Construction, Sweep, Tuned, Tuning, solve_for_gamma};
+use crate::expr::Expr;
+use crate::grid::{Formula, Norm};
+use crate::network::Activation;
+use crate::number::Rational;
+use crate::proof::{Lecture, Step};
+
+/// A bump's error is written as a formula up to this many inputs.
+const MOST_INPUTS: usize = 5;
+
+impl Style {
+    fn formula(self, formula: &Formula) -> Vec<Data> {
+        formula.cases.iter().map(|case| json!({ "when": (!case.when.is(1)).then(|| self.condition(&case.when)), "value": self.expr(&case.result) })).collect()
+    }
+
+    fn advice(self, advice: &Advice) -> Data {
+        json!({ "flag": advice.parameter.name(), "value": advice.value.to_string() })
+    }
+
+    fn design(self, lecture: &Lecture) -> Data {
+        let design = lecture.design();
+        json!({
+            "dim": design.dimension(),
+            "cells": self.count(&design.cells),
+            "count": self.count(&design.count()),
+            "side": self.value(&design.side().into()),
+            "gamma": self.value(&design.gamma.clone().into()),
+            "eps": self.value(&Value::of(&lecture.eps, 12)),
+            "twice_eps": self.value(&Value::of(&(&lecture.eps * &2.into()), 12)),
+            "sample": design.sample.name(),
+            "pulse": design.pulse.name(),
+            "threshold": design.activation == Activation::Threshold,
+            "shape": self.shape(&design.shape()),
+        })
+    }
+
+    fn setting(self, construction: &Construction) -> Data {
+        let lecture = &construction.lecture;
+        let inputs = &lecture.design().target.inputs;
+        let ends = || {
+            format!(
+                "{}, {}, {}",
+                self.symbols(&inputs[..1]),
+                if self.tex { r"\dots" } else { "..." },
+                self.symbols(&inputs[inputs.len() - 1..])
+            )
+        };
+        json!({
+            "target": self.term(&construction.written.term),
+            "inputs": if inputs.len() > 4 { ends() } else { self.symbols(inputs) },
+            "rho": lecture.rho.as_ref().map(|rho| self.decimal_first(rho)),
+            "example_rho": Lecture::EXAMPLE_RHO,
+            "given": { "rho": construction.options.rho.is_some(), "cells": construction.options.cells.is_some(), "gamma": construction.options.gamma.is_some() },
+        })
+    }
+
+    /// A number as `3.3` and not as `33/10`, as one writes a constant that was rounded.
+    fn decimal_first(self, number: &Expr) -> String {
+        number.number().and_then(|number| self.terminating(number)).unwrap_or_else(|| self.expr(number))
+    }
+
+    /// With `derived`, also the formulas in γ, which only a full derivation shows.
+    pub(super) fn construction(self, construction: &Construction, derived: bool) -> Data {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let step = |step: &Step| {
+            let mut data = self.fact(lecture.fact(*step));
+            data["advice"] = construction.advice(*step).iter().map(|advice| self.advice(advice)).collect();
+            (step.name().to_string(), data)
+        };
+        let steps: Map<String, Data> = Step::all(design.activation).iter().map(step).collect();
+        let norms: Map<String, Data> = Norm::all(design.activation)
+            .iter()
+            .map(|norm| (norm.name().to_string(), json!(self.value(&construction.norm(*norm)))))
+            .collect();
+        let (eps, grid_bound) = (Value::of(&lecture.eps, 40), lecture.grid_bound());
+        let mut data = json!({
+            "setting": self.setting(construction),
+            "design": self.design(lecture),
+            "steps": steps,
+            "norms": norms,
+            "verdict": lecture.verdict().name(),
+            "grid_bound": grid_bound.as_ref().map(|bound| json!({ "value": self.value(bound), "chain": self.against(bound, &eps) })),
+        });
+        if design.activation == Activation::Relu {
+            let network_bound = construction.norm(Norm::AlphaSum).times(&construction.norm(Norm::BumpL1));
+            data["network_bound"] = json!(self.value(&network_bound));
+            data["total_bound"] = json!(grid_bound.map(|bound| self.value(&bound.plus(&network_bound))));
+        }
+        if derived && design.activation == Activation::Relu {
+            let solved =
+                (design.dimension() <= MOST_INPUTS).then(|| solve_for_gamma(lecture, construction.digits())).flatten();
+            data["pulse_formula"] = json!(construction.pulse_formula().map(|formula| self.formula(&formula)));
+            data["bump_formula"] =
+                json!(solved.map(
+                    |(formula, largest)| json!({ "cases": self.formula(&formula), "largest": self.value(&largest) })
+                ));
+        }
+        data
+    }
+
+    fn tuned(self, name: &str, tuned: Option<&Tuned>, recipe: &Lecture) -> Data {
+        let found = tuned.map(|tuned| {
+            let design = tuned.lecture.design();
+            let saving = Rational::from((recipe.design().shape().neurons(), design.shape().neurons()));
+            let total = if design.activation == Activation::Threshold { Norm::TotalSup } else { Norm::TotalL1 };
+            json!({
+                "design": self.design(&tuned.lecture),
+                "gamma_max": tuned.gamma_max.as_ref().map(|largest| self.value(largest)),
+                "least": tuned.least,
+                "saving": Self { digits: 3, ..self }.end(&saving.into(), crate::number::Direction::Down),
+                "error": self.value(&tuned.lecture.norms.get(total, 3)),
+            })
+        });
+        json!({ "name": name, "found": found })
+    }
+
+    pub(super) fn tuning(self, tuning: &Tuning) -> Data {
+        let recipe = &tuning.recipe.lecture;
+        let designs = [
+            ("recipe", Some(&tuning.recipe)),
+            ("proof", tuning.proof.as_ref()),
+            ("measured", tuning.measured.as_ref()),
+        ];
+        let mut hypothesis = self.fact(recipe.fact(Step::Lipschitz));
+        hypothesis["advice"] =
+            tuning.construction.advice(Step::Lipschitz).iter().map(|advice| self.advice(advice)).collect();
+        json!({
+            "setting": self.setting(&tuning.construction),
+            "design": self.design(recipe),
+            "hypothesis": hypothesis,
+            "designs": designs.map(|(name, tuned)| self.tuned(name, tuned, recipe)),
+        })
+    }
+
+    pub(super) fn sweep(self, sweep: &Sweep) -> Data {
+        json!({ "parameter": sweep.parameter.name(), "rows": sweep.rows.iter().map(|row| self.construction(row, false)).collect_vec() })
+    }
+}

@@ -1,0 +1,145 @@
+//! Arithmetic on truncated Taylor series with interval coefficients.
+//!
+//! Each function fills `y` from its arguments. The recurrences compare coefficients in
+//! `Dy = f'(u) Du`, where `D` multiplies each monomial by its degree, so they hold in any number
+//! of variables.
+
+use super::monomials::Monomials;
+use super::natural::{any_power, image};
+use crate::expr::Function;
+use crate::number::{End, Interval};
+
+type Series<E> = [Interval<E>];
+
+pub struct Arithmetic<'a> {
+    pub monomials: &'a Monomials,
+    pub precision: u32,
+}
+
+impl Arithmetic<'_> {
+    /// Coefficient `k` of `(a − a₀)·b`.
+    #[inline]
+    fn convolve<E: End>(&self, k: usize, a: &Series<E>, b: &Series<E>) -> Interval<E> {
+        let pairs = self.monomials.pairs[k].iter().filter(|(i, j)| !a[*i].is_zero() && !b[*j].is_zero());
+        pairs.map(|(i, j)| &a[*i] * &b[*j]).reduce(|sum, term| &sum + &term).unwrap_or_else(Interval::zero)
+    }
+
+    /// Coefficient `k` of the `y` with `Dy = slope · rate`.
+    #[inline]
+    fn step<E: End>(&self, k: usize, rate: &Series<E>, slope: &Series<E>) -> Interval<E> {
+        match self.monomials.degree(k) {
+            1 => &rate[k] * &slope[0],
+            degree => self.convolve(k, rate, slope).over(degree),
+        }
+    }
+
+    fn differentiate<E: End>(&self, rate: &mut Series<E>, u: &Series<E>) {
+        rate.iter_mut().zip(u).enumerate().for_each(|(k, (rate, u))| *rate = u.times(self.monomials.degree(k)));
+    }
+
+    pub fn product<E: End>(&self, y: &mut Series<E>, a: &Series<E>, b: &Series<E>) {
+        y[0] = &a[0] * &b[0];
+        for k in 1..y.len() {
+            y[k] = &(&a[0] * &b[k]) + &self.convolve(k, a, b);
+        }
+    }
+
+    pub fn square<E: End>(&self, y: &mut Series<E>, u: &Series<E>) {
+        y[0] = u[0].square();
+        for k in 1..y.len() {
+            let mixed = self.monomials.pairs[k].iter().filter(|(i, j)| i >= j);
+            y[k] = mixed.map(|&(i, j)| if i == j { u[i].square() } else { (&u[i] * &u[j]).times(2) }).sum();
+        }
+    }
+
+    pub fn reciprocal<E: End>(&self, y: &mut Series<E>, u: &Series<E>) {
+        y[0] = u[0].widen(self.precision).recip();
+        for k in 1..y.len() {
+            y[k] = if self.monomials.degree(k) == 1 {
+                -&(&y[0].square() * &u[k])
+            } else {
+                -&(&y[0] * &self.convolve(k, u, y))
+            };
+        }
+    }
+
+    /// Narrows the value and slopes of a power that was formed by multiplying.
+    pub fn narrow_power<E: End>(&self, y: &mut Series<E>, u: &Series<E>, exponent: u64) {
+        y[0] = y[0].meet(&u[0].pow(exponent));
+        if exponent < 1 << f64::MANTISSA_DIGITS {
+            let slope = u[0].pow(exponent - 1).times(exponent as usize);
+            for k in (1..y.len()).take_while(|k| self.monomials.degree(*k) == 1) {
+                y[k] = y[k].meet(&(&slope * &u[k]));
+            }
+        }
+    }
+
+    pub fn power<E: End>(&self, y: &mut Series<E>, u: &Series<E>, exponent: &Interval<E>) {
+        let base = u[0].widen(self.precision);
+        y[0] = if *exponent == Interval::exact(0.5) { base.sqrt() } else { any_power(&base, exponent) };
+        let slope = exponent * &base.powf(&(exponent - &Interval::one()));
+        let (inverse, degree) = (base.recip(), |k: usize| self.monomials.degree(k));
+        for k in 1..y.len() {
+            let term = |&(i, j): &(usize, usize)| {
+                &(&exponent.times(degree(i)) - &Interval::exact(degree(j) as f64)) * &(&u[i] * &y[j])
+            };
+            y[k] = match degree(k) {
+                1 => &slope * &u[k],
+                order => (&self.monomials.pairs[k].iter().map(term).sum::<Interval<E>>() * &inverse).over(order),
+            };
+        }
+    }
+
+    pub fn antiderivative<E: End>(
+        &self,
+        y: &mut Series<E>,
+        function: Function,
+        u: &Series<E>,
+        slope: &Series<E>,
+        spare: &mut Series<E>,
+    ) {
+        let rate = &mut spare[..y.len()];
+        self.differentiate(rate, u);
+        y[0] = image(function, &u[0], self.precision);
+        for (k, y) in y.iter_mut().enumerate().skip(1) {
+            *y = self.step(k, rate, slope);
+        }
+    }
+
+    /// A function whose slope follows from lower coefficients. `spare` has twice the length of `y`.
+    pub fn recurrent<E: End>(&self, y: &mut Series<E>, function: Function, u: &Series<E>, spare: &mut Series<E>) {
+        use Function::{Cos, Cosh, Exp, Sigmoid, Sin, Sinh, Tan};
+        let (rate, slope) = spare.split_at_mut(y.len());
+        self.differentiate(rate, u);
+        let argument = u[0].widen(self.precision);
+        let at = |function: Function| image(function, &argument, self.precision);
+        (y[0], slope[0]) = match function {
+            Sin => argument.sin_cos(),
+            Cos => {
+                let (sin, cos) = argument.sin_cos();
+                (cos, -&sin)
+            }
+            Exp => (at(Exp), Interval::zero()),
+            Sinh => (at(Sinh), at(Cosh)),
+            Cosh => (at(Cosh), at(Sinh)),
+            Tan => (at(Tan), at(Cos).square().recip()),
+            Sigmoid => (at(Sigmoid), argument.over(2).cosh().square().recip().over(4)),
+            _ => (at(function), at(Cosh).square().recip()),
+        };
+        for k in 1..y.len() {
+            y[k] = self.step(k, rate, if function == Exp { y } else { slope });
+            if self.monomials.degree(k) == self.monomials.degree(y.len() - 1) {
+                continue;
+            }
+            let of_square = || &(&y[0] * &y[k]) + &self.convolve(k, y, y);
+            slope[k] = match function {
+                Exp => continue,
+                Sin | Cos => -&self.step(k, rate, y),
+                Sinh | Cosh => self.step(k, rate, y),
+                Tan => of_square(),
+                Sigmoid => &y[k] - &of_square(),
+                _ => -&of_square(),
+            };
+        }
+    }
+}

@@ -1,0 +1,398 @@
+//! Taylor forms: a polynomial about the centre of a box, and its remainder over the whole box.
+//!
+//! Each variable is written `centre + radius·u` with `u` in `[-1, 1]`. Two series are carried
+//! through the program: one at the centre, and one whose coefficients hold their values over the
+//! box. By Taylor's theorem the first, closed with the top order of the second, holds the function.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::monomials::Monomials;
+use super::natural::{any_power, at_precision, image};
+use super::program::{Operation, Program};
+use super::series::Arithmetic;
+use super::{Linear, Side};
+use crate::budget::{self, Exhausted};
+use crate::expr::{Expr, Function, Switch, Symbol};
+use crate::number::{End, Interval, Signs};
+
+/// What is known of a function on a closed box, and so which coefficients can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Smoothness {
+    /// It may jump or be undefined: only its range.
+    Rough,
+    /// It may have kinks: its range and its slopes.
+    Continuous,
+    Analytic,
+}
+
+#[derive(Clone)]
+pub struct Taylor<E> {
+    program: Arc<Program>,
+    monomials: Arc<Monomials>,
+    precision: u32,
+    cost: usize,
+    center: Vec<Interval<E>>,
+    whole: Vec<Interval<E>>,
+    smoothness: Vec<Smoothness>,
+    spare: Vec<Interval<E>>,
+}
+
+/// The Taylor form of a function on one box.
+pub struct Expansion<'a, E> {
+    pub smoothness: Smoothness,
+    monomials: &'a Monomials,
+    center: &'a [Interval<E>],
+    whole: &'a [Interval<E>],
+    bounded: bool,
+}
+
+/// Computes one series from the earlier ones. A switch goes by the `signs` of its test.
+fn evaluate<E: End>(
+    operation: &Operation,
+    arithmetic: &Arithmetic<'_>,
+    earlier: &[Interval<E>],
+    y: &mut [Interval<E>],
+    signs: Signs,
+    spare: &mut [Interval<E>],
+) {
+    let length = y.len();
+    let of = |slot: &usize| &earlier[slot * length..][..length];
+    match operation {
+        Operation::Constant(_) | Operation::Variable(_) => {}
+        Operation::Sum(terms) => {
+            y.clone_from_slice(of(&terms[0]));
+            for term in &terms[1..] {
+                y.iter_mut()
+                    .zip(of(term))
+                    .filter(|(_, term)| !term.is_zero())
+                    .for_each(|(sum, term)| *sum = &*sum + term);
+            }
+        }
+        Operation::Product(a, b) => arithmetic.product(y, of(a), of(b)),
+        Operation::Square(u) => arithmetic.square(y, of(u)),
+        Operation::Reciprocal(u) => arithmetic.reciprocal(y, of(u)),
+        Operation::WholePower(u, exponent, multiplied) => {
+            y.clone_from_slice(of(multiplied));
+            arithmetic.narrow_power(y, of(u), *exponent);
+        }
+        Operation::Power(u, exponent) => arithmetic.power(y, of(u), &of(exponent)[0]),
+        Operation::VaryingPower(base, exponent, smooth) => {
+            y.clone_from_slice(of(smooth));
+            if of(base)[0].signs() != Signs::POSITIVE {
+                y[0] = any_power(&of(base)[0], &of(exponent)[0]);
+            }
+        }
+        Operation::Recurrent(function, u) => arithmetic.recurrent(y, *function, of(u), spare),
+        Operation::Antiderivative(function, u, slope) => {
+            arithmetic.antiderivative(y, *function, of(u), of(slope), spare)
+        }
+        Operation::Staircase(function, u) => y[0] = image(*function, &of(u)[0], arithmetic.precision),
+        Operation::Switch(switch, least) => match switch.resolve(signs) {
+            Some(branch) => y.clone_from_slice(of(branch)),
+            None => {
+                let branches: SmallVec<[_; 3]> = taken(switch, signs).map(of).collect();
+                for (k, y) in y.iter_mut().enumerate() {
+                    *y = branches[1..].iter().fold(branches[0][k].clone(), |hull, branch| hull.hull(&branch[k]));
+                }
+                if switch.continuous {
+                    let turn = |value: &Interval<E>| if *least { -value } else { value.clone() };
+                    let [below, at, above] = switch.branches.each_ref().map(|branch| turn(&of(branch)[0]));
+                    y[0] = turn(&below.max(&at).max(&above));
+                }
+            }
+        },
+    }
+}
+
+/// The branches that an unresolved switch may take. A kink's own point needs none.
+fn taken(switch: &Switch<usize>, signs: Signs) -> impl Iterator<Item = &usize> {
+    let signs = if switch.continuous { Signs::NONZERO } else { signs };
+    signs.each().map(|sign| switch.branch(sign))
+}
+
+impl<E: End> Taylor<E> {
+    pub fn new(function: &Expr, variables: &[Symbol], order: usize, precision: u32) -> Self {
+        let (program, monomials) = (Program::new(function, variables), Monomials::of(variables.len(), order));
+        let slots = program.operations.len();
+        let zeros = |count: usize| vec![Interval::zero(); count];
+        let (mut center, mut whole) = (zeros(slots * monomials.lower), zeros(slots * monomials.count()));
+        let pairs: usize = monomials.pairs.iter().map(Vec::len).sum();
+        let mut work = 0;
+        for (slot, operation) in program.operations.iter().enumerate() {
+            work += match operation {
+                Operation::Constant(constant) => {
+                    let value = Interval::enclosing(&at_precision(constant, precision + 64), precision);
+                    (center[slot * monomials.lower], whole[slot * monomials.count()]) = (value.clone(), value);
+                    0
+                }
+                Operation::Sum(terms) => terms.len() * monomials.count(),
+                Operation::Product(first, _) if matches!(program.operations[*first], Operation::Constant(_)) => {
+                    pairs / 4 + monomials.count()
+                }
+                Operation::Product(..) | Operation::Square(_) | Operation::Reciprocal(_) => 2 * pairs + 2,
+                Operation::Recurrent(..) | Operation::Antiderivative(..) | Operation::Power(..) => 4 * pairs + 60,
+                _ => 2 * monomials.count(),
+            };
+        }
+        let cost = 4 + (work + 4 * monomials.count()) * E::cost(precision) / 32;
+        let (smoothness, spare) = (vec![Smoothness::Analytic; slots], zeros(2 * monomials.count()));
+        Self { program: Arc::new(program), monomials, precision, cost, center, whole, smoothness, spare }
+    }
+
+    /// An order that pays for itself when bounding a function of so many variables.
+    pub fn order_for_ranges(variables: usize) -> usize {
+        match variables {
+            1 => 6,
+            2 => 4,
+            3 => 3,
+            4..=10 => 2,
+            _ => 1,
+        }
+    }
+
+    /// The steps that one expansion takes.
+    pub fn cost(&self) -> usize {
+        self.cost
+    }
+
+    fn smoothness_of(&self, slot: usize, signs: Signs) -> Smoothness {
+        use Smoothness::{Analytic, Continuous, Rough};
+        let of = |slot: &usize| self.smoothness[*slot];
+        let value = |slot: &usize| &self.whole[slot * self.monomials.count()];
+        let only_if = |holds: bool| if holds { Analytic } else { Rough };
+        match &self.program.operations[slot] {
+            Operation::Constant(_) | Operation::Variable(_) => Analytic,
+            Operation::Sum(terms) => terms.iter().map(of).min().unwrap_or(Analytic),
+            Operation::Product(a, b) => of(a).min(of(b)),
+            Operation::Square(u) | Operation::WholePower(u, ..) => of(u),
+            Operation::Reciprocal(u) => of(u).min(only_if(value(u).signs().within(Signs::NONZERO))),
+            Operation::Power(u, exponent) => of(u).min(match (value(u).signs(), value(exponent).signs()) {
+                (Signs::POSITIVE, _) => Analytic,
+                (Signs::NONNEGATIVE, Signs::POSITIVE) => Continuous,
+                _ => Rough,
+            }),
+            Operation::VaryingPower(base, _, smooth) => of(smooth).min(only_if(value(base).signs() == Signs::POSITIVE)),
+            Operation::Recurrent(function, u) => {
+                of(u).min(only_if(*function != Function::Tan || value(&slot).is_bounded()))
+            }
+            Operation::Antiderivative(_, u, slope) => of(u).min(of(slope)),
+            Operation::Staircase(..) => only_if(value(&slot).lower == value(&slot).upper),
+            Operation::Switch(switch, _) => match switch.resolve(signs) {
+                Some(branch) => of(branch),
+                None if switch.continuous => taken(switch, signs).map(of).fold(Continuous, Ord::min),
+                None => Rough,
+            },
+        }
+    }
+
+    fn expansion(&self, slot: usize, bounded: bool) -> Expansion<'_, E> {
+        let (lower, count) = (self.monomials.lower, self.monomials.count());
+        let (center, whole) = (&self.center[slot * lower..][..lower], &self.whole[slot * count..][..count]);
+        Expansion { smoothness: self.smoothness[slot], monomials: &self.monomials, center, whole, bounded }
+    }
+
+    /// Computes the series of one slot, over the box or at its centre.
+    fn advance(&mut self, slot: usize, sides: &[Side<E>], over_box: bool, signs: Signs) {
+        let (series, length) =
+            if over_box { (&mut self.whole, self.monomials.count()) } else { (&mut self.center, self.monomials.lower) };
+        let (earlier, rest) = series.split_at_mut(slot * length);
+        let (operation, y) = (&self.program.operations[slot], &mut rest[..length]);
+        if let Operation::Variable(axis) = operation {
+            let side = &sides[*axis];
+            y[0] = if over_box { side.hull() } else { side.center() }.widen(self.precision);
+            if let Some(slope) = y.get_mut(1 + axis) {
+                *slope = if side.is_bounded() { side.radius().widen(self.precision) } else { Interval::one() };
+            }
+        }
+        evaluate(
+            operation,
+            &Arithmetic { monomials: &self.monomials, precision: self.precision },
+            earlier,
+            y,
+            signs,
+            &mut self.spare,
+        );
+    }
+
+    /// The signs of a switch's test over the box, and those by which to go at the centre.
+    fn tests(&self, slot: usize) -> (Signs, Signs) {
+        let Operation::Switch(switch, _) = &self.program.operations[slot] else { return (Signs::ANY, Signs::ANY) };
+        let over_box = self.whole[switch.test * self.monomials.count()].signs();
+        (
+            over_box,
+            if switch.resolve(over_box).is_some() {
+                over_box
+            } else {
+                self.center[switch.test * self.monomials.lower].signs()
+            },
+        )
+    }
+
+    pub fn expand(&mut self, sides: &[Side<E>]) -> Result<Expansion<'_, E>, Exhausted> {
+        budget::spend(self.cost)?;
+        let bounded = sides.iter().all(Side::is_bounded);
+        for slot in 0..self.program.operations.len() {
+            let (over_box, at_center) = self.tests(slot);
+            self.advance(slot, sides, true, over_box);
+            self.advance(slot, sides, false, at_center);
+            self.smoothness[slot] = self.smoothness_of(slot, over_box);
+            if self.program.narrowed[slot] {
+                self.whole[slot * self.monomials.count()] = self.expansion(slot, bounded).narrowed();
+            }
+        }
+        Ok(self.expansion(self.program.result, bounded))
+    }
+
+    /// The mean of the Taylor polynomial alone, on a box where the function is known to be
+    /// analytic. `None` where a switch is too close to the centre to tell its branch.
+    pub fn polynomial_mean(&mut self, sides: &[Side<E>]) -> Result<Option<Interval<E>>, Exhausted> {
+        budget::spend(self.cost / 2)?;
+        for slot in 0..self.program.operations.len() {
+            let mut signs = Signs::ANY;
+            if let Operation::Switch(switch, _) = &self.program.operations[slot] {
+                signs = self.center[switch.test * self.monomials.lower].signs();
+                if switch.resolve(signs).is_none() || switch.continuous && signs.meets(Signs::ZERO) {
+                    return Ok(None);
+                }
+            }
+            self.advance(slot, sides, false, signs);
+        }
+        Ok(Some(self.expansion(self.program.result, true).polynomial_mean()))
+    }
+}
+
+impl<E: End> Expansion<'_, E> {
+    pub fn range(&self) -> &Interval<E> {
+        &self.whole[0]
+    }
+
+    pub fn at_center(&self) -> &Interval<E> {
+        &self.center[0]
+    }
+
+    fn variables(&self) -> usize {
+        (1..self.monomials.count()).take_while(|k| self.monomials.degree(*k) == 1).count()
+    }
+
+    fn is_analytic(&self) -> bool {
+        self.smoothness == Smoothness::Analytic && self.bounded
+    }
+
+    fn coefficient(&self, k: usize) -> &Interval<E> {
+        self.center.get(k).unwrap_or(&self.whole[k])
+    }
+
+    /// The range of the Taylor form's terms from position `first` on.
+    fn terms_from(&self, first: usize) -> Interval<E> {
+        let term = |k: usize| {
+            if self.monomials.even[k] {
+                self.coefficient(k).hull(&Interval::zero())
+            } else {
+                self.coefficient(k).symmetric()
+            }
+        };
+        (first..self.monomials.count()).map(term).sum()
+    }
+
+    fn narrowed(&self) -> Interval<E> {
+        if self.smoothness == Smoothness::Rough || !self.bounded {
+            return self.range().clone();
+        }
+        let by_slopes: Interval<E> = self.whole[1..=self.variables()].iter().map(Interval::symmetric).sum();
+        let change = if self.is_analytic() { by_slopes.meet(&self.terms_from(1)) } else { by_slopes };
+        self.range().meet(&(self.at_center() + &change))
+    }
+
+    /// The partial derivative over the box, times the radius of a bounded side.
+    pub fn slope(&self, axis: usize) -> Interval<E> {
+        match self.smoothness {
+            Smoothness::Rough => Interval::entire(),
+            _ if !self.is_analytic() => self.whole[1 + axis].clone(),
+            _ => {
+                let term = |k: usize| {
+                    self.coefficient(k)
+                        .symmetric()
+                        .times(self.monomials.factors[k].iter().filter(|factor| **factor == axis).count())
+                };
+                let change: Interval<E> = (1 + self.variables()..self.monomials.count()).map(term).sum();
+                self.whole[1 + axis].meet(&(self.coefficient(1 + axis) + &change))
+            }
+        }
+    }
+
+    /// The coefficient over the whole box of the monomial with these factors, in ascending order.
+    pub fn derivative(&self, factors: &[usize]) -> Option<&Interval<E>> {
+        self.monomials
+            .factors
+            .iter()
+            .position(|monomial| monomial == factors)
+            .filter(|_| self.is_analytic())
+            .map(|k| &self.whole[k])
+    }
+
+    /// How much of the uncertainty each variable causes, through the terms of a degree or more.
+    pub fn blame(&self, least_degree: usize) -> Vec<f64> {
+        let mut weights = vec![0.0; self.variables()];
+        if self.is_analytic() {
+            for k in (1..self.monomials.count()).filter(|k| self.monomials.degree(*k) >= least_degree) {
+                self.monomials.factors[k]
+                    .iter()
+                    .for_each(|axis| weights[*axis] += self.coefficient(k).magnitude().estimate());
+            }
+        } else if self.smoothness == Smoothness::Continuous && self.bounded {
+            weights.iter_mut().zip(&self.whole[1..]).for_each(|(weight, slope)| *weight = slope.magnitude().estimate());
+        }
+        if weights.iter().any(|weight| !weight.is_finite()) {
+            weights.fill(0.0);
+        }
+        weights
+    }
+
+    /// The mean over the box of the remainder terms at these positions.
+    fn mean_of(&self, positions: std::ops::Range<usize>) -> Interval<E> {
+        let term = |k: usize| match &self.whole[k] {
+            coefficient if self.monomials.even[k] => coefficient.over(self.monomials.moments[k]),
+            // An odd monomial is positive on half of the box and negative on the other half.
+            coefficient => (coefficient - coefficient).over(2 * self.monomials.moments[k]),
+        };
+        positions.map(term).sum()
+    }
+
+    fn polynomial_mean(&self) -> Interval<E> {
+        let even = (0..self.center.len()).rev().filter(|k| self.monomials.even[*k]);
+        even.map(|k| self.center[k].over(self.monomials.moments[k])).sum()
+    }
+
+    /// What the mean of an analytic function has beyond that of its Taylor polynomial.
+    pub fn remainder_mean(&self) -> Option<Interval<E>> {
+        self.is_analytic().then(|| self.mean_of(self.center.len()..self.monomials.count()))
+    }
+
+    /// The mean value over a bounded box.
+    pub fn mean(&self) -> Interval<E> {
+        match self.remainder_mean() {
+            Some(remainder) => self.range().meet(&(&self.polynomial_mean() + &remainder)),
+            None if self.smoothness == Smoothness::Rough => self.range().clone(),
+            None => self.range().meet(&(self.at_center() + &self.mean_of(1..1 + self.variables()))),
+        }
+    }
+
+    /// The function on a bounded box as an affine one and a rest.
+    pub fn linear(&self) -> Linear<E> {
+        let axes = 1..=self.variables();
+        let (value, slopes, rest) = match self.smoothness {
+            Smoothness::Analytic => (
+                self.at_center().clone(),
+                axes.map(|k| self.coefficient(k).clone()).collect(),
+                self.terms_from(1 + self.variables()),
+            ),
+            Smoothness::Continuous if self.whole[axes.clone()].iter().all(Interval::is_bounded) => {
+                (self.at_center().clone(), axes.map(|k| self.whole[k].clone()).collect(), Interval::zero())
+            }
+            _ => (self.range().clone(), axes.map(|_| Interval::zero()).collect(), Interval::zero()),
+        };
+        Linear { value: &value + &rest, slopes, mean: self.mean() }
+    }
+}

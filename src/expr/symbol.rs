@@ -1,0 +1,57 @@
+//! Symbols, and points that give them values.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::Expr;
+
+/// A variable or parameter. Symbols sort as a reader expects: `x2` before `x10`.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol {
+    stem: Arc<str>,
+    index: Option<u32>,
+    /// Users cannot write a prime, so a primed symbol never meets one of theirs.
+    primes: u32,
+}
+
+/// A value for each of some symbols.
+pub type Point = BTreeMap<Symbol, Expr>;
+
+impl Symbol {
+    pub fn new(name: &str) -> Self {
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        match name[stem.len()..].parse() {
+            Ok(index) if format!("{stem}{index}") == name => Self::indexed(stem, index),
+            _ => Self { stem: name.into(), index: None, primes: 0 },
+        }
+    }
+
+    pub fn indexed(stem: &str, index: u32) -> Self {
+        Self { stem: stem.into(), index: Some(index), primes: 0 }
+    }
+
+    pub fn parts(&self) -> (&str, Option<u32>) {
+        (&self.stem, self.index)
+    }
+
+    /// A primed variant of this symbol that is not taken.
+    pub fn fresh(&self, taken: impl Fn(&Self) -> bool) -> Self {
+        let mut variants = (self.primes + 1..).map(|primes| Self { primes, ..self.clone() });
+        variants.find(|variant| !taken(variant)).expect("finitely many symbols are taken")
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.stem)?;
+        self.index.map_or(Ok(()), |index| index.fmt(out))?;
+        out.write_str(&"'".repeat(self.primes as usize))
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}

@@ -1,0 +1,142 @@
+//! The JSON form of a network. Rows are written sparse, and are read sparse or dense.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Activation, Layer, Network, Unit};
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
+use crate::number::Rational;
+use crate::number::decimal::Decimal;
+
+const FORMAT: u32 = 1;
+const MOST_INPUTS: usize = 10_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a network: an object with `inputs` and `layers`")]
+struct File {
+    format: Option<u32>,
+    inputs: usize,
+    rounding: Option<Value>,
+    layers: Vec<FileLayer>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a layer: an object with `activation`, `weights` and `biases`")]
+struct FileLayer {
+    activation: String,
+    weights: Vec<Value>,
+    biases: Vec<Value>,
+}
+
+/// A fraction or a decimal, in quotes or not. A decimal means exactly what it says.
+fn number(value: &Value) -> Result<Rational, String> {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_string);
+    let (top, bottom) = text.split_once('/').unwrap_or((&text, "1"));
+    let [top, bottom] = [top, bottom].map(|part| Decimal::parse(part.trim()).and_then(|decimal| decimal.to_rational()));
+    top.zip(bottom.filter(|bottom| !bottom.is_zero()))
+        .map(|(top, bottom)| top / bottom)
+        .ok_or_else(|| format!("{value} is not a number"))
+}
+
+fn unit(row: &Value, bias: &Value, inputs: usize) -> Result<Unit, String> {
+    let position = |key: &String| {
+        let position = key.parse().ok().filter(|position: &usize| *position < inputs && position.to_string() == *key);
+        position.ok_or_else(|| format!("there is no input \"{key}\": the {inputs} inputs count from 0"))
+    };
+    let mut weights: Vec<(usize, Rational)> = match row {
+        Value::Object(sparse) => {
+            sparse.iter().map(|(key, weight)| Ok::<_, String>((position(key)?, number(weight)?))).try_collect()?
+        }
+        Value::Array(dense) if dense.len() == inputs => dense
+            .iter()
+            .enumerate()
+            .map(|(input, weight)| number(weight).map(|weight| (input, weight)))
+            .try_collect()?,
+        Value::Array(dense) => return Err(format!("it has {} weights for {inputs} inputs", dense.len())),
+        _ => return Err("its weights are neither a list nor an object".into()),
+    };
+    weights.retain(|(_, weight)| !weight.is_zero());
+    Ok(Unit { weights, bias: number(bias)? })
+}
+
+fn layer(layer: &FileLayer, inputs: usize) -> Result<Layer, String> {
+    let activation = Activation::NAMES.iter().find(|entry| entry.0.eq_ignore_ascii_case(&layer.activation));
+    let activation = activation
+        .ok_or_else(|| format!("the activation \"{}\" is not relu, threshold or linear", layer.activation))?
+        .1;
+    if layer.weights.len() != layer.biases.len() {
+        return Err(format!("it has {} rows of weights and {} biases", layer.weights.len(), layer.biases.len()));
+    }
+    let rows = layer.weights.iter().zip(&layer.biases).enumerate();
+    let units = rows
+        .map(|(index, (row, bias))| unit(row, bias, inputs).map_err(|fault| format!("unit {}: {fault}", index + 1)))
+        .try_collect()?;
+    Ok(Layer { activation, units })
+}
+
+impl File {
+    fn network(&self) -> Result<Network, String> {
+        if let Some(format) = self.format.filter(|format| *format != FORMAT) {
+            return Err(format!("it has format {format}, and this version reads format {FORMAT}"));
+        }
+        if self.inputs > MOST_INPUTS {
+            return Err(format!("it has more than {MOST_INPUTS} inputs"));
+        }
+        let mut layers: Vec<Layer> = Vec::new();
+        for (index, written) in self.layers.iter().enumerate() {
+            let inputs = layers.last().map_or(self.inputs, |before| before.units.len());
+            layers.push(layer(written, inputs).map_err(|fault| format!("layer {}: {fault}", index + 1))?);
+        }
+        if layers.last().is_none_or(|last| last.units.len() != 1) {
+            return Err("its last layer must have exactly one unit".into());
+        }
+        Ok(Network { inputs: self.inputs, layers, rounding: self.rounding.as_ref().map(number).transpose()? })
+    }
+}
+
+impl Network {
+    pub fn from_json(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        let hint = r#"a network is {"inputs": 1, "layers": [{"activation": "relu", "weights": [["2"]], "biases": ["-1/2"]}, …]}, with a row for each unit"#;
+        let fault = |cause: &str| {
+            Diagnostic::new(Code::Network, format!("{} is not a network: {cause}", source.name)).hint(hint)
+        };
+        let file: File = serde_json::from_str(&source.text).map_err(|error| {
+            let line: usize =
+                source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let start = source.text.floor_char_boundary(line + error.column().saturating_sub(1));
+            let message = error.to_string();
+            fault(message.split(" at line ").next().unwrap_or(&message)).at(source.place(Span { start, end: start }))
+        })?;
+        file.network().map_err(|cause| fault(&cause))
+    }
+
+    /// One row on each line, so that the file can be read and compared.
+    pub fn to_json(&self) -> String {
+        let row = |unit: &Unit| {
+            format!(
+                "        {{{}}}",
+                unit.weights.iter().map(|(input, weight)| format!(r#""{input}": "{weight}""#)).join(", ")
+            )
+        };
+        let layer = |layer: &Layer| {
+            let (rows, biases) = (
+                layer.units.iter().map(row).join(",\n"),
+                layer.units.iter().map(|unit| format!(r#""{}""#, unit.bias)).join(", "),
+            );
+            let name = layer.activation.name();
+            format!(
+                "    {{\n      \"activation\": \"{name}\",\n      \"weights\": [\n{rows}\n      ],\n      \"biases\": [{biases}]\n    }}"
+            )
+        };
+        let rounding =
+            self.rounding.as_ref().map(|rounding| format!("  \"rounding\": \"{rounding}\",\n")).unwrap_or_default();
+        let layers = self.layers.iter().map(layer).join(",\n");
+        format!(
+            "{{\n  \"format\": {FORMAT},\n  \"inputs\": {},\n{rounding}  \"layers\": [\n{layers}\n  ]\n}}\n",
+            self.inputs
+        )
+    }
+}

@@ -1,0 +1,155 @@
+//! Formulas as they are written: the tree that the reader builds and the printers print.
+
+mod names;
+mod plain;
+mod tex;
+
+pub use names::{GREEK, split_index};
+
+use crate::diagnostic::Span;
+use crate::number::Signs;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub shape: Shape,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// An unsigned decimal, as it was typed.
+    Number(String),
+    Name(String),
+    /// `x[i]`, where the index is still to be computed.
+    Index(String, Box<Term>),
+    /// A file name in quotes.
+    Text(String),
+    /// `T.cells`, or `T.f(x)` with its arguments.
+    Member(String, String, Vec<Term>),
+    /// A function, or a quantity or sum with what it binds.
+    Call(String, Vec<Term>, Vec<Binder>),
+    Negation(Box<Term>),
+    /// Terms after the first are subtracted when they are negations.
+    Sum(Vec<Term>),
+    Product(Vec<Term>),
+    Quotient(Box<Term>, Box<Term>),
+    Power(Box<Term>, Box<Term>),
+    Chain(Box<Term>, Vec<(Signs, Term)>),
+    And(Vec<Term>),
+    Or(Vec<Term>),
+    Not(Box<Term>),
+}
+
+/// `x in [0, 1]`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binder {
+    pub name: String,
+    pub set: Set,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Set {
+    Reals,
+    Integers,
+    /// The two ends, and whether each is open.
+    Interval([(Term, bool); 2]),
+    /// `1..n`
+    Range([Term; 2]),
+    Listed(Vec<Term>),
+}
+
+/// How tightly a shape binds, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Or,
+    And,
+    Not,
+    Chain,
+    Sum,
+    Negation,
+    Product,
+    Power,
+    Atom,
+}
+
+impl From<Shape> for Term {
+    fn from(shape: Shape) -> Self {
+        Self { shape, span: Span::default() }
+    }
+}
+
+impl Term {
+    pub fn name(name: impl Into<String>) -> Self {
+        Shape::Name(name.into()).into()
+    }
+
+    pub fn call(name: &str, arguments: Vec<Self>) -> Self {
+        Shape::Call(name.into(), arguments, Vec::new()).into()
+    }
+
+    pub fn is_name(&self, wanted: &str) -> bool {
+        matches!(&self.shape, Shape::Name(name) if name == wanted)
+    }
+
+    pub fn is_condition(&self) -> bool {
+        self.level() <= Level::Chain
+    }
+
+    fn level(&self) -> Level {
+        match self.shape {
+            Shape::Or(_) => Level::Or,
+            Shape::And(_) => Level::And,
+            Shape::Not(_) => Level::Not,
+            Shape::Chain(..) => Level::Chain,
+            Shape::Sum(_) => Level::Sum,
+            Shape::Negation(_) => Level::Negation,
+            Shape::Product(_) | Shape::Quotient(..) => Level::Product,
+            Shape::Power(..) => Level::Power,
+            _ => Level::Atom,
+        }
+    }
+
+    /// The terms directly inside this one, those of its regions included.
+    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.shape {
+            Shape::Number(_) | Shape::Name(_) | Shape::Text(_) => Vec::new(),
+            Shape::Index(_, part) | Shape::Negation(part) | Shape::Not(part) => vec![part],
+            Shape::Quotient(first, second) | Shape::Power(first, second) => vec![first, second],
+            Shape::Member(_, _, parts)
+            | Shape::Sum(parts)
+            | Shape::Product(parts)
+            | Shape::And(parts)
+            | Shape::Or(parts) => parts.iter_mut().collect(),
+            Shape::Call(_, parts, binders) => {
+                parts.iter_mut().chain(binders.iter_mut().flat_map(|binder| binder.set.parts_mut())).collect()
+            }
+            Shape::Chain(first, links) => {
+                std::iter::once(&mut **first).chain(links.iter_mut().map(|(_, part)| part)).collect()
+            }
+        }
+    }
+}
+
+impl Set {
+    pub fn parts_mut(&mut self) -> Vec<&mut Term> {
+        match self {
+            Self::Reals | Self::Integers => Vec::new(),
+            Self::Interval(ends) => ends.iter_mut().map(|(end, _)| end).collect(),
+            Self::Range(ends) => ends.iter_mut().collect(),
+            Self::Listed(members) => members.iter_mut().collect(),
+        }
+    }
+}
+
+/// A relation in plain text and in TeX.
+pub fn relation_signs(relation: Signs) -> (&'static str, &'static str) {
+    match relation {
+        Signs::NEGATIVE => ("<", "<"),
+        Signs::NONPOSITIVE => ("<=", r"\le"),
+        Signs::ZERO => ("=", "="),
+        Signs::NONNEGATIVE => (">=", r"\ge"),
+        Signs::POSITIVE => (">", ">"),
+        _ => ("!=", r"\ne"),
+    }
+}

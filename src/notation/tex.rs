@@ -1,0 +1,206 @@
+//! Printing in TeX, with commands that LaTeX and GitHub both know. What is printed reads back.
+
+use itertools::Itertools;
+
+use super::{Binder, GREEK, Level, Set, Shape, Term, relation_signs, split_index};
+
+const OPERATORS: [&str; 15] =
+    ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "ln", "min", "max", "log"];
+
+fn name(name: &str) -> String {
+    let word = |word: &str| match GREEK.iter().find(|letter| letter.0 == word) {
+        Some(letter) => letter.2.to_string(),
+        None if word == "oo" => r"\infty".to_string(),
+        None if word.len() == 1 || word.bytes().all(|byte| byte.is_ascii_digit()) => word.to_string(),
+        None => format!(r"\mathrm{{{}}}", word.replace('_', r"\_")),
+    };
+    let bare = name.trim_end_matches('\'');
+    let primes = &name[bare.len()..];
+    match split_index(bare) {
+        (stem, index) if !index.is_empty() && (stem.len() == 1 || GREEK.iter().any(|letter| letter.0 == stem)) => {
+            format!("{}_{{{}}}{primes}", word(stem), word(index))
+        }
+        _ => word(bare) + primes,
+    }
+}
+
+/// Delimiters grow only around what is tall: `\left` also adds space.
+fn fenced(open: &str, inside: &str, close: &str) -> String {
+    if [r"\frac", r"\sum", r"\prod", r"\int", r"\begin"].iter().any(|tall| inside.contains(tall)) {
+        format!(r"\left{open} {inside} \right{close}")
+    } else if open.starts_with('\\') {
+        format!("{open} {inside} {close}")
+    } else {
+        format!("{open}{inside}{close}")
+    }
+}
+
+fn list(terms: &[Term]) -> String {
+    terms.iter().map(Term::tex).join(", ")
+}
+
+fn magnitude(term: &Term) -> String {
+    fenced(r"\lvert", &term.tex(), r"\rvert")
+}
+
+fn call(function: &str, arguments: &[Term]) -> String {
+    let head = match (function, arguments) {
+        ("abs", [argument]) => return magnitude(argument),
+        ("floor", [argument]) => return fenced(r"\lfloor", &argument.tex(), r"\rfloor"),
+        ("ceil", [argument]) => return fenced(r"\lceil", &argument.tex(), r"\rceil"),
+        ("sqrt", [argument]) => return format!(r"\sqrt{{{}}}", argument.tex()),
+        ("factorial", [argument]) => return format!("{}!", argument.tex_at(Level::Atom)),
+        ("ind", [condition]) => return format!(r"\mathbf{{1}}{}", fenced("[", &condition.tex(), "]")),
+        ("relu", _) => r"\sigma".to_string(),
+        ("log2" | "log10", _) => format!(r"\log_{{{}}}", &function[3..]),
+        ("asin" | "acos" | "atan", _) => format!(r"\arc{}", &function[1..]),
+        _ if OPERATORS.contains(&function) => format!(r"\{function}"),
+        _ => name(function),
+    };
+    head + &fenced("(", &list(arguments), ")")
+}
+
+fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
+    let body = if matches!(operator, "l1" | "linf") { magnitude(body) } else { body.tex_at(Level::Product) };
+    let under = |head: &str| format!("{head}_{{{}}} {body}", binders.iter().map(Binder::tex).join(", "));
+    match (operator, binders) {
+        ("integral" | "l1", _) => binders.iter().rev().fold(body.clone(), |inner, binder| {
+            let limits = match &binder.set {
+                Set::Interval([(lower, _), (upper, _)]) => format!("_{{{}}}^{{{}}}", lower.tex(), upper.tex()),
+                set => format!("_{{{}}}", set.tex()),
+            };
+            format!(r"\int{limits} {inner} \,\mathrm{{d}}{}", name(&binder.name))
+        }),
+        ("sum" | "prod", [Binder { name: index, set: Set::Range([first, last]), .. }]) => {
+            format!(r"\{operator}_{{{} = {}}}^{{{}}} {body}", name(index), first.tex(), last.tex())
+        }
+        ("sum" | "prod" | "sup" | "inf", _) => under(&format!(r"\{operator}")),
+        ("linf", _) => under(r"\sup"),
+        _ => under(&name(operator)),
+    }
+}
+
+impl Term {
+    pub fn tex(&self) -> String {
+        let joined = |parts: &[Term], level: Level, word: &str| parts.iter().map(|part| part.tex_at(level)).join(word);
+        match &self.shape {
+            Shape::Number(text) => match text.split_once(['e', 'E']) {
+                Some(("1", exponent)) => format!("10^{{{exponent}}}"),
+                Some((digits, exponent)) => format!(r"{digits} \cdot 10^{{{exponent}}}"),
+                None => text.clone(),
+            },
+            Shape::Name(text) => name(text),
+            Shape::Index(text, index) => format!("{}_{{{}}}", name(text), index.tex()),
+            Shape::Text(_) => r"\text{file}".to_string(),
+            Shape::Member(owner, member, arguments) => {
+                let applied = if arguments.is_empty() { String::new() } else { fenced("(", &list(arguments), ")") };
+                format!("{}.{}{applied}", name(owner), name(member))
+            }
+            Shape::Call(function, arguments, binders) => match arguments.as_slice() {
+                [body] if !binders.is_empty() => big_operator(function, body, binders),
+                _ => call(function, arguments),
+            },
+            Shape::Negation(term) => format!("-{}", term.tex_at(Level::Product)),
+            Shape::Sum(terms) => {
+                let signed = |(position, term): (usize, &Term)| match &term.shape {
+                    _ if position == 0 => term.tex_at(Level::Sum),
+                    Shape::Negation(term) => format!(" - {}", term.tex_at(Level::Product)),
+                    _ => format!(" + {}", term.tex_at(Level::Negation)),
+                };
+                terms.iter().enumerate().map(signed).collect()
+            }
+            Shape::Product(factors) => {
+                let mut text = String::new();
+                for (position, factor) in factors.iter().enumerate() {
+                    let closed = factor.is_big_operator() && position + 1 < factors.len();
+                    let next = factor.tex_at(if closed { Level::Atom } else { Level::Product });
+                    if position > 0 {
+                        // Side by side these would read as one number, a mixed number, or a call.
+                        let after_name = factors[position - 1].ends_in_name()
+                            && (next.starts_with('(') || next.starts_with(r"\left("));
+                        let numeric =
+                            next.starts_with(|c: char| c.is_ascii_digit() || c == '.') || next.starts_with(r"\frac");
+                        text += if after_name || numeric { r" \cdot " } else { " " };
+                    }
+                    text += &next;
+                }
+                text
+            }
+            Shape::Quotient(top, bottom) => match &top.shape {
+                Shape::Negation(top) => format!(r"-\frac{{{}}}{{{}}}", top.tex(), bottom.tex()),
+                _ => format!(r"\frac{{{}}}{{{}}}", top.tex(), bottom.tex()),
+            },
+            Shape::Power(base, exponent) => format!("{}^{{{}}}", base.tex_at(Level::Atom), exponent.tex_small()),
+            Shape::Chain(first, links) => {
+                let link = |(relation, term): &(_, Term)| {
+                    format!(" {} {}", relation_signs(*relation).1, term.tex_at(Level::Sum))
+                };
+                first.tex_at(Level::Sum) + &links.iter().map(link).collect::<String>()
+            }
+            Shape::And(parts) => joined(parts, Level::And, r" \text{ and } "),
+            Shape::Or(parts) => joined(parts, Level::Not, r" \text{ or } "),
+            Shape::Not(part) => format!(r"\text{{not }} {}", part.tex_at(Level::Sum)),
+        }
+    }
+
+    /// For a place that binds at least as tightly as a product does.
+    pub fn tex_factor(&self) -> String {
+        self.tex_at(Level::Product)
+    }
+
+    fn tex_at(&self, needed: Level) -> String {
+        let level = match &self.shape {
+            Shape::Number(text) if text.contains(['e', 'E']) => Level::Product,
+            Shape::Quotient(top, _) if matches!(top.shape, Shape::Negation(_)) => Level::Negation,
+            _ if self.is_big_operator() => Level::Product,
+            _ => self.level(),
+        };
+        if level < needed { fenced("(", &self.tex(), ")") } else { self.tex() }
+    }
+
+    /// In an exponent a simple fraction is set on one line.
+    fn tex_small(&self) -> String {
+        match &self.shape {
+            Shape::Quotient(top, bottom) => format!("{}/{}", top.tex_at(Level::Negation), bottom.tex_at(Level::Power)),
+            _ => self.tex(),
+        }
+    }
+
+    /// Whether the term ends in an operator that would swallow a following factor.
+    fn is_big_operator(&self) -> bool {
+        match &self.shape {
+            Shape::Call(_, _, binders) => !binders.is_empty(),
+            Shape::Product(factors) => factors.last().is_some_and(Self::is_big_operator),
+            _ => false,
+        }
+    }
+
+    fn ends_in_name(&self) -> bool {
+        match &self.shape {
+            Shape::Name(_) | Shape::Index(..) | Shape::Member(..) | Shape::Power(..) => true,
+            Shape::Product(factors) => factors.last().is_some_and(Self::ends_in_name),
+            _ => false,
+        }
+    }
+}
+
+impl Binder {
+    pub fn tex(&self) -> String {
+        format!(r"{} \in {}", name(&self.name), self.set.tex())
+    }
+}
+
+impl Set {
+    pub fn tex(&self) -> String {
+        match self {
+            Self::Reals => r"\mathbb{R}".to_string(),
+            Self::Integers => r"\mathbb{Z}".to_string(),
+            Self::Interval([(lower, open_below), (upper, open_above)]) => {
+                let ends = format!("{}, {}", lower.tex(), upper.tex());
+                fenced(if *open_below { "(" } else { "[" }, &ends, if *open_above { ")" } else { "]" })
+            }
+            Self::Range([first, last]) => format!(r"\lbrace {}, \dots, {} \rbrace", first.tex(), last.tex()),
+            Self::Listed(members) => fenced(r"\lbrace", &list(members), r"\rbrace"),
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! The floating-point numbers that can end an interval, with directed rounding.
+
+use std::cmp::Ordering;
+use std::fmt::Debug;
+
+use rug::float::{Constant, Round};
+
+use super::{Extended, Float, Rational};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Down,
+    Up,
+}
+
+/// The increasing functions that both tiers round correctly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Monotone {
+    Sqrt,
+    Exp,
+    Ln,
+    Ln1p,
+    Asin,
+    Atan,
+    Sinh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
+}
+
+/// Every result lies on the named side of the true one. Callers never form ∞ − ∞, 0·∞ or 0/0.
+pub trait End: Clone + PartialOrd + Debug + Send + Sync + 'static {
+    /// The cost of an interval operation, in 32nds of a budget step.
+    fn cost(precision: u32) -> usize;
+    fn exact(number: f64) -> Self;
+    fn round(number: &Rational, precision: u32, direction: Direction) -> Self;
+    fn pi(precision: u32, direction: Direction) -> Self;
+    fn to_extended(&self, direction: Direction) -> Extended;
+    /// A nearby double, for steering a search. Nothing is proved with it.
+    fn estimate(&self) -> f64;
+    fn sign(&self) -> Ordering;
+    fn is_finite(&self) -> bool;
+    fn negate(&self) -> Self;
+    fn floor(&self) -> Self;
+    fn add(&self, other: &Self, direction: Direction) -> Self;
+    fn mul(&self, other: &Self, direction: Direction) -> Self;
+    fn div(&self, other: &Self, direction: Direction) -> Self;
+    fn apply(&self, function: Monotone, direction: Direction) -> Self;
+    /// The lower and upper ends of the sine, then of the cosine.
+    fn sin_cos(&self) -> [(Self, Self); 2];
+    /// The same number, with room for results of the given precision.
+    fn widen(&self, precision: u32) -> Self;
+}
+
+impl Direction {
+    /// One step away from a result that was rounded to nearest.
+    #[inline]
+    fn step(self, nearest: f64) -> f64 {
+        match self {
+            Self::Down => nearest.next_down(),
+            Self::Up => nearest.next_up(),
+        }
+    }
+
+    fn mode(self) -> Round {
+        match self {
+            Self::Down => Round::Down,
+            Self::Up => Round::Up,
+        }
+    }
+}
+
+#[inline]
+fn is_power_of_two(number: f64) -> bool {
+    number.to_bits() << 12 == 0
+}
+
+/// The fast tier. IEEE 754 and CORE-MATH round to nearest, so one step outward is enough.
+impl End for f64 {
+    fn cost(_: u32) -> usize {
+        3
+    }
+
+    #[inline]
+    fn exact(number: f64) -> Self {
+        number
+    }
+
+    fn round(number: &Rational, _: u32, direction: Direction) -> Self {
+        <Float as End>::round(number, f64::MANTISSA_DIGITS, direction).to_f64_round(direction.mode())
+    }
+
+    fn pi(_: u32, direction: Direction) -> Self {
+        Float::pi(f64::MANTISSA_DIGITS, direction).to_f64()
+    }
+
+    fn to_extended(&self, direction: Direction) -> Extended {
+        Float::exact(*self).to_extended(direction)
+    }
+
+    #[inline]
+    fn estimate(&self) -> f64 {
+        *self
+    }
+
+    #[inline]
+    fn sign(&self) -> Ordering {
+        (i8::from(*self > 0.0) - i8::from(*self < 0.0)).cmp(&0)
+    }
+
+    #[inline]
+    fn is_finite(&self) -> bool {
+        f64::is_finite(*self)
+    }
+
+    #[inline]
+    fn negate(&self) -> Self {
+        -self
+    }
+
+    fn floor(&self) -> Self {
+        f64::floor(*self)
+    }
+
+    #[inline]
+    fn add(&self, other: &Self, direction: Direction) -> Self {
+        // Knuth's two-sum gives the rounding error exactly, or NaN after an overflow.
+        let sum = self + other;
+        let absorbed = sum - self;
+        let error = (self - (sum - absorbed)) + (other - absorbed);
+        let on_the_right_side = if direction == Direction::Down { error >= 0.0 } else { error <= 0.0 };
+        if on_the_right_side { sum } else { direction.step(sum) }
+    }
+
+    #[inline]
+    fn mul(&self, other: &Self, direction: Direction) -> Self {
+        let product = self * other;
+        let exact = (is_power_of_two(*self) || is_power_of_two(*other)) && (1e-300..1e300).contains(&product.abs());
+        if exact { product } else { direction.step(product) }
+    }
+
+    #[inline]
+    fn div(&self, other: &Self, direction: Direction) -> Self {
+        let quotient = self / other;
+        let exact = is_power_of_two(*other) && (1e-300..1e300).contains(&quotient.abs());
+        if exact || *self == 0.0 || other.is_infinite() { quotient } else { direction.step(quotient) }
+    }
+
+    fn apply(&self, function: Monotone, direction: Direction) -> Self {
+        let (nearest, exact_at) = match function {
+            Monotone::Sqrt => (self.sqrt(), 0.0),
+            Monotone::Exp => (core_math::exp(*self), 0.0),
+            Monotone::Ln => (core_math::log(*self), 1.0),
+            Monotone::Ln1p => (core_math::log1p(*self), 0.0),
+            Monotone::Asin => (core_math::asin(*self), 0.0),
+            Monotone::Atan => (core_math::atan(*self), 0.0),
+            Monotone::Sinh => (core_math::sinh(*self), 0.0),
+            Monotone::Tanh => (core_math::tanh(*self), 0.0),
+            Monotone::Asinh => (core_math::asinh(*self), 0.0),
+            Monotone::Acosh => (core_math::acosh(*self), 1.0),
+            Monotone::Atanh => (core_math::atanh(*self), 0.0),
+        };
+        if *self == exact_at { nearest } else { direction.step(nearest) }
+    }
+
+    fn sin_cos(&self) -> [(Self, Self); 2] {
+        if *self == 0.0 {
+            return [(0.0, 0.0), (1.0, 1.0)];
+        }
+        let (sin, cos) = core_math::sincos(*self);
+        [sin, cos].map(|nearest| (nearest.next_down().max(-1.0), nearest.next_up().min(1.0)))
+    }
+
+    #[inline]
+    fn widen(&self, _: u32) -> Self {
+        *self
+    }
+}
+
+/// Floats beyond `2^±EXPONENT_LIMIT` are rounded outward before they become fractions.
+const EXPONENT_LIMIT: i32 = 1 << 16;
+
+/// The precise tier. A result has the precision of its most precise operand.
+impl End for Float {
+    fn cost(precision: u32) -> usize {
+        let words = precision as usize / 64;
+        64 + 4 * words + words * words / 2
+    }
+
+    fn exact(number: f64) -> Self {
+        Float::with_val(f64::MANTISSA_DIGITS, number)
+    }
+
+    fn round(number: &Rational, precision: u32, direction: Direction) -> Self {
+        Float::with_val_round(precision, number, direction.mode()).0
+    }
+
+    fn pi(precision: u32, direction: Direction) -> Self {
+        Float::with_val_round(precision, Constant::Pi, direction.mode()).0
+    }
+
+    fn to_extended(&self, direction: Direction) -> Extended {
+        let negative = self.is_sign_negative();
+        let outward = negative == (direction == Direction::Down);
+        let magnitude = match self.get_exp() {
+            None if self.is_zero() => Extended::zero(),
+            None => Extended::Infinity,
+            Some(exponent) if exponent > EXPONENT_LIMIT && outward => Extended::Infinity,
+            Some(exponent) if exponent > EXPONENT_LIMIT => (Rational::from(1) << EXPONENT_LIMIT).into(),
+            Some(exponent) if exponent < -EXPONENT_LIMIT && outward => (Rational::from(1) >> EXPONENT_LIMIT).into(),
+            Some(exponent) if exponent < -EXPONENT_LIMIT => Extended::zero(),
+            Some(_) => self.to_rational().expect("a normal float is a fraction").abs().into(),
+        };
+        if negative { -&magnitude } else { magnitude }
+    }
+
+    fn estimate(&self) -> f64 {
+        self.to_f64()
+    }
+
+    fn sign(&self) -> Ordering {
+        self.cmp0().expect("interval ends are never NaN")
+    }
+
+    fn is_finite(&self) -> bool {
+        Float::is_finite(self)
+    }
+
+    fn negate(&self) -> Self {
+        -self.clone()
+    }
+
+    fn floor(&self) -> Self {
+        Float::floor(self.clone())
+    }
+
+    fn add(&self, other: &Self, direction: Direction) -> Self {
+        Float::with_val_round(self.prec().max(other.prec()), self + other, direction.mode()).0
+    }
+
+    fn mul(&self, other: &Self, direction: Direction) -> Self {
+        Float::with_val_round(self.prec().max(other.prec()), self * other, direction.mode()).0
+    }
+
+    fn div(&self, other: &Self, direction: Direction) -> Self {
+        Float::with_val_round(self.prec().max(other.prec()), self / other, direction.mode()).0
+    }
+
+    fn apply(&self, function: Monotone, direction: Direction) -> Self {
+        let operation = match function {
+            Monotone::Sqrt => Float::sqrt_round,
+            Monotone::Exp => Float::exp_round,
+            Monotone::Ln => Float::ln_round,
+            Monotone::Ln1p => Float::ln_1p_round,
+            Monotone::Asin => Float::asin_round,
+            Monotone::Atan => Float::atan_round,
+            Monotone::Sinh => Float::sinh_round,
+            Monotone::Tanh => Float::tanh_round,
+            Monotone::Asinh => Float::asinh_round,
+            Monotone::Acosh => Float::acosh_round,
+            Monotone::Atanh => Float::atanh_round,
+        };
+        let mut result = self.clone();
+        operation(&mut result, direction.mode());
+        result
+    }
+
+    fn sin_cos(&self) -> [(Self, Self); 2] {
+        let (mut sin, mut cos) = (self.clone(), Float::new(self.prec()));
+        let (sin_error, cos_error) = sin.sin_cos_round(&mut cos, Round::Down);
+        [(sin, sin_error), (cos, cos_error)].map(|(lower, error)| {
+            let mut upper = lower.clone();
+            if error.is_ne() {
+                upper.next_up();
+            }
+            (lower, upper)
+        })
+    }
+
+    fn widen(&self, precision: u32) -> Self {
+        Float::with_val(precision.max(self.prec()), self)
+    }
+}

@@ -1,0 +1,76 @@
+//! Exact rationals, and enclosures of the numbers that are not.
+
+pub mod decimal;
+mod elementary;
+mod enclosure;
+mod end;
+mod interval;
+mod signs;
+mod simple;
+
+pub use enclosure::{Enclosure, Extended};
+pub use end::{Direction, End, Monotone};
+pub use interval::Interval;
+pub use rug::{Float, Integer, Rational};
+pub use signs::Signs;
+pub use simple::{complexity, simplest_between};
+
+use rug::ops::Pow;
+
+/// The longest exact number, in bits. GMP aborts the process when it runs out of memory,
+/// so sizes are checked before a number is built.
+pub const MAX_BITS: u64 = 1 << 21;
+
+pub fn ratio(numerator: i64, denominator: i64) -> Rational {
+    Rational::from((numerator, denominator))
+}
+
+/// The length of a fraction.
+pub fn bits(number: &Rational) -> u64 {
+    u64::from(number.numer().significant_bits()) + u64::from(number.denom().significant_bits())
+}
+
+/// `base^exponent`, if that is a real fraction of a size that can be held.
+pub fn power(base: &Rational, exponent: &Rational) -> Option<Rational> {
+    if base.is_zero() && exponent.is_negative() || base.is_negative() && !exponent.is_integer() {
+        return None;
+    }
+    if exponent.is_zero() || *base == 1 {
+        return Some(Rational::from(1));
+    }
+    if base.is_zero() {
+        return Some(Rational::new());
+    }
+    if *base == -1 {
+        return Some(Rational::from(if exponent.numer().is_even() { 1 } else { -1 }));
+    }
+    let (degree, count) = (exponent.denom().to_u32()?, exponent.numer().to_i32()?);
+    let root = |whole: &Integer| {
+        let (root, rest) = whole.clone().root_rem(Integer::new(), degree);
+        rest.is_zero().then_some(root)
+    };
+    let root = Rational::from((root(base.numer())?, root(base.denom())?));
+    ((bits(&root) - 1) * u64::from(count.unsigned_abs()) <= MAX_BITS).then(|| root.pow(count))
+}
+
+pub fn power_of_ten(exponent: i32) -> Rational {
+    Rational::from(10).pow(exponent)
+}
+
+pub fn factorial(count: usize) -> Rational {
+    Integer::from(Integer::factorial(count as u32)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn powers_are_exact_or_refused() {
+        assert_eq!(power(&ratio(8, 27), &ratio(-2, 3)), Some(ratio(9, 4)));
+        assert_eq!(power(&ratio(0, 1), &ratio(0, 1)), Some(ratio(1, 1)));
+        for (base, exponent) in [(2, (1, 2)), (-8, (1, 3)), (0, (-1, 1)), (9, (387_420_489, 1))] {
+            assert_eq!(power(&ratio(base, 1), &ratio(exponent.0, exponent.1)), None);
+        }
+    }
+}

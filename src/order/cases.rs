@@ -1,0 +1,156 @@
+//! Running a computation once for each case that it asks for, and joining cases that agree.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::Assumptions;
+use crate::algebra::{Form, Order, Poly, Stop};
+use crate::budget;
+use crate::expr::Expr;
+use crate::number::Signs;
+
+const MOST_SPLITS: usize = 60;
+
+/// A result, and the condition on the symbols under which it holds.
+#[derive(Clone, Debug)]
+pub struct Case<T> {
+    pub when: Expr,
+    pub result: T,
+}
+
+type Visit<'a, T, B> = dyn FnMut(Assumptions, Result<T, Stop>) -> ControlFlow<B> + 'a;
+
+impl Assumptions {
+    /// Calls `visit` with the result of `run` in each of some cases that cover the set.
+    pub fn explore<T, B>(
+        &self,
+        run: &mut dyn FnMut(&Self) -> Result<T, Stop>,
+        visit: &mut Visit<'_, T, B>,
+    ) -> ControlFlow<B> {
+        let poly = match budget::spend(200).map_err(Stop::from).and_then(|()| run(self)) {
+            Err(Stop::Split(poly)) if self.splits.len() < MOST_SPLITS && !self.splits.contains(&poly) => poly,
+            Err(Stop::Split(_)) => return visit(self.clone(), Err(Stop::Unsupported("the cases do not end"))),
+            result => return visit(self.clone(), result),
+        };
+        // Ties come last: they are the hardest to reason about, and the least likely to refute.
+        for sign in [Signs::POSITIVE, Signs::NEGATIVE, Signs::ZERO] {
+            match self.assume(&poly, sign) {
+                Ok(Some(mut part)) => {
+                    part.splits.push(poly.clone());
+                    part.explore(run, visit)?;
+                }
+                Ok(None) => {}
+                Err(stop) => visit(self.clone(), Err(stop))?,
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The results of `run` in all cases, or the first reason why one has none.
+    pub fn cases<T>(&self, mut run: impl FnMut(&Self) -> Result<T, Stop>) -> Result<Vec<(Self, T)>, Stop> {
+        let mut found = Vec::new();
+        let outcome = self.explore(&mut run, &mut |case, result| match result {
+            _ if case.is_empty() => ControlFlow::Continue(()),
+            Ok(result) => ControlFlow::Continue(found.push((case, result))),
+            Err(stop) => ControlFlow::Break(stop),
+        });
+        outcome.break_value().map_or(Ok(found), Err)
+    }
+}
+
+/// `poly R 0` with each term on the side where it is positive, as in `γ + a ≤ b`, unless a
+/// symbol that comes late in the alphabet can stand alone, as in `γ ≤ b − a`.
+fn inequality(poly: &Poly, signs: Signs) -> Expr {
+    let alone = poly
+        .atoms()
+        .into_iter()
+        .rfind(|atom| poly.degree_in(atom) == 1 && poly.coefficient(atom, 1).rational().is_some());
+    let (left, right, signs) = match alone.filter(|atom| !atom.is_constant()) {
+        Some(atom) => {
+            let slope = poly.coefficient(&atom, 1);
+            let sign = slope.leading_coefficient().cmp0();
+            (Form::atom(&atom), Form::fraction(-&poly.coefficient(&atom, 0), slope), signs * sign.into())
+        }
+        None => {
+            let left: Poly = poly
+                .terms()
+                .filter(|term| term.1.is_positive())
+                .map(|(monomial, scale)| (monomial.clone(), scale.clone()))
+                .collect();
+            (left.clone().into(), (&left - poly).into(), signs)
+        }
+    };
+    left.pretty().compare(signs, &right.pretty())
+}
+
+/// Joins the cases of one exploration where a single result serves them, and names each by the
+/// fewest conditions. `serves` tells whether the first result also holds in the given case.
+pub fn merge<T: Clone>(
+    whole: &Assumptions,
+    cases: &[(Assumptions, T)],
+    serves: impl Fn(&T, &(Assumptions, T)) -> bool,
+) -> Vec<Case<T>> {
+    let splits = cases.iter().flat_map(|(case, _)| &case.splits).unique().collect_vec();
+    let signs_in =
+        |case: &Assumptions, poly: &Poly| case.form(&poly.to_expr()).map_or(Signs::ANY, |form| case.signs(&form));
+    let rows = cases.iter().map(|(case, _)| splits.iter().map(|poly| signs_in(case, poly)).collect_vec()).collect_vec();
+    let apart = |a: &[Signs], b: &[Signs]| a.iter().zip(b).any(|(a, b)| !a.meets(*b));
+    let mut left = (0..cases.len())
+        .sorted_by_key(|index| rows[*index].iter().filter(|signs| **signs == Signs::ZERO).count())
+        .collect_vec();
+    let mut groups = Vec::new();
+    while !left.is_empty() {
+        let first = left.remove(0);
+        let served = cases.iter().map(|case| serves(&cases[first].1, case)).collect_vec();
+        // A union of sign patterns may only take in cases for which the result holds.
+        let is_safe = |row: &[Signs]| rows.iter().zip(&served).all(|(other, served)| *served || apart(row, other));
+        let mut row = rows[first].clone();
+        left.retain(|index| {
+            let wider = row.iter().zip(&rows[*index]).map(|(a, b)| *a | *b).collect_vec();
+            let joins = served[*index] && is_safe(&wider);
+            if joins {
+                row = wider;
+            }
+            !joins
+        });
+        let mut conditions = splits.iter().copied().zip(row).filter(|(_, signs)| *signs != Signs::ANY).collect_vec();
+        for index in (0..conditions.len()).rev() {
+            let (poly, signs) = conditions.remove(index);
+            let rest =
+                conditions.iter().try_fold(whole.clone(), |rest, (poly, signs)| rest.assume(poly, *signs).ok()?);
+            if !rest.is_some_and(|rest| signs_in(&rest, poly).within(signs)) {
+                conditions.insert(index, (poly, signs));
+            }
+        }
+        let written = conditions.iter().map(|(poly, signs)| inequality(poly, *signs)).collect_vec();
+        groups.push((rows[first].clone(), Case { when: Expr::all(chained(written)), result: cases[first].1.clone() }));
+    }
+    groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(|group| group.1).collect()
+}
+
+/// Turns a lower bound round where an upper bound on the same thing follows, to read `a < x ≤ b`.
+fn chained(conditions: Vec<Expr>) -> Vec<Expr> {
+    use crate::expr::Node::Compare;
+    let bounds = |condition: &Expr, side: Signs| match condition.node() {
+        Compare(relation, left, right) if relation.meets(side) && !relation.meets(-side) => {
+            Some((left.clone(), *relation, right.clone()))
+        }
+        _ => None,
+    };
+    let mut written = Vec::new();
+    let mut rest = conditions;
+    while !rest.is_empty() {
+        let pair = rest.iter().enumerate().tuple_combinations().flat_map(|(a, b)| [(a, b), (b, a)]).find_map(
+            |((i, lower), (j, upper))| {
+                let (subject, relation, bound) = bounds(lower, Signs::POSITIVE)?;
+                (bounds(upper, Signs::NEGATIVE)?.0 == subject).then(|| (i, j, bound.compare(-relation, &subject)))
+            },
+        );
+        let Some((i, j, turned)) = pair else { break };
+        written.extend([turned, rest[j].clone()]);
+        rest.remove(i.max(j));
+        rest.remove(i.min(j));
+    }
+    written.into_iter().chain(rest).collect()
+}

@@ -1,0 +1,18 @@
+//! What is assumed of the symbols, and the signs that follow from it.
+//!
+//! [`Assumptions`] is the order of the field of forms. Every rule here bounds the set of signs that
+//! a polynomial can take where it is defined; a rule that finds nothing answers "any".
+
+mod assumptions;
+mod cases;
+mod far;
+mod guess;
+mod line;
+mod positive;
+mod sign;
+mod touch;
+
+pub use assumptions::Assumptions;
+pub use cases::{Case, merge};
+pub use far::{End, toward};
+pub use guess::tidy_numbers;

@@ -1,0 +1,315 @@
+//! Judging a claim about every point of a region.
+
+use itertools::Itertools;
+
+use super::{Fact, Ground, Sides, Verdict};
+use crate::algebra::Stop;
+use crate::analysis::{self, Decision, Measured, Settler, Trouble, Value, Witness, decide, holds_at};
+use crate::budget;
+use crate::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Symbol};
+use crate::number::Signs;
+use crate::order::{Assumptions, merge};
+
+/// What the search for the condition under which a refuted claim holds may cost.
+const EXPLAINING: u64 = 3_000_000;
+
+/// `statement for over where given`
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub statement: Expr,
+    pub over: Vec<Binding>,
+    pub given: Expr,
+}
+
+impl Claim {
+    fn whole(&self) -> Expr {
+        self.given.implies(&self.statement)
+    }
+
+    /// The symbols that no region binds.
+    pub fn free_symbols(&self) -> Vec<Symbol> {
+        let parts = [&self.statement, &self.given]
+            .into_iter()
+            .chain(self.over.iter().flat_map(|binding| binding.region.parts()));
+        parts
+            .flat_map(Expr::symbols)
+            .filter(|symbol| self.over.iter().all(|binding| binding.symbol != **symbol))
+            .sorted()
+            .dedup()
+            .cloned()
+            .collect()
+    }
+
+    fn bindings(&self) -> Vec<Binding> {
+        self.over
+            .iter()
+            .cloned()
+            .chain(self.free_symbols().iter().map(|symbol| Binding::new(symbol, Range::default())))
+            .collect()
+    }
+
+    /// The claim with a value for each quantity that has no parameters.
+    fn settled(&self, settler: &mut Settler<'_>) -> Result<Self, Trouble> {
+        let mut over = self.over.clone();
+        for binding in &mut over {
+            let ends: Vec<Expr> = binding.region.parts().into_iter().map(|end| settler.settle(end)).try_collect()?;
+            if ends.iter().any(|end| end.has(Feature::Infinity) || end.has(Feature::Enclosed)) {
+                return Err(Stop::Unsupported("an end of a region is not known exactly").into());
+            }
+            ends.iter().filter(|end| end.is_constant()).try_for_each(|end| analysis::check_defined(end, &[]))?;
+            let mut ends = ends.into_iter();
+            binding.region = binding.region.map(|_| ends.next().expect("there is a value for each end"));
+        }
+        let given = settler.settle(&self.given)?;
+        let statement = if given.is(0) { return Err(Trouble::Empty) } else { settler.settle(&self.statement)? };
+        Ok(Self { statement, over, given })
+    }
+
+    /// Whether the goal really fails at the witness, and that lies in the region.
+    fn confirms(&self, goal: &Expr, witness: &Witness) -> bool {
+        let inside = Expr::all(self.over.iter().map(Binding::membership));
+        match witness.points.as_slice() {
+            [point] => holds_at(&inside.defined().and(&inside).implies(goal), point) == Some(false),
+            [first, last] => {
+                analysis::is_crossing(&inside.implies(goal), first, last)
+                    || [first, last].iter().all(|end| holds_at(&inside, end) == Some(true))
+                        && self.is_box()
+                        && analysis::is_crossing(goal, first, last)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_box(&self) -> bool {
+        analysis::as_frame(&self.over).is_some_and(|frame| frame.iter().all(|(_, range)| !range.integers))
+    }
+
+    /// The values of the parameters for which the claim holds, if cases settle that exactly.
+    fn condition(&self) -> Option<Expr> {
+        let frame = analysis::as_frame(&self.bindings()).filter(|frame| (1..=4).contains(&frame.len()))?;
+        let whole = Assumptions::of_frame(&frame).ok()??.given(&self.given).ok()??;
+        let applies = self.whole().defined().and(&self.given);
+        let holds = |case: &Assumptions, condition: &Expr| {
+            case.holds(&Settler::new(case, 12).settle(condition).map_err(Trouble::stop)?)
+        };
+        let cases =
+            whole.cases(|case| holds(case, &applies)?.then(|| holds(case, &self.statement)).transpose()).ok()?;
+        let merged =
+            merge(&whole, &cases, |truth, (_, other)| truth == other || *truth == Some(true) && other.is_none());
+        let conditions =
+            merged.into_iter().filter(|case| case.result == Some(true)).map(|case| case.when).collect_vec();
+        conditions.into_iter().reduce(|a, b| a.or(&b)).filter(|condition| {
+            condition.size() < 60 && condition.number().is_none() && !condition.has(Feature::Enclosed)
+        })
+    }
+}
+
+/// The comparison to blame for a condition's value at a point, with its two sides there.
+fn sides_at(condition: &Expr, point: &Point, digits: u32) -> Option<Sides> {
+    match condition.node() {
+        Node::Compare(relation, left, right) => {
+            let order = Assumptions::none();
+            let value = |side: &Expr, digits: u32| {
+                Settler::new(&order, digits)
+                    .settle(&side.at(point))
+                    .ok()
+                    .filter(Expr::is_constant)
+                    .map(|side| Value::of(&side, digits))
+            };
+            let sides = |digits: u32| {
+                Some(Sides { left: value(left, digits)?, relation: *relation, right: value(right, digits)? })
+            };
+            sides(digits)
+                .filter(|sides| sides.left.against(&sides.right).satisfy(*relation).is_some())
+                .or_else(|| sides(4 * digits))
+        }
+        Node::If(first, then, otherwise) => {
+            let next = if holds_at(first, point)? { then } else { otherwise };
+            sides_at(if next.number().is_some() { first } else { next }, point, digits)
+        }
+        _ => None,
+    }
+}
+
+/// A statement that bounds a supremum from above or an infimum from below: the quantity and the bound.
+fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
+    let Node::Compare(relation, left, right) = statement.node() else { return None };
+    [(left, *relation, right), (right, -*relation, left)].into_iter().find_map(|(side, relation, bound)| {
+        let Node::Quantity(quantity) = side.node() else { return None };
+        let fits = match quantity.measure {
+            Measure::Sup | Measure::Linf | Measure::Lipschitz => relation == Signs::NONPOSITIVE,
+            measure => measure == Measure::Inf && relation == Signs::NONNEGATIVE,
+        };
+        let is_plain = !bound.has(Feature::Quantity)
+            && !bound.has(Feature::Infinity)
+            && !quantity.parts().any(|part| part.has(Feature::Quantity));
+        (fits && is_plain).then_some((&**quantity, bound))
+    })
+}
+
+/// Judges `lipschitz(g) ≤ ρ` for constants, with two points if it is false.
+pub(super) fn lipschitz_bound(quantity: &Quantity, measured: &Measured, rho: &Expr) -> Fact {
+    let region = Expr::all(quantity.over.iter().map(Binding::membership)).and(&quantity.given);
+    let compared = Fact::compared(measured.value.clone(), Signs::NONPOSITIVE, Value::of(rho, 12));
+    match analysis::is_lipschitz(quantity, measured, rho) {
+        Ok(None) => Fact { verdict: Verdict::Proved, ..compared },
+        Ok(Some(pair)) if analysis::exceeds(&quantity.body, &region, rho, &pair) => {
+            let distance = pair[0]
+                .iter()
+                .map(|(symbol, start)| (start - &pair[1][symbol]).abs())
+                .fold(0.into(), |a: Expr, b| a.larger(&b));
+            let change = (&quantity.body.at(&pair[0]) - &quantity.body.at(&pair[1])).abs();
+            let values = |digits: u32| Sides {
+                left: Value::of(&change, digits),
+                relation: Signs::NONPOSITIVE,
+                right: Value::of(&(rho * &distance), digits),
+            };
+            let sides = Some(values(12))
+                .filter(|sides| sides.left.enclosure.lower > sides.right.enclosure.upper)
+                .unwrap_or_else(|| values(100));
+            Fact { witness: pair.into(), ..Fact::new(Verdict::Refuted, Ground::Sides(Box::new(sides))) }
+        }
+        _ if compared.verdict != Verdict::Undecided => compared,
+        found => Fact::open(found.err().unwrap_or(Stop::Exhausted)),
+    }
+}
+
+/// A bound on an extremum is a claim about every point, which may be settled where the extremum
+/// is not, and which has a witness.
+fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> Option<Fact> {
+    let (quantity, bound) = as_bound(&claim.statement).filter(|(_, bound)| {
+        bound.defined().is(1) || !bound.is_constant() || analysis::check_defined(bound, &[]).is_ok()
+    })?;
+    if quantity.measure == Measure::Lipschitz {
+        let measured =
+            premises.last().filter(|_| claim.statement.is_constant() && claim.over.is_empty() && claim.given.is(1))?;
+        return Some(lipschitz_bound(quantity, &measured.1, bound));
+    }
+    let variables = quantity.variables();
+    let is_taken = |symbol: &Symbol| {
+        claim.whole().uses(symbol) || claim.bindings().iter().any(|binding| binding.symbol == *symbol)
+    };
+    // Parameters in the function could make it undefined, which a pointwise claim would pass over.
+    if variables.iter().any(is_taken)
+        || !claim.statement.is_constant() && !quantity.body.defined().is(1)
+        || analysis::as_frame(&quantity.over).is_none()
+    {
+        return None;
+    }
+    let statement = match quantity.measure {
+        Measure::Inf => bound.at_most(&quantity.body),
+        Measure::Linf => quantity.body.abs().at_most(bound),
+        _ => quantity.body.at_most(bound),
+    };
+    judge(
+        &Claim {
+            statement,
+            over: [claim.over.clone(), quantity.over.clone()].concat(),
+            given: claim.given.and(&quantity.given),
+        },
+        digits,
+    )
+    .ok()
+}
+
+fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    let (whole, bindings) = (claim.whole(), claim.bindings());
+    if whole.has(Feature::Infinity) && !whole.has(Feature::Quantity) {
+        return Err(Stop::Unsupported("an infinite value stands inside a formula").into());
+    }
+    // On a region that is written out, a missing value is an error. Free symbols just avoid it.
+    let is_written =
+        |guard: &Expr| guard.symbols().iter().all(|symbol| claim.over.iter().any(|binding| binding.symbol == *symbol));
+    let unsure = match budget::share(2, || decide(&whole.blameless(&is_written), &bindings)) {
+        Decision::Fails(witness) => return Err(analysis::undefined(&whole, witness)),
+        Decision::Open(_) => {
+            Some(Stop::Unsupported("it is not known whether both sides are defined on the whole region"))
+        }
+        Decision::Holds(_) => None,
+    };
+    let defined = whole.defined();
+    let goal =
+        if unsure.is_none() && claim.free_symbols().is_empty() { whole.clone() } else { defined.implies(&whole) };
+    Ok(match decide(&goal, &bindings) {
+        Decision::Fails(witness)
+            if budget::separately(EXPLAINING + budget::left(), || claim.confirms(&goal, &witness)).0 =>
+        {
+            let sides = witness
+                .points
+                .iter()
+                .exactly_one()
+                .ok()
+                .and_then(|point| budget::separately(EXPLAINING, || sides_at(&claim.statement, point, digits)).0);
+            let has_parameters = !claim.free_symbols().is_empty() || whole.has(Feature::Quantity);
+            Fact {
+                holds_when: has_parameters.then(|| budget::separately(EXPLAINING, || claim.condition()).0).flatten(),
+                witness: witness.points.into_iter().filter(|point| !point.is_empty()).collect(),
+                ..Fact::new(Verdict::Refuted, sides.map_or(Ground::Witness, |sides| Ground::Sides(Box::new(sides))))
+            }
+        }
+        Decision::Fails(_) => Fact::open(Stop::Unsupported("a counterexample was found and could not be confirmed")),
+        Decision::Open(reason) => {
+            let agreeing = budget::separately(EXPLAINING, || {
+                analysis::agreeing(&defined.and(&claim.given), &claim.statement, &bindings)
+            })
+            .0;
+            Fact::new(Verdict::Undecided, Ground::Open { reason, agreeing })
+        }
+        Decision::Holds(method) => match (
+            unsure,
+            budget::separately(EXPLAINING + budget::left(), || decide(&defined.and(&claim.given).negated(), &bindings))
+                .0,
+        ) {
+            (_, Decision::Holds(_)) => return Err(Trouble::Empty),
+            (None, Decision::Fails(_)) => Fact::new(Verdict::Proved, Ground::Everywhere(method)),
+            (reason, _) => {
+                Fact::open(reason.unwrap_or(Stop::Unsupported("no point was found that the claim speaks of")))
+            }
+        },
+    })
+}
+
+/// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.
+pub fn judge(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    let order = Assumptions::none();
+    let mut fact = Fact::open(Stop::Exhausted);
+    let aims = [digits.min(5), digits, 3 * digits].into_iter().dedup().collect_vec();
+    for (round, aim) in aims.iter().enumerate() {
+        let mut settler = Settler::new(&order, *aim);
+        let settled =
+            if round == 0 { claim.settled(&mut settler) } else { budget::share(2, || claim.settled(&mut settler)) };
+        let premises = std::mem::take(&mut settler.measured);
+        let may_improve =
+            settled.as_ref().is_ok_and(|settled| settled.whole().has(Feature::Enclosed)) && !premises.is_empty();
+        let reserve = budget::left().max(EXPLAINING);
+        fact = match settled.and_then(|settled| budget::separately(reserve, || judge_settled(&settled, digits)).0) {
+            Err(Trouble::Stopped(_)) if round > 0 => break,
+            Err(Trouble::Stopped(reason)) => Fact::open(reason),
+            result => result?,
+        };
+        if let (true, Node::Compare(..)) = (
+            claim.whole().is_constant() && claim.over.is_empty() && fact.verdict != Verdict::Undecided,
+            claim.statement.node(),
+        ) {
+            let sides = claim
+                .statement
+                .node()
+                .children()
+                .into_iter()
+                .map(|side| settler.settle(side).map(|side| Value::of(&side, digits)))
+                .collect_tuple();
+            if let (Some((Ok(left), Ok(right))), Node::Compare(relation, ..)) = (sides, claim.statement.node()) {
+                fact.ground = Ground::Sides(Box::new(Sides { left, relation: *relation, right }));
+            }
+        }
+        if round == 0 && fact.verdict != Verdict::Proved {
+            let found = budget::separately(reserve / 2, || pointwise(claim, &premises, digits)).0;
+            fact = found.filter(|found| found.verdict != Verdict::Undecided).unwrap_or(fact);
+        }
+        fact.premises = premises;
+        if fact.verdict != Verdict::Undecided || !may_improve {
+            break;
+        }
+    }
+    Ok(fact)
+}

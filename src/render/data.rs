@@ -1,0 +1,217 @@
+//! Results for programs: JSON, and a sweep as CSV.
+
+use itertools::Itertools;
+use serde_json::{Map, Value as Json, json};
+
+use crate::algebra::Stop;
+use crate::analysis::{Place, Value};
+use crate::construction::{Construction, Sweep, Tuned};
+use crate::document::{Subject, reason};
+use crate::expr::Point;
+use crate::grid::Norm;
+use crate::network::{Activation, Shape};
+use crate::number::decimal::Decimal;
+use crate::number::{Direction, Extended};
+use crate::proof::{Fact, Ground, Outcome, Step, Verdict};
+use crate::script::{Answer, Checked};
+
+const FORMAT: u32 = 1;
+
+/// Writes values with a few more digits than were aimed for.
+#[derive(Clone, Copy)]
+struct Writer(u32);
+
+fn point(point: &Point) -> Json {
+    point.iter().map(|(symbol, value)| (symbol.to_string(), value.to_string())).collect()
+}
+
+fn network(shape: &Shape) -> Json {
+    json!({
+        "neurons": shape.neurons().to_string(),
+        "inputs": shape.inputs.to_string(),
+        "depth": shape.depth().to_string(),
+        "widths": shape.widths.iter().map(ToString::to_string).collect_vec(),
+        "parameters": shape.parameters().to_string(),
+    })
+}
+
+impl Writer {
+    fn end(self, end: &Extended, direction: Direction) -> String {
+        match end {
+            Extended::Finite(end) => Decimal::round(end, self.0.max(12) + 5, direction).to_text(400),
+            infinite => if infinite.sign().is_gt() { "inf" } else { "-inf" }.to_string(),
+        }
+    }
+
+    fn value(self, value: &Value) -> Json {
+        let end = |end: &Extended, direction: Direction| {
+            value.enclosure.exact().map_or_else(|| self.end(end, direction), ToString::to_string)
+        };
+        json!({
+            "exact": value.formula.as_ref().filter(|formula| formula.is_writable()).map(ToString::to_string),
+            "lower": end(&value.enclosure.lower, Direction::Down),
+            "upper": end(&value.enclosure.upper, Direction::Up),
+        })
+    }
+
+    fn claim(self, id: &str, fact: &Fact, expected: Verdict) -> Json {
+        let witness = Some(fact.witness())
+            .filter(|points| !points.is_empty())
+            .map(|points| points.iter().map(point).collect_vec());
+        let mut claim =
+            json!({ "id": id, "verdict": fact.verdict().name(), "expected": expected.name(), "witness": witness });
+        match fact.ground() {
+            Ground::Sides(sides) => {
+                (claim["left"], claim["right"]) = (self.value(&sides.left), self.value(&sides.right))
+            }
+            Ground::Open { reason: stop, .. } => claim["reason"] = reason(stop).into(),
+            _ => {}
+        }
+        if let Some(condition) = fact.holds_when() {
+            claim["holds_when"] = condition.condition().to_string().into();
+        }
+        claim
+    }
+
+    fn checked(self, (index, checked): (usize, &Checked)) -> Json {
+        let expected = if checked.assertion.expected { Verdict::Proved } else { Verdict::Refuted };
+        let mut claim = self.claim(&format!("claim-{}", index + 1), &checked.fact, expected);
+        (claim["file"], claim["line"], claim["text"]) =
+            (checked.place.source.name.as_str().into(), checked.place.line().into(), checked.place.text().into());
+        claim
+    }
+
+    fn construction(self, construction: &Construction) -> Json {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let step = |step: &Step| {
+            let mut claim = self.claim(step.name(), lecture.fact(*step), Verdict::Proved);
+            if let Some(advice) = construction.advice(*step).first() {
+                claim["advice"] = json!({ "parameter": advice.parameter.name(), "value": advice.value.to_string() });
+            }
+            claim
+        };
+        json!({
+            "verdict": lecture.verdict().name(),
+            "claims": Step::all(design.activation).iter().map(step).collect_vec(),
+            "parameters": {
+                "dim": design.dimension().to_string(),
+                "cells": design.cells.to_string(),
+                "rho": self.value(&construction.rho()),
+                "eps": self.value(&Value::of(&lecture.eps, 15)),
+                "gamma": (design.activation == Activation::Relu).then(|| self.value(&design.gamma.clone().into())),
+            },
+            "network": network(&design.shape()),
+            "quantities": Norm::all(design.activation).iter().map(|norm| (norm.name().to_string(), self.value(&construction.norm(*norm)))).collect::<Map<_, _>>(),
+        })
+    }
+
+    fn tuned(self, tuned: &Tuned, fields: &[&str]) -> Json {
+        let design = tuned.lecture.design();
+        let mut all = json!({
+            "cells": design.cells.to_string(),
+            "neurons": design.shape().neurons().to_string(),
+            "gamma": (design.activation == Activation::Relu).then(|| self.value(&design.gamma.clone().into())),
+        });
+        let optional =
+            json!({ "gamma_max": tuned.gamma_max.as_ref().map(|largest| self.value(largest)), "least": tuned.least });
+        fields.iter().for_each(|field| all[field] = optional[field].clone());
+        all
+    }
+
+    fn answer(self, answer: &Answer) -> Json {
+        let (evaluation, stretches) = match answer {
+            Answer::Shape(shape) => return json!({ "network": network(shape) }),
+            Answer::Value(evaluation, stretches) => (evaluation, stretches),
+        };
+        let mut found = json!({ "value": self.value(&evaluation.value()) });
+        match evaluation.outcome() {
+            Outcome::Open(stop) => found["reason"] = reason(stop).into(),
+            Outcome::Cases(cases) => {
+                let case = |case: &crate::order::Case<crate::proof::Derived<crate::expr::Expr>>| json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() });
+                found = json!({ "cases": cases.iter().map(case).collect_vec() });
+            }
+            Outcome::Number(derived) => {
+                if let [(_, measured)] = derived.premises.as_slice()
+                    && let Some(place @ (Place::At(at) | Place::Towards(at))) = &measured.evidence.place
+                {
+                    found[if matches!(place, Place::At(_)) { "at" } else { "towards" }] = point(at);
+                }
+            }
+        }
+        if !stretches.is_empty() {
+            let row = |stretch: &crate::analysis::Stretch| json!({ "when": stretch.region.condition().to_string(), "value": stretch.formula.to_string(), "slope": stretch.slope.as_ref().map(ToString::to_string) });
+            found["pieces"] = stretches.iter().map(row).collect();
+        }
+        found
+    }
+}
+
+fn document(verdict: Verdict, fields: Json) -> String {
+    let mut all = json!({ "format": FORMAT, "verdict": verdict.name() });
+    fields.as_object().into_iter().flatten().for_each(|(key, value)| all[key] = value.clone());
+    format!("{all:#}\n")
+}
+
+pub fn json(subject: &Subject) -> String {
+    let writer = Writer(subject.digits());
+    let fields = match subject {
+        Subject::Prove(_, construction) => writer.construction(construction),
+        Subject::Eval(evaluated, _) => writer.answer(&evaluated.answer),
+        Subject::Check(reports) => {
+            json!({ "claims": reports.iter().flat_map(|report| &report.claims).enumerate().map(|claim| writer.checked(claim)).collect_vec() })
+        }
+        Subject::Sweep(sweep) => {
+            json!({ "sweep": sweep.parameter.name(), "rows": sweep.rows.iter().map(|row| writer.construction(row)).collect_vec() })
+        }
+        Subject::Tune(tuning) => json!({
+            "claims": [writer.claim(Step::Lipschitz.name(), tuning.recipe.lecture.fact(Step::Lipschitz), Verdict::Proved)],
+            "recipe": writer.tuned(&tuning.recipe, &["gamma_max"]),
+            "proof": tuning.proof.as_ref().map(|tuned| writer.tuned(tuned, &["gamma_max", "least"])),
+            "measured": tuning.measured.as_ref().map(|tuned| writer.tuned(tuned, &["least"])),
+        }),
+    };
+    document(subject.verdict(), fields)
+}
+
+/// The document for a command that could not start.
+pub fn undecided_json(stop: &Stop) -> String {
+    document(Verdict::Undecided, json!({ "reason": reason(stop), "claims": [] }))
+}
+
+/// Every number is a decimal, which a spreadsheet cannot take for a date as it would `1/8`.
+pub fn csv(sweep: &Sweep, digits: u32) -> String {
+    let writer = Writer(digits);
+    let row = |construction: &Construction| {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let near = |value: &Value| writer.end(&value.enclosure.upper, Direction::Up);
+        let mut fields = vec![
+            ("dim".to_string(), design.dimension().to_string()),
+            ("eps".into(), near(&Value::of(&lecture.eps, 15))),
+            ("cells".into(), design.cells.to_string()),
+            (
+                "gamma".into(),
+                if design.activation == Activation::Relu { near(&design.gamma.clone().into()) } else { String::new() },
+            ),
+            ("neurons".into(), design.shape().neurons().to_string()),
+        ];
+        for norm in Norm::all(design.activation) {
+            let value = construction.norm(*norm);
+            fields.extend([
+                (format!("{}_lower", norm.name()), writer.end(&value.enclosure.lower, Direction::Down)),
+                (format!("{}_upper", norm.name()), near(&value)),
+            ]);
+        }
+        fields.extend(
+            Step::all(design.activation)
+                .iter()
+                .map(|step| (step.name().to_string(), lecture.fact(*step).verdict().name().to_string())),
+        );
+        fields
+    };
+    let rows = sweep.rows.iter().map(row).collect_vec();
+    let head = rows.first().map(|row| row.iter().map(|field| &field.0).join(","));
+    head.into_iter()
+        .chain(rows.iter().map(|row| row.iter().map(|field| &field.1).join(",")))
+        .map(|line| line + "\n")
+        .collect()
+}

@@ -1,0 +1,74 @@
+//! Plain text for a terminal: summaries, and messages that point at a place.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use crate::diagnostic::Diagnostic;
+use crate::document::{Block, Document, Inline};
+
+fn inlines(parts: &[Inline]) -> String {
+    let inline = |part: &Inline| match part {
+        Inline::Text(text) | Inline::Code(text) | Inline::Math(text) => text.clone(),
+        Inline::Strong(inside) | Inline::Emphasis(inside) => inlines(inside),
+    };
+    parts.iter().map(inline).collect()
+}
+
+fn table(right: &[bool], rows: &[Vec<Vec<Inline>>]) -> String {
+    let cells = rows.iter().map(|row| row.iter().map(|cell| inlines(cell)).collect_vec()).collect_vec();
+    let widths =
+        (0..right.len()).map(|column| cells.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect_vec();
+    let padded = |((cell, width), right): ((&String, &usize), &bool)| {
+        let padding = " ".repeat(width - cell.width());
+        if *right { padding + cell } else { format!("{cell}{padding}") }
+    };
+    cells.iter().map(|row| row.iter().zip(&widths).zip(right).map(padded).join("  ").trim_end().to_string()).join("\n")
+}
+
+fn blocks(parts: &[Block]) -> String {
+    let mut out = String::new();
+    for (index, part) in parts.iter().enumerate() {
+        let text = match part {
+            Block::Heading(_, text) | Block::Paragraph(text) => inlines(text).split_whitespace().join(" "),
+            Block::Display(math) => math.clone(),
+            Block::Quote(inside) => {
+                blocks(inside).lines().filter(|line| !line.is_empty()).map(|line| format!("    {line}")).join("\n")
+            }
+            Block::List(items) => items.iter().map(|item| inlines(item).trim().to_string()).join("\n"),
+            Block::Table(right, rows) => table(right, rows),
+        };
+        // A heading opens an entry, and a quotation belongs to what stands above it.
+        let is_close = matches!(part, Block::Quote(_)) || matches!(part, Block::Heading(..));
+        if !text.is_empty() {
+            out += if index == 0 {
+                ""
+            } else if is_close {
+                "\n"
+            } else {
+                "\n\n"
+            };
+            out += &text;
+        }
+    }
+    out
+}
+
+pub fn terminal(document: &Document) -> String {
+    blocks(&document.blocks) + "\n"
+}
+
+pub fn diagnostic(fault: &Diagnostic, colored: bool) -> String {
+    let mut group = Group::with_title(Level::ERROR.primary_title(&fault.message).id(fault.code.name()));
+    if let Some(place) = &fault.place {
+        group = group.element(
+            Snippet::source(&place.source.text)
+                .path(&place.source.name)
+                .annotation(AnnotationKind::Primary.span(place.span.range())),
+        );
+    }
+    if let Some(hint) = &fault.hint {
+        group = group.element(Level::HELP.with_name("hint").message(hint));
+    }
+    if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group]) + "\n"
+}

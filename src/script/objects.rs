@@ -1,0 +1,311 @@
+//! Constructions and networks in scripts, and their members.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::resolve::{Resolved, Resolver, Scope, usage};
+use crate::algebra::Stop;
+use crate::analysis::{Settler, Trouble};
+use crate::budget;
+use crate::construction::{Construction, Failure, Given, Options, Written};
+use crate::diagnostic::{Code, Span};
+use crate::expr::{Expr, Point, Symbol};
+use crate::grid::{Norm, Pulse, Sample};
+use crate::network::{self, Activation, Network};
+use crate::notation::{Shape, Term};
+use crate::number::{Enclosure, Rational, Signs, ratio};
+use crate::order::Assumptions;
+use crate::proof::{Fact, Step, Verdict};
+
+const SIZES: [&str; 5] = ["depth", "hidden_layers", "width", "neurons", "parameters"];
+const OPTIONS: &str = "the options are eps, rho, dim, cells, gamma, sample, pulse and activation, each as NAME = VALUE";
+
+pub enum Object {
+    Construction(Box<Construction>),
+    Layers(Network),
+    Formula(Expr, network::Shape),
+}
+
+#[derive(Default)]
+pub struct Objects {
+    built: FxHashMap<(usize, Rc<Point>), Rc<Object>>,
+    /// The digits to which the norms of a construction are measured.
+    pub digits: u32,
+    /// Whether a norm was used that more digits would narrow.
+    pub is_rough: bool,
+}
+
+impl Object {
+    pub fn shape(&self) -> network::Shape {
+        match self {
+            Self::Construction(construction) => construction.lecture.design().shape(),
+            Self::Layers(network) => network.shape(),
+            Self::Formula(_, shape) => shape.clone(),
+        }
+    }
+}
+
+impl Resolver<'_> {
+    fn choice<T: Copy>(&self, names: &[(&str, T)], term: &Term, scope: &Scope) -> Resolved<T> {
+        let found = names.iter().find(|entry| term.is_name(entry.0)).map(|entry| entry.1);
+        found.ok_or_else(|| {
+            self.fault(
+                Code::Parameter,
+                term.span,
+                scope,
+                format!("`{term}` is not one of the choices"),
+                format!("write {} or {}", names[0].0, names[1].0),
+            )
+        })
+    }
+
+    fn options(&mut self, written: &[Term], scope: &Scope) -> Resolved<Options> {
+        let (mut options, mut seen) = (Options::default(), BTreeSet::new());
+        for option in written {
+            let unknown = self.fault(
+                Code::Parameter,
+                option.span,
+                scope,
+                "this is not an option of a construction, or is given twice",
+                OPTIONS,
+            );
+            let Shape::Chain(name, links) = &option.shape else { return Err(unknown) };
+            let (Shape::Name(name), [(Signs::ZERO, value)]) = (&name.shape, links.as_slice()) else {
+                return Err(unknown);
+            };
+            if !seen.insert(name) {
+                return Err(unknown);
+            }
+            let slot = match name.as_str() {
+                "eps" => &mut options.eps,
+                "rho" => &mut options.rho,
+                "dim" => &mut options.dim,
+                "cells" => &mut options.cells,
+                "gamma" => &mut options.gamma,
+                other => {
+                    match other {
+                        "sample" => options.sample = self.choice(&Sample::NAMES, value, scope)?,
+                        "pulse" => options.pulse = self.choice(&Pulse::NAMES, value, scope)?,
+                        "activation" => options.activation = self.choice(&Activation::NAMES[..2], value, scope)?,
+                        _ => return Err(unknown),
+                    }
+                    continue;
+                }
+            };
+            *slot = Some(Given { value: self.constant(value, scope)?, place: self.place(value.span, scope) });
+        }
+        Ok(options)
+    }
+
+    /// A target, with a value for each quantity in it.
+    pub fn target(&mut self, term: &Term, scope: &Scope) -> Resolved<Written> {
+        let (function, place) = (self.number(term, scope)?, self.place(term.span, scope));
+        let function = Settler::new(&Assumptions::none(), 30)
+            .settle(&function)
+            .map_err(|trouble| self.places.explain(trouble, &place))?;
+        let places = std::mem::take(&mut self.places);
+        let whole = place.clone();
+        Ok(Written {
+            term: term.clone(),
+            function,
+            place,
+            explain: Rc::new(move |trouble: Trouble| places.explain(trouble, &whole)),
+        })
+    }
+
+    /// The object that a term makes, if it makes one.
+    pub fn build(&mut self, term: &Term, scope: &Scope) -> Resolved<Option<Object>> {
+        let Shape::Call(name, arguments, _) = &term.shape else { return Ok(None) };
+        Ok(Some(match (name.as_str(), arguments.as_slice(), self.lookup(name, scope)) {
+            ("construction", [target, options @ ..], None) => {
+                let (options, target) = (self.options(options, scope)?, self.target(target, scope)?);
+                Object::Construction(Box::new(Construction::new(target, &options, self.effort)?))
+            }
+            ("network", [Term { shape: Shape::Text(file), span }], None) => {
+                let place = self.place(*span, scope);
+                Object::Layers(
+                    (self.loader)(file)
+                        .and_then(|source| Network::from_json(&source))
+                        .map_err(|fault| fault.at(place))?,
+                )
+            }
+            ("network", [formula], None) => {
+                let expr = self.number(formula, scope)?;
+                let hint = "a network is made of sums, constant multiples and units such as relu; abs(t) is relu(t) + relu(-t)";
+                let shape = network::Shape::of_formula(&expr).map_err(|part| {
+                    self.fault(
+                        Code::Network,
+                        formula.span,
+                        scope,
+                        format!("this is not a network: {part} is not a unit"),
+                        hint,
+                    )
+                })?;
+                Object::Formula(expr, shape)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The object that a definition names, if it names one.
+    pub fn object(&mut self, position: usize, span: Span, scope: &Scope) -> Resolved<Option<Rc<Object>>> {
+        let definition = Rc::clone(&self.definitions[position]);
+        if !definition.parameters.is_empty() {
+            return Ok(None);
+        }
+        let key = (position, Rc::clone(&scope.values));
+        if let Some(known) = self.objects.built.get(&key) {
+            return Ok(Some(Rc::clone(known)));
+        }
+        let object = self.build(&definition.body, &self.inside(position, &[], span, scope))?.map(Rc::new);
+        self.objects.built.extend(object.clone().map(|object| (key, object)));
+        Ok(object)
+    }
+
+    fn owner(&mut self, name: &str, span: Span, scope: &Scope) -> Resolved<Rc<Object>> {
+        let object = self.lookup(name, scope).map(|position| self.object(position, span, scope)).transpose()?.flatten();
+        object.ok_or_else(|| {
+            self.fault(
+                Code::UnknownName,
+                span,
+                scope,
+                format!("`{name}` is not a construction or a network, so it has no members"),
+                usage("construction"),
+            )
+        })
+    }
+
+    fn inputs(&self, count: usize, arguments: &[Expr], span: Span, scope: &Scope) -> Resolved<()> {
+        let message =
+            || format!("this function has {count} input{}, not {}", if count == 1 { "" } else { "s" }, arguments.len());
+        if arguments.len() == count {
+            Ok(())
+        } else {
+            Err(self.fault(
+                Code::Arguments,
+                span,
+                scope,
+                message(),
+                "give one argument for each input, or ask for a member such as .neurons",
+            ))
+        }
+    }
+
+    /// The output of an object's network.
+    pub fn output(&mut self, object: &Object, arguments: &[Expr], span: Span, scope: &Scope) -> Resolved<Expr> {
+        self.inputs(object.shape().inputs, arguments, span, scope)?;
+        let output = match object {
+            Object::Construction(construction) => construction.lecture.design().output(arguments),
+            Object::Layers(network) => Some(network.apply(arguments)),
+            Object::Formula(formula, _) => {
+                Some(formula.at(&formula.symbols().iter().cloned().zip(arguments.iter().cloned()).collect()))
+            }
+        };
+        budget::spend(1)?;
+        Ok(output.ok_or(Failure::Open(Stop::Unsupported("the network has too many units to be written out")))?)
+    }
+
+    /// A label that no other number of the script has.
+    fn label(&self, object: &Rc<Object>, owner: &str, member: &str) -> Expr {
+        let key = self.objects.built.iter().find(|entry| Rc::ptr_eq(entry.1, object)).map(|entry| entry.0);
+        let values = key.iter().flat_map(|(_, values)| values.values()).map(|value| format!(" {value}")).join("");
+        (&Symbol::new(&format!("{owner}.{member}{values}"))).into()
+    }
+
+    pub fn member(
+        &mut self,
+        owner: &str,
+        member: &str,
+        arguments: &[Term],
+        span: Span,
+        scope: &Scope,
+    ) -> Resolved<Expr> {
+        let (object, arguments) = (self.owner(owner, span, scope)?, self.numbers(arguments, scope)?);
+        let shape = object.shape();
+        let sizes =
+            [shape.depth().into(), shape.widths.len().into(), shape.width(), shape.neurons(), shape.parameters()];
+        let mut numbers: Vec<(&str, Expr)> = SIZES
+            .into_iter()
+            .zip(sizes)
+            .chain([("dim", shape.inputs.into())])
+            .map(|(name, size)| (name, Rational::from(size).into()))
+            .collect();
+        let mut others = vec!["f"];
+        if let Object::Construction(construction) = &*object {
+            let (lecture, design) = (&construction.lecture, construction.lecture.design());
+            if matches!(member, "g" | "h") {
+                self.inputs(shape.inputs, &arguments, span, scope)?;
+                return Ok(if member == "g" { design.target.at(&arguments) } else { design.staircase(&arguments) });
+            }
+            let label = self.label(&object, owner, member);
+            numbers.extend([
+                ("cells", Rational::from(&design.cells).into()),
+                ("gamma", design.gamma.clone().into()),
+                ("eps", lecture.eps.clone()),
+            ]);
+            numbers.push(("rho", lecture.rho.clone().unwrap_or_else(|| construction.rho().to_expr(&label))));
+            let norms = Norm::all(design.activation);
+            if let Some(norm) = norms.iter().find(|norm| norm.name() == member) {
+                let value = lecture.norms.get(*norm, self.objects.digits);
+                self.objects.is_rough |= value.formula.is_none();
+                numbers.push((member, value.to_expr(&label)));
+            }
+            others.extend(["g", "h"].into_iter().chain(norms.iter().map(|norm| norm.name())));
+        }
+        match numbers.iter().find(|entry| entry.0 == member) {
+            _ if member == "f" => self.output(&object, &arguments, span, scope),
+            Some((_, value)) if arguments.len() <= 1 => {
+                Ok(Expr::product(std::iter::once(value.clone()).chain(arguments)))
+            }
+            _ => {
+                let known = others.into_iter().chain(numbers.iter().map(|entry| entry.0)).join(", ");
+                Err(self.fault(
+                    Code::UnknownName,
+                    span,
+                    scope,
+                    format!("`{owner}` has no number or function `{member}`"),
+                    format!("it has {known}"),
+                ))
+            }
+        }
+    }
+
+    /// The fact for one of a construction's claims.
+    pub fn step(&mut self, owner: &str, member: &str, span: Span, scope: &Scope) -> Resolved<Fact> {
+        let object = self.owner(owner, span, scope)?;
+        let Object::Construction(construction) = &*object else {
+            return Err(self.fault(
+                Code::Arguments,
+                span,
+                scope,
+                "a condition is needed here, and a network has no claims",
+                "compare one of its numbers, as in N.neurons <= 3",
+            ));
+        };
+        let steps = Step::all(construction.lecture.design().activation);
+        let step = steps.iter().find(|step| step.name() == member);
+        let hint = || {
+            format!(
+                "its claims are {}; a number must be compared with something",
+                steps.iter().map(|step| step.name()).join(", ")
+            )
+        };
+        step.map(|step| construction.lecture.fact(*step).clone()).ok_or_else(|| {
+            self.fault(Code::UnknownName, span, scope, format!("`{owner}` has no claim `{member}`"), hint())
+        })
+    }
+
+    pub fn member_condition(&mut self, owner: &str, member: &str, span: Span, scope: &Scope) -> Resolved<Expr> {
+        Ok(match self.step(owner, member, span, scope)?.verdict() {
+            Verdict::Undecided => {
+                let object = self.owner(owner, span, scope)?;
+                Expr::enclosed(self.label(&object, owner, member), Enclosure::new(ratio(-1, 1), ratio(1, 1)))
+                    .has_sign(Signs::POSITIVE)
+            }
+            verdict => (verdict == Verdict::Proved).into(),
+        })
+    }
+}

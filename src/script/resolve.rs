@@ -1,0 +1,452 @@
+//! From terms to expressions: names are looked up, and definitions put in.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Loader;
+use super::faults::{Places, Unresolved};
+use super::objects::Objects;
+use crate::analysis::{Settler, Value, check_defined};
+use crate::budget;
+use crate::construction::Effort;
+use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
+use crate::expr::{Expr, Feature, Function, Measure, Node, Point, Symbol};
+use crate::notation::{Shape, Term};
+use crate::number::decimal::Decimal;
+use crate::number::{Extended, Integer, Rational};
+use crate::order::Assumptions;
+use crate::syntax::{self, Definition, Statement, Vocabulary};
+
+/// How deep an expression may be once its definitions are put in.
+const DEEPEST: u32 = 4000;
+
+/// The definitions that every script starts with, and their names.
+pub static PRELUDE: LazyLock<(Vec<Definition>, Vocabulary)> = LazyLock::new(|| {
+    let text = concat!(include_str!("../../grammar/functions.claims"), include_str!("../../grammar/prelude.claims"));
+    let mut vocabulary = Vocabulary::primitive();
+    let statements =
+        syntax::read(&Source::new("prelude", text), text, &mut vocabulary).expect("the prelude is well formed");
+    let definitions = statements.into_iter().filter_map(|statement| {
+        if let Statement::Definition(definition) = statement { Some(definition) } else { None }
+    });
+    (definitions.collect(), vocabulary.sealed())
+});
+
+pub type Resolved<T> = Result<T, Unresolved>;
+
+/// What names mean at one place.
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// The arguments of the enclosing function, and the variables bound inside it.
+    pub locals: BTreeMap<String, Expr>,
+    /// Values for symbols, which reach into the definitions that leave them free.
+    pub values: Rc<Point>,
+    /// How many definitions come before this place.
+    pub visible: usize,
+    /// Inside the prelude, the place in the script from which it was called.
+    pub caller: Option<Span>,
+}
+
+pub struct Resolver<'a> {
+    pub source: &'a Arc<Source>,
+    pub effort: &'a Effort,
+    pub loader: Loader<'a>,
+    pub definitions: Vec<Rc<Definition>>,
+    pub places: Places,
+    pub objects: Objects,
+    calls: FxHashMap<(usize, bool, Vec<Expr>, Rc<Point>), Expr>,
+    depth: u32,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(source: &'a Arc<Source>, effort: &'a Effort, loader: Loader<'a>) -> Self {
+        let definitions = PRELUDE.0.iter().cloned().map(Rc::new).collect();
+        Self {
+            source,
+            effort,
+            loader,
+            definitions,
+            places: Places::default(),
+            objects: Objects::default(),
+            calls: FxHashMap::default(),
+            depth: 0,
+        }
+    }
+
+    /// The scope of a statement that follows all definitions so far.
+    pub fn top(&self) -> Scope {
+        Scope { visible: self.definitions.len(), ..Scope::default() }
+    }
+
+    /// Forgets what was resolved, so that places and norms are those of the next statement.
+    pub fn restart(&mut self) {
+        self.calls.clear();
+        self.places.0.clear();
+    }
+
+    pub fn place(&self, span: Span, scope: &Scope) -> Place {
+        self.source.place(scope.caller.unwrap_or(span))
+    }
+
+    pub fn fault(
+        &self,
+        code: Code,
+        span: Span,
+        scope: &Scope,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Unresolved {
+        Diagnostic::new(code, message).hint(hint).at(self.place(span, scope)).into()
+    }
+
+    pub fn lookup(&self, name: &str, scope: &Scope) -> Option<usize> {
+        self.definitions[..scope.visible].iter().rposition(|definition| definition.name == name)
+    }
+
+    /// The scope of a definition's body.
+    pub fn inside(&self, position: usize, arguments: &[Expr], span: Span, scope: &Scope) -> Scope {
+        let locals = self.definitions[position].parameters.iter().cloned().zip(arguments.iter().cloned()).collect();
+        let caller = (position < PRELUDE.0.len()).then(|| scope.caller.unwrap_or(span));
+        Scope { locals, values: Rc::clone(&scope.values), visible: position, caller }
+    }
+
+    fn expand(
+        &mut self,
+        position: usize,
+        arguments: Vec<Expr>,
+        as_condition: bool,
+        span: Span,
+        scope: &Scope,
+    ) -> Resolved<Expr> {
+        let definition = Rc::clone(&self.definitions[position]);
+        if arguments.len() != definition.parameters.len() {
+            let (name, count) = (&definition.name, definition.parameters.len());
+            let message = format!(
+                "`{name}` takes {count} argument{}, not {}",
+                if count == 1 { "" } else { "s" },
+                arguments.len()
+            );
+            return Err(self.fault(
+                Code::Arguments,
+                span,
+                scope,
+                message,
+                format!("write {name}({})", definition.parameters.join(", ")),
+            ));
+        }
+        let key = (position, as_condition, arguments, Rc::clone(&scope.values));
+        if let Some(known) = self.calls.get(&key) {
+            return Ok(known.clone());
+        }
+        let inside = self.inside(position, &key.2, span, scope);
+        let body = if as_condition {
+            self.condition(&definition.body, &inside)?
+        } else {
+            self.number(&definition.body, &inside)?
+        };
+        self.calls.insert(key, body.clone());
+        Ok(body)
+    }
+
+    /// Applies a function of numbers, by name.
+    pub fn apply(&mut self, name: &str, arguments: Vec<Expr>, span: Span, scope: &Scope) -> Resolved<Expr> {
+        if let Some(position) = self.lookup(name, scope) {
+            return match self.object(position, span, scope)? {
+                Some(object) => self.output(&object, &arguments, span, scope),
+                None => self.expand(position, arguments, false, span, scope),
+            };
+        }
+        match (name, Function::named(name), arguments.as_slice()) {
+            (_, Some(function), [argument]) => Ok(argument.apply(function)),
+            ("max" | "min", _, [_, ..]) => Ok(arguments
+                .into_iter()
+                .tree_reduce(|a, b| if name == "max" { a.larger(&b) } else { a.smaller(&b) })
+                .expect("there is an argument")),
+            (_, Some(_), _) => Err(self.fault(
+                Code::Arguments,
+                span,
+                scope,
+                format!("`{name}` takes 1 argument, not {}", arguments.len()),
+                format!("write {name}(x)"),
+            )),
+            _ => {
+                Err(self.fault(Code::Arguments, span, scope, format!("`{name}` cannot be used like this"), usage(name)))
+            }
+        }
+    }
+
+    fn name(&mut self, name: &str, span: Span, scope: &Scope) -> Resolved<Expr> {
+        if let Some(value) = scope.locals.get(name) {
+            return Ok(value.clone());
+        }
+        if self.lookup(name, scope).is_some() || Function::named(name).is_some() || Measure::named(name).is_some() {
+            return self.apply(name, Vec::new(), span, scope);
+        }
+        let symbol = Symbol::new(name);
+        Ok(match name {
+            "pi" => Expr::pi(),
+            "e" => Expr::from(1).apply(Function::Exp),
+            "oo" => Extended::Infinity.into(),
+            _ if !syntax::is_symbol(name) => {
+                return Err(self.fault(
+                    Code::UnknownName,
+                    span,
+                    scope,
+                    format!("`{name}` has no value here"),
+                    "a free symbol is one letter or a Greek name",
+                ));
+            }
+            _ => scope.values.get(&symbol).cloned().unwrap_or_else(|| (&symbol).into()),
+        })
+    }
+
+    /// The value of a term that must not depend on any symbol.
+    pub fn constant(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
+        let expr = self.number(term, scope)?;
+        if !expr.is_constant() {
+            return Err(Unresolved::Symbolic(expr.symbols().to_vec()));
+        }
+        let settled = Settler::new(&Assumptions::none(), 20)
+            .settle(&expr)
+            .and_then(|settled| check_defined(&settled, &[]).map(|()| settled));
+        let settled = settled.map_err(|trouble| self.places.explain(trouble, &self.place(term.span, scope)))?;
+        Ok(Value::of(&settled, 3).enclosure.exact().map_or(settled, |exact| exact.clone().into()))
+    }
+
+    pub fn integer(&mut self, term: &Term, scope: &Scope) -> Resolved<Integer> {
+        let value = self.constant(term, scope)?;
+        let whole = value.number().filter(|number| number.is_integer()).map(|number| number.numer().clone());
+        whole.ok_or_else(|| {
+            self.fault(
+                Code::Arguments,
+                term.span,
+                scope,
+                format!("an integer is needed here, and this is {value}"),
+                "round it with floor or ceil",
+            )
+        })
+    }
+
+    fn all(
+        &mut self,
+        terms: &[Term],
+        scope: &Scope,
+        each: fn(&mut Self, &Term, &Scope) -> Resolved<Expr>,
+    ) -> Resolved<Vec<Expr>> {
+        terms.iter().map(|term| each(self, term, scope)).collect()
+    }
+
+    pub fn numbers(&mut self, terms: &[Term], scope: &Scope) -> Resolved<Vec<Expr>> {
+        self.all(terms, scope, Self::number)
+    }
+
+    fn iterate(&mut self, name: &str, count: &Term, start: &Term, span: Span, scope: &Scope) -> Resolved<Expr> {
+        let times = self.integer(count, scope)?;
+        if times.is_negative() {
+            return Err(self.fault(
+                Code::Arguments,
+                count.span,
+                scope,
+                "a function cannot be applied a negative number of times",
+                usage("iterate"),
+            ));
+        }
+        let mut value = self.number(start, scope)?;
+        for _ in 0..times.to_u64().unwrap_or(u64::MAX) {
+            budget::spend(20)?;
+            value = self.apply(name, vec![value], span, scope).and_then(|value| self.checked(value, span, scope))?;
+        }
+        Ok(value)
+    }
+
+    fn checked(&mut self, expr: Expr, span: Span, scope: &Scope) -> Resolved<Expr> {
+        if expr.depth().max(self.depth) > DEEPEST {
+            return Err(self.fault(
+                Code::Limit,
+                span,
+                scope,
+                format!("with its definitions put in, this is more than {DEEPEST} operations deep"),
+                "use fewer compositions",
+            ));
+        }
+        if expr.has(Feature::Partial) && !self.places.0.contains_key(&expr) {
+            self.places.0.insert(expr.clone(), self.place(span, scope));
+        }
+        Ok(expr)
+    }
+
+    fn unchecked(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
+        let span = term.span;
+        Ok(match &term.shape {
+            Shape::Number(text) => {
+                let Decimal { digits, exponent } = Decimal::parse(text).expect("the grammar reads decimals");
+                &Expr::from(Rational::from(digits)) * &Expr::from(10).pow(&Rational::from(exponent).into())
+            }
+            Shape::Name(name) => self.name(name, span, scope)?,
+            Shape::Index(stem, index) => match self.integer(index, scope)?.to_u32() {
+                Some(index) => self.name(&format!("{stem}{index}"), span, scope)?,
+                None => {
+                    return Err(self.fault(
+                        Code::Arguments,
+                        span,
+                        scope,
+                        "an index must be a small integer that is not negative",
+                        "for a product, write round brackets",
+                    ));
+                }
+            },
+            Shape::Negation(inner) => -&self.number(inner, scope)?,
+            Shape::Sum(terms) => Expr::sum(self.numbers(terms, scope)?),
+            Shape::Product(factors) => Expr::product(self.numbers(factors, scope)?),
+            Shape::Quotient(top, bottom) => {
+                let (top, inverse) = (self.number(top, scope)?, self.number(bottom, scope)?.recip());
+                &top * &self.checked(inverse, span, scope)?
+            }
+            Shape::Power(base, exponent) => self.number(base, scope)?.pow(&self.number(exponent, scope)?),
+            Shape::Member(owner, member, arguments) => self.member(owner, member, arguments, span, scope)?,
+            Shape::Call(name, arguments, binders) => {
+                match (name.as_str(), arguments.as_slice(), self.lookup(name, scope)) {
+                    _ if !binders.is_empty() => self.binding(name, arguments, binders, span, scope)?,
+                    ("ind", [condition], None) => self.condition(condition, scope)?,
+                    ("if", [condition, then, otherwise], None) => match self.condition(condition, scope)? {
+                        truth if matches!(truth.node(), Node::Number(_)) => {
+                            self.number(if truth.is(0) { otherwise } else { then }, scope)?
+                        }
+                        condition => condition.select(&self.number(then, scope)?, &self.number(otherwise, scope)?),
+                    },
+                    ("iterate", [Term { shape: Shape::Name(function), .. }, count, start], None) => self.iterate(
+                        if function == "sigma" && self.lookup(function, scope).is_none() { "relu" } else { function },
+                        count,
+                        start,
+                        span,
+                        scope,
+                    )?,
+                    ("ind" | "if" | "iterate" | "construction" | "network", _, None) => {
+                        self.apply(name, Vec::new(), span, scope)?
+                    }
+                    _ => {
+                        self.numbers(arguments, scope).and_then(|arguments| self.apply(name, arguments, span, scope))?
+                    }
+                }
+            }
+            Shape::Text(_) => {
+                return Err(self.fault(Code::Arguments, span, scope, "a file name is not a number", usage("network")));
+            }
+            _ => {
+                return Err(self.fault(
+                    Code::Arguments,
+                    span,
+                    scope,
+                    "a number is needed here, and this is a condition",
+                    "ind(condition) is 1 where it holds, and 0 elsewhere",
+                ));
+            }
+        })
+    }
+
+    fn descend(
+        &mut self,
+        term: &Term,
+        scope: &Scope,
+        resolve: fn(&mut Self, &Term, &Scope) -> Resolved<Expr>,
+    ) -> Resolved<Expr> {
+        budget::spend(4)?;
+        self.depth += 1;
+        let expr = if self.depth > DEEPEST { Ok(0.into()) } else { resolve(self, term, scope) }
+            .and_then(|expr| self.checked(expr, term.span, scope));
+        self.depth -= 1;
+        expr
+    }
+
+    pub fn number(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
+        self.descend(term, scope, Self::unchecked)
+    }
+
+    pub fn condition(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
+        self.descend(term, scope, Self::unchecked_condition)
+    }
+
+    /// Joins conditions from left to right. What follows a `decisive` one is not looked at.
+    fn guarded(&mut self, parts: &[Term], decisive: bool, scope: &Scope) -> Resolved<Expr> {
+        let mut resolved = Vec::new();
+        for part in parts {
+            resolved.push(self.condition(part, scope)?);
+            if resolved[resolved.len() - 1].is(decisive.into()) {
+                break;
+            }
+        }
+        Ok(resolved
+            .into_iter()
+            .tree_reduce(|a, b| if decisive { a.or(&b) } else { a.and(&b) })
+            .expect("there is a part"))
+    }
+
+    fn unchecked_condition(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
+        let is_condition = |position: &usize| {
+            matches!(self.definitions[*position].body.shape, Shape::Name(_) | Shape::Call(..) | Shape::Member(..))
+                || self.definitions[*position].body.is_condition()
+        };
+        let defined = |name: &String| {
+            self.lookup(name, scope)
+                .filter(|position| *position >= PRELUDE.0.len() && !scope.locals.contains_key(name))
+                .filter(is_condition)
+        };
+        match &term.shape {
+            Shape::Chain(first, links) => {
+                let sides: Vec<Expr> = std::iter::once(&**first)
+                    .chain(links.iter().map(|link| &link.1))
+                    .map(|side| self.number(side, scope))
+                    .try_collect()?;
+                let chain =
+                    Expr::all(sides.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.0, b)));
+                // Only `and` guards: every side of a chain needs a value.
+                let later =
+                    sides.iter().skip(2).filter(|side| !side.has(Feature::Infinity) && !side.has(Feature::Quantity));
+                Ok(Expr::all(later.map(|side| side.compare(crate::number::Signs::ZERO, side)).chain([chain])))
+            }
+            Shape::And(parts) => self.guarded(parts, false, scope),
+            Shape::Or(parts) => self.guarded(parts, true, scope),
+            Shape::Not(inner) => Ok(self.condition(inner, scope)?.negated()),
+            Shape::Member(owner, member, arguments) if arguments.is_empty() => {
+                self.member_condition(owner, member, term.span, scope)
+            }
+            Shape::Name(name) if let Some(position) = defined(name) => {
+                self.expand(position, Vec::new(), true, term.span, scope)
+            }
+            Shape::Call(name, arguments, binders)
+                if binders.is_empty()
+                    && let Some(position) = defined(name) =>
+            {
+                self.numbers(arguments, scope)
+                    .and_then(|arguments| self.expand(position, arguments, true, term.span, scope))
+            }
+            _ => Err(self.fault(
+                Code::Arguments,
+                term.span,
+                scope,
+                "a condition is needed here, and this is a number",
+                "compare it with something: =, !=, <, <=, > or >=",
+            )),
+        }
+    }
+}
+
+/// How a built-in form is written.
+pub fn usage(name: &str) -> String {
+    match name {
+        "ind" => "write ind(condition)".into(),
+        "if" => "write if(condition, a, b)".into(),
+        "iterate" => "write iterate(f, n, x), where f is the name of a function".into(),
+        "sum" | "prod" => format!("write {name}(expression, i in 1..n)"),
+        "construction" => "name it first: let T = construction(target, eps = 1/10)".into(),
+        "network" => "name it first: let N = network(\"file.json\"), or let N = network(formula)".into(),
+        _ if Measure::named(name).is_some() => {
+            format!("write {name}(expression, x in [0, 1]), with a region for each variable")
+        }
+        _ => "only a quantity, a sum or a product takes regions, and only a function takes arguments".into(),
+    }
+}

@@ -1,0 +1,395 @@
+//! Grouping a row of operands and signs: calls, powers, and products by position.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+
+use super::Role;
+use super::reader::{Pair, Read, Reader, Rule};
+use super::vocabulary::{canonical, is_symbol};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::notation::{Shape, Term, split_index};
+
+/// The words that only the options of a construction use.
+const OPTION_WORDS: [&str; 10] =
+    ["dim", "cells", "sample", "activation", "center", "centre", "corner", "shifted", "outer", "threshold"];
+
+/// One place in the row. A word that is a product of letters takes one for each.
+#[derive(Clone)]
+enum Token<'a> {
+    Number { name: String, span: Span },
+    Function { name: String, span: Span },
+    Other(Pair<'a>),
+}
+
+type Row<'a> = VecDeque<Token<'a>>;
+
+fn rule(token: Option<&Token<'_>>) -> Option<Rule> {
+    token.map(|token| if let Token::Other(pair) = token { pair.as_rule() } else { Rule::word })
+}
+
+fn take<'a>(row: &mut Row<'a>, wanted: Rule) -> Option<Pair<'a>> {
+    match row.pop_front_if(|token| rule(Some(token)) == Some(wanted))? {
+        Token::Other(pair) => Some(pair),
+        _ => None,
+    }
+}
+
+/// Whether an operand comes next, with no operator before it.
+fn is_adjacent(row: &Row<'_>) -> bool {
+    rule(row.front())
+        .is_some_and(|rule| !matches!(rule, Rule::times | Rule::over | Rule::raise | Rule::sign | Rule::bang))
+}
+
+fn pair_up(shape: fn(Box<Term>, Box<Term>) -> Shape, first: Term, second: Term) -> Term {
+    Term { span: first.span.to(second.span), shape: shape(first.into(), second.into()) }
+}
+
+fn times(first: Term, second: Term) -> Term {
+    let span = first.span.to(second.span);
+    let mut factors = if let Shape::Product(factors) = first.shape { factors } else { vec![first] };
+    factors.push(second);
+    Term { shape: Shape::Product(factors), span }
+}
+
+fn call(name: &str, argument: Term, span: Span) -> Term {
+    Term { span, shape: Shape::Call(name.into(), vec![argument], Vec::new()) }
+}
+
+fn is_whole(term: &Term) -> bool {
+    matches!(&term.shape, Shape::Number(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+impl Reader<'_> {
+    fn ambiguous(&self, span: Span, first: &Term, second: &Term) -> Diagnostic {
+        let bracketed = |term: &Term| match &term.shape {
+            Shape::Product(factors) => factors
+                .iter()
+                .map(|factor| {
+                    if matches!(factor.shape, Shape::Quotient(..) | Shape::Power(..) | Shape::Sum(_)) {
+                        format!("({factor})")
+                    } else {
+                        factor.to_string()
+                    }
+                })
+                .join("*"),
+            _ => term.to_string(),
+        };
+        self.fault(
+            Code::Ambiguous,
+            span,
+            format!("this has two readings: {} and {}", bracketed(first), bracketed(second)),
+        )
+        .hint("write the one that you mean")
+    }
+
+    fn is_known_number(&self, name: &str) -> bool {
+        self.bound.contains(name)
+            || self.vocabulary.defined.get(name).map_or_else(
+                || self.bare.contains(name) || self.vocabulary.symbols.contains(name),
+                |role| *role == Role::Number,
+            )
+    }
+
+    /// The letters of `xy` or `x1x2`, if each is a known variable.
+    fn letters(&self, word: &str) -> Option<Vec<String>> {
+        let starts =
+            word.char_indices().filter(|(_, c)| !c.is_ascii_digit()).map(|(start, _)| start).chain([word.len()]);
+        starts
+            .tuple_windows()
+            .map(|(start, end)| Some(word[start..end].to_string()).filter(|letter| self.is_known_number(letter)))
+            .collect()
+    }
+
+    /// What a word stands for. `is_applied` tells whether a bracket follows it.
+    fn classify<'a>(&self, word: &str, span: Span, is_applied: bool) -> Read<Vec<Token<'a>>> {
+        let name = canonical(word);
+        let token = |name: &str, role: Role| match role {
+            Role::Number => Ok(vec![Token::Number { name: name.into(), span }]),
+            Role::Function => Ok(vec![Token::Function { name: name.into(), span }]),
+        };
+        if self.bound.contains(&name) {
+            return token(&name, Role::Number);
+        }
+        if self.defining.as_ref() == Some(&name) {
+            return Err(self
+                .fault(Code::Definition, span, format!("`{name}` is defined by itself"))
+                .hint("a definition cannot recur; iterate(f, n, x) applies a function n times"));
+        }
+        if let Some(role) = self.vocabulary.defined.get(&name) {
+            return token(&name, *role);
+        }
+        match self.vocabulary.built_in(&name) {
+            Some(("inf", _)) if !is_applied => return token("oo", Role::Number),
+            Some((name, role)) => return token(name, role),
+            None if name == "sigma" && is_applied => return token("relu", Role::Function),
+            None if is_symbol(&name) && (!is_applied || self.is_known_number(&name)) => {
+                return token(&name, Role::Number);
+            }
+            None => {}
+        }
+        if self.in_construction && OPTION_WORDS.contains(&word) {
+            return token(word, Role::Number);
+        }
+        if let Some(letters) = self.letters(&name) {
+            return Ok(letters.into_iter().map(|name| Token::Number { name, span }).collect());
+        }
+        let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None if is_applied => format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product"),
+            None => {
+                "define it with `let`; a free symbol is one letter or a Greek name, and a product is written with *"
+                    .to_string()
+            }
+        };
+        Err(self
+            .fault(
+                Code::UnknownName,
+                span,
+                format!("unknown {} `{word}`", if is_applied { "function" } else { "name" }),
+            )
+            .hint(hint))
+    }
+
+    fn row<'a>(&self, pairs: Vec<Pair<'a>>) -> Read<Row<'a>> {
+        let mut row = Row::new();
+        for (pair, next) in pairs.iter().zip(pairs.iter().skip(1).map(Some).chain([None])) {
+            let is_applied = next.is_some_and(|next| next.as_rule() == Rule::group);
+            let mut inside = pair.clone().into_inner();
+            match (pair.as_rule(), inside.next(), inside.next()) {
+                (Rule::word | Rule::letter, ..) => {
+                    row.extend(self.classify(pair.as_str(), self.span(pair), is_applied)?)
+                }
+                // `x_{12}`, `\log_{2}` and `w_{max}` are names like `x_12`.
+                (Rule::indexed, Some(stem), Some(index))
+                    if index.as_str().trim().bytes().all(|byte| byte.is_ascii_alphanumeric())
+                        && pair.as_str().contains('{')
+                        && stem.as_str() != "ind" =>
+                {
+                    row.extend(self.classify(
+                        &format!("{}_{}", stem.as_str(), index.as_str().trim()),
+                        self.span(pair),
+                        is_applied,
+                    )?);
+                }
+                _ => row.push_back(Token::Other(pair.clone())),
+            }
+        }
+        Ok(row)
+    }
+
+    /// A function with what follows it: brackets, or the factors up to the next function or operator.
+    fn application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
+        let exponent = take(row, Rule::raise).map(|_| self.signed(row, Self::operand)).transpose()?;
+        let applied = if let Some(group) = take(row, Rule::group) {
+            let span = span.to(self.span(&group));
+            self.in_construction |= name == "construction";
+            let (arguments, binders) = self.arguments(group)?;
+            Term { shape: Shape::Call(name.into(), arguments, binders), span }
+        } else if is_adjacent(row) {
+            let mut argument = self.power(row)?;
+            while is_adjacent(row) && !matches!(row.front(), Some(Token::Function { .. })) {
+                argument = self.beside(argument, row)?;
+            }
+            let span = span.to(argument.span);
+            if take(row, Rule::over).is_some() {
+                let divisor = self.signed(row, Self::power)?;
+                let inner = call(name, pair_up(Shape::Quotient, argument.clone(), divisor.clone()), span);
+                return Err(self.ambiguous(
+                    span.to(divisor.span),
+                    &inner,
+                    &pair_up(Shape::Quotient, call(name, argument, span), divisor),
+                ));
+            }
+            call(name, argument, span)
+        } else {
+            // A function by itself, as the first argument of `iterate`.
+            Term { shape: Shape::Name(name.into()), span }
+        };
+        match exponent {
+            Some(exponent)
+                if !is_whole(&exponent)
+                    || !matches!(applied.shape, Shape::Call(..))
+                    || self.vocabulary.defined.contains_key(name)
+                    || name == "hat" =>
+            {
+                let message =
+                    format!("a power of `{name}` may be a power of its value, its inverse, or a repeated application");
+                Err(self
+                    .fault(Code::Ambiguous, applied.span, message)
+                    .hint(format!("write {name}(x)^n or iterate({name}, n, x)")))
+            }
+            Some(exponent) => Ok(Term { span: applied.span, ..pair_up(Shape::Power, applied, exponent) }),
+            None => Ok(applied),
+        }
+    }
+
+    fn operand(&mut self, row: &mut Row<'_>) -> Read<Term> {
+        let pair = match row.pop_front().expect("the grammar puts an operand here") {
+            Token::Function { name, span } => {
+                return self.nested(1, span, |reader| reader.application(&name, span, row));
+            }
+            Token::Number { name, span } => {
+                let shape = match split_index(&name) {
+                    (stem, index)
+                        if name.contains('_')
+                            && !self.bound.contains(&name)
+                            && self.is_known_number(index)
+                            && self.bound.contains(index) =>
+                    {
+                        Shape::Index(stem.into(), Term { shape: Shape::Name(index.into()), span }.into())
+                    }
+                    _ => Shape::Name(name.clone()),
+                };
+                return Ok(Term { shape, span });
+            }
+            Token::Other(pair) => pair,
+        };
+        let (span, inside) = (self.span(&pair), pair.clone().into_inner().collect_vec());
+        match pair.as_rule() {
+            Rule::root => {
+                let radicand = self.nested(1, span, |reader| reader.operand(row))?;
+                let root = call("sqrt", radicand.clone(), span.to(radicand.span));
+                if is_adjacent(row) && matches!(radicand.shape, Shape::Number(_) | Shape::Name(_)) {
+                    let next = self.power(row)?;
+                    return Err(self.ambiguous(
+                        span.to(next.span),
+                        &times(root, next.clone()),
+                        &call("sqrt", times(radicand, next), span),
+                    ));
+                }
+                Ok(root)
+            }
+            Rule::member => {
+                let group = take(row, Rule::group);
+                let span = group.iter().fold(span, |span, group| span.to(self.span(group)));
+                let arguments = group.map(|group| self.arguments(group)).transpose()?.unwrap_or_default().0;
+                Ok(Term {
+                    shape: Shape::Member(canonical(inside[0].as_str()), canonical(inside[1].as_str()), arguments),
+                    span,
+                })
+            }
+            Rule::indexed => {
+                let index = self.term(inside[1].clone())?;
+                match self.classify(inside[0].as_str(), self.span(&inside[0]), false)?.as_slice() {
+                    [Token::Function { name, .. }] => Ok(call(name, index, span)),
+                    _ => Ok(Term { shape: Shape::Index(canonical(inside[0].as_str()), index.into()), span }),
+                }
+            }
+            _ => self.term(pair),
+        }
+    }
+
+    fn power(&mut self, row: &mut Row<'_>) -> Read<Term> {
+        let mut base = self.operand(row)?;
+        if let Some(bang) = take(row, Rule::bang) {
+            base = call("factorial", base.clone(), base.span.to(self.span(&bang)));
+        }
+        if let Some(bang) = take(row, Rule::bang) {
+            return Err(self
+                .fault(
+                    Code::Ambiguous,
+                    base.span.to(self.span(&bang)),
+                    "`!!` may be a double factorial, or a factorial taken twice",
+                )
+                .hint("write (n!)!, or a product"));
+        }
+        if take(row, Rule::raise).is_none() {
+            return Ok(base);
+        }
+        let is_bare =
+            row.iter().map(|token| rule(Some(token))).find(|rule| *rule != Some(Rule::sign)) != Some(Some(Rule::group));
+        let exponent = self.nested(1, base.span, |reader| reader.signed(row, Self::power))?;
+        // `x^2y` is a monomial, but `e^2x` and `2^xy` may have more in the exponent.
+        let is_exponential = base.is_name("e") || matches!(base.shape, Shape::Number(_));
+        let power = pair_up(Shape::Power, base.clone(), exponent.clone());
+        match row.front() {
+            Some(Token::Number { span, .. }) if is_bare && is_exponential && span.start <= exponent.span.end => {
+                let next = self.power(row)?;
+                Err(self.ambiguous(
+                    base.span.to(next.span),
+                    &times(power, next.clone()),
+                    &pair_up(Shape::Power, base, times(exponent, next)),
+                ))
+            }
+            _ => Ok(power),
+        }
+    }
+
+    fn signed(&mut self, row: &mut Row<'_>, read: fn(&mut Self, &mut Row<'_>) -> Read<Term>) -> Read<Term> {
+        let signs = std::iter::from_fn(|| take(row, Rule::sign)).collect_vec();
+        let term = read(self, row)?;
+        let span = signs.first().map_or(term.span, |first| self.span(first).to(term.span));
+        let is_negative = signs.iter().filter(|sign| sign.as_str() == "-").count() % 2 == 1;
+        Ok(if is_negative { Term { shape: Shape::Negation(term.into()), span } } else { term })
+    }
+
+    /// A product by position.
+    fn beside(&mut self, first: Term, row: &mut Row<'_>) -> Read<Term> {
+        let kind = rule(row.front());
+        let mut next = self.power(row)?;
+        let last = if let Shape::Product(factors) = &first.shape { &factors[factors.len() - 1] } else { &first };
+        let is_bracketed = self.ends_in_bracket(last.span);
+        if is_whole(last)
+            && !is_bracketed
+            && is_whole(&next)
+            && kind == Some(Rule::number)
+            && take(row, Rule::over).is_some()
+        {
+            next = pair_up(Shape::Quotient, next, self.signed(row, Self::power)?);
+        }
+        let span = last.span.to(next.span);
+        match &next.shape {
+            Shape::Quotient(top, bottom)
+                if kind != Some(Rule::group)
+                    && !is_bracketed
+                    && [last, top, bottom].iter().all(|part| is_whole(part)) =>
+            {
+                Err(self.ambiguous(
+                    span,
+                    &Shape::Sum(vec![last.clone(), next.clone()]).into(),
+                    &times(last.clone(), next),
+                ))
+            }
+            _ if kind == Some(Rule::number) && !is_bracketed => Err(self
+                .fault(Code::Syntax, span, "an operator is missing before this number")
+                .hint("write * for a product, and no spaces inside a number")),
+            _ => Ok(times(first, next)),
+        }
+    }
+
+    fn factors(&mut self, row: &mut Row<'_>) -> Read<Term> {
+        let mut product = self.power(row)?;
+        let mut divisions = 0;
+        while !row.is_empty() {
+            product = if take(row, Rule::times).is_some() {
+                times(product, self.signed(row, Self::power)?)
+            } else if take(row, Rule::over).is_some() {
+                divisions += 1;
+                let divisor = self.nested(divisions, product.span, |reader| reader.signed(row, Self::power))?;
+                if is_adjacent(row) {
+                    let next = self.power(row)?;
+                    let inner = pair_up(Shape::Quotient, product.clone(), times(divisor.clone(), next.clone()));
+                    return Err(self.ambiguous(
+                        inner.span,
+                        &times(pair_up(Shape::Quotient, product, divisor), next),
+                        &inner,
+                    ));
+                }
+                pair_up(Shape::Quotient, product, divisor)
+            } else if is_adjacent(row) {
+                self.beside(product, row)?
+            } else {
+                return Err(self
+                    .fault(Code::Syntax, product.span, "an operator follows a function that has no argument")
+                    .hint("put the argument in brackets"));
+            };
+        }
+        Ok(product)
+    }
+
+    pub(super) fn product(&mut self, pairs: Vec<Pair<'_>>) -> Read<Term> {
+        let mut row = self.row(pairs)?;
+        self.signed(&mut row, Self::factors)
+    }
+}

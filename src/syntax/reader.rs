@@ -1,0 +1,339 @@
+//! From the grammar's parse to statements and terms.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use pest::Parser;
+use pest::error::InputLocation;
+
+use super::spelling::{Spelled, spell};
+use super::vocabulary::{canonical, is_symbol};
+use super::{Assertion, Definition, Query, Role, Statement, Vocabulary};
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
+use crate::notation::{Binder, Set, Shape, Term};
+use crate::number::Signs;
+
+/// How deep terms may nest, powers and bare functions included.
+const DEEPEST: usize = 1000;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/claims.pest"]
+struct Grammar;
+
+pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+pub(super) type Read<T> = Result<T, Diagnostic>;
+
+pub(super) struct Reader<'a> {
+    source: &'a Arc<Source>,
+    spelled: &'a Spelled,
+    pub vocabulary: &'a mut Vocabulary,
+    /// The names that the statement at hand binds, anywhere in it.
+    pub bound: BTreeSet<String>,
+    /// The symbols that it uses without a bracket after them.
+    pub bare: BTreeSet<String>,
+    /// The name that it defines.
+    pub defining: Option<String>,
+    pub in_construction: bool,
+    depth: usize,
+}
+
+/// The parts of a pair that carry meaning, which its keywords do not.
+fn parts(pair: Pair<'_>) -> Vec<Pair<'_>> {
+    pair.into_inner()
+        .filter(|part| {
+            !matches!(part.as_rule(), Rule::let_ | Rule::for_ | Rule::where_ | Rule::in_ | Rule::and | Rule::or)
+        })
+        .collect()
+}
+
+fn joined(mut terms: Vec<Term>, shape: fn(Vec<Term>) -> Shape, span: Span) -> Term {
+    if terms.len() == 1 { terms.swap_remove(0) } else { Term { shape: shape(terms), span } }
+}
+
+impl Reader<'_> {
+    pub fn span(&self, pair: &Pair<'_>) -> Span {
+        self.spelled.origin(pair.as_span().start(), pair.as_span().end())
+    }
+
+    pub fn fault(&self, code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(code, message).at(self.source.place(span))
+    }
+
+    pub fn ends_in_bracket(&self, span: Span) -> bool {
+        self.source.place(span).text().ends_with([')', ']', '}', '|', '⌋', '⌉', '）'])
+    }
+
+    /// Runs `read` so many levels further down.
+    pub fn nested<T>(&mut self, levels: usize, span: Span, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+        if self.depth + levels > DEEPEST {
+            return Err(self
+                .fault(Code::Limit, span, "this expression is nested too deeply")
+                .hint("name the inner parts with `let`"));
+        }
+        self.depth += levels;
+        let result = read(self);
+        self.depth -= levels;
+        result
+    }
+
+    fn terms<'p>(&mut self, pairs: impl IntoIterator<Item = Pair<'p>>) -> Read<Vec<Term>> {
+        pairs.into_iter().map(|pair| self.term(pair)).collect()
+    }
+
+    fn two(&mut self, pairs: Vec<Pair<'_>>) -> Read<[Term; 2]> {
+        Ok(self.terms(pairs)?.try_into().expect("the grammar gives two parts"))
+    }
+
+    fn named_set(&self, name: &str, span: Span) -> Read<Set> {
+        match name {
+            "R" => Ok(Set::Reals),
+            "Z" => Ok(Set::Integers),
+            _ => Err(self
+                .fault(Code::UnknownName, span, format!("`{name}` is not a region"))
+                .hint("a region is R, Z, [a, b], {0, 1} or 1..n")),
+        }
+    }
+
+    pub fn binder(&mut self, pair: Pair<'_>) -> Read<Binder> {
+        let span = self.span(&pair);
+        let (name, region) = parts(pair).into_iter().collect_tuple().expect("a binder has a name and a region");
+        let set = match (region.as_rule(), parts(region.clone())) {
+            (Rule::interval, mut inside) => {
+                let (open_above, open_below) = (inside.remove(3).as_str() == ")", inside.remove(0).as_str() == "(");
+                let [lower, upper] = self.two(inside)?;
+                Set::Interval([(lower, open_below), (upper, open_above)])
+            }
+            (Rule::range | Rule::listed_range, ends) => Set::Range(self.two(ends)?),
+            (Rule::listed, members) => Set::Listed(self.terms(members)?),
+            _ => self.named_set(region.as_str(), self.span(&region))?,
+        };
+        Ok(Binder { name: canonical(name.as_str()), set, span })
+    }
+
+    /// The arguments and the binders inside a pair of brackets. A `where` counts as an argument.
+    pub fn arguments(&mut self, group: Pair<'_>) -> Read<(Vec<Term>, Vec<Binder>)> {
+        let (binders, terms): (Vec<_>, Vec<_>) =
+            parts(group).into_iter().partition(|part| part.as_rule() == Rule::binder);
+        Ok((self.terms(terms)?, binders.into_iter().map(|binder| self.binder(binder)).try_collect()?))
+    }
+
+    /// LaTeX's sums, integrals and suprema, as the calls that they stand for.
+    fn big_operator(&mut self, rule: Rule, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Shape> {
+        if rule == Rule::integral {
+            let name = canonical(inside.pop().expect("an integral has a variable").as_str());
+            let body = self.terms(inside.pop())?;
+            let set = match inside.as_slice() {
+                [set] => self.named_set(set.as_str().trim(), span)?,
+                _ => Set::Interval(self.two(inside)?.map(|end| {
+                    let is_infinite = end.to_string().trim_start_matches('-') == "oo";
+                    (end, is_infinite)
+                })),
+            };
+            return Ok(Shape::Call("integral".into(), body, vec![Binder { name, set, span }]));
+        }
+        let (body, name) = (self.terms(inside.pop())?, inside.remove(0).as_str().trim_start_matches('\\').to_string());
+        let binders = match rule {
+            Rule::series => {
+                vec![Binder { name: canonical(inside.remove(0).as_str()), set: Set::Range(self.two(inside)?), span }]
+            }
+            _ => inside.into_iter().map(|binder| self.binder(binder)).try_collect()?,
+        };
+        Ok(Shape::Call(name, body, binders))
+    }
+
+    pub fn term(&mut self, pair: Pair<'_>) -> Read<Term> {
+        let (span, rule, text) = (self.span(&pair), pair.as_rule(), pair.as_str());
+        let call = |name: &str, arguments: Vec<Term>| Shape::Call(name.into(), arguments, Vec::new());
+        let mut inside = parts(pair.clone());
+        let shape = match rule {
+            Rule::given => return self.term(inside.swap_remove(0)),
+            Rule::expression => return Ok(joined(self.terms(inside)?, Shape::Or, span)),
+            Rule::conjunction => return Ok(joined(self.terms(inside)?, Shape::And, span)),
+            Rule::sum => return Ok(joined(self.terms(inside)?, Shape::Sum, span)),
+            Rule::product => return self.nested(1, span, |reader| reader.product(inside)),
+            Rule::letter => return self.product(vec![pair]),
+            Rule::negation => {
+                let inner = self.term(inside.pop().expect("`not` has an operand"))?;
+                return self.nested(inside.len(), span, |_| {
+                    Ok(inside.iter().fold(inner, |inner, _| Term { shape: Shape::Not(inner.into()), span }))
+                });
+            }
+            Rule::chain => {
+                let first = self.term(inside.remove(0))?;
+                let relation = |sign: &str| {
+                    [("<", Signs::NEGATIVE), ("=", Signs::ZERO), (">", Signs::POSITIVE)]
+                        .into_iter()
+                        .filter(|part| sign.contains(part.0))
+                        .map(|part| part.1)
+                        .collect()
+                };
+                let link = |(sign, next): (Pair<'_>, Pair<'_>)| {
+                    Ok((if sign.as_str() == "!=" { Signs::NONZERO } else { relation(sign.as_str()) }, self.term(next)?))
+                };
+                let links: Vec<_> = inside.into_iter().tuples().map(link).collect::<Read<_>>()?;
+                if links.is_empty() {
+                    return Ok(first);
+                }
+                Shape::Chain(first.into(), links)
+            }
+            Rule::group => match self.arguments(pair)? {
+                (mut terms, binders) if terms.len() == 1 && binders.is_empty() => terms.swap_remove(0).shape,
+                _ => {
+                    return Err(self
+                        .fault(Code::Syntax, span, "these brackets hold a list, and follow no function")
+                        .hint("a decimal is written with a point, as in 0.5"));
+                }
+            },
+            Rule::number | Rule::digit => Shape::Number(text.into()),
+            Rule::text => Shape::Text(text.trim_matches('"').into()),
+            Rule::magnitude => call("abs", self.terms(inside)?),
+            Rule::floor => call("floor", self.terms(inside)?),
+            Rule::ceiling => call("ceil", self.terms(inside)?),
+            Rule::fraction => {
+                let [top, bottom] = self.two(inside)?;
+                Shape::Quotient(top.into(), bottom.into())
+            }
+            Rule::radical if inside.len() == 1 => call("sqrt", self.terms(inside)?),
+            Rule::radical => {
+                let [degree, radicand] = self.two(inside)?;
+                Shape::Power(
+                    radicand.into(),
+                    Term {
+                        shape: Shape::Quotient(Term { shape: Shape::Number("1".into()), span }.into(), degree.into()),
+                        span,
+                    }
+                    .into(),
+                )
+            }
+            _ => self.big_operator(rule, inside, span)?,
+        };
+        Ok(Term { shape, span })
+    }
+
+    /// Notes which names the statement binds, and which it uses as numbers.
+    fn survey(&mut self, statement: &Pair<'_>) {
+        (self.bound, self.bare, self.defining, self.in_construction) = Default::default();
+        for pair in statement.clone().into_inner().flatten() {
+            let mut words = pair
+                .clone()
+                .into_inner()
+                .filter(|part| part.as_rule() == Rule::word)
+                .map(|word| canonical(word.as_str()));
+            match pair.as_rule() {
+                Rule::parameters => self.bound.extend(words),
+                Rule::binder | Rule::series | Rule::integral => self.bound.extend(words.next()),
+                Rule::product => {
+                    let row = pair.into_inner().map(Some).chain([None]).tuple_windows();
+                    let bare = row.filter_map(|(word, next)| {
+                        word.filter(|word| {
+                            word.as_rule() == Rule::word && next.is_none_or(|next| next.as_rule() != Rule::group)
+                        })
+                    });
+                    self.bare.extend(bare.map(|word| canonical(word.as_str())).filter(|name| is_symbol(name)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn definition(&mut self, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Definition> {
+        let (name, place) = (canonical(inside[0].as_str()), self.span(&inside[0]));
+        let fault = |message: String, hint: &str| self.fault(Code::Definition, place, message).hint(hint);
+        let parameters = inside
+            .get(1)
+            .filter(|part| part.as_rule() == Rule::parameters)
+            .map(|list| parts(list.clone()))
+            .unwrap_or_default();
+        let parameters = parameters.iter().map(|word| canonical(word.as_str())).collect_vec();
+        if self.vocabulary.defined.contains_key(&name) {
+            return Err(fault(
+                format!("`{name}` is already defined"),
+                "a definition cannot be changed; choose another name",
+            ));
+        }
+        if let Some(twice) = parameters.iter().duplicates().next() {
+            return Err(fault(
+                format!("`{name}` has two parameters named `{twice}`"),
+                "give each parameter its own name",
+            ));
+        }
+        self.defining = Some(name.clone());
+        let body = self.term(inside.pop().expect("a definition has a body"))?;
+        let is_network = matches!(&body.shape, Shape::Call(function, ..) if function == "network");
+        self.vocabulary
+            .defined
+            .insert(name.clone(), if parameters.is_empty() && !is_network { Role::Number } else { Role::Function });
+        self.vocabulary.symbols.extend(self.bare.difference(&self.bound).cloned());
+        Ok(Definition { name, parameters, body, span })
+    }
+
+    fn statement(&mut self, pair: Pair<'_>) -> Read<Statement> {
+        self.survey(&pair);
+        let (span, rule, mut inside) = (self.span(&pair), pair.as_rule(), parts(pair));
+        if rule == Rule::definition {
+            return self.definition(inside, span).map(Statement::Definition);
+        }
+        let given = inside.pop_if(|last| last.as_rule() == Rule::given);
+        let verb = (rule == Rule::assertion).then(|| inside.remove(0).as_rule());
+        let term = self.term(inside.remove(0))?;
+        let over = inside.into_iter().map(|binder| self.binder(binder)).try_collect()?;
+        let given = given.map(|given| self.term(given)).transpose()?;
+        Ok(match verb {
+            Some(verb) => {
+                Statement::Assertion(Assertion { expected: verb == Rule::claim, statement: term, over, given, span })
+            }
+            None => Statement::Query(Query { term, given, span }),
+        })
+    }
+}
+
+/// Says what stands where the grammar could go no further.
+fn unexpected(spelled: &Spelled, source: &Arc<Source>, position: usize) -> Diagnostic {
+    let rest = &spelled.text[position..];
+    let start = position + rest.len() - rest.trim_start().len();
+    let rest = rest.trim_start();
+    let length = rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len()).max(rest.ceil_char_boundary(1));
+    let place = source.place(spelled.origin(start, start + length));
+    let (message, hint) = match &rest[..length] {
+        "" | ";" => (
+            "this ends too soon".to_string(),
+            "something is missing here; a statement goes on over a line break only inside brackets",
+        ),
+        "," => (
+            "a comma cannot stand here".to_string(),
+            "a decimal is written with a point, as in 0.5, and conditions are joined by `and`",
+        ),
+        "in" => (
+            "`in` cannot stand here".to_string(),
+            "a region follows `for`, or the expression inside a quantity: l1(x, x in [0, 1])",
+        ),
+        "for" => ("`for` cannot stand here".to_string(), "the order is: claim STATEMENT for REGIONS where CONDITION"),
+        _ => (
+            format!("`{}` cannot stand here", place.text().trim()),
+            "an operand or an operator is missing, or one is too many",
+        ),
+    };
+    Diagnostic::new(Code::Syntax, message).hint(hint).at(place)
+}
+
+/// Reads `text`, which is the source's own or has blanks in place of some of it.
+pub fn read(source: &Arc<Source>, text: &str, vocabulary: &mut Vocabulary) -> Result<Vec<Statement>, Diagnostic> {
+    let spelled = spell(text).map_err(|(fault, span)| fault.at(source.place(span)))?;
+    let mut script = Grammar::parse(Rule::script, &spelled.text).map_err(|error| {
+        let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
+        unexpected(&spelled, source, position)
+    })?;
+    let mut reader = Reader {
+        source,
+        spelled: &spelled,
+        vocabulary,
+        bound: BTreeSet::new(),
+        bare: BTreeSet::new(),
+        defining: None,
+        in_construction: false,
+        depth: 0,
+    };
+    let statements = script.next().into_iter().flat_map(Pair::into_inner).filter(|pair| pair.as_rule() != Rule::EOI);
+    statements.map(|pair| reader.statement(pair)).collect()
+}
