@@ -105,10 +105,10 @@ impl Search {
         let memberships = as_bindings(frame).iter().map(Binding::membership).collect_vec();
         let checked = &Expr::all(memberships).and(region).implies(goal);
         let has_quantity = goal.has(Feature::Quantity);
-        let probes = simple_points(frame).take(if has_quantity { 12 } else { 300 });
+        let probes = simple_points(frame).take(if has_quantity { 12 } else { 40 });
         budget::share(8, || first_failure(checked, probes)).map_or(ControlFlow::Continue(()), fails_at)?;
         let guarded = &region.implies(goal);
-        let mut enclose = |steps: u64| match (!has_quantity)
+        let enclose = |steps: u64| match (!has_quantity)
             .then(|| budget::at_most(steps, || by_enclosure(guarded, checked, frame)))
         {
             Some(Ok(Some(point))) => fails_at(point).map_continue(|()| false),
@@ -176,7 +176,12 @@ impl Search {
             used.iter()
                 .map(|(symbol, range)| Binding::new(symbol, Range { integers: false, ..range.clone() }).membership()),
         );
+        // A curved goal costs far more to cut up than to try at simple points.
+        let is_curved = goal.has(Feature::Curve) && !goal.has(Feature::Quantity);
+        let early =
+            is_curved.then(|| budget::share(8, || first_failure(goal, simple_points(&used).take(600)))).flatten();
         let flow = match unroll(&bounds.implies(goal), &used) {
+            _ if let Some(point) = early => Ok(fails_at(point)),
             Some(unrolled) => self.on_box(&unrolled.expr, &unrolled.frame).map(|flow| {
                 flow.map_break(|witness| {
                     let original = |point: &Point| {

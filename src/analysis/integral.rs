@@ -16,6 +16,8 @@ use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
 /// A sum of more irrational shares than this is enclosed and not written out.
 const MOST_IRRATIONAL: usize = 16;
 
+const MOST_TERMS_APART: usize = 16;
+
 #[derive(Default)]
 struct Total {
     exact: Vec<Form>,
@@ -125,7 +127,13 @@ impl Total {
         }
         let (charts, given) = local.charts()?;
         let function = given.select(&local.function, &0.into());
-        self.patches.extend(charts.iter().map(|chart| pull_back(&function, chart)));
+        // One term that overflows or has a kink would spoil the Taylor form of the whole sum.
+        let terms =
+            Some(function.terms()).filter(|terms| terms.len() <= MOST_TERMS_APART && local.variables.len() == 1);
+        for chart in &charts {
+            let parts = terms.as_deref().filter(|_| !chart.is_tail).unwrap_or(std::slice::from_ref(&function));
+            self.patches.extend(parts.iter().map(|part| pull_back(part, chart)));
+        }
         self.evidence.enclosed += 1;
         Ok(())
     }

@@ -17,7 +17,7 @@ pub struct Chart {
     /// Each variable of the cell in terms of the box's, unless they are the same.
     pub map: Point,
     pub jacobian: Expr,
-    is_tail: bool,
+    pub is_tail: bool,
 }
 
 impl Chart {

@@ -77,7 +77,7 @@ fn neighbours(leaves: &[(Leaf, Affine)]) -> Vec<(usize, usize)> {
         .all(|(leaf, formula)| is_rational(formula) && leaf.cell.constraints().all(|(wall, _)| is_rational(wall)))
     {
         // Equal numbers need not be equal forms, so every pair is looked at.
-        return (0..leaves.len()).tuple_combinations().collect();
+        return (0..leaves.len()).array_combinations().map(|[i, j]| (i, j)).collect();
     }
     let mut walls: BTreeMap<(&Affine, Affine), [Vec<usize>; 2]> = BTreeMap::new();
     let counts = leaves.iter().map(|(_, formula)| formula).counts();

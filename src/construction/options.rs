@@ -198,8 +198,10 @@ impl Options {
         let needed = used.iter().map(|input| input.1).max().unwrap_or(1);
         let dimension = match &self.dim {
             Some(dim) if dim.count("dim", "it is the number of inputs")? < needed => {
-                return Err(dim
-                    .refuse(format!("dim is too small: the target uses {needed} inputs"), "leave it out, or raise it"));
+                return Err(dim.refuse(
+                    format!("dim is too small: the target uses {needed} inputs"),
+                    "leave it out, or raise it",
+                ));
             }
             Some(dim) => dim.count("dim", "")?.to_u32().unwrap_or(u32::MAX),
             None => needed,

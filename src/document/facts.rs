@@ -114,7 +114,7 @@ impl Style {
 
     fn sides(self, sides: &Sides) -> Data {
         let style = self.telling_apart(&sides.left, &sides.right);
-        json!({ "left": style.value(&sides.left), "right": style.value(&sides.right), "chain": self.against(&sides.left, &sides.right) })
+        json!({ "left": style.value(&sides.left), "right": style.value(&sides.right), "relation": self.relation(sides.relation), "chain": self.against(&sides.left, &sides.right) })
     }
 
     pub(super) fn fact(self, fact: &Fact) -> Data {

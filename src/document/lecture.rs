@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Data, json};
 
 use super::Style;
 use crate::analysis::Value;
-use crate::construction::{Advice, Construction, Sweep, Tuned, Tuning, solve_for_gamma};
+use crate::construction::{Advice, Construction, Parameter, Sweep, Tuned, Tuning, solve_for_gamma};
 use crate::expr::Expr;
 use crate::grid::{Formula, Norm};
 use crate::network::Activation;
@@ -21,7 +21,7 @@ impl Style {
     }
 
     fn advice(self, advice: &Advice) -> Data {
-        json!({ "flag": advice.parameter.name(), "value": advice.value.to_string() })
+        json!({ "flag": advice.parameter.name(), "value": if advice.parameter == Parameter::Rho { Self { tex: false, ..self }.decimal_first(&advice.value) } else { advice.value.to_string() } })
     }
 
     fn design(self, lecture: &Lecture) -> Data {
@@ -29,7 +29,7 @@ impl Style {
         json!({
             "dim": design.dimension(),
             "cells": self.count(&design.cells),
-            "count": self.count(&design.count()),
+            "count": self.value(&Rational::from(design.count()).into()),
             "side": self.value(&design.side().into()),
             "gamma": self.value(&design.gamma.clone().into()),
             "eps": self.value(&Value::of(&lecture.eps, 12)),

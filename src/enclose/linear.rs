@@ -1,5 +1,7 @@
 //! The mean of `|f|` where `f` changes sign, from an affine model of `f`.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -41,7 +43,20 @@ fn mean_positive_part<E: End>(values: &[E]) -> Interval<E> {
     }
 }
 
-/// The same for a function that lies between the interpolants of the values' ends.
+/// The mean of `max(top − a·s − b·t, 0)` over the unit square, for `a ≥ b > 0`.
+fn mean_positive_corner<E: End>(top: &E, a: &Interval<E>, b: &Interval<E>) -> Option<Interval<E>> {
+    let v = Interval::point(top.clone());
+    match top.sign() {
+        Ordering::Greater if *top <= b.lower => Some(&(&v.square() * &v) / &(a * b).times(6)),
+        Ordering::Greater if b.upper <= *top && *top <= a.lower => {
+            Some(&(&(&v * &(&v - b)).times(3) + &b.square()) / &a.times(6))
+        }
+        Ordering::Greater => None,
+        _ => Some(Interval::zero()),
+    }
+}
+
+/// The mean of `max(f, 0)` on a simplex, for an `f` that lies between the interpolants of the values' ends.
 fn enclose_positive_part<E: End>(values: &[Interval<E>]) -> Interval<E> {
     if !values.iter().all(Interval::is_bounded) {
         return Interval::nonnegative();
@@ -95,7 +110,15 @@ impl<E: End> Linear<E> {
         };
         let twice_minor = match rises.as_slice() {
             [a] => climb(&[a]).times(2),
-            [a, b] => &climb(&[a, b]) + &climb(&[b, a]),
+            [a, b] => {
+                let (top, (long, short)) = (&(&corner + a) + b, if a.lower >= b.upper { (a, b) } else { (b, a) });
+                let ends =
+                    mean_positive_corner(&top.lower, long, short).zip(mean_positive_corner(&top.upper, long, short));
+                match ends.filter(|_| long.lower >= short.upper) {
+                    Some((least, most)) => Interval::new(least.lower, most.upper).times(2),
+                    None => &climb(&[a, b]) + &climb(&[b, a]),
+                }
+            }
             _ => {
                 let orders = rises.iter().permutations(rises.len());
                 orders.map(|order| climb(&order)).sum::<Interval<E>>().times(2).over((1..=rises.len()).product())

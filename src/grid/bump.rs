@@ -8,7 +8,7 @@ use super::{Design, Index, Pulse};
 use crate::algebra::{Form, Order, Poly, Stop, Univariate};
 use crate::analysis::{Settler, Trouble, Value, measure};
 use crate::budget;
-use crate::expr::{Binding, Bound, Expr, Measure, Quantity, Range, Symbol};
+use crate::expr::{Binding, Expr, Measure, Quantity, Range, Symbol};
 use crate::number::{Enclosure, Integer, Rational, Signs, factorial, power_of_ten};
 use crate::order::{Assumptions, Case, merge};
 use crate::piecewise::{Coverage, Partition, Piece};
@@ -26,6 +26,35 @@ pub struct Formula {
 /// A measure on the line, as a sum of weights times `(v − start)₊^(order − 1)/(order − 1)!`,
 /// where order 0 is a point mass. Convolution adds starts and adds orders.
 type Spline = BTreeMap<(Form, u32), Form>;
+
+impl Formula {
+    /// The error in each case of a positive γ and the other symbols, where the condition holds.
+    fn derive(
+        others: &[Symbol],
+        given: impl Fn(&Expr) -> Expr,
+        error: impl Fn(&Expr, &Assumptions) -> Result<Form, Stop>,
+        write: fn(&Form) -> Expr,
+    ) -> Result<Self, Stop> {
+        let gamma = Symbol::new("gamma");
+        let (width, frame) = (
+            Expr::from(&gamma),
+            others.iter().chain([&gamma]).map(|symbol| (symbol.clone(), Range::default())).collect(),
+        );
+        let given = width.has_sign(Signs::POSITIVE).and(&given(&width));
+        let whole = Assumptions::of_frame(&frame)?
+            .map(|space| space.given(&given))
+            .transpose()?
+            .flatten()
+            .ok_or(Stop::Exhausted)?;
+        let cases = whole.cases(|case| error(&width, case))?;
+        let merged =
+            merge(&whole, &cases, |form, (case, other)| case.form(&form.to_expr()).is_ok_and(|form| form == *other));
+        Ok(Self {
+            gamma,
+            cases: merged.into_iter().map(|case| Case { when: case.when, result: write(&case.result) }).collect(),
+        })
+    }
+}
 
 fn indicator(point: &[Expr], sides: &[[Expr; 2]]) -> Expr {
     Expr::all(point.iter().zip(sides).flat_map(|(x, [a, b])| [a.at_most(x), x.at_most(b)]))
@@ -90,12 +119,17 @@ impl Design {
         vec![if self.pulse == Pulse::Shifted { last } else { last / 2u8 }; self.dimension()]
     }
 
-    /// The error of a cell's pulse over the whole line.
-    pub fn pulse_error(&self, gamma: &Expr) -> Quantity {
-        let (x, sides) = (Symbol::new("x"), self.sides(&[Integer::new()]));
-        let error =
-            &self.pulse.at(&(&x).into(), &sides[0][0], &sides[0][1], gamma) - &indicator(&[(&x).into()], &sides);
+    /// The error over the whole line of the pulse for an interval.
+    fn line_error(&self, side: &[Expr; 2], gamma: &Expr) -> Quantity {
+        let x = Symbol::new("x");
+        let error = &self.pulse.at(&(&x).into(), &side[0], &side[1], gamma)
+            - &indicator(&[(&x).into()], std::slice::from_ref(side));
         Measure::L1.of(&error, &[Binding::new(&x, Range::default())])
+    }
+
+    /// The error of the first cell's pulse, which is that of every cell's.
+    pub fn pulse_error(&self) -> Quantity {
+        self.line_error(&self.sides(&[Integer::new()])[0], &self.gamma.clone().into())
     }
 
     fn integrated_bump(&self, index: &[Integer], gamma: &Expr, order: &Assumptions) -> Result<Form, Stop> {
@@ -136,37 +170,24 @@ impl Design {
         self.bump_error(&self.gamma.clone().into(), 0, &Assumptions::none())?.rational().cloned().ok_or(Stop::Exhausted)
     }
 
-    fn formula(
-        &self,
-        upper: Option<Rational>,
-        error: impl Fn(&Expr, &Assumptions) -> Result<Form, Stop>,
-    ) -> Result<Formula, Stop> {
-        let gamma = Symbol::new("gamma");
-        let range = Range {
-            lower: Some(Bound { value: 0.into(), open: true }),
-            upper: upper.map(|upper| Bound { value: upper.into(), open: false }),
-            integers: false,
-        };
-        let whole = Assumptions::of_frame(&vec![(gamma.clone(), range)])?.ok_or(Stop::Exhausted)?;
-        let cases = whole.cases(|case| error(&(&gamma).into(), case))?;
-        let merged =
-            merge(&whole, &cases, |form, (case, other)| case.form(&form.to_expr()).is_ok_and(|form| form == *other));
-        Ok(Formula {
-            gamma,
-            cases: merged.into_iter().map(|case| Case { when: case.when, result: case.result.expanded() }).collect(),
-        })
-    }
-
-    /// The pulse's error for every positive γ.
+    /// The pulse's error for every interval `a < b` and every positive γ.
     pub fn pulse_formula(&self) -> Result<Formula, Stop> {
-        self.formula(None, |gamma, case| {
-            case.form(&Settler::new(case, 1).settle(&self.pulse_error(gamma).into()).map_err(Trouble::stop)?)
-        })
+        let [a, b] = ["a", "b"].map(Symbol::new);
+        let side = [Expr::from(&a), Expr::from(&b)];
+        let error = |gamma: &Expr, case: &Assumptions| {
+            case.form(&Settler::new(case, 1).settle(&self.line_error(&side, gamma).into()).map_err(Trouble::stop)?)
+        };
+        Formula::derive(&[a, b], |_| side[0].compare(Signs::NEGATIVE, &side[1]), error, Form::pretty)
     }
 
     /// The worst bump's error for every γ up to the side of a cell.
     pub fn bump_formula(&self) -> Result<Formula, Stop> {
-        self.formula(Some(self.side()), |gamma, case| self.bump_error(gamma, MOST_INPUTS - 1, case))
+        Formula::derive(
+            &[],
+            |gamma| gamma.at_most(&self.side().into()),
+            |gamma, case| self.bump_error(gamma, MOST_INPUTS - 1, case),
+            Form::expanded,
+        )
     }
 
     /// The largest γ, at most a cell's side, up to which the worst bump's error is within a budget.

@@ -8,7 +8,7 @@ use crate::algebra::Stop;
 use crate::analysis::{Trouble, Value, as_bindings, measure};
 use crate::budget;
 use crate::enclose;
-use crate::expr::{Expr, Feature, Measure};
+use crate::expr::{Expr, Feature, Measure, Node};
 use crate::number::{Enclosure, Integer, Rational};
 use crate::order::Assumptions;
 use crate::piecewise::{Coverage, Partition, Piece};
@@ -17,6 +17,7 @@ use crate::piecewise::{Coverage, Partition, Piece};
 const SMALL_GRID: [usize; 3] = [20_000, 256, 125];
 /// Irrational heights make every cell much dearer.
 const SMALL_IRRATIONAL_GRID: usize = 8;
+const SMALL_CURVED_GRID: usize = 100;
 
 /// Consecutive cells on which a norm's share is the same, and `|g|` is affine.
 pub struct Run {
@@ -30,6 +31,15 @@ impl Design {
         let function = &self.target.function;
         !function.has(Feature::Curve)
             && function.parts().iter().all(|part| !part.is_constant() || part.number().is_some())
+    }
+
+    /// Whether the target is made of arithmetic and switches, so that its extrema may be fractions.
+    fn is_algebraic(&self) -> bool {
+        self.target
+            .function
+            .parts()
+            .iter()
+            .all(|part| !matches!(part.node(), Node::Apply(function, _) if !function.is_switch()))
     }
 
     /// Far from every kink, shifted pulses add up to 1 and the heights rise evenly, so each cell
@@ -83,6 +93,7 @@ impl Design {
         let most = match SMALL_GRID.get(self.dimension() - 1) {
             Some(small) if insist => 4 * small,
             Some(small) if self.is_network() => *small,
+            Some(_) if norm == Norm::GridSup && self.dimension() == 1 && self.is_algebraic() => SMALL_CURVED_GRID,
             Some(_) if !self.target.function.has(Feature::Curve) => SMALL_IRRATIONAL_GRID,
             _ => 0,
         };

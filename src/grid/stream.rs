@@ -4,6 +4,8 @@
 //! absolute difference is enclosed directly. Tiles are halved until their error is below a
 //! threshold, which a few trial cells calibrate. Nothing is kept from one cell to the next.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -14,10 +16,10 @@ use crate::budget;
 use crate::enclose::{Linear, Side, Taylor, mean_abs_on_simplex, tolerance};
 use crate::number::{Enclosure, End, Interval, Rational};
 
-const TRIAL_CELLS: u64 = 24;
+const TRIAL_CELLS: u64 = 20;
 /// The cells are summed in this many fixed batches, so the sum does not depend on the threads.
 const BATCHES: u64 = 128;
-const DEEPEST: u32 = 200;
+const DEEPEST: u32 = 120;
 
 /// The state of one thread.
 #[derive(Clone)]
@@ -45,8 +47,8 @@ struct Local<E> {
     center: Vector<E>,
     radius: Vector<E>,
     target: Linear<E>,
-    /// The axis across which halving helps most.
-    axis: usize,
+    /// The axis across which halving helps most, and the one to take after that.
+    axes: [usize; 2],
 }
 
 fn evaluate<E: End>(affine: &Vector<E>, point: &Vector<E>) -> Interval<E> {
@@ -79,11 +81,17 @@ impl<E: End> Streamer<'_, E> {
         let form = self.model.as_mut().map(|model| model.expand(&sides).expect("streaming has no budget of its own"));
         let (target, blame) =
             form.map_or_else(|| (level(), vec![0.0; self.dimension]), |form| (form.linear(), form.blame(2)));
-        let weight = |axis: &usize| (blame[*axis], radius[*axis].upper.estimate());
-        let axis = (0..self.dimension)
-            .max_by(|a, b| weight(a).partial_cmp(&weight(b)).unwrap_or(std::cmp::Ordering::Equal))
-            .unwrap_or(0);
-        Local { center, radius, target, axis }
+        let worst = |halved: Option<usize>| {
+            let weight = |axis: usize| {
+                [blame[axis], radius[axis].upper.estimate()]
+                    .map(|weight| if halved == Some(axis) { weight / 3.0 } else { weight })
+            };
+            (0..self.dimension)
+                .max_by(|a, b| weight(*a).partial_cmp(&weight(*b)).unwrap_or(Ordering::Equal))
+                .unwrap_or(0)
+        };
+        let axes = [worst(None), worst(Some(worst(None)))];
+        Local { center, radius, target, axes }
     }
 
     /// The integral of `|network − target|` over a figure inside the box of `local`.
@@ -123,8 +131,13 @@ impl<E: End> Streamer<'_, E> {
         if integral.width() <= self.threshold || self.model.is_none() || depth == DEEPEST || self.spent > self.limit {
             return integral;
         }
-        let [low, high] = figure.halves(local.axis);
-        (&self.refine(&low, network, depth + 1) + &self.refine(&high, network, depth + 1)).meet(&integral)
+        // Halves that are sure to be halved again are not looked at themselves.
+        let twice = integral.width() > 12.0 * self.threshold;
+        let parts = figure.halves(local.axes[0]).map(|half| match twice {
+            true => half.halves(local.axes[1]).iter().map(|quarter| self.refine(quarter, network, depth + 1)).sum(),
+            false => self.refine(&half, network, depth + 1),
+        });
+        (&parts[0] + &parts[1]).meet(&integral)
     }
 
     fn tile(&mut self, tile: &Tile<E>, heights: &[Interval<E>]) -> Interval<E> {
@@ -230,7 +243,7 @@ impl Design {
             )
             .collect_vec();
         let mut best: Option<Enclosure> = None;
-        let mut slack = 0.7;
+        let mut slack = 0.8;
         for _ in 0..4 {
             // Lower the threshold until the trial cells meet the aim, or the whole would cost too much.
             let mut affordable = None;
@@ -250,7 +263,7 @@ impl Design {
                 }
                 last_width = sum.width();
                 streamer.threshold =
-                    streamer.threshold.min(sum.width().min(1e100) / trial.len() as f64) / excess.clamp(1.5, 16.0);
+                    streamer.threshold.min(sum.width().min(1e100) / trial.len() as f64) / excess.clamp(1.25, 16.0);
             }
             let Some(threshold) = affordable else { break };
             streamer.threshold = threshold;

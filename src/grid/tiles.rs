@@ -147,15 +147,15 @@ impl<E: End> Figure<E> {
                 [Self::Box { lower: lower.clone(), upper: below }, Self::Box { lower: above, upper: upper.clone() }]
             }
             Self::Simplex { vertices, volume } => {
-                let length = |&(i, j): &(usize, usize)| {
+                let length = |&[i, j]: &[usize; 2]| {
                     vertices[i]
                         .iter()
                         .zip(&vertices[j])
                         .map(|(a, b)| (a.lower.estimate() - b.lower.estimate()).powi(2))
                         .sum::<f64>()
                 };
-                let (i, j) = (0..vertices.len())
-                    .tuple_combinations()
+                let [i, j] = (0..vertices.len())
+                    .array_combinations()
                     .max_by(|a, b| length(a).total_cmp(&length(b)))
                     .expect("a simplex has an edge");
                 [i, j].map(|moved| {

@@ -49,6 +49,11 @@ pub trait End: Clone + PartialOrd + Debug + Send + Sync + 'static {
     fn apply(&self, function: Monotone, direction: Direction) -> Self;
     /// The lower and upper ends of the sine, then of the cosine.
     fn sin_cos(&self) -> [(Self, Self); 2];
+    /// The ends of `[a, b]·[c, d]`, where there is a quicker way than going by their signs.
+    #[inline]
+    fn quick_product(_first: [&Self; 2], _second: [&Self; 2]) -> Option<[Self; 2]> {
+        None
+    }
     /// The same number, with room for results of the given precision.
     fn widen(&self, precision: u32) -> Self;
 }
@@ -129,8 +134,13 @@ impl End for f64 {
         let sum = self + other;
         let absorbed = sum - self;
         let error = (self - (sum - absorbed)) + (other - absorbed);
-        let on_the_right_side = if direction == Direction::Down { error >= 0.0 } else { error <= 0.0 };
-        if on_the_right_side { sum } else { direction.step(sum) }
+        if error.is_nan() {
+            return direction.step(sum);
+        }
+        // The sign of the error is a coin toss, so the step is taken without a branch.
+        let steps = if direction == Direction::Down { -i64::from(error < 0.0) } else { i64::from(error > 0.0) };
+        let sign = (sum.to_bits() as i64 >> 63) | 1;
+        f64::from_bits(sum.to_bits().wrapping_add_signed(steps * sign))
     }
 
     #[inline]
@@ -170,6 +180,20 @@ impl End for f64 {
         }
         let (sin, cos) = core_math::sincos(*self);
         [sin, cos].map(|nearest| (nearest.next_down().max(-1.0), nearest.next_up().min(1.0)))
+    }
+
+    /// Far from overflow and underflow, `|x|·2⁻⁵²` is at least one step.
+    #[inline]
+    fn quick_product([a, b]: [&Self; 2], [c, d]: [&Self; 2]) -> Option<[Self; 2]> {
+        let (least, greatest) =
+            (|x: f64, y: f64| if x < y { x } else { y }, |x: f64, y: f64| if x > y { x } else { y });
+        let [ac, ad, bc, bd] = [a * c, a * d, b * c, b * d];
+        let (lower, upper) = (least(least(ac, ad), least(bc, bd)), greatest(greatest(ac, ad), greatest(bc, bd)));
+        let is_ordinary =
+            (least(lower.abs(), upper.abs()) > 1e-280) & (ac.abs() + ad.abs() + bc.abs() + bd.abs() < 1e280);
+        let is_exact = (a == b) & is_power_of_two(*a) | (c == d) & is_power_of_two(*c);
+        let margin = if is_exact { 0.0 } else { f64::EPSILON };
+        is_ordinary.then(|| [lower - lower.abs() * margin, upper + upper.abs() * margin])
     }
 
     #[inline]

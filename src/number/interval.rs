@@ -198,6 +198,9 @@ impl<E: End> Interval<E> {
     /// The quotient by a positive count.
     #[inline]
     pub fn over(&self, count: usize) -> Self {
+        if count.is_power_of_two() {
+            return self * &Self::exact(1.0 / count as f64);
+        }
         let divisor = E::exact(count as f64);
         Self::new(self.lower.div(&divisor, Down), self.upper.div(&divisor, Up))
     }
@@ -236,6 +239,16 @@ impl<E: End> Mul for &Interval<E> {
     type Output = Interval<E>;
     #[inline]
     fn mul(self, other: Self) -> Interval<E> {
+        match E::quick_product([&self.lower, &self.upper], [&other.lower, &other.upper]) {
+            Some([lower, upper]) => Interval::new(lower, upper),
+            None => self.product_by_signs(other),
+        }
+    }
+}
+
+impl<E: End> Interval<E> {
+    #[inline(never)]
+    fn product_by_signs(&self, other: &Self) -> Self {
         let (a, b, c, d) = (&self.lower, &self.upper, &other.lower, &other.upper);
         let from = |p: &E, q: &E, r: &E, s: &E| Interval::new(times(p, q, Down), times(r, s, Up));
         match (a.sign() != Less, b.sign() != Greater, c.sign() != Less, d.sign() != Greater) {

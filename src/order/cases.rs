@@ -96,9 +96,9 @@ pub fn merge<T: Clone>(
         |case: &Assumptions, poly: &Poly| case.form(&poly.to_expr()).map_or(Signs::ANY, |form| case.signs(&form));
     let rows = cases.iter().map(|(case, _)| splits.iter().map(|poly| signs_in(case, poly)).collect_vec()).collect_vec();
     let apart = |a: &[Signs], b: &[Signs]| a.iter().zip(b).any(|(a, b)| !a.meets(*b));
-    let mut left = (0..cases.len())
-        .sorted_by_key(|index| rows[*index].iter().filter(|signs| **signs == Signs::ZERO).count())
-        .collect_vec();
+    // A tie joins the first case that serves it, so that it reads `γ ≤ w` and `γ > w`.
+    let ties = |index: &usize| rows[*index].iter().filter(|signs| **signs == Signs::ZERO).count();
+    let mut left = (0..cases.len()).sorted_by_key(|index| (ties(index), &rows[*index])).collect_vec();
     let mut groups = Vec::new();
     while !left.is_empty() {
         let first = left.remove(0);
@@ -141,7 +141,7 @@ fn chained(conditions: Vec<Expr>) -> Vec<Expr> {
     let mut written = Vec::new();
     let mut rest = conditions;
     while !rest.is_empty() {
-        let pair = rest.iter().enumerate().tuple_combinations().flat_map(|(a, b)| [(a, b), (b, a)]).find_map(
+        let pair = rest.iter().enumerate().array_combinations().flat_map(|[a, b]| [(a, b), (b, a)]).find_map(
             |((i, lower), (j, upper))| {
                 let (subject, relation, bound) = bounds(lower, Signs::POSITIVE)?;
                 (bounds(upper, Signs::NEGATIVE)?.0 == subject).then(|| (i, j, bound.compare(-relation, &subject)))

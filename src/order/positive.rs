@@ -12,6 +12,7 @@ use crate::number::{Rational, Signs};
 
 /// How many choices of constraints are tried as coordinates.
 const MOST_CHOICES: usize = 24;
+const MOST_ABSOLUTES: usize = 8;
 const EFFORT: u64 = 1_500_000;
 
 fn bounded_below(signs: Signs) -> Signs {
@@ -26,7 +27,8 @@ impl Assumptions {
     /// Tries each rule in turn. With `strict`, only a proof that there is no zero is news.
     pub(super) fn lower_bound(&self, poly: &Poly, strict: bool) -> Signs {
         type Rule = fn(&Assumptions, &Poly) -> Signs;
-        const RULES: [Rule; 7] = [
+        const RULES: [Rule; 8] = [
+            Assumptions::by_absolutes,
             Assumptions::by_identities,
             Assumptions::by_constraints,
             Assumptions::by_facts,
@@ -37,21 +39,42 @@ impl Assumptions {
         ];
         let mut best = if strict { Signs::NONNEGATIVE } else { Signs::ANY };
         for rule in RULES {
-            best = best & budget::share(4, || budget::at_most(EFFORT >> self.depth.get(), || rule(self, poly)));
+            best = best & budget::share(2, || budget::at_most(EFFORT >> self.depth.get().min(3), || rule(self, poly)));
             if best == Signs::POSITIVE || best == Signs::NONNEGATIVE && self.depth.get() > 2 {
                 return best;
             }
         }
         // Where a rule has met a zero, the search can only confirm it, unless an open end hides it.
         let open = |symbol: &Symbol| self.range_of(symbol).constraints().any(|(_, signs)| !signs.meets(Signs::ZERO));
-        let effort = if best == Signs::ANY {
+        let effort = if best == Signs::ANY && self.facts.is_empty() {
             budget::left()
-        } else if poly.symbols().iter().any(open) {
+        } else if best == Signs::ANY || poly.symbols().iter().any(open) {
             EFFORT
         } else {
             EFFORT / 50
         };
         best & budget::at_most(effort, || self.by_subdivision(poly))
+    }
+
+    /// Each `|u|` is `u` or `−u`, so it is enough that every choice gives no negative value.
+    fn by_absolutes(&self, poly: &Poly) -> Signs {
+        let choices = |atom: Expr| match atom.node() {
+            Node::Apply(Function::Abs, u) => Some([Form::read(u), -&Form::read(u)].map(|value| (atom.clone(), value))),
+            _ => None,
+        };
+        let absolutes = poly.atoms().into_iter().filter_map(choices).collect_vec();
+        if !(1..=MOST_ABSOLUTES).contains(&absolutes.len()) {
+            return Signs::ANY;
+        }
+        let choose = |choice: Vec<(Expr, Form)>| {
+            Form::from(poly.clone())
+                .replace(&|atom| choice.iter().find(|entry| entry.0 == *atom).map(|entry| entry.1.clone()))
+        };
+        let mut forms = absolutes.into_iter().multi_cartesian_product().map(choose).unique();
+        let worst = forms.try_fold(Signs::POSITIVE, |worst, form| {
+            Some(worst | self.signs(&form?)).filter(|worst| worst.within(Signs::NONNEGATIVE))
+        });
+        worst.unwrap_or(Signs::ANY)
     }
 
     fn by_identities(&self, poly: &Poly) -> Signs {

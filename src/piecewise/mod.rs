@@ -15,4 +15,3 @@ mod tape;
 pub use affine::{Affine, Piece};
 pub use cell::Cell;
 pub use partition::{Coverage, Leaf, Partition};
-pub use simplex::Simplex;

@@ -242,7 +242,9 @@ fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
                 .and_then(|point| budget::separately(EXPLAINING, || sides_at(&claim.statement, point, digits)).0);
             let has_parameters = !claim.free_symbols().is_empty() || whole.has(Feature::Quantity);
             Fact {
-                holds_when: has_parameters.then(|| budget::separately(EXPLAINING, || claim.condition()).0).flatten(),
+                holds_when: has_parameters
+                    .then(|| budget::separately(EXPLAINING / 2, || claim.condition()).0)
+                    .flatten(),
                 witness: witness.points.into_iter().filter(|point| !point.is_empty()).collect(),
                 ..Fact::new(Verdict::Refuted, sides.map_or(Ground::Witness, |sides| Ground::Sides(Box::new(sides))))
             }

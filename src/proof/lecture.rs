@@ -160,7 +160,7 @@ impl Lecture {
 
     fn pulse(&self) -> Fact {
         let gamma = Expr::from(self.design().gamma.clone());
-        let statement = Expr::from(self.design().pulse_error(&gamma)).compare(Signs::ZERO, &gamma);
+        let statement = Expr::from(self.design().pulse_error()).compare(Signs::ZERO, &gamma);
         or_open(judge(&Claim { statement, over: Vec::new(), given: true.into() }, 12))
     }
 

@@ -34,7 +34,7 @@ fn inlines(parts: &[Inline]) -> String {
 
 fn block(block: &Block) -> String {
     match block {
-        Block::Heading(1, title) => format!("\\title{{{}}}\n\\maketitle", inlines(title)),
+        Block::Heading(1, title) => format!(r"\begin{{center}}\LARGE {}\end{{center}}", inlines(title)),
         Block::Heading(level, title) => {
             format!(r"\{}section*{{{}}}", "sub".repeat(level.clamp(&2, &4) - 2), inlines(title))
         }
