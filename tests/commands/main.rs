@@ -1,0 +1,20 @@
+//! End-to-end tests of the commands, through the built program.
+//!
+//! Expected values come from mathematics or from `oracle`, which shares no code with the program.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod harness;
+mod oracle;
+
+mod derivation;
+mod errors;
+mod files;
+mod language;
+mod network_file;
+mod networks;
+mod prove;
+mod smooth;
+mod symbolic;
+mod tune;
