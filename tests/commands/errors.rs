@@ -67,7 +67,16 @@ fn syntax() {
 
 #[test]
 fn two_readings() {
-    assert_snapshot!(evaluating(&["1/2x", "1 1/4", r"1\frac{1}{4}", "|a|b|c|", "5!!", "sin^-1(x)", "hat^2(x)"]));
+    assert_snapshot!(evaluating(&[
+        "1/2x",
+        "1 1/4",
+        r"1\frac{1}{4}",
+        "|a|b|c|",
+        "5!!",
+        "sin x * 2",
+        "sin^-1(x)",
+        "hat^2(x)"
+    ]));
 }
 
 #[test]
@@ -199,6 +208,7 @@ fn tuning() {
 fn constructions_and_their_members() {
     assert_snapshot!(checking(&[
         "let T = construction(x); claim T.theorem",
+        "let T = construction(x, eps = corner); claim T.theorem",
         "let T = construction(x, eps = 1, eps = 2); claim T.theorem",
         "let T = construction(x, eps = 1, sample = outer); claim T.theorem",
         "let T = construction(x, eps = 1); claim T.units = 5",
@@ -316,4 +326,15 @@ fn a_bad_flag_is_named() {
         let run = Folder::new().expect(2, &line("prove", "x", flags));
         assert!(run.stderr.contains(culprit), "{}", run.stderr);
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_delivered_is_not_a_success() {
+    use crate::support::{command, finish};
+
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let run = finish(command(&["eval", "1 + 1"]).stdout(full));
+    assert_eq!(run.status, 2);
+    assert!(run.stderr.contains("standard output"), "{}", run.stderr);
 }

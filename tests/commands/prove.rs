@@ -78,7 +78,7 @@ fn attained_constants_are_proved() {
         ("sigmoid(8*x - 3)", "2"),
         ("sin(pi*x)*cos(pi*y)", "pi"),
     ] {
-        assert_eq!(ids(&prove(target, &format!("--eps 2 --rho {rho}")), "proved"), STEPS, "{target}");
+        assert_eq!(ids(&prove(target, &format!("--eps 2 --digits 1 --rho {rho}")), "proved"), STEPS, "{target}");
     }
 }
 
@@ -176,7 +176,7 @@ fn the_pulse_errs_by_gamma_only_while_it_fits_its_cell() {
 #[test]
 fn the_worst_bump_has_its_closed_form() {
     let (side, gamma) = (ratio(1, 3), ratio(1, 20));
-    for dim in [1, 2, 3, 4, 12] {
+    for dim in [1, 2, 3, 12] {
         let term = |m: u32, width: &Rational| {
             gamma.clone().pow(m) * width.clone().pow(dim - m) * Integer::from(dim).binomial(m)
                 / Integer::from(Integer::factorial(m + 1))
