@@ -41,7 +41,12 @@ impl<'a> Normalizer<'a> {
             Node::Sum(terms) => terms.iter().map(|term| self.form(term)).sum::<Result<_, _>>()?,
             Node::Product(factors) => factors.iter().map(|factor| self.form(factor)).product::<Result<_, _>>()?,
             Node::Power(base, exponent) => {
-                let (base, exponent) = (self.form(base)?, self.form(exponent)?);
+                let base = if exponent.number().is_some_and(Rational::is_integer) {
+                    self.form(base)?
+                } else {
+                    self.argument(base)?
+                };
+                let exponent = self.argument(exponent)?;
                 self.power(&base, &exponent)?
             }
             Node::Apply(Function::Abs, argument) => {
@@ -50,7 +55,7 @@ impl<'a> Normalizer<'a> {
             }
             _ if expr.switch().is_some() => self.switch(expr)?,
             Node::Apply(function, argument) => {
-                let argument = self.form(argument)?;
+                let argument = self.argument(argument)?;
                 self.apply(*function, &argument)?
             }
             Node::Infinity => return Err(Stop::Unsupported("an infinite value stands inside a formula")),
@@ -62,6 +67,15 @@ impl<'a> Normalizer<'a> {
         }
         self.done.insert(expr.clone(), form.clone());
         Ok(form)
+    }
+
+    /// What goes inside an atom is out of reach afterwards, so its roots and waves are merged first.
+    fn argument(&mut self, expr: &Expr) -> Result<Form, Stop> {
+        let form = self.form(expr)?;
+        let is_related =
+            |atom: &Expr| matches!(atom.node(), Node::Power(..) | Node::Apply(Function::Sin | Function::Cos, _));
+        let reduced = form.atoms().iter().any(is_related).then(|| form.reduced());
+        Ok(reduced.filter(|reduced| reduced.to_expr().size() < form.to_expr().size()).unwrap_or(form))
     }
 
     /// The signs of a form. When splitting, they must be `enough` for the rewrite at hand.

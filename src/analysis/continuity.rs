@@ -146,7 +146,7 @@ fn curved_jump(local: &Setting<'_>, over: &[Binding], region: &Expr) -> Result<O
 /// the formula is continuous.
 fn leaf_jump(setting: &Setting<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
     let Some(cell) = leaf.cell.meet(&setting.cell, setting.order)? else { return Ok(None) };
-    let formula = leaf.piece.to_expr(&setting.variables);
+    let formula = setting.tidy(leaf).0.to_expr(&setting.variables);
     let agrees = formula.defined().and(&setting.function.compare(Signs::ZERO, &formula));
     let local = Setting { function: agrees, cell, ..setting.clone() };
     let inside = || {

@@ -135,7 +135,7 @@ impl Search {
     fn leaf(&mut self, leaf: &Leaf, whole: &Assumptions, frame: &Frame) -> Result<Flow, Stop> {
         let (order, variables) = (Assumptions::none(), frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec());
         let region = || describe(&leaf.cell, &variables, &order);
-        self.method.cells.record(|| Row { region: region(), formula: true.into(), share: None });
+        self.method.cells.record(|| Row::new(leaf, &variables, &leaf.piece, None));
         Ok(match leaf.piece.as_constant() {
             Some(truth) if order.sign(truth)?.is_gt() => ControlFlow::Continue(()),
             Some(_) => match budget::at_most(200_000, || {
@@ -255,7 +255,7 @@ impl Search {
                 Some(true) => ControlFlow::Continue(()),
                 Some(false) => fails_at(Point::new()),
                 None => self.leave_open(Stop::Unsupported(
-                    "two numbers are too close to tell apart, and no identity equates them",
+                    "the enclosures of two numbers overlap, and no identity equates them",
                 )),
             };
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::patches::Chart;
 use super::setting::{Setting, as_bindings, as_point, describe};
-use super::{Decision, Evidence, Measured, Place, Value, decide, holds_at};
+use super::{Decision, Evidence, Measured, Place, Row, Value, decide, holds_at};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget;
 use crate::enclose::{self, Aim, FAST, Frame, Patch, Peak, Side, Smoothness, Tail, Taylor};
@@ -15,7 +15,7 @@ use crate::order::{Assumptions, tidy_numbers, toward};
 use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
 
 /// What the attempt to make an enclosed supremum exact may cost.
-const GUESSING: u64 = 1_500_000;
+const GUESSING: u64 = 4_000_000;
 
 /// A piece that had to be enclosed: its function, and the region on which it counts.
 struct Curve {
@@ -187,7 +187,7 @@ impl<'a> Summit<'a> {
             let piece = setting.tidy(&leaf).0;
             let top = self.leaf(setting, &leaf, &piece)?;
             if !self.essential {
-                self.evidence.record(|| setting.row(&leaf, &piece, top.map(|top| top.reduced().pretty())));
+                self.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, top));
             }
             Ok(())
         })
@@ -281,10 +281,11 @@ impl<'a> Summit<'a> {
             .flatten();
         let candidates =
             known.chain(nearby).chain(limits.filter(|value| self.is_limit(value)).map(|value| (value, None)));
-        let mut values = candidates
+        let values = candidates
             .map(|(value, place)| (Value::of(&value, digits), place))
             .filter(|(value, _)| value.enclosure.upper >= peak.value.lower);
-        values.next().filter(|(value, _)| value.formula.as_ref().is_some_and(|formula| self.is_at_most(formula)))
+        let highest = values.min_by(|a, b| b.0.enclosure.lower.cmp(&a.0.enclosure.lower));
+        highest.filter(|(value, _)| value.formula.as_ref().is_some_and(|formula| self.is_at_most(formula)))
     }
 
     /// The supremum, and the point around which its upper bound was found.
@@ -302,8 +303,8 @@ impl<'a> Summit<'a> {
         }
         let search = |digits: u32| enclose::maximize(&self.patches, &known.enclosure.lower, Aim::Digits(digits));
         // A plateau or a ridge stalls the search, so an exact value is tried before many digits are.
-        let mut peak = budget::at_most((budget::left() / 4).min(2 * GUESSING), || search(digits.clamp(7, 9)));
-        let exact = peak.value.ends().and_then(|_| budget::at_most(GUESSING, || self.exact(&peak, digits)));
+        let mut peak = budget::at_most((budget::left() / 4).min(GUESSING), || search(digits.clamp(7, 9)));
+        let exact = peak.value.lower.finite().and_then(|_| budget::at_most(GUESSING, || self.exact(&peak, digits)));
         if let Some((value, place)) = exact {
             return (Measured { value, evidence: Evidence { place, ..evidence } }, None);
         }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::patches::Chart;
 use super::setting::Setting;
-use super::{Evidence, Measured, Trouble, Value, Witness};
-use crate::algebra::{Form, Order, Poly, Root, Stop, Univariate};
+use super::{Evidence, Measured, Row, Trouble, Value, Witness};
+use crate::algebra::{Form, Order, Stop};
 use crate::budget;
 use crate::enclose::{self, Frame, Patch};
 use crate::expr::{Expr, Function, Node};
@@ -17,6 +17,8 @@ use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
 const MOST_IRRATIONAL: usize = 16;
 
 const MOST_TERMS_APART: usize = 16;
+/// What the search for an antiderivative may cost on one piece.
+const GUESSING: u64 = 200_000;
 
 #[derive(Default)]
 struct Total {
@@ -33,31 +35,6 @@ fn pull_back(function: &Expr, chart: &Chart) -> Patch {
         Node::Apply(Function::Abs, inside) => (&inside.at(&chart.map) * &chart.jacobian).abs(),
         _ => &function.at(&chart.map) * &chart.jacobian,
     })
-}
-
-/// The integral of `|p|` in one variable, where an antiderivative is rational at each irrational
-/// root of `p`: it is so when its remainder by the root's factor is a constant.
-fn between_roots(setting: &Setting<'_>, inside: &Expr) -> Option<Form> {
-    let ([x], Ok(ranges)) = (setting.variables.as_slice(), setting.cell.ranges(setting.order)) else { return None };
-    let (lower, upper) = ranges[0].ends().and_then(|(lower, upper)| lower.number().zip(upper.number()))?;
-    let (atom, poly) = (Expr::from(x), setting.order.form(inside).ok()?.polynomial()?);
-    let dense = Univariate::of(&poly, &atom)?;
-    let raised = |(power, part): (u32, Poly)| {
-        &part.scale(&crate::number::ratio(1, i64::from(power) + 1)) * &Poly::power_of(&atom, power + 1)
-    };
-    let antiderivative = Univariate::of(&poly.coefficients(&atom).into_iter().map(raised).sum(), &atom)?;
-    let mut values = vec![antiderivative.at(lower)];
-    for root in dense.roots_between(lower, upper).ok()? {
-        let factors = poly.factors().powers.into_keys().filter_map(|factor| Univariate::of(&factor, &atom));
-        values.push(match &root {
-            Root::Exact(root) => antiderivative.at(root),
-            _ => antiderivative.constant_modulo(
-                &factors.into_iter().find(|factor| factor.sign_at_root(&root) == Ok(Ordering::Equal))?,
-            )?,
-        });
-    }
-    values.push(antiderivative.at(upper));
-    Some(values.windows(2).map(|pair| Form::from((pair[1].clone() - &pair[0]).abs())).sum())
 }
 
 /// The signs that an affine function takes on unbounded parts of a cell. Its integral over each
@@ -82,13 +59,6 @@ impl Total {
         polynomial: Option<Form>,
     ) -> Result<Option<Form>, Stop> {
         let (cell, order) = (&leaf.cell, setting.order);
-        let inside = match piece {
-            Piece::Curved(curved) if leaf.given.is_none() => match curved.node() {
-                Node::Apply(Function::Abs, inside) => Some(inside),
-                _ => None,
-            },
-            _ => None,
-        };
         let share = match (piece, polynomial, &leaf.given) {
             (Piece::Affine(affine), _, None) if cell.is_bounded() => cell.integral(affine, order)?,
             (Piece::Affine(affine), _, None) => {
@@ -101,7 +71,7 @@ impl Total {
             }
             _ => {
                 let local = setting.on(leaf, piece.to_expr(&setting.variables));
-                match inside.and_then(|inside| budget::share(8, || between_roots(&local, inside))) {
+                match budget::at_most(GUESSING, || local.by_antiderivative()) {
                     Some(share) => share,
                     None => return self.enclose(&local).map(|()| None),
                 }
@@ -185,7 +155,7 @@ pub fn integral(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble>
         let (piece, polynomial) = setting.tidy(&leaf);
         let share = total.add(setting, &leaf, &piece, polynomial)?;
         if !piece.as_constant().is_some_and(Form::is_zero) {
-            total.evidence.record(|| setting.row(&leaf, &piece, share.map(|share| share.reduced().pretty())));
+            total.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share));
         }
         Ok(())
     })?;

@@ -7,7 +7,7 @@ use super::continuity::jump;
 use super::extremum::Summit;
 use super::separate::own_frame;
 use super::setting::{Setting, as_bindings, as_frame, as_point, describe};
-use super::{Evidence, Measured, Pair, Place, Trouble, Value, measure};
+use super::{Evidence, Measured, Pair, Place, Row, Trouble, Value, measure};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget;
 use crate::enclose::Frame;
@@ -37,7 +37,7 @@ fn slopes<'a>(setting: &Setting<'a>) -> Result<(Summit<'a>, Option<Pair>), Stop>
                 share = Some(slope);
             }
         }
-        summit.evidence.record(|| setting.row(&leaf, &piece, share.map(|slope| slope.reduced().pretty())));
+        summit.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share));
         Ok(())
     })?;
     let Some((cell, affine)) = steepest.filter(|_| !setting.has_parameters()) else { return Ok((summit, None)) };
@@ -58,13 +58,16 @@ fn with_pair(function: &Expr, mut measured: Measured, affine: Option<Pair>) -> M
     measured
 }
 
-pub fn lipschitz(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble> {
+/// The setting on a convex region, without the variables that cannot move.
+fn solid<'a>(setting: &Setting<'a>) -> Result<Setting<'a>, Stop> {
     if !setting.given.is(1) || !setting.cell.is_solid() && !setting.cell.is_box() {
-        return Err(
-            Stop::Unsupported("a Lipschitz constant needs a box or a solid region cut by linear inequalities").into()
-        );
+        return Err(Stop::Unsupported("a Lipschitz constant needs a box or a solid region cut by linear inequalities"));
     }
-    let setting = &setting.flattened()?.0;
+    Ok(setting.flattened()?.0)
+}
+
+pub fn lipschitz(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble> {
+    let setting = &solid(setting)?;
     let infinite = |pair: Pair| Measured {
         value: Value::infinite(),
         evidence: Evidence { steepest: Some(pair), ..Evidence::default() },
@@ -152,7 +155,7 @@ pub fn is_lipschitz(quantity: &Quantity, measured: &Measured, rho: &Expr) -> Res
         budget::share(3, || measured.evidence.steepest.as_ref()?.refuting(&quantity.body, &region, &rest, rho))
     };
     let is_tight = || -> Result<bool, Stop> {
-        let setting = Setting::new(quantity, &order)?.ok_or(Stop::Exhausted)?;
+        let setting = solid(&Setting::new(quantity, &order)?.ok_or(Stop::Exhausted)?)?;
         Ok(jump(&setting)?.is_none() && slopes(&setting)?.0.is_at_most(rho))
     };
     let mut measured = measured.clone();

@@ -1,6 +1,7 @@
 //! Measuring quantities and deciding conditions, exactly where that can be done and by
 //! enclosures elsewhere. What is found here becomes a verdict only in `proof`.
 
+mod antiderivative;
 mod continuity;
 mod decide;
 mod extremum;

@@ -4,7 +4,7 @@
 //! argument is affine, if `P` is a common period. What stays inside is bounded.
 
 use crate::algebra::Form;
-use crate::expr::{Binding, Bound, Expr, Function, Measure, Node, Point, Quantity, Range, Region, Symbol};
+use crate::expr::{Binding, Bound, Expr, Function, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::number::{Integer, Rational};
 use crate::order::Assumptions;
 
@@ -78,26 +78,24 @@ pub fn unroll(expr: &Expr, frame: &[(Symbol, Range)]) -> Option<Unrolled> {
     Some(Unrolled { expr: pull(&expr.at(&map), &whole), frame: sides, map, counts })
 }
 
-/// The same extremum over one period, if the function repeats on the whole line.
-pub fn one_period(quantity: &Quantity) -> Option<Quantity> {
+/// The same extremum or Lipschitz constant on a bounded window, if the function repeats on the whole line.
+pub fn on_window(quantity: &Quantity) -> Option<Quantity> {
     let frame = super::setting::as_frame(&quantity.over)
-        .filter(|_| quantity.measure == Measure::Sup && quantity.given.is(1))?;
-    let Unrolled { expr, frame: sides, counts, .. } = unroll(&quantity.body, &frame)?;
+        .filter(|_| matches!(quantity.measure, Measure::Sup | Measure::Lipschitz) && quantity.given.is(1))?;
+    let Unrolled { expr, counts, .. } = unroll(&quantity.body, &frame)?;
     let integers = Assumptions::of_frame(
         &counts.iter().map(|n| (n.clone(), Range { integers: true, ..Range::default() })).collect(),
     )
     .ok()??;
     let body = integers.form(&expr).ok()?.to_expr();
-    let over = sides
-        .into_iter()
-        .filter(|side| !counts.contains(&side.0))
-        .map(|(symbol, range)| Binding { symbol, region: Region::Range(range) });
     let is_line = |(x, range): &(Symbol, Range)| {
         period(&quantity.body, x).is_none() || range.lower.is_none() == range.upper.is_none()
     };
-    (!body.uses_any(&counts) && frame.iter().all(is_line)).then(|| Quantity {
-        body,
-        over: over.collect(),
-        ..quantity.clone()
-    })
+    // Two periods hold the seam between them, where the function may jump.
+    let window = |(x, range): &(Symbol, Range)| match period(&quantity.body, x).filter(|_| range.ends().is_none()) {
+        Some(period) => Binding::new(x, Range::closed(0.into(), (period * 2u8).into())),
+        None => Binding::new(x, range.clone()),
+    };
+    (!body.uses_any(&counts) && frame.iter().all(is_line))
+        .then(|| Quantity { over: frame.iter().map(window).collect(), ..quantity.clone() })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::setting::{Setting, describe};
-use super::{Evidence, Measured, Trouble};
+use super::{Evidence, Measured, Row, Trouble};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget;
 use crate::expr::{Expr, Feature, Quantity};
@@ -92,7 +92,10 @@ fn neighbours(leaves: &[(Leaf, Affine)]) -> Vec<(usize, usize)> {
 }
 
 pub fn pieces(setting: &Setting<'_>) -> Result<Measured, Trouble> {
-    let leaves = affine_leaves(setting, Coverage::AlmostEverywhere)?;
+    // A null set on which the function differs, or which the region leaves out, still parts two pieces.
+    let is_whole = !setting.function.has(Feature::Jump) && setting.given.is(1);
+    let mut leaves = affine_leaves(setting, if is_whole { Coverage::AlmostEverywhere } else { Coverage::EveryPoint })?;
+    leaves.retain(|(leaf, _)| leaf.cell.is_solid());
     let mut parents = (0..leaves.len()).collect_vec();
     let root = |parents: &mut [usize], mut index: usize| {
         while parents[index] != index {
@@ -116,7 +119,9 @@ pub fn pieces(setting: &Setting<'_>) -> Result<Measured, Trouble> {
     for (index, (leaf, formula)) in leaves.iter().enumerate() {
         let next = numbers.len() + 1;
         let number = *numbers.entry(root(&mut parents, index)).or_insert(next);
-        evidence.record(|| setting.row(leaf, &Piece::Affine(formula.clone()), Some(Rational::from(number).into())));
+        evidence.record(|| {
+            Row::new(leaf, &setting.variables, &Piece::Affine(formula.clone()), Some(Rational::from(number).into()))
+        });
     }
     Ok(Measured { value: Rational::from(numbers.len()).into(), evidence })
 }

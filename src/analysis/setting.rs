@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::Row;
 use crate::algebra::{Form, Order, Stop};
 use crate::enclose::Frame;
 use crate::expr::{Binding, Expr, Node, Point, Quantity, Range, Region, Symbol};
@@ -43,7 +42,7 @@ pub fn as_point(variables: &[Symbol], coordinates: &[Form]) -> Point {
 /// The condition that describes a cell: each constraint solved for its last variable.
 pub fn describe(cell: &Cell, variables: &[Symbol], order: &Assumptions) -> Expr {
     let solved = |(affine, signs): (&Affine, Signs)| {
-        let mut slopes = affine.slopes().iter().enumerate().rev();
+        let mut slopes = affine.slopes().iter().enumerate().rev().filter(|(_, slope)| !slope.is_zero());
         let (axis, slope, sign) = slopes
             .find_map(|(axis, slope)| Some((axis, slope, order.sign(slope).ok().filter(|sign| sign.is_ne())?)))?;
         let edge = &Form::symbol(&variables[axis]) - &(&affine.to_form(variables) / slope);
@@ -57,7 +56,13 @@ pub fn describe(cell: &Cell, variables: &[Symbol], order: &Assumptions) -> Expr 
         }
         variable => variable.compare(*signs, edge),
     };
-    Expr::all(bounds.iter().map(condition))
+    let unsolved = cell.constraints().filter(|constraint| solved(*constraint).is_none());
+    Expr::all(
+        bounds
+            .iter()
+            .map(condition)
+            .chain(unsolved.map(|(affine, signs)| affine.to_form(variables).pretty().has_sign(signs))),
+    )
 }
 
 impl<'a> Setting<'a> {
@@ -151,14 +156,5 @@ impl<'a> Setting<'a> {
             };
         }
         Ok((setting, point))
-    }
-
-    pub fn row(&self, leaf: &Leaf, piece: &Piece, share: Option<Expr>) -> Row {
-        let formula = match piece {
-            Piece::Affine(affine) => affine.to_form(&self.variables).reduced().pretty(),
-            Piece::Curved(curved) => curved.clone(),
-        };
-        let region = describe(&leaf.cell, &self.variables, self.order);
-        Row { region: leaf.given.iter().fold(region, |region, given| region.and(given)), formula, share }
     }
 }

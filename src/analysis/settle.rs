@@ -12,11 +12,11 @@ use super::pieces::pieces;
 use super::separate::{separate_integral, separate_sum};
 use super::setting::{Setting, as_frame};
 use super::witness::members;
-use super::{Decision, Measured, Place, Trouble, Witness, decide, holds_at};
+use super::{Decision, Measured, Place, Row, Trouble, Witness, decide, holds_at};
 use crate::algebra::{Order, Stop};
 use crate::budget;
 use crate::enclose::Frame;
-use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity};
+use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range};
 use crate::number::{Extended, Rational, Signs};
 use crate::order::Assumptions;
 
@@ -115,6 +115,15 @@ fn over_members(
 /// The measures on a box without parameters that need no polyhedron.
 fn on_box(quantity: &Quantity, frame: Frame, digits: u32) -> Option<Result<Measured, Trouble>> {
     let (function, fits) = (&quantity.body, Assumptions::fits(&frame));
+    // A side of one point is no direction to move in, which only a polyhedron finds out for itself.
+    let may_be_flat = |range: &Range| {
+        range
+            .ends()
+            .is_some_and(|(lower, upper)| holds_at(&lower.compare(Signs::NEGATIVE, upper), &Point::new()) != Some(true))
+    };
+    if frame.iter().any(|(_, range)| may_be_flat(range)) {
+        return None;
+    }
     let is_bounded = frame.iter().all(|(_, range)| range.ends().is_some());
     let worth_separating = frame.len() > 1 && function.has(Feature::Curve) || frame.len() > 5;
     let separated = match quantity.measure {
@@ -152,10 +161,7 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
         Measure::Linf => return as_other(Measure::Sup, quantity.body.abs()),
         Measure::Inf => {
             let mut measured = as_other(Measure::Sup, -&quantity.body)?;
-            let negate = |expr: &Expr| order.form(&-expr).map_or_else(|_| -expr, |form| form.pretty());
-            for row in &mut measured.evidence.rows {
-                (row.formula, row.share) = (negate(&row.formula), row.share.as_ref().map(negate));
-            }
+            measured.evidence.rows.iter_mut().for_each(Row::negate);
             return Ok(Measured { value: measured.value.negated(), ..measured });
         }
         _ => {}
@@ -170,7 +176,7 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
             digits,
         );
     }
-    if let Some(reduced) = super::periodic::one_period(quantity) {
+    if let Some(reduced) = super::periodic::on_window(quantity) {
         return measure(&reduced, order, digits);
     }
     let is_plain = quantity.given.is(1) && Expr::from(quantity.clone()).is_constant();
@@ -260,6 +266,13 @@ impl<'a> Settler<'a> {
                 .filter(|end| end.is_constant())
                 .try_for_each(|end| check_defined(end, &[]))?;
             check_defined(&own.given.implies(&own.body), &own.over)?;
+            match decide(&own.given.negated(), if own.given.is(1) { &[] } else { &own.over }) {
+                Decision::Fails(_) => {}
+                Decision::Holds(_) => return Err(Trouble::Empty),
+                Decision::Open(_) => {
+                    return Err(Stop::Unsupported("no point was found that meets the side condition").into());
+                }
+            }
         }
         let measured = measure(&own, self.order, self.digits)?;
         if !expr.is_constant() && measured.value.formula.is_none() {

@@ -1,11 +1,13 @@
 //! A measured number, and the record of how it was found.
 
 use super::Pair;
+use super::setting::describe;
 use crate::algebra::{Form, Order};
 use crate::enclose;
-use crate::expr::{Expr, Feature, Point};
+use crate::expr::{Expr, Feature, Point, Symbol};
 use crate::number::{Enclosure, Extended, Rational, Signs};
 use crate::order::Assumptions;
+use crate::piecewise::{Cell, Leaf, Piece};
 
 /// How many pieces a derivation lists.
 pub const MOST_ROWS: usize = 24;
@@ -20,9 +22,49 @@ pub struct Value {
 /// One piece of a function, and what it adds to a quantity.
 #[derive(Clone, Debug)]
 pub struct Row {
-    pub region: Expr,
-    pub formula: Expr,
-    pub share: Option<Expr>,
+    cell: Cell,
+    given: Option<Expr>,
+    variables: Vec<Symbol>,
+    piece: Piece,
+    share: Option<Form>,
+}
+
+/// Most rows are never shown, so they are written out only when asked for.
+impl Row {
+    pub fn new(leaf: &Leaf, variables: &[Symbol], piece: &Piece, share: Option<Form>) -> Self {
+        Self {
+            cell: leaf.cell.clone(),
+            given: leaf.given.clone(),
+            variables: variables.to_vec(),
+            piece: piece.clone(),
+            share,
+        }
+    }
+
+    pub fn region(&self) -> Expr {
+        self.given
+            .iter()
+            .fold(describe(&self.cell, &self.variables, &Assumptions::none()), |region, given| region.and(given))
+    }
+
+    pub fn formula(&self) -> Expr {
+        match &self.piece {
+            Piece::Affine(affine) => affine.to_form(&self.variables).reduced().pretty(),
+            Piece::Curved(curved) => curved.clone(),
+        }
+    }
+
+    pub fn share(&self) -> Option<Expr> {
+        self.share.as_ref().map(|share| share.reduced().pretty())
+    }
+
+    pub fn negate(&mut self) {
+        self.share = self.share.as_ref().map(|share| -share);
+        self.piece = match &self.piece {
+            Piece::Affine(affine) => Piece::Affine(affine.map(|part| -part)),
+            Piece::Curved(curved) => Piece::Curved(-curved),
+        };
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -137,6 +137,8 @@ pub fn simple_points(frame: &Frame) -> impl Iterator<Item = Point> {
 
 /// The first of some points at which the goal fails.
 pub fn first_failure(goal: &Expr, points: impl Iterator<Item = Point>) -> Option<Point> {
+    // Where the two sides agree and no identity says so, precision would be raised in vain.
+    let effort = if goal.has(Feature::Quantity) { budget::left() } else { 20_000 + 200 * goal.parts().len() as u64 };
     let may_fail = |point: &Point| {
         let value = |symbol: &Symbol| {
             point
@@ -145,7 +147,9 @@ pub fn first_failure(goal: &Expr, points: impl Iterator<Item = Point>) -> Option
         };
         enclose::range::<f64>(goal, &value, FAST).signs().meets(Signs::ZERO)
     };
-    points.take_while(|_| budget::left() > 0).find(|point| may_fail(point) && holds_at(goal, point) == Some(false))
+    points
+        .take_while(|_| budget::left() > 0)
+        .find(|point| may_fail(point) && budget::at_most(effort, || holds_at(goal, point)) == Some(false))
 }
 
 /// Points that may lie in a case: those of its polyhedron, with its equations put in.

@@ -63,7 +63,7 @@ impl Style {
     }
 
     fn row(self, row: &Row) -> Data {
-        json!({ "region": self.region(&row.region), "formula": self.term(&row.formula.term()), "share": row.share.as_ref().map(|share| self.expr(share)) })
+        json!({ "region": self.region(&row.region()), "formula": self.term(&row.formula().term()), "share": row.share().map(|share| self.expr(&share)) })
     }
 
     pub(super) fn stretch(self, stretch: &Stretch) -> Data {
@@ -88,7 +88,7 @@ impl Style {
         } else {
             quantity.clone()
         };
-        let shares: Option<Vec<Term>> = evidence.rows.iter().map(|row| row.share.as_ref().map(Expr::term)).collect();
+        let shares: Option<Vec<Term>> = evidence.rows.iter().map(|row| row.share().map(|share| share.term())).collect();
         let is_additive = matches!(inside.measure.name(), "integral" | "l1")
             && (2..=8).contains(&evidence.pieces)
             && evidence.rows.len() == evidence.pieces;
@@ -120,7 +120,7 @@ impl Style {
     pub(super) fn fact(self, fact: &Fact) -> Data {
         let (ground, detail) = match fact.ground() {
             Ground::Everywhere(method) => {
-                let regions = method.cells.rows.iter().filter_map(|row| self.region(&row.region)).collect_vec();
+                let regions = method.cells.rows.iter().filter_map(|row| self.region(&row.region())).collect_vec();
                 let listed = (method.members == 0 && regions.len() == method.cells.pieces && regions.len() <= 8)
                     .then_some(regions);
                 (
@@ -133,7 +133,7 @@ impl Style {
             Ground::Steps => ("steps", Data::Null),
             Ground::Open { reason: stop, agreeing } => (
                 "open",
-                json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": *stop != Stop::Exhausted }),
+                json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": !matches!(stop, Stop::Exhausted) }),
             ),
         };
         json!({

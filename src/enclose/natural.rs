@@ -65,7 +65,9 @@ pub(super) fn any_power<E: End>(base: &Interval<E>, exponent: &Interval<E>) -> I
 pub fn range<E: End>(expr: &Expr, of: &dyn Fn(&Symbol) -> Interval<E>, precision: u32) -> Interval<E> {
     let mut done: FxHashMap<Expr, Interval<E>> = FxHashMap::default();
     for part in expr.parts() {
-        budget::charge(1 + E::cost(precision) / if matches!(part.node(), Node::Apply(..)) { 2 } else { 16 });
+        budget::charge(
+            1 + E::cost(precision) / if matches!(part.node(), Node::Apply(..) | Node::Power(..)) { 1 } else { 16 },
+        );
         let value = match part.node() {
             Node::Number(number) => Interval::rational(number, precision),
             Node::Pi => Interval::pi(precision),
@@ -110,7 +112,7 @@ fn refine(expr: &Expr, start: u32, highest: u32, enough: impl Fn(&Enclosure) -> 
     let mut precision = start;
     loop {
         let enclosure = at_precision(expr, precision);
-        if enough(&enclosure) || precision >= highest || budget::spend(1).is_err() {
+        if enough(&enclosure) || precision >= highest || budget::left() < Float::cost(4 * precision) as u64 {
             return enclosure;
         }
         precision *= 4;

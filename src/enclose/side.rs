@@ -53,13 +53,15 @@ impl<E: End> Side<E> {
     #[inline]
     pub fn center(&self) -> Interval<E> {
         let beyond = |end: &Interval<E>| end + &end.abs().max(&Interval::one());
-        match (self.lower.is_bounded(), self.upper.is_bounded()) {
-            _ if self.flat => self.lower.clone(),
-            (true, true) => (&self.lower + &self.upper).over(2),
+        let inside = match (self.lower.is_bounded(), self.upper.is_bounded()) {
+            _ if self.flat => return self.lower.clone(),
+            (true, true) => return (&self.lower + &self.upper).over(2),
             (true, false) => beyond(&self.lower),
             (false, true) => -&beyond(&-&self.upper),
-            (false, false) => self.hull().meet(&Interval::zero()),
-        }
+            (false, false) => Interval::zero(),
+        };
+        // An end can look infinite because it is beyond the range of the precision.
+        if self.lower.upper <= inside.lower && inside.upper <= self.upper.lower { inside } else { self.hull() }
     }
 
     #[inline]

@@ -27,6 +27,8 @@ pub struct Tail<E> {
 struct Builder<'a, E> {
     start: &'a Interval<E>,
     precision: u32,
+    /// No power bounds a logarithm from both sides, so each side takes a pass of its own.
+    bounds_logarithms_below: bool,
     done: FxHashMap<Expr, Envelope<E>>,
 }
 
@@ -101,7 +103,7 @@ impl<E: End> Builder<'_, E> {
                 }
                 Envelope::bounded(values.ln())
             }
-            Function::Ln if u.scale.signs() == Signs::POSITIVE => {
+            Function::Ln if u.scale.signs() == Signs::POSITIVE && !self.bounds_logarithms_below => {
                 // 0 ≤ ln t ≤ 16·t^(1/16)
                 let scale = &Interval::rational(&u.power, self.precision) * &Interval::between(0.0, 16.0);
                 self.combine(&[Envelope::bounded(u.scale.ln()), Envelope { scale, power: ratio(1, 16) }], |a, b| a + b)
@@ -168,9 +170,15 @@ impl<E: End> Tail<E> {
         let start = start.widen(precision);
         let usable = start.is_bounded() && start.lower >= E::exact(1.0) && function.symbols().len() <= 1;
         usable.then(|| {
-            let mut builder = Builder { start: &start, precision, done: FxHashMap::default() };
-            let envelope = builder.of(function);
-            Self { plain: builder.values(&envelope), start: start.clone(), precision, envelope }
+            let pass = |bounds_logarithms_below: bool| {
+                let mut builder =
+                    Builder { start: &start, precision, bounds_logarithms_below, done: FxHashMap::default() };
+                let envelope = builder.of(function);
+                Self { plain: builder.values(&envelope), start: start.clone(), precision, envelope }
+            };
+            let first = pass(false);
+            let is_open = first.signs().single().is_none() && !first.envelope.power.is_negative();
+            is_open.then(|| pass(true)).filter(|second| second.signs().single().is_some()).unwrap_or(first)
         })
     }
 

@@ -81,7 +81,7 @@ fn choose(test: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
 }
 
 impl Quantity {
-    /// Its intervals are not empty, and its function is defined throughout its region.
+    /// Its region is not empty, and its function is defined throughout its region.
     fn guard(&self) -> Expr {
         let variables = self.variables();
         let is_inhabited = |binding: &Binding| match &binding.region {
@@ -97,7 +97,15 @@ impl Quantity {
             let throughout = Self { measure: Measure::Inf, body, over: self.over.clone(), given: true.into() };
             body = Expr::from(throughout).has_sign(Signs::POSITIVE);
         }
-        Expr::all(region).and(&body)
+        let somewhere = || {
+            Expr::from(Self {
+                measure: Measure::Sup,
+                body: self.given.clone(),
+                over: self.over.clone(),
+                given: true.into(),
+            })
+        };
+        Expr::all(region.chain([body]).chain((!self.given.is(1)).then(|| somewhere().has_sign(Signs::POSITIVE))))
     }
 }
 

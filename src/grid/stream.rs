@@ -248,10 +248,11 @@ impl Design {
             // Lower the threshold until the trial cells meet the aim, or the whole would cost too much.
             let mut affordable = None;
             let mut last_width = f64::INFINITY;
+            // The trials take a share too, and a pass whose cells are as dear as theirs takes the rest.
+            let allowance = budget::left() / (count + 2 * trial.len() as u64);
             loop {
-                let allowance = budget::left() / count;
-                let (sum, spent) = streamer.sum(trial.iter().copied(), allowance);
-                budget::charge(spent as usize);
+                let (sum, spent) = streamer.sum(trial.iter().copied(), 4 * allowance);
+                budget::charge((spent as usize).min(allowance as usize * trial.len()));
                 if spent / trial.len() as u64 > allowance {
                     break;
                 }
@@ -263,11 +264,11 @@ impl Design {
                 }
                 last_width = sum.width();
                 streamer.threshold =
-                    streamer.threshold.min(sum.width().min(1e100) / trial.len() as f64) / excess.clamp(1.25, 16.0);
+                    streamer.threshold.min(sum.width().min(1e100) / trial.len() as f64) / excess.clamp(1.25, 8.0);
             }
             let Some(threshold) = affordable else { break };
             streamer.threshold = threshold;
-            let allowance = (budget::left() / count).saturating_mul(8).min(budget::left() / 4);
+            let allowance = allowance.saturating_mul(8);
             let batch = |batch: u64| {
                 let numbers = count * batch / BATCHES..count * (batch + 1) / BATCHES;
                 let result = streamer.sum(numbers.clone(), allowance);

@@ -24,8 +24,8 @@ pub struct Assumptions {
     pub(super) cell: Cell,
     pub(super) facts: Vec<(Poly, Signs)>,
     solved: BTreeMap<Symbol, Form>,
-    /// The polynomials on which cases were split to get here.
-    pub(super) splits: Vec<Poly>,
+    /// The polynomials on which cases were split to get here, each with the sign that was taken.
+    pub(super) splits: Vec<(Poly, Signs)>,
     pub(super) known: RefCell<FxHashMap<Poly, Signs>>,
     /// How many rules are waiting for the one that runs.
     pub(super) depth: Counter<u32>,
@@ -246,7 +246,7 @@ impl Order for Assumptions {
             {
                 self.through_monotone(&factor).map_or(Stop::Split(factor), |inner| self.split(&inner))
             }
-            _ => Stop::Unsupported("two numbers are too close to tell apart, and no identity equates them"),
+            _ => Stop::Unsupported("the enclosures of two numbers overlap, and no identity equates them"),
         }
     }
 

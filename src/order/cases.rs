@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Assumptions;
 use crate::algebra::{Form, Order, Poly, Stop};
 use crate::budget;
-use crate::expr::Expr;
+use crate::expr::{Expr, Feature, Node};
 use crate::number::Signs;
 
 const MOST_SPLITS: usize = 60;
@@ -29,7 +29,11 @@ impl Assumptions {
         visit: &mut Visit<'_, T, B>,
     ) -> ControlFlow<B> {
         let poly = match budget::spend(200).map_err(Stop::from).and_then(|()| run(self)) {
-            Err(Stop::Split(poly)) if self.splits.len() < MOST_SPLITS && !self.splits.contains(&poly) => poly,
+            Err(Stop::Split(poly))
+                if self.splits.len() < MOST_SPLITS && self.splits.iter().all(|split| split.0 != poly) =>
+            {
+                poly
+            }
             Err(Stop::Split(_)) => return visit(self.clone(), Err(Stop::Unsupported("the cases do not end"))),
             result => return visit(self.clone(), result),
         };
@@ -37,7 +41,7 @@ impl Assumptions {
         for sign in [Signs::POSITIVE, Signs::NEGATIVE, Signs::ZERO] {
             match self.assume(&poly, sign) {
                 Ok(Some(mut part)) => {
-                    part.splits.push(poly.clone());
+                    part.splits.push((poly.clone(), sign));
                     part.explore(run, visit)?;
                 }
                 Ok(None) => {}
@@ -84,6 +88,37 @@ fn inequality(poly: &Poly, signs: Signs) -> Expr {
     left.pretty().compare(signs, &right.pretty())
 }
 
+fn is_total(poly: &Poly) -> bool {
+    !poly.to_expr().has(Feature::Partial)
+}
+
+/// The signs of a polynomial in a case that need not give it a value.
+fn derived_signs(case: &Assumptions, poly: &Poly) -> Signs {
+    case.form(&poly.to_expr()).ok().filter(|_| is_total(poly)).map_or(Signs::ANY, |form| case.signs(&form))
+}
+
+/// The conjunction of some signs, without those that the others imply. One that may have no value
+/// comes last, behind its guard.
+fn name(whole: &Assumptions, conditions: Vec<(&Poly, Signs)>) -> Expr {
+    let (mut total, partial): (Vec<_>, Vec<_>) = conditions.into_iter().partition(|(poly, _)| is_total(poly));
+    let assumed = |conditions: &[(&Poly, Signs)]| {
+        conditions.iter().try_fold(whole.clone(), |rest, (poly, signs)| rest.assume(poly, *signs).ok()?)
+    };
+    for index in (0..total.len()).rev() {
+        let (poly, signs) = total.remove(index);
+        if !assumed(&total).is_some_and(|rest| derived_signs(&rest, poly).within(signs)) {
+            total.insert(index, (poly, signs));
+        }
+    }
+    let known = assumed(&total);
+    let guarded =
+        partial.iter().map(|(poly, signs)| inequality(poly, *signs)).map(|condition| match condition.defined() {
+            guard if known.as_ref().is_some_and(|known| known.holds(&guard) == Ok(true)) => condition,
+            guard => guard.and(&condition),
+        });
+    Expr::all(chained(total.iter().map(|(poly, signs)| inequality(poly, *signs)).collect()).into_iter().chain(guarded))
+}
+
 /// Joins the cases of one exploration where a single result serves them, and names each by the
 /// fewest conditions. `serves` tells whether the first result also holds in the given case.
 pub fn merge<T: Clone>(
@@ -91,10 +126,13 @@ pub fn merge<T: Clone>(
     cases: &[(Assumptions, T)],
     serves: impl Fn(&T, &(Assumptions, T)) -> bool,
 ) -> Vec<Case<T>> {
-    let splits = cases.iter().flat_map(|(case, _)| &case.splits).unique().collect_vec();
-    let signs_in =
-        |case: &Assumptions, poly: &Poly| case.form(&poly.to_expr()).map_or(Signs::ANY, |form| case.signs(&form));
-    let rows = cases.iter().map(|(case, _)| splits.iter().map(|poly| signs_in(case, poly)).collect_vec()).collect_vec();
+    let splits = cases.iter().flat_map(|(case, _)| &case.splits).map(|split| &split.0).unique().collect_vec();
+    // Any two cases differ in a sign that both took, so their rows are apart.
+    let sign_in = |case: &Assumptions, poly: &Poly| match case.splits.iter().find(|split| split.0 == *poly) {
+        Some(split) => split.1,
+        None => derived_signs(case, poly),
+    };
+    let rows = cases.iter().map(|(case, _)| splits.iter().map(|poly| sign_in(case, poly)).collect_vec()).collect_vec();
     let apart = |a: &[Signs], b: &[Signs]| a.iter().zip(b).any(|(a, b)| !a.meets(*b));
     // A tie joins the first case that serves it, so that it reads `γ ≤ w` and `γ > w`.
     let ties = |index: &usize| rows[*index].iter().filter(|signs| **signs == Signs::ZERO).count();
@@ -114,26 +152,16 @@ pub fn merge<T: Clone>(
             }
             !joins
         });
-        let mut conditions = splits.iter().copied().zip(row).filter(|(_, signs)| *signs != Signs::ANY).collect_vec();
-        for index in (0..conditions.len()).rev() {
-            let (poly, signs) = conditions.remove(index);
-            let rest =
-                conditions.iter().try_fold(whole.clone(), |rest, (poly, signs)| rest.assume(poly, *signs).ok()?);
-            if !rest.is_some_and(|rest| signs_in(&rest, poly).within(signs)) {
-                conditions.insert(index, (poly, signs));
-            }
-        }
-        let written = conditions.iter().map(|(poly, signs)| inequality(poly, *signs)).collect_vec();
-        groups.push((rows[first].clone(), Case { when: Expr::all(chained(written)), result: cases[first].1.clone() }));
+        let conditions = splits.iter().copied().zip(row).filter(|(_, signs)| *signs != Signs::ANY).collect_vec();
+        groups.push((rows[first].clone(), Case { when: name(whole, conditions), result: cases[first].1.clone() }));
     }
     groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(|group| group.1).collect()
 }
 
 /// Turns a lower bound round where an upper bound on the same thing follows, to read `a < x ≤ b`.
 fn chained(conditions: Vec<Expr>) -> Vec<Expr> {
-    use crate::expr::Node::Compare;
     let bounds = |condition: &Expr, side: Signs| match condition.node() {
-        Compare(relation, left, right) if relation.meets(side) && !relation.meets(-side) => {
+        Node::Compare(relation, left, right) if relation.meets(side) && !relation.meets(-side) => {
             Some((left.clone(), *relation, right.clone()))
         }
         _ => None,

@@ -180,17 +180,14 @@ impl Assumptions {
                 return None;
             }
             let enclosed = Some(form.range().signs()).filter(|signs| signs.within(Signs::NONNEGATIVE));
-            let exact = |search: &mut Subdivision<'_>| {
-                let far = || {
-                    (form.smoothness == Smoothness::Rough || !sides.iter().all(Side::is_bounded))
-                        .then(|| search.on_tail(&frame))?
-                };
-                far()
-                    .or_else(|| budget::share(4, || search.on_face(&frame, &form)))
-                    .or_else(|| search.around_point(&frame, &form))
+            let is_far = form.smoothness == Smoothness::Rough || !sides.iter().all(Side::is_bounded);
+            // A rule that leaves room for a zero is not the last word: the next may exclude it.
+            let or_better = |found: Option<Signs>, next: &mut dyn FnMut() -> Option<Signs>| {
+                if found == Some(Signs::POSITIVE) { found } else { next().or(found) }
             };
-            let found = if enclosed == Some(Signs::POSITIVE) { enclosed } else { exact(&mut search).or(enclosed) };
-            match found {
+            let found = or_better(enclosed, &mut || is_far.then(|| search.on_tail(&frame))?);
+            let found = or_better(found, &mut || budget::share(4, || search.on_face(&frame, &form)));
+            match or_better(found, &mut || search.around_point(&frame, &form)) {
                 Some(found) => signs = signs | found,
                 None => open.extend(halves(&frame, depth % frame.len())?.map(|half| (half, depth + 1))),
             }

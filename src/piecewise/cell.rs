@@ -4,7 +4,7 @@
 //! and a cut is one step of the double description method. Nothing needs a linear program.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -19,14 +19,14 @@ type Tight = SmallVec<[u32; 6]>;
 /// A vertex of the closure, or a ray of it.
 #[derive(Clone, Debug)]
 pub(super) struct Generator {
-    pub coordinates: Rc<[Form]>,
+    pub coordinates: Arc<[Form]>,
     pub tight: Tight,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Constraint {
     pub number: u32,
-    pub affine: Rc<Affine>,
+    pub affine: Arc<Affine>,
     pub signs: Signs,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Constraint {
 pub struct Cell {
     dimension: usize,
     pub(super) generators: Vec<Generator>,
-    lines: Vec<Rc<[Form]>>,
+    lines: Vec<Arc<[Form]>>,
     pub(super) constraints: Vec<Constraint>,
     cuts: u32,
 }
@@ -59,7 +59,7 @@ impl Generator {
     }
 }
 
-fn moved(start: &[Form], amount: &Form, direction: &[Form]) -> Rc<[Form]> {
+fn moved(start: &[Form], amount: &Form, direction: &[Form]) -> Arc<[Form]> {
     start.iter().zip(direction).map(|(start, step)| start + &(amount * step)).collect()
 }
 
@@ -205,7 +205,7 @@ impl Cell {
     /// The parts on which the function has each of the given sets of signs, where there are any.
     pub(super) fn split(
         &self,
-        affine: Rc<Affine>,
+        affine: Arc<Affine>,
         profile: &Profile,
         cases: &[Signs],
         order: &dyn Order,
@@ -241,7 +241,7 @@ impl Cell {
             let kept = sides.iter().filter(|(_, sign)| signs.has(*sign)).map(|(generator, _)| generator.clone());
             let generators = kept.chain(middle.iter().map(|generator| generator.clone().tight_on(number))).collect();
             let mut constraints = self.constraints.clone();
-            constraints.push(Constraint { number, affine: Rc::clone(&affine), signs: *signs });
+            constraints.push(Constraint { number, affine: Arc::clone(&affine), signs: *signs });
             Self { dimension: self.dimension, generators, lines: lines.clone(), constraints, cuts: number }.pruned()
         };
         Ok(cases.iter().filter(|signs| signs.meets(profile.signs)).map(part).collect())
@@ -266,7 +266,7 @@ impl Cell {
         let profile = self.profile(affine, order)?;
         Ok(match profile.signs.satisfy(signs) {
             Some(holds) => holds.then(|| self.clone()),
-            None => self.split(Rc::new(affine.clone()), &profile, &[signs], order)?.pop(),
+            None => self.split(Arc::new(affine.clone()), &profile, &[signs], order)?.pop(),
         })
     }
 

@@ -6,6 +6,7 @@
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -46,7 +47,7 @@ enum State {
 
 /// A cut that would bring a switch closer to being resolved.
 struct Cut {
-    affine: Rc<Affine>,
+    affine: Arc<Affine>,
     profile: Profile,
     cases: &'static [Signs],
 }
@@ -260,7 +261,7 @@ impl<'a> Partition<'a> {
         if settled(signs) {
             return Ok(Some(signs));
         }
-        self.cuts.push(Cut { affine: Rc::new(test.clone()), profile, cases });
+        self.cuts.push(Cut { affine: Arc::new(test.clone()), profile, cases });
         Ok(None)
     }
 

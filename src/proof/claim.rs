@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{Fact, Ground, Sides, Verdict};
 use crate::algebra::Stop;
-use crate::analysis::{self, Decision, Measured, Settler, Trouble, Value, Witness, decide, holds_at};
+use crate::analysis::{self, Decision, Measured, Method, Settler, Trouble, Value, Witness, decide, holds_at};
 use crate::budget;
-use crate::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Symbol};
+use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::number::Signs;
 use crate::order::{Assumptions, merge};
 
@@ -189,9 +189,9 @@ fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> Optio
     let is_taken = |symbol: &Symbol| {
         claim.whole().uses(symbol) || claim.bindings().iter().any(|binding| binding.symbol == *symbol)
     };
-    // Parameters in the function could make it undefined, which a pointwise claim would pass over.
+    // Parameters in the function could make it undefined or its region empty, which a pointwise claim would pass over.
     if variables.iter().any(is_taken)
-        || !claim.statement.is_constant() && !quantity.body.defined().is(1)
+        || !claim.statement.is_constant() && !(quantity.body.defined().is(1) && quantity.given.is(1))
         || analysis::as_frame(&quantity.over).is_none()
     {
         return None;
@@ -210,6 +210,31 @@ fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> Optio
         digits,
     )
     .ok()
+}
+
+/// `|g(x) − g(y)| ≤ ρ|x − y|` for `x` and `y` in one interval follows from `lipschitz(g) ≤ ρ`.
+fn by_lipschitz(claim: &Claim, digits: u32) -> Option<Fact> {
+    let Node::Compare(Signs::NONPOSITIVE, left, right) = claim.statement.node() else { return None };
+    let (Node::Apply(Function::Abs, change), Some((x, y))) =
+        (left.node(), claim.bindings().into_iter().collect_tuple())
+    else {
+        return None;
+    };
+    let (order, [first, second]) = (Assumptions::none(), [&x, &y].map(|binding| Expr::from(&binding.symbol)));
+    let function = Expr::sum(change.terms().into_iter().filter(|term| !term.uses(&y.symbol)));
+    let rho = order.form(&(right / &(&first - &second).abs())).ok().filter(|rho| rho.is_constant())?.pretty();
+    let is_change = order.form(&(&(&function - &function.with(&x.symbol, &second)) - change)).ok()?.vanishes();
+    if !is_change
+        || x.region != y.region
+        || x.region.is_discrete()
+        || claim.whole().has(Feature::Quantity)
+        || !right.defined().is(1)
+    {
+        return None;
+    }
+    let statement = Expr::from(Measure::Lipschitz.of(&function, &[x])).at_most(&rho);
+    let fact = judge(&Claim { statement, over: Vec::new(), given: true.into() }, digits).ok()?;
+    (fact.verdict == Verdict::Proved).then(|| Fact { ground: Ground::Everywhere(Method::default()), ..fact })
 }
 
 fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
@@ -274,6 +299,10 @@ fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.
 pub fn judge(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     let order = Assumptions::none();
+    let is_plain = claim.given.is(1) && claim.statement.defined().is(1);
+    if let Some(fact) = is_plain.then(|| budget::share(4, || by_lipschitz(claim, digits))).flatten() {
+        return Ok(fact);
+    }
     let mut fact = Fact::open(Stop::Exhausted);
     let aims = [digits.min(5), digits, 3 * digits].into_iter().dedup().collect_vec();
     for (round, aim) in aims.iter().enumerate() {

@@ -108,7 +108,20 @@ impl Resolver<'_> {
     /// The members of a finite set. A range that stops just before its start has none.
     pub fn members(&mut self, binder: &Binder, scope: &Scope) -> Resolved<Vec<Expr>> {
         match &binder.set {
-            Set::Listed(members) => Ok(self.numbers(members, scope)?.into_iter().unique().collect()),
+            Set::Listed(members) => {
+                let members: Vec<Expr> = members.iter().map(|member| self.constant(member, scope)).try_collect()?;
+                let differ = |[a, b]: [&Expr; 2]| holds_at(&a.compare(Signs::NONZERO, b), &Point::new()) == Some(true);
+                if !members.iter().array_combinations().all(differ) {
+                    return Err(self.fault(
+                        Code::Arguments,
+                        binder.span,
+                        scope,
+                        "two members of this set may be equal",
+                        "list each member once",
+                    ));
+                }
+                Ok(members)
+            }
             Set::Range([first, last]) if !last.is_name("oo") => {
                 let (first, last) = (self.integer(first, scope)?, self.integer(last, scope)?);
                 let count = Integer::from(&last - &first) + 1u8;

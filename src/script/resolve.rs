@@ -179,6 +179,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn has_value(&self, name: &str, scope: &Scope) -> bool {
+        scope.locals.contains_key(name)
+            || scope.values.contains_key(&Symbol::new(name))
+            || self.lookup(name, scope).is_some()
+    }
+
     fn name(&mut self, name: &str, span: Span, scope: &Scope) -> Resolved<Expr> {
         if let Some(value) = scope.locals.get(name) {
             return Ok(value.clone());
@@ -287,6 +293,13 @@ impl<'a> Resolver<'a> {
                 &Expr::from(Rational::from(digits)) * &Expr::from(10).pow(&Rational::from(exponent).into())
             }
             Shape::Name(name) => self.name(name, span, scope)?,
+            // A subscript that has no value is just part of the name.
+            Shape::Index(stem, index)
+                if let Shape::Name(letter) = &index.shape
+                    && !self.has_value(letter, scope) =>
+            {
+                self.name(&format!("{stem}_{letter}"), span, scope)?
+            }
             Shape::Index(stem, index) => match self.integer(index, scope)?.to_u32() {
                 Some(index) => self.name(&format!("{stem}{index}"), span, scope)?,
                 None => {

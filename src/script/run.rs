@@ -12,7 +12,7 @@ use crate::analysis::{Stretch, stretches};
 use crate::budget;
 use crate::construction::{Effort, Failure, Given, Written};
 use crate::diagnostic::{Code, Diagnostic, Place, Source};
-use crate::expr::{Expr, Node, Point, Symbol};
+use crate::expr::{Expr, Feature, Node, Point, Symbol};
 use crate::network;
 use crate::notation::{Binder, Set, Shape, Term};
 use crate::number::Rational;
@@ -234,7 +234,9 @@ impl Resolver<'_> {
         }
         let expr = self.number(&query.term, &scope)?;
         let given = self.given(query.given.as_ref(), &expr, &[], &scope)?;
-        let evaluation = evaluate(&expr, &given, self.effort.digits.unwrap_or(Effort::DIGITS))
+        // Digits that nobody asked for are not worth a long wait.
+        let parts = if self.effort.digits.is_none() && expr.has(Feature::Curve) && expr.is_constant() { 4 } else { 1 };
+        let evaluation = budget::share(parts, || evaluate(&expr, &given, self.effort.digits.unwrap_or(Effort::DIGITS)))
             .map_err(|trouble| self.places.explain(trouble, &self.source.place(query.span)))?;
         let is_short = evaluation.value().enclosure.exact().is_some_and(|count| *count <= 1000);
         let table = match expr.node() {

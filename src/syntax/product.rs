@@ -8,7 +8,7 @@ use super::Role;
 use super::reader::{Pair, Read, Reader, Rule};
 use super::vocabulary::{canonical, is_symbol};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::notation::{Shape, Term, split_index};
+use crate::notation::{Shape, Term};
 
 /// The words that only the options of a construction use.
 const OPTION_WORDS: [&str; 10] =
@@ -54,6 +54,12 @@ fn times(first: Term, second: Term) -> Term {
 
 fn call(name: &str, argument: Term, span: Span) -> Term {
     Term { span, shape: Shape::Call(name.into(), vec![argument], Vec::new()) }
+}
+
+/// Whether a subscript is part of a name, and not a formula such as `2i`.
+fn is_label(index: &str) -> bool {
+    index.bytes().all(|byte| byte.is_ascii_digit())
+        || index.starts_with(char::is_alphabetic) && index.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 fn is_whole(term: &Term) -> bool {
@@ -162,20 +168,37 @@ impl Reader<'_> {
                 }
                 // `x_{12}`, `\log_{2}` and `w_{max}` are names like `x_12`.
                 (Rule::indexed, Some(stem), Some(index))
-                    if index.as_str().trim().bytes().all(|byte| byte.is_ascii_alphanumeric())
-                        && pair.as_str().contains('{')
-                        && stem.as_str() != "ind" =>
+                    if pair.as_str().contains('{') && stem.as_str() != "ind" && is_label(index.as_str().trim()) =>
                 {
-                    row.extend(self.classify(
-                        &format!("{}_{}", stem.as_str(), index.as_str().trim()),
-                        self.span(pair),
-                        is_applied,
-                    )?);
+                    let word = format!("{}_{}", stem.as_str(), index.as_str().trim());
+                    row.extend(self.classify(&word, self.span(pair), is_applied)?);
                 }
                 _ => row.push_back(Token::Other(pair.clone())),
             }
         }
         Ok(row)
+    }
+
+    /// `sin 2x`: the argument is the numbers and letters up to the next function.
+    fn bare_application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
+        let is_letter = |token: Option<&Token<'_>>| matches!(token, Some(Token::Number { .. }));
+        let is_open = is_letter(row.front()) || matches!(rule(row.front()), Some(Rule::number | Rule::fraction));
+        let mut argument = self.power(row)?;
+        while is_open && is_letter(row.front()) {
+            argument = self.beside(argument, row)?;
+        }
+        let span = span.to(argument.span);
+        let applied = call(name, argument.clone(), span);
+        let is_product = rule(row.front()) == Some(Rule::times) || is_adjacent(row);
+        let next = row.iter().find(|token| rule(Some(token)) != Some(Rule::times));
+        let join: fn(Term, Term) -> Term = match rule(row.front()) {
+            Some(Rule::over) => |top, bottom| pair_up(Shape::Quotient, top, bottom),
+            _ if is_product && !matches!(next, Some(Token::Function { .. })) => times,
+            _ => return Ok(applied),
+        };
+        row.pop_front_if(|token| matches!(rule(Some(token)), Some(Rule::over | Rule::times)));
+        let next = self.signed(row, Self::power)?;
+        Err(self.ambiguous(span.to(next.span), &call(name, join(argument, next.clone()), span), &join(applied, next)))
     }
 
     /// A function with what follows it: brackets, or the factors up to the next function or operator.
@@ -187,21 +210,7 @@ impl Reader<'_> {
             let (arguments, binders) = self.arguments(group)?;
             Term { shape: Shape::Call(name.into(), arguments, binders), span }
         } else if is_adjacent(row) {
-            let mut argument = self.power(row)?;
-            while is_adjacent(row) && !matches!(row.front(), Some(Token::Function { .. })) {
-                argument = self.beside(argument, row)?;
-            }
-            let span = span.to(argument.span);
-            if take(row, Rule::over).is_some() {
-                let divisor = self.signed(row, Self::power)?;
-                let inner = call(name, pair_up(Shape::Quotient, argument.clone(), divisor.clone()), span);
-                return Err(self.ambiguous(
-                    span.to(divisor.span),
-                    &inner,
-                    &pair_up(Shape::Quotient, call(name, argument, span), divisor),
-                ));
-            }
-            call(name, argument, span)
+            self.bare_application(name, span, row)?
         } else {
             // A function by itself, as the first argument of `iterate`.
             Term { shape: Shape::Name(name.into()), span }
@@ -230,14 +239,18 @@ impl Reader<'_> {
                 return self.nested(1, span, |reader| reader.application(&name, span, row));
             }
             Token::Number { name, span } => {
-                let shape = match split_index(&name) {
-                    (stem, index)
-                        if name.contains('_')
-                            && !self.bound.contains(&name)
-                            && self.is_known_number(index)
-                            && self.bound.contains(index) =>
-                    {
+                let is_own = self.bound.contains(&name) || self.vocabulary.defined.contains_key(&name);
+                let shape = match name.split_once('_').filter(|_| !is_own) {
+                    Some((stem, index)) if index.len() == 1 => {
                         Shape::Index(stem.into(), Term { shape: Shape::Name(index.into()), span }.into())
+                    }
+                    Some((_, index)) if index.chars().all(|letter| self.bound.contains(&letter.to_string())) => {
+                        let fault = self.fault(
+                            Code::Ambiguous,
+                            span,
+                            "this subscript may be two indices, a product, or part of the name",
+                        );
+                        return Err(fault.hint("a symbol has one index; write a formula for it, as in x[3*i + j]"));
                     }
                     _ => Shape::Name(name.clone()),
                 };
@@ -312,6 +325,16 @@ impl Reader<'_> {
                     &pair_up(Shape::Power, base, times(exponent, next)),
                 ))
             }
+            Some(Token::Other(group))
+                if group.as_rule() == Rule::group
+                    && base.is_name("sigma")
+                    && !self.bound.contains("sigma")
+                    && !self.vocabulary.defined.contains_key("sigma") =>
+            {
+                let next = self.power(row)?;
+                let applied = pair_up(Shape::Power, call("relu", next.clone(), next.span), exponent);
+                Err(self.ambiguous(base.span.to(next.span), &times(power, next), &applied))
+            }
             _ => Ok(power),
         }
     }
@@ -351,9 +374,13 @@ impl Reader<'_> {
                     &times(last.clone(), next),
                 ))
             }
-            _ if kind == Some(Rule::number) && !is_bracketed => Err(self
-                .fault(Code::Syntax, span, "an operator is missing before this number")
-                .hint("write * for a product, and no spaces inside a number")),
+            _ if kind == Some(Rule::number) && !is_bracketed
+                || matches!(&last.shape, Shape::Number(digits) if digits.ends_with('.')) =>
+            {
+                Err(self
+                    .fault(Code::Syntax, span, "an operator is missing next to this number")
+                    .hint("write * for a product, and no spaces inside a number"))
+            }
             _ => Ok(times(first, next)),
         }
     }

@@ -61,7 +61,7 @@ impl Reader<'_> {
     }
 
     pub fn ends_in_bracket(&self, span: Span) -> bool {
-        self.source.place(span).text().ends_with([')', ']', '}', '|', '⌋', '⌉', '）'])
+        self.source.place(span).text().ends_with([')', ']', '|', '⌋', '⌉', '）'])
     }
 
     /// Runs `read` so many levels further down.
@@ -186,6 +186,11 @@ impl Reader<'_> {
                 }
             },
             Rule::number | Rule::digit => Shape::Number(text.into()),
+            Rule::digits => {
+                let message =
+                    format!("this has two readings: the limit may be {text}, or {} as TeX reads it", &text[..1]);
+                return Err(self.fault(Code::Ambiguous, span, message).hint("put the limit in braces"));
+            }
             Rule::text => Shape::Text(text.trim_matches('"').into()),
             Rule::magnitude => call("abs", self.terms(inside)?),
             Rule::floor => call("floor", self.terms(inside)?),

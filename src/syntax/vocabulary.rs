@@ -95,7 +95,7 @@ impl Vocabulary {
             .map(String::as_str)
             .chain(GREEK.iter().map(|letter| letter.0));
         let nearest = known
-            .filter(|name| name.len() > 1)
+            .filter(|name| name.len() > 1 && *name != word)
             .map(|name| (strsim::damerau_levenshtein(word, name), name))
             .min_by_key(|entry| entry.0);
         nearest.filter(|(distance, _)| word.len() > 2 && *distance <= 1 + word.len() / 5).map(|entry| entry.1)
