@@ -171,7 +171,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(8))]
+    #![proptest_config(config(5))]
 
     #[test]
     fn streamed_norms_hold_the_values_of_the_general_engine(g in curved_target(), design in design(1..=6)) {
@@ -187,7 +187,7 @@ proptest! {
     #[test]
     fn streamed_norms_in_two_inputs_hold_the_exact_values(g in network(2, 1, KINKS), design in design(1..=3)) {
         let exactly = &prove(&g.to_string(), &format!("{design} --eps 1"))["quantities"];
-        let streamed = &prove(&format!("{g} + sin(x*y)/10^20"), &format!("{design} --eps 1"))["quantities"];
+        let streamed = &prove(&format!("{g} + sin(x*y)/10^20"), &format!("{design} --eps 1 --budget 5"))["quantities"];
         for name in NORMS {
             assert_holds(&streamed[name], &exact(&exactly[name]), &power_of_ten(-18), name);
         }

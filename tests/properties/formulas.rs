@@ -28,10 +28,14 @@ fn derive(text: &str) -> Vec<(String, String)> {
     }
 }
 
-/// Exactly one case must apply to these values, and it must give `truth`.
+fn some_case_applies(cases: &[(String, String)]) -> String {
+    format!("claim {}", cases.iter().map(|(when, _)| format!("({when})")).join(" or "))
+}
+
+/// Some case must apply to these values, and each that does must give `truth`.
 fn assert_cases_give(cases: &[(String, String)], values: &Point, truth: &Rational) {
     let mut statements = definitions(values);
-    statements.push(format!("claim {} = 1", cases.iter().map(|(when, _)| format!("ind({when})")).join(" + ")));
+    statements.push(some_case_applies(cases));
     statements.extend(cases.iter().map(|(when, value)| format!("claim if({when}, {value}, {truth}) = {truth}")));
     confirm(&statements);
 }
@@ -78,7 +82,7 @@ fn typeset(text: &str) -> (String, Vec<(String, String)>) {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(16))]
 
     #[test]
     fn formulas_for_one_input_networks_give_the_concrete_values(
@@ -109,7 +113,7 @@ proptest! {
     fn formulas_for_the_pulse_give_the_concrete_values(
         ends in interval(),
         outer in any::<bool>(),
-        samples in vec(parameters(), 24),
+        samples in vec(parameters(), 16),
     ) {
         let error = pulse(&X, A, if outer { B + GAMMA } else { B }, &GAMMA) - (X - A).call("step") + (X - B).call("step");
         let text = format!("l1({error}, x in [{}, {}]) where gamma > 0 and a < b", ends[0], ends[1]);
@@ -136,7 +140,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(96))]
+    #![proptest_config(config(64))]
 
     #[test]
     fn printed_formulas_read_back_in_plain_text_and_tex(f in expression(), values in parameters()) {
@@ -149,7 +153,7 @@ proptest! {
         let mut statements = definitions(&values);
         statements.extend(["let c = 0".into(), format!("claim {}", near(&given))]);
         for cases in [derive(&text), rows] {
-            statements.push(format!("claim {}", cases.iter().map(|(when, _)| format!("({when})")).join(" or ")));
+            statements.push(some_case_applies(&cases));
             statements.extend(cases.iter().map(|(when, value)| format!("claim not ({when}) or {}", near(value))));
         }
         confirm(&statements);

@@ -51,7 +51,8 @@ proptest! {
     #[test]
     fn rho_is_tight_for_a_curved_target((g, rho) in attained_constant()) {
         let verdict = |rho: &Term| {
-            let options = format!("--eps 1 --cells 1 --rho {}", rho.to_string().replace(' ', ""));
+            // A claim this close to the truth may be undecided, and would spend all that it is given.
+            let options = format!("--eps 1 --cells 1 --budget 5 --rho {}", rho.to_string().replace(' ', ""));
             claim(&prove(&g.to_string(), &options), "lipschitz")["verdict"].clone()
         };
         prop_assert_eq!(verdict(&rho), "proved");
