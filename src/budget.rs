@@ -4,12 +4,32 @@
 //! every signature on the way carrying it.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 /// The default allowance for one claim or value, in millions of steps.
 pub const DEFAULT_MILLIONS: u64 = 100;
 
 thread_local! {
     static LEFT: Cell<u64> = const { Cell::new(DEFAULT_MILLIONS * 1_000_000) };
+    static SPENT: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Told, from any thread, that so many more cells of so many are done.
+pub type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
+
+/// How hard to try.
+#[derive(Clone)]
+pub struct Effort {
+    /// The digits that the user asked for.
+    pub digits: Option<u32>,
+    /// The budget for each claim or value.
+    pub steps: u64,
+    pub progress: Progress,
+}
+
+impl Effort {
+    pub const DIGITS: u32 = 12;
+    pub const NORM_DIGITS: u32 = 3;
 }
 
 /// The work allowed has been done.
@@ -24,7 +44,13 @@ pub fn spend(steps: usize) -> Result<(), Exhausted> {
 
 /// Pays for work that cannot stop halfway. The next [`spend`] notices an empty meter.
 pub fn charge(steps: usize) {
+    SPENT.set(spent().saturating_add(left().min(steps as u64)));
     LEFT.set(left().saturating_sub(steps as u64));
+}
+
+/// What this thread has spent so far, on all its meters.
+pub fn spent() -> u64 {
+    SPENT.get()
 }
 
 pub fn left() -> u64 {

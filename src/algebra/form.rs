@@ -162,10 +162,16 @@ impl Form {
             let Some(scale) = number::power(&content, &exponent.into()) else {
                 return Poly::atom(&poly.to_expr().pow(&Rational::from(exponent).into()));
             };
-            // A large power of a sum stays a power, of an atom that stands for the sum.
+            // A large power of a sum stays a power, of atoms that stand for its factors.
             let terms = base.terms().len() as i64;
             let expanded = (1..terms).fold(1.0, |count, step| count * (exponent as f64 + step as f64) / step as f64);
-            let base = if exponent > 1 && expanded > 300.0 { Poly::atom(&base.to_expr()) } else { base };
+            let as_atoms = || {
+                base.factors()
+                    .powers
+                    .into_iter()
+                    .fold(Poly::one(), |all, (factor, power)| &all * &Poly::power_of(&factor.to_expr(), power as u32))
+            };
+            let base = if exponent > 1 && expanded > 300.0 { as_atoms() } else { base };
             let raised = (0..i64::BITS - exponent.leading_zeros()).rev().fold(Poly::one(), |raised, bit| {
                 let square = product(&raised, &raised);
                 if exponent >> bit & 1 == 1 { product(&square, &base) } else { square }

@@ -87,14 +87,25 @@ fn lower_factorials(form: &Form) -> Form {
     if arguments.len() < 2 { form.clone() } else { form.replace(&lowered).unwrap_or_else(|| form.clone()) }
 }
 
+/// Expands the powers of an atom that stands for a sum, above the lowest that every term has.
+fn lower_sum(poly: Poly, atom: &Expr) -> Poly {
+    let (parts, sum) = (poly.coefficients(atom), Form::read(atom));
+    let Some((lowest, highest)) = parts.keys().copied().minmax().into_option() else { return poly };
+    if !matches!(atom.node(), Node::Sum(_)) || highest - lowest > 32 {
+        return poly;
+    }
+    let rest: Form = parts.into_iter().map(|(exponent, part)| &Form::from(part) * &sum.pow(exponent - lowest)).sum();
+    rest.polynomial().map_or(poly, |rest| &rest * &Poly::power_of(atom, lowest))
+}
+
 impl Poly {
     /// The same function with its atoms' relations applied, as far as the budget allows.
     pub fn reduced(&self) -> Form {
-        let related = |atom: &Expr| matches!(atom.node(), Node::Apply(..) | Node::Power(..));
+        let related = |atom: &Expr| matches!(atom.node(), Node::Apply(..) | Node::Power(..) | Node::Sum(_));
         if !self.atoms().iter().any(related) {
             return self.clone().into();
         }
-        let mut form = lower_factorials(&self.clone().into());
+        let mut form = lower_factorials(&self.atoms().iter().fold(self.clone(), lower_sum).into());
         budget::at_most(EFFORT, || {
             for _ in 0..ROUNDS {
                 let numerator = form.numerator();

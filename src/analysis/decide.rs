@@ -21,7 +21,7 @@ use crate::piecewise::{Coverage, Leaf, Partition};
 
 /// What a first look by enclosures may cost, before algebra is tried.
 const GLANCE: u64 = 300_000;
-const NO_RULE: Stop = Stop::Unsupported("no rule settles it, and no counterexample was found");
+pub const NO_RULE: Stop = Stop::Unsupported("no rule settles it, and no counterexample was found");
 
 /// How a condition was shown to hold.
 #[derive(Clone, Debug, Default)]
@@ -79,7 +79,7 @@ impl Search {
         frame: &Frame,
     ) -> ControlFlow<Witness, Result<(), Stop>> {
         let is_identity = |goal: &Expr| within.form(goal).is_ok_and(|form| form.is_one());
-        if !goal.has(Feature::Quantity) && budget::share(3, || is_identity(conclusion(goal))) {
+        if !goal.has(Feature::Quantity) && budget::share(2, || is_identity(conclusion(goal))) {
             self.method.cases += 1;
             return ControlFlow::Continue(Ok(()));
         }
@@ -120,7 +120,7 @@ impl Search {
             self.method.enclosed += 1;
             return ControlFlow::Continue(());
         }
-        let Err(stop) = budget::share(3, || self.by_cases(goal, checked, within, frame))? else {
+        let Err(stop) = budget::share(2, || self.by_cases(goal, checked, within, frame))? else {
             return ControlFlow::Continue(());
         };
         budget::share(8, || crossing(checked, frame)).map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
@@ -135,7 +135,7 @@ impl Search {
     fn leaf(&mut self, leaf: &Leaf, whole: &Assumptions, frame: &Frame) -> Result<Flow, Stop> {
         let (order, variables) = (Assumptions::none(), frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec());
         let region = || describe(&leaf.cell, &variables, &order);
-        self.method.cells.record(|| Row::new(leaf, &variables, &leaf.piece, None));
+        self.method.cells.record(|| Row::new(leaf, &variables, &leaf.piece, None, &order));
         Ok(match leaf.piece.as_constant() {
             Some(truth) if order.sign(truth)?.is_gt() => ControlFlow::Continue(()),
             Some(_) => match budget::at_most(200_000, || {

@@ -15,7 +15,7 @@ use crate::order::{Assumptions, tidy_numbers, toward};
 use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
 
 /// What the attempt to make an enclosed supremum exact may cost.
-const GUESSING: u64 = 4_000_000;
+const GUESSING: u64 = 8_000_000;
 
 /// A piece that had to be enclosed: its function, and the region on which it counts.
 struct Curve {
@@ -148,6 +148,7 @@ impl<'a> Summit<'a> {
             let (value, place) = local_best.best.expect("an interval has ends");
             return self.offer(value.clone(), || Ok(place)).map(|_| Some(value));
         }
+        budget::spend(3000 * local.variables.len())?;
         let (charts, given) = local.charts()?;
         let nowhere = Expr::enclosed(false.into(), Enclosure::new(Extended::NegativeInfinity, -power_of_ten(300)));
         let function = given.select(&local.function, &nowhere);
@@ -187,7 +188,7 @@ impl<'a> Summit<'a> {
             let piece = setting.tidy(&leaf).0;
             let top = self.leaf(setting, &leaf, &piece)?;
             if !self.essential {
-                self.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, top));
+                self.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, top, setting.order));
             }
             Ok(())
         })
@@ -303,7 +304,7 @@ impl<'a> Summit<'a> {
         }
         let search = |digits: u32| enclose::maximize(&self.patches, &known.enclosure.lower, Aim::Digits(digits));
         // A plateau or a ridge stalls the search, so an exact value is tried before many digits are.
-        let mut peak = budget::at_most((budget::left() / 4).min(GUESSING), || search(digits.clamp(7, 9)));
+        let mut peak = budget::at_most((budget::left() / 4).min(GUESSING / 3), || search(digits.clamp(7, 9)));
         let exact = peak.value.lower.finite().and_then(|_| budget::at_most(GUESSING, || self.exact(&peak, digits)));
         if let Some((value, place)) = exact {
             return (Measured { value, evidence: Evidence { place, ..evidence } }, None);

@@ -95,6 +95,8 @@ impl Total {
                 return Ok(());
             }
         }
+        // Kept patches cost memory, which the budget bounds too.
+        budget::spend(3000 * local.variables.len())?;
         let (charts, given) = local.charts()?;
         let function = given.select(&local.function, &0.into());
         // One term that overflows or has a kink would spoil the Taylor form of the whole sum.
@@ -155,7 +157,7 @@ pub fn integral(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble>
         let (piece, polynomial) = setting.tidy(&leaf);
         let share = total.add(setting, &leaf, &piece, polynomial)?;
         if !piece.as_constant().is_some_and(Form::is_zero) {
-            total.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share));
+            total.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share, setting.order));
         }
         Ok(())
     })?;

@@ -37,7 +37,7 @@ fn slopes<'a>(setting: &Setting<'a>) -> Result<(Summit<'a>, Option<Pair>), Stop>
                 share = Some(slope);
             }
         }
-        summit.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share));
+        summit.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share, order));
         Ok(())
     })?;
     let Some((cell, affine)) = steepest.filter(|_| !setting.has_parameters()) else { return Ok((summit, None)) };

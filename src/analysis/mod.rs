@@ -17,7 +17,7 @@ mod steep;
 mod value;
 mod witness;
 
-pub use decide::{Decision, Method, decide};
+pub use decide::{Decision, Method, NO_RULE, decide};
 pub use lipschitz::is_lipschitz;
 pub use pieces::{Stretch, stretches};
 pub use setting::{as_bindings, as_frame};

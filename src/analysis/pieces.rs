@@ -120,7 +120,13 @@ pub fn pieces(setting: &Setting<'_>) -> Result<Measured, Trouble> {
         let next = numbers.len() + 1;
         let number = *numbers.entry(root(&mut parents, index)).or_insert(next);
         evidence.record(|| {
-            Row::new(leaf, &setting.variables, &Piece::Affine(formula.clone()), Some(Rational::from(number).into()))
+            Row::new(
+                leaf,
+                &setting.variables,
+                &Piece::Affine(formula.clone()),
+                Some(Rational::from(number).into()),
+                setting.order,
+            )
         });
     }
     Ok(Measured { value: Rational::from(numbers.len()).into(), evidence })

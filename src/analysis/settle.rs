@@ -274,7 +274,10 @@ impl<'a> Settler<'a> {
                 }
             }
         }
-        let measured = measure(&own, self.order, self.digits)?;
+        let measured = measure(&own, self.order, self.digits).map_err(|trouble| match trouble {
+            Trouble::Undefined { reason, witness, .. } => Trouble::Undefined { part: expr.clone(), reason, witness },
+            other => other,
+        })?;
         if !expr.is_constant() && measured.value.formula.is_none() {
             return Err(Stop::Unsupported("a quantity with parameters has no formula").into());
         }

@@ -23,6 +23,8 @@ pub struct Value {
 #[derive(Clone, Debug)]
 pub struct Row {
     cell: Cell,
+    /// The description of a cell with parameters, which cannot wait: it needs their signs.
+    described: Option<Expr>,
     given: Option<Expr>,
     variables: Vec<Symbol>,
     piece: Piece,
@@ -31,9 +33,12 @@ pub struct Row {
 
 /// Most rows are never shown, so they are written out only when asked for.
 impl Row {
-    pub fn new(leaf: &Leaf, variables: &[Symbol], piece: &Piece, share: Option<Form>) -> Self {
+    pub fn new(leaf: &Leaf, variables: &[Symbol], piece: &Piece, share: Option<Form>, order: &Assumptions) -> Self {
+        let has_parameters = leaf.cell.constraints().any(|(affine, _)| !affine.slopes().iter().all(Form::is_constant));
+        let described = has_parameters.then(|| describe(&leaf.cell, variables, order));
         Self {
             cell: leaf.cell.clone(),
+            described,
             given: leaf.given.clone(),
             variables: variables.to_vec(),
             piece: piece.clone(),
@@ -42,9 +47,9 @@ impl Row {
     }
 
     pub fn region(&self) -> Expr {
-        self.given
-            .iter()
-            .fold(describe(&self.cell, &self.variables, &Assumptions::none()), |region, given| region.and(given))
+        let cell =
+            self.described.clone().unwrap_or_else(|| describe(&self.cell, &self.variables, &Assumptions::none()));
+        self.given.iter().fold(cell, |region, given| region.and(given))
     }
 
     pub fn formula(&self) -> Expr {

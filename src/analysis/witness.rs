@@ -340,7 +340,7 @@ pub fn crossing(goal: &Expr, frame: &Frame) -> Option<Witness> {
     let parts = goal.parts();
     parts.iter().filter_map(|part| part.switch().filter(|_| matches!(part.node(), Node::Compare(..)))).find_map(
         |switch| {
-            let signs = |point: &Point| enclose::constant(&switch.test.at(point), 3).signs();
+            let signs = |point: &Point| enclose::constant_signs(&switch.test.at(point), || true);
             let [below, above] =
                 [Signs::NEGATIVE, Signs::POSITIVE].map(|side| points.iter().find(|point| signs(point) == side));
             let mut ends = [below?.clone(), above?.clone()];

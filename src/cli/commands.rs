@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use super::arguments::{self, Command};
 use super::files;
-use crate::construction::{self, Construction, Effort, Failure, Given, Options, Parameter};
+use crate::budget::Effort;
+use crate::construction::{self, Construction, Failure, Given, Options, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::document::Subject;
 use crate::number::Rational;

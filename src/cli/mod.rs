@@ -17,12 +17,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use self::arguments::Arguments;
 use self::commands::Runner;
 use self::outputs::Outputs;
-use crate::construction::{Effort, Failure};
+use crate::budget::{self, Effort, Progress};
+use crate::construction::Failure;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Subject, reason};
-use crate::grid::Progress;
 use crate::proof::Verdict;
-use crate::{budget, render};
+use crate::render;
 
 /// Expressions are walked recursively, up to the depth that the reader allows.
 const STACK: usize = 512 << 20;

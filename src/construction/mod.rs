@@ -5,13 +5,13 @@ mod choose;
 mod options;
 mod tune;
 
-pub use options::{Effort, Failure, Given, Options, Written};
+pub use options::{Failure, Given, Options, Written};
 pub use tune::{Parameter, Sweep, Tuned, Tuning, sweep, tune};
 
 use std::sync::Arc;
 
 use crate::analysis::Value;
-use crate::budget;
+use crate::budget::{self, Effort};
 use crate::expr::Expr;
 use crate::grid::{Design, Formula, Norm, Norms, Target};
 use crate::network::Activation;
@@ -59,7 +59,7 @@ impl Construction {
             pulse: options.pulse,
             activation: options.activation,
         };
-        let norms = Norms::new(design, effort.steps, effort.progress.clone());
+        let norms = Norms::new(design, effort);
         let norms = if given_gamma.is_some() { norms } else { norms.with_gamma(choose::gamma(&norms, &eps)) };
         Ok(Self {
             lecture: Lecture::new(norms, eps, rho, effort.steps),
@@ -73,7 +73,7 @@ impl Construction {
     fn with_cells(&self, cells: &Integer, lazily: bool) -> Lecture {
         let design =
             Design { cells: cells.clone(), gamma: Rational::from(cells).recip(), ..self.lecture.design().clone() };
-        let norms = Norms::new(design, self.effort.steps, self.effort.progress.clone());
+        let norms = Norms::new(design, &self.effort);
         self.lecture.with_norms(if lazily { norms } else { norms.with_gamma(choose::gamma(&norms, &self.lecture.eps)) })
     }
 

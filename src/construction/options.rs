@@ -1,16 +1,14 @@
 //! What the user asked for, and whether it can be used.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
 use crate::algebra::Stop;
 use crate::analysis::{Trouble, holds_at};
-use crate::budget;
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::expr::{Expr, Feature, Point, Symbol};
-use crate::grid::{Progress, Pulse, Sample};
+use crate::grid::{Pulse, Sample};
 use crate::network::Activation;
 use crate::notation::Term;
 use crate::number::{Integer, Rational, Signs};
@@ -18,16 +16,6 @@ use crate::number::{Integer, Rational, Signs};
 const MOST_INPUTS: u32 = 500;
 /// The number of cells has at most this many bits.
 const LONGEST_COUNT: u64 = 60_000;
-
-/// How hard to try.
-#[derive(Clone)]
-pub struct Effort {
-    /// The digits that the user asked for.
-    pub digits: Option<u32>,
-    /// The budget for each claim or value.
-    pub steps: u64,
-    pub progress: Progress,
-}
 
 /// Why a command has no result.
 #[derive(Clone, Debug)]
@@ -65,17 +53,6 @@ pub struct Options {
     pub activation: Activation,
 }
 
-impl Effort {
-    pub const DIGITS: u32 = 12;
-    pub const NORM_DIGITS: u32 = 3;
-}
-
-impl Default for Effort {
-    fn default() -> Self {
-        Self { digits: None, steps: budget::DEFAULT_MILLIONS * 1_000_000, progress: Arc::new(|_, _| ()) }
-    }
-}
-
 impl From<Diagnostic> for Failure {
     fn from(fault: Diagnostic) -> Self {
         Self::Input(Box::new(fault))
@@ -92,16 +69,16 @@ impl Given {
         let is_modest = || {
             crate::enclose::constant(&self.value, 1).ends().is_some_and(|(lower, upper)| lower.cmp0() == upper.cmp0())
         };
-        match is_exact && holds_at(&self.value.has_sign(signs), &Point::new()) == Some(true) {
-            true if is_modest() => Ok(self.value.clone()),
-            true => Err(self.refuse(format!("{name} is too large or too small to work with"), hint)),
-            false => Err(self.refuse(
+        match if is_exact { holds_at(&self.value.has_sign(signs), &Point::new()) } else { Some(false) } {
+            Some(true) if is_modest() => Ok(self.value.clone()),
+            Some(false) => Err(self.refuse(
                 format!(
                     "{name} must be a {} real number",
                     if signs == Signs::POSITIVE { "positive" } else { "nonnegative" }
                 ),
                 hint,
             )),
+            _ => Err(self.refuse(format!("{name} is too large or too small to work with"), hint)),
         }
     }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rug::ops::Pow;
 
-use super::{Construction, Effort, Failure, Given, Options, Written, choose, solve_for_gamma};
+use super::{Construction, Failure, Given, Options, Written, choose, solve_for_gamma};
 use crate::analysis::Value;
+use crate::budget::{self, Effort};
 use crate::network::Activation;
 use crate::number::{Integer, Rational};
 use crate::proof::{Lecture, Step, Verdict};
@@ -76,8 +77,9 @@ impl Tuning {
 
 /// The fewest cells, up to `most`, that `test` proves, and whether it refutes all fewer. Errors
 /// need not fall with the cells, so bisection only gives the point up to which all are tried.
-fn fewest(most: &Integer, dimension: usize, test: impl Fn(&Integer) -> Verdict) -> Option<(Integer, bool)> {
-    let mut verdicts = BTreeMap::new();
+fn fewest(most: &Integer, dimension: usize, steps: u64, test: impl Fn(&Integer) -> Verdict) -> Option<(Integer, bool)> {
+    let (mut verdicts, start) = (BTreeMap::new(), budget::spent());
+    let has_budget = || budget::spent() - start < steps;
     let mut verdict = |cells: &Integer| *verdicts.entry(cells.clone()).or_insert_with(|| test(cells));
     let doubling = std::iter::successors(Some(Integer::from(1)), |cells| {
         (cells < most).then(|| (cells.clone() * 2u8).max(cells.clone().square() >> 10).min(most.clone()))
@@ -91,14 +93,14 @@ fn fewest(most: &Integer, dimension: usize, test: impl Fn(&Integer) -> Verdict) 
         works
     })?;
     // Beyond six digits, a finer count of a huge grid tells the user nothing.
-    while Integer::from(&working - &failing) > Integer::from(&working >> 20).max(1.into()) {
+    while has_budget() && Integer::from(&working - &failing) > Integer::from(&working >> 20).max(1.into()) {
         let middle = Integer::from(&working + &failing) / 2u8;
         if verdict(&middle) == Verdict::Proved { working = middle } else { failing = middle }
     }
     let (mut least, mut spent) = (true, Integer::new());
     for cells in (1..).map(Integer::from).take_while(|cells| *cells < working) {
         spent += cells.clone().pow(dimension as u32);
-        if cells > MOST_GRIDS || spent > MOST_CELLS {
+        if cells > MOST_GRIDS || spent > MOST_CELLS || !has_budget() {
             return Some((working.clone(), false));
         }
         match verdict(&cells) {
@@ -118,7 +120,7 @@ pub fn tune(construction: Construction) -> Tuning {
         Tuned { gamma_max: solve_for_gamma(&lecture, digits).map(|solved| solved.1), lecture, least }
     };
     let search = |most: &Integer, test: &dyn Fn(&Lecture) -> Verdict| {
-        fewest(most, design.dimension(), |cells| test(&construction.with_cells(cells, true)))
+        fewest(most, design.dimension(), construction.effort.steps, |cells| test(&construction.with_cells(cells, true)))
     };
     let has_rho = construction.lecture.holds(Step::Lipschitz);
     let proof = has_rho.then(|| search(&design.cells, &|lecture| lecture.fact(Step::Grid).verdict())).flatten();
@@ -132,9 +134,10 @@ pub fn tune(construction: Construction) -> Tuning {
         if has_ramps { lecture.leaves_room().verdict() } else { lecture.fact(Step::Theorem).verdict() }
     });
     let measured = measured.and_then(|(cells, least)| {
-        let grid = construction.with_cells(&cells, true);
+        let (grid, start) = (construction.with_cells(&cells, true), budget::spent());
         let mut lectures = choose::tidy_below(Rational::from(&cells).recip())
             .take(MOST_GAMMAS)
+            .take_while(|_| budget::spent() - start < construction.effort.steps)
             .map(|gamma| grid.with_norms(grid.norms.with_gamma(gamma)));
         let lecture = lectures
             .find(|lecture| lecture.holds(Step::Theorem))

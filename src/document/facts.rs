@@ -5,7 +5,7 @@ use serde_json::{Value as Data, json};
 
 use super::Style;
 use crate::algebra::Stop;
-use crate::analysis::{Measured, Place, Row, Stretch};
+use crate::analysis::{Measured, NO_RULE, Place, Row, Stretch};
 use crate::expr::{Expr, Node, Symbol};
 use crate::network;
 use crate::notation::{Binder, Term};
@@ -131,10 +131,9 @@ impl Style {
             Ground::Sides(sides) => ("sides", self.sides(sides)),
             Ground::Witness => ("witness", Data::Null),
             Ground::Steps => ("steps", Data::Null),
-            Ground::Open { reason: stop, agreeing } => (
-                "open",
-                json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": !matches!(stop, Stop::Exhausted) }),
-            ),
+            Ground::Open { reason: stop, agreeing } => {
+                ("open", json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": *stop == NO_RULE }))
+            }
         };
         json!({
             "verdict": fact.verdict().name(),

@@ -8,7 +8,8 @@ use tera::{Context, Delimiters, Tera};
 
 use super::facts::literal;
 use super::{Document, Style, reason};
-use crate::construction::{Construction, Effort, Sweep, Tuning};
+use crate::budget::Effort;
+use crate::construction::{Construction, Sweep, Tuning};
 use crate::proof::{Outcome, Verdict};
 use crate::script::{Answer, Checked, Evaluated, Report};
 use crate::syntax::Definition;

@@ -11,7 +11,7 @@ mod uniform;
 mod units;
 
 pub use bump::Formula;
-pub use norms::{Norm, Norms, Progress};
+pub use norms::{Norm, Norms};
 pub use target::Target;
 pub use units::MOST_UNITS;
 

@@ -2,18 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::uniform::Uniform;
 use super::{Design, Index};
 use crate::analysis::Value;
-use crate::budget;
+use crate::budget::{self, Effort};
 use crate::enclose::{FAST, precision_for};
 use crate::network::Activation;
 use crate::number::{Enclosure, Extended, Float};
-
-/// Told, from any thread, that so many more cells of so many are done.
-pub type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 
 /// The most digits that are asked of `f64`, in which the errors are small differences.
 const FAST_DIGITS: u32 = 9;
@@ -54,17 +50,15 @@ impl Norm {
 /// The norms of one design. Each is measured when first asked for, on a budget of its own.
 pub struct Norms {
     pub design: Design,
-    allowance: u64,
-    progress: Progress,
+    effort: Effort,
     /// The best value so far, and the digits that were aimed for.
     known: RefCell<BTreeMap<Norm, (Value, u32)>>,
     worst: RefCell<Option<Index>>,
 }
 
 impl Norms {
-    /// `allowance` is the budget for a norm that a verdict depends on.
-    pub fn new(design: Design, allowance: u64, progress: Progress) -> Self {
-        Self { design, allowance, progress, known: RefCell::default(), worst: RefCell::default() }
+    pub fn new(design: Design, effort: &Effort) -> Self {
+        Self { design, effort: effort.clone(), known: RefCell::default(), worst: RefCell::default() }
     }
 
     /// The same grid with another γ. What does not depend on γ is kept.
@@ -74,7 +68,7 @@ impl Norms {
         Self {
             known: known.into(),
             worst: self.worst.clone(),
-            ..Self::new(Design { gamma, ..self.design.clone() }, self.allowance, self.progress.clone())
+            ..Self::new(Design { gamma, ..self.design.clone() }, &self.effort)
         }
     }
 
@@ -92,11 +86,11 @@ impl Norms {
         {
             return value.clone();
         }
-        // A few digits are wanted of every run, so they must not keep the user waiting.
+        // Digits that nobody asked for must not keep the user waiting.
         let steps = match norm {
-            _ if digits > 3 => self.allowance,
-            Norm::GridSup | Norm::AlphaSum if self.design.dimension() > 4 => self.allowance / 100,
-            _ => self.allowance / 3,
+            _ if digits > Effort::NORM_DIGITS || self.effort.digits.is_some() => self.effort.steps,
+            Norm::GridSup | Norm::AlphaSum if self.design.dimension() > 4 => self.effort.steps / 100,
+            _ => self.effort.steps / 6,
         };
         let found = budget::separately(steps, || self.measure(norm, digits)).0;
         let value = known.map_or_else(|| found.clone(), |(known, _)| found.meet(&known));
@@ -109,7 +103,7 @@ impl Norms {
         let insist = digits > FAST_DIGITS;
         let precision = precision_for(digits) + 2 * design.cells.significant_bits();
         match norm {
-            Norm::BumpL1 => budget::separately(self.allowance, || design.bump_l1())
+            Norm::BumpL1 => budget::separately(self.effort.steps, || design.bump_l1())
                 .0
                 .map_or_else(|_| Enclosure::new(Extended::zero(), crate::number::ratio(1, 1)).into(), Value::from),
             Norm::GridSup | Norm::TotalSup => {
@@ -141,17 +135,17 @@ impl Norms {
             }
             Norm::NetworkL1 | Norm::GridL1 | Norm::TotalL1 => {
                 let exact = design.runs(norm, insist).and_then(|runs| {
-                    budget::separately(self.allowance, || design.exact_l1(norm, &runs, digits)).0.ok()
+                    budget::separately(self.effort.steps, || design.exact_l1(norm, &runs, digits)).0.ok()
                 });
                 exact.unwrap_or_else(|| {
                     let fast = design
-                        .streamed::<f64>(norm, digits.min(FAST_DIGITS), FAST, &self.progress)
+                        .streamed::<f64>(norm, digits.min(FAST_DIGITS), FAST, &self.effort.progress)
                         .unwrap_or(Enclosure::nonnegative());
                     let is_rounding = !fast.is_sharp(digits)
                         && fast.ends().is_some()
                         && (insist || !fast.is_sharp(1) && fast.signs().single().is_some());
                     let precise = is_rounding
-                        .then(|| design.streamed::<Float>(norm, digits, precision, &self.progress))
+                        .then(|| design.streamed::<Float>(norm, digits, precision, &self.effort.progress))
                         .flatten();
                     let streamed = precise.map_or_else(|| fast.clone(), |precise| precise.meet(&fast));
                     if streamed.is_sharp(digits) { streamed } else { streamed.meet(&self.implied(norm)) }.into()

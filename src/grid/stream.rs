@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::tiles::{Figure, Tile, Tiling, Vector};
-use super::{Design, Norm, Progress};
-use crate::budget;
+use super::{Design, Norm};
+use crate::budget::{self, Progress};
 use crate::enclose::{Linear, Side, Taylor, mean_abs_on_simplex, tolerance};
 use crate::number::{Enclosure, End, Interval, Rational};
 

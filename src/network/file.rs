@@ -44,7 +44,8 @@ fn number(value: &Value) -> Result<Rational, String> {
 fn unit(row: &Value, bias: &Value, inputs: usize) -> Result<Unit, String> {
     let position = |key: &String| {
         let position = key.parse().ok().filter(|position: &usize| *position < inputs && position.to_string() == *key);
-        position.ok_or_else(|| format!("there is no input \"{key}\": the {inputs} inputs count from 0"))
+        position
+            .ok_or_else(|| format!("there is no input \"{key}\": inputs count from 0, and their number is {inputs}"))
     };
     let mut weights: Vec<(usize, Rational)> = match row {
         Value::Object(sparse) => {
@@ -55,7 +56,9 @@ fn unit(row: &Value, bias: &Value, inputs: usize) -> Result<Unit, String> {
             .enumerate()
             .map(|(input, weight)| number(weight).map(|weight| (input, weight)))
             .try_collect()?,
-        Value::Array(dense) => return Err(format!("it has {} weights for {inputs} inputs", dense.len())),
+        Value::Array(dense) => {
+            return Err(format!("the number of its weights is {}, and of its inputs {inputs}", dense.len()));
+        }
         _ => return Err("its weights are neither a list nor an object".into()),
     };
     weights.retain(|(_, weight)| !weight.is_zero());
@@ -68,7 +71,11 @@ fn layer(layer: &FileLayer, inputs: usize) -> Result<Layer, String> {
         .ok_or_else(|| format!("the activation \"{}\" is not relu, threshold or linear", layer.activation))?
         .1;
     if layer.weights.len() != layer.biases.len() {
-        return Err(format!("it has {} rows of weights and {} biases", layer.weights.len(), layer.biases.len()));
+        return Err(format!(
+            "the number of its rows of weights is {}, and of its biases {}",
+            layer.weights.len(),
+            layer.biases.len()
+        ));
     }
     let rows = layer.weights.iter().zip(&layer.biases).enumerate();
     let units = rows

@@ -27,12 +27,13 @@ impl Assumptions {
     /// Tries each rule in turn. With `strict`, only a proof that there is no zero is news.
     pub(super) fn lower_bound(&self, poly: &Poly, strict: bool) -> Signs {
         type Rule = fn(&Assumptions, &Poly) -> Signs;
-        const RULES: [Rule; 8] = [
+        const RULES: [Rule; 9] = [
             Assumptions::by_absolutes,
             Assumptions::by_identities,
             Assumptions::by_constraints,
             Assumptions::by_facts,
             Assumptions::by_floors,
+            Assumptions::by_exponentiating,
             Assumptions::by_squaring,
             Assumptions::by_discriminant,
             Assumptions::by_ends,
@@ -153,6 +154,22 @@ impl Assumptions {
             Some(self.with_symbol(&theta, range).signs(&put(poly, atom, &(&Form::read(u) - &Form::symbol(&theta)))?))
         };
         poly.atoms().iter().rev().find_map(attempt).map_or(Signs::ANY, bounded_below)
+    }
+
+    /// `p ≥ 0` if `exp(p) ≥ 1`, which removes logarithms that stand alone.
+    fn by_exponentiating(&self, poly: &Poly) -> Signs {
+        let logarithms = poly
+            .atoms()
+            .into_iter()
+            .filter(|atom| matches!(atom.node(), Node::Apply(Function::Ln, _)) && !atom.is_constant())
+            .collect_vec();
+        let stands_alone = |atom: &Expr| {
+            poly.degree_in(atom) == 1
+                && poly.coefficient(atom, 1).rational().is_some_and(|weight| *weight.as_abs() <= 4)
+        };
+        let is_usable = !logarithms.is_empty() && logarithms.iter().all(stands_alone);
+        let raised = is_usable.then(|| self.form(&poly.to_expr().apply(Function::Exp)).ok()).flatten();
+        raised.map_or(Signs::ANY, |raised| bounded_below(self.signs(&(&raised - &1.into()))))
     }
 
     /// `a + b ≥ 0` if `a ≥ 0` and `a² ≥ b²`, which removes a square root or an absolute value.

@@ -4,13 +4,14 @@ use super::Assumptions;
 use crate::algebra::{Form, Order, Poly};
 use crate::budget;
 use crate::enclose::{self, FAST, Side};
-use crate::expr::{Expr, Function, Node, Symbol};
+use crate::expr::{Expr, Feature, Function, Node, Range, Symbol};
 use crate::number::{Interval, Rational, Signs, ratio};
 use crate::piecewise::Affine;
 
 /// How many rules may wait on one another.
 const DEEPEST: u32 = 7;
 const SAMPLES: usize = 12;
+const FAINT_HOPE: u64 = 500_000;
 
 impl Assumptions {
     pub(super) fn poly_signs(&self, poly: &Poly) -> Signs {
@@ -75,16 +76,44 @@ impl Assumptions {
         }
         // Samples prove nothing. They tell which proofs cannot succeed.
         let seen = self.sampled_signs(poly);
-        if seen == Signs::NONE && form.vanishes() {
+        if seen.within(Signs::ZERO) && (form.vanishes() || self.is_level_at_zero(poly)) {
             return Signs::ZERO;
         }
+        // What looks like an identity has no sign for a long search to find.
+        let effort = if seen == Signs::ZERO { FAINT_HOPE } else { u64::MAX };
         for side in [Signs::POSITIVE, Signs::NEGATIVE] {
             if signs.meets(-side) && !seen.meets(-side) || signs == side | Signs::ZERO && self.depth.get() == 1 {
                 let oriented = if side == Signs::POSITIVE { poly.clone() } else { -poly };
-                signs = signs & budget::share(2, || self.lower_bound(&oriented, !signs.meets(-side))) * side;
+                signs = signs
+                    & budget::at_most(effort.min(budget::left() / 4 * 3), || {
+                        self.lower_bound(&oriented, !signs.meets(-side))
+                    }) * side;
             }
         }
         signs
+    }
+
+    /// A function with no slope on an interval, and a zero in it, is zero throughout.
+    fn is_level_at_zero(&self, poly: &Poly) -> bool {
+        let function = poly.to_expr();
+        let ([x], false) = (function.symbols(), function.has(Feature::Switch) || function.has(Feature::Jump)) else {
+            return false;
+        };
+        let attempt = || {
+            let interval = Self::of_frame(&vec![(x.clone(), Range { integers: false, ..self.range_of(x) })]).ok()??;
+            let inside = interval.cell.is_solid().then(|| interval.within(interval.cell.interior()).ok())???;
+            inside.depth.set(self.depth.get());
+            interval.depth.set(self.depth.get());
+            let (slope, constants) = (function.derivative(x), Self::none());
+            let is_smooth = interval.holds(&function.defined()).ok()? && inside.holds(&slope.defined()).ok()?;
+            let point = inside.cell.point(&[], &constants).ok()??.swap_remove(0).to_expr();
+            Some(
+                is_smooth
+                    && inside.form(&slope).ok()?.vanishes()
+                    && constants.form(&function.with(x, &point)).ok()?.vanishes(),
+            )
+        };
+        budget::at_most(FAINT_HOPE, attempt) == Some(true)
     }
 
     fn linear_signs(&self, form: &Form) -> Option<Signs> {
@@ -216,7 +245,7 @@ impl Assumptions {
         (0..SAMPLES).map(|_| sample()).filter(|point| point.iter().all(|coordinate| coordinate.is_finite())).collect()
     }
 
-    /// The strict signs that the polynomial shows at sample points of the set.
+    /// The signs that the polynomial shows at sample points of the set. Zero stands for too small to tell.
     fn sampled_signs(&self, poly: &Poly) -> Signs {
         let facts: Vec<(Expr, Signs)> = self.facts.iter().map(|(fact, signs)| (fact.to_expr(), *signs)).collect();
         let expr = poly.to_expr();
@@ -231,6 +260,9 @@ impl Assumptions {
         let samples = self.samples(&symbols);
         let inside =
             samples.iter().filter(|point| facts.iter().all(|(fact, signs)| signs_at(fact, point).within(*signs)));
-        inside.map(|point| signs_at(&expr, point)).filter(|signs| !signs.meets(Signs::ZERO)).collect()
+        inside
+            .map(|point| signs_at(&expr, point))
+            .map(|signs| if signs.meets(Signs::ZERO) { Signs::ZERO } else { signs })
+            .collect()
     }
 }

@@ -16,7 +16,7 @@ use super::tape::{Operation, Tape};
 use super::{Affine, Cell, Piece};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget;
-use crate::expr::{Expr, Function, Node, Switch, Symbol};
+use crate::expr::{Expr, Feature, Function, Node, Switch, Symbol};
 use crate::number::{MAX_BITS, Rational, Signs, bits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +69,7 @@ pub struct Partition<'a> {
     /// The last visit in which each slot was found waiting.
     waiting: Vec<u64>,
     visit: u64,
+    depth: usize,
     cuts: Vec<Cut>,
     factored: FxHashMap<Expr, Rc<Factored>>,
 }
@@ -100,6 +101,7 @@ impl<'a> Partition<'a> {
             trail,
             waiting,
             visit: 0,
+            depth: 0,
             cuts,
             factored,
         })
@@ -115,7 +117,9 @@ impl<'a> Partition<'a> {
             return Ok(None);
         }
         let mark = self.trail.len();
+        self.depth += 1;
         let result = self.descend(cell, visit);
+        self.depth -= 1;
         for (slot, state) in self.trail.drain(mark..).rev() {
             self.states[slot] = state;
         }
@@ -149,6 +153,13 @@ impl<'a> Partition<'a> {
             }
             if let Some(piece) = self.value(self.roots[1], cell)? {
                 let given = (!given.as_constant().is_some_and(Form::is_one)).then(|| given.to_expr(self.variables));
+                // A switch that a larger cell could not resolve gets another chance on this one.
+                if let (Piece::Curved(curved), true) = (&*piece, self.depth > 1)
+                    && curved.has(Feature::Switch)
+                {
+                    let given = given.unwrap_or_else(|| true.into());
+                    return Self::new(curved, &given, self.variables, self.coverage, self.order)?.search(cell, visit);
+                }
                 return Ok(visit(Leaf { cell: cell.clone(), piece, given })?.break_value());
             }
         }

@@ -142,6 +142,7 @@ impl Reader<'_> {
         }
         let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
             Some(known) => format!("did you mean `{known}`?"),
+            None if self.in_construction && !is_applied => "a construction takes eps, rho, dim, cells, gamma, sample (center or corner), pulse (shifted or outer) and activation (relu or threshold)".to_string(),
             None if is_applied => format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product"),
             None => {
                 "define it with `let`; a free symbol is one letter or a Greek name, and a product is written with *"

@@ -189,11 +189,10 @@ impl<'a> Speller<'a> {
     }
 
     fn unknown(&self, sign: &str) -> Fault {
-        let shown = if sign.starts_with('\\') || sign.starts_with(|c: char| c.is_ascii_graphic() || c.is_alphanumeric())
-        {
+        let shown = if sign.is_ascii() && !sign.contains(char::is_control) {
             sign.to_string()
         } else {
-            sign.escape_default().to_string()
+            sign.escape_debug().to_string()
         };
         let hint = match sign {
             "%" => "write a fraction, as in 5/100",

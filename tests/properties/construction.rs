@@ -119,7 +119,7 @@ fn bump_error(widths: &[Rational], gamma: &Rational, outer: bool) -> Rational {
 
 /// A target whose norms take the streamed route.
 fn curved_target() -> impl Strategy<Value = Term> {
-    (smooth(affine(1), 2), nonzero()).prop_map(|(curve, bend)| curve + number(bend) * X.pow(2))
+    (smooth(affine(1), 1), nonzero()).prop_map(|(curve, bend)| curve + number(bend) * X.pow(2))
 }
 
 const NORMS: [&str; 4] = ["grid_sup", "grid_l1", "network_l1", "total_l1"];

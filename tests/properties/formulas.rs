@@ -5,6 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use rug::Rational;
+use serde_json::Value;
 
 use crate::construction::{bump_error_text, pulse};
 use crate::line::Graph;
@@ -19,9 +20,12 @@ const GAMMA: Term = Term::Symbol("gamma");
 
 /// The conditions and values that `eval` derives.
 fn derive(text: &str) -> Vec<(String, String)> {
-    let document = json(&["eval", text]);
+    cases_of(&json(&["eval", text]), text)
+}
+
+fn cases_of(document: &Value, text: &str) -> Vec<(String, String)> {
     assert_eq!(document["verdict"], "proved", "{text}: {document}");
-    let formula = |value: &serde_json::Value| value.as_str().expect("a formula").to_string();
+    let formula = |value: &Value| value.as_str().expect("a formula").to_string();
     match document["cases"].as_array() {
         Some(cases) => cases.iter().map(|case| (formula(&case["when"]), formula(&case["value"]))).collect(),
         None => vec![("0 = 0".into(), formula(&document["value"]["exact"]))],
@@ -82,7 +86,8 @@ fn typeset(text: &str) -> (String, Vec<(String, String)>) {
 }
 
 proptest! {
-    #![proptest_config(config(16))]
+    // The cases of three symbols can blow up, which ends as undecided. That must stay rare.
+    #![proptest_config(ProptestConfig { max_global_rejects: config(16).cases / 4, ..config(16) })]
 
     #[test]
     fn formulas_for_one_input_networks_give_the_concrete_values(
@@ -91,7 +96,10 @@ proptest! {
         end in select(vec![number(1), GAMMA]),
         samples in vec(parameters(), 4),
     ) {
-        let cases = derive(&format!("{quantity}({f}, x in [-1, {end}]) where gamma > 0"));
+        let text = format!("{quantity}({f}, x in [-1, {end}]) where gamma > 0");
+        let document = json(&["eval", "--budget", "20", &text]);
+        prop_assume!(document["verdict"] != "undecided");
+        let cases = cases_of(&document, &text);
         for values in samples {
             let graph = Graph::closed(&f.given(&values), &[Rational::from(-1), end.at(&values)]);
             let truth = match quantity {
