@@ -277,7 +277,7 @@ impl Div for &Form {
     type Output = Form;
     fn div(self, other: Self) -> Form {
         match other {
-            Form::Rational(number) => self * &Form::Rational(number.clone().recip()),
+            Form::Rational(number) => self.mul(&Form::Rational(number.clone().recip())),
             Form::Fraction(parts) => {
                 Form::fraction(product(&self.numerator(), &parts.1), product(&self.denominator(), &parts.0))
             }

@@ -9,6 +9,7 @@ use crate::budget;
 use crate::enclose::{self, FAST, Side, Smoothness, Taylor};
 use crate::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::number::{Enclosure, Float, Interval, Rational, Signs};
+use crate::order::End;
 use crate::piecewise::{Coverage, Leaf};
 
 const UNKNOWN: Stop = Stop::Unsupported("it is not known whether the function jumps");
@@ -196,7 +197,7 @@ fn leaf_jump(setting: &Setting<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
 fn has_limit(formula: &Expr, function: &Expr, point: &Point, from: &Point) -> bool {
     let (Ok((x, at)), false) = (point.iter().exactly_one(), formula.has(Feature::Jump)) else { return false };
     let Some(upper) = super::holds_at(&from[x].at_most(at), &Point::new()) else { return false };
-    let (end, start) = (crate::order::End { at: Some(at.clone()), upper }, Expr::from(1_000_000));
+    let (end, start) = (End { at: Some(at.clone()), upper }, Expr::from(1_000_000));
     let far = crate::order::toward(&(&formula.with(x, &end.point(x)) - &function.at(point)), x, &start);
     enclose::Tail::<f64>::new(&far, &Interval::exact(1e6), FAST).is_some_and(|tail| tail.tends_to_zero())
 }

@@ -7,14 +7,15 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
+use super::crossing::crossing;
 use super::periodic::unroll;
 use super::setting::{as_bindings, as_frame, as_point, describe};
-use super::witness::{by_enclosure, crossing, first_failure, members, points_in, simple_points, simple_values};
+use super::witness::{by_enclosure, first_failure, members, points_in, simple_points, simple_values};
 use super::{Evidence, Row, Settler, Trouble, Witness, holds_at};
 use crate::algebra::{Order, Stop};
 use crate::budget;
 use crate::enclose::Frame;
-use crate::expr::{Binding, Expr, Feature, Node, Point, Range};
+use crate::expr::{Binding, Expr, Feature, Node, Point, Range, Region};
 use crate::number::Signs;
 use crate::order::Assumptions;
 use crate::piecewise::{Coverage, Leaf, Partition};
@@ -265,9 +266,9 @@ impl Search {
             match as_frame(std::slice::from_ref(binding)) {
                 Some(side) => frame.extend(side),
                 None => {
-                    let integers = matches!(&binding.region, crate::expr::Region::Range(range) if range.integers);
+                    let integers = matches!(&binding.region, Region::Range(range) if range.integers);
                     let membership = match &binding.region {
-                        crate::expr::Region::Range(range) => {
+                        Region::Range(range) => {
                             Binding::new(&binding.symbol, Range { integers: false, ..range.clone() }).membership()
                         }
                         _ => binding.membership(),

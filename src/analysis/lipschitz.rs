@@ -11,7 +11,7 @@ use super::{Evidence, Measured, Pair, Place, Row, Trouble, Value, measure};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget;
 use crate::enclose::Frame;
-use crate::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Symbol};
+use crate::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::number::{Enclosure, Extended, Signs};
 use crate::order::Assumptions;
 use crate::piecewise::{Coverage, Piece};
@@ -110,7 +110,7 @@ fn composed(function: &Expr, frame: &Frame, digits: u32) -> Option<Enclosure> {
         let (lower, upper) =
             (of(Measure::Inf, inner)?.lower.finite()?.clone(), of(Measure::Sup, inner)?.upper.finite()?.clone());
         let outer = function.map(|child| if child == inner { (&u).into() } else { child.clone() });
-        let over = [Binding::new(&u, crate::expr::Range::closed(lower.into(), upper.into()))];
+        let over = [Binding::new(&u, Range::closed(lower.into(), upper.into()))];
         super::check_defined(&outer, &over).ok()?;
         Some(
             &measure(&Measure::Lipschitz.of(&outer, &over), &order, digits).ok()?.value.enclosure

@@ -3,10 +3,12 @@
 
 mod antiderivative;
 mod continuity;
+mod crossing;
 mod decide;
 mod extremum;
 mod integral;
 mod lipschitz;
+mod measure;
 mod patches;
 mod periodic;
 mod pieces;
@@ -14,17 +16,21 @@ mod separate;
 mod setting;
 mod settle;
 mod steep;
+mod undefined;
 mod value;
 mod witness;
 
+pub use crossing::is_crossing;
 pub use decide::{Decision, Method, NO_RULE, decide};
 pub use lipschitz::is_lipschitz;
+pub use measure::measure;
 pub use pieces::{Stretch, stretches};
 pub use setting::{as_bindings, as_frame};
-pub use settle::{Settler, check_defined, measure, undefined};
+pub use settle::Settler;
 pub use steep::{Pair, exceeds};
+pub use undefined::{check_defined, undefined};
 pub use value::{Evidence, Measured, Place, Row, Value};
-pub use witness::{Witness, agreeing, holds_at, is_crossing};
+pub use witness::{Witness, agreeing, holds_at};
 
 use crate::algebra::Stop;
 use crate::budget::Exhausted;

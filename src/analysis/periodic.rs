@@ -4,7 +4,7 @@
 //! argument is affine, if `P` is a common period. What stays inside is bounded.
 
 use crate::algebra::Form;
-use crate::expr::{Binding, Bound, Expr, Function, Measure, Node, Point, Quantity, Range, Symbol};
+use crate::expr::{Binding, Bound, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::number::{Integer, Rational};
 use crate::order::Assumptions;
 
@@ -68,7 +68,7 @@ pub fn unroll(expr: &Expr, frame: &[(Symbol, Range)]) -> Option<Unrolled> {
             let (function, u) = rounded(part)?;
             let inner = pull(u, whole).apply(function);
             // The normal form may drop a part that can be undefined, so those are left alone.
-            Some(if inner.has(crate::expr::Feature::Partial) {
+            Some(if inner.has(Feature::Partial) {
                 inner
             } else {
                 whole.form(&inner).map_or(inner, |form| form.to_expr())

@@ -15,6 +15,9 @@ use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
 
 const CURVED: Stop = Stop::Unsupported("pieces are counted for piecewise-linear functions on polyhedra only");
 
+/// The finite ends of an interval, and whether each is reached.
+type Ends = [Option<(Form, bool)>; 2];
+
 /// A maximal interval on which a function of one variable is affine, or a point of its own.
 #[derive(Clone, Debug)]
 pub struct Stretch {
@@ -138,8 +141,8 @@ pub fn stretches(quantity: &Quantity) -> Result<Vec<Stretch>, Stop> {
     let setting = Setting::new(quantity, &order)?
         .filter(|setting| setting.variables.len() == 1 && setting.given.is(1))
         .ok_or(CURVED)?;
-    let mut joined: Vec<([Option<(Form, bool)>; 2], Affine)> = Vec::new();
-    let is_point = |ends: &[Option<(Form, bool)>; 2]| matches!(ends, [Some(a), Some(b)] if a.0 == b.0);
+    let mut joined: Vec<(Ends, Affine)> = Vec::new();
+    let is_point = |ends: &Ends| matches!(ends, [Some(a), Some(b)] if a.0 == b.0);
     for (leaf, formula) in affine_leaves(&setting, Coverage::EveryPoint)? {
         let ends = leaf.cell.extent(0, &order)?;
         if let Some((last, known)) = joined.last_mut() {
@@ -155,7 +158,7 @@ pub fn stretches(quantity: &Quantity) -> Result<Vec<Stretch>, Stop> {
         }
         joined.push((ends, formula));
     }
-    let stretch = |(ends, formula): ([Option<(Form, bool)>; 2], Affine)| {
+    let stretch = |(ends, formula): (Ends, Affine)| {
         let mut cell = Cell::space(1);
         for (end, side) in ends.iter().zip([Signs::POSITIVE, Signs::NEGATIVE]) {
             let Some((value, reached)) = end else { continue };

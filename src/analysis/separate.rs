@@ -7,7 +7,7 @@ use super::{Evidence, Measured, Pair, Place, Trouble, Value, measure};
 use crate::algebra::Stop;
 use crate::budget;
 use crate::enclose::Frame;
-use crate::expr::{Expr, Function, Measure, Node, Point};
+use crate::expr::{Expr, Function, Measure, Node, Point, Range};
 use crate::number::{Enclosure, Extended};
 use crate::order::Assumptions;
 
@@ -78,7 +78,7 @@ pub fn separate_sum(kind: Measure, function: &Expr, frame: &Frame, digits: u32) 
 /// An integral of a product of functions of different variables, or else of a sum, where every
 /// part is finite.
 pub fn separate_integral(function: &Expr, frame: &Frame, digits: u32) -> Option<Result<Measured, Trouble>> {
-    let length = |(_, range): &(_, crate::expr::Range)| {
+    let length = |(_, range): &(_, Range)| {
         range.ends().map_or_else(Value::infinite, |(lower, upper)| Value::of(&(upper - lower), digits + 2))
     };
     let unused = |part: &Expr| {

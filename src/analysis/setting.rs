@@ -49,7 +49,15 @@ pub fn describe(cell: &Cell, variables: &[Symbol], order: &Assumptions) -> Expr 
         let signs = if cell.equations().any(|equation| equation == affine) { Signs::ZERO } else { signs * sign.into() };
         Some((axis, !signs.meets(Signs::POSITIVE), signs, edge.reduced().pretty()))
     };
-    let bounds = cell.constraints().filter_map(solved).sorted().dedup().collect_vec();
+    // Of two bounds at one edge, the strict one says all.
+    let bounds = cell
+        .constraints()
+        .filter_map(solved)
+        .sorted_by_key(|(axis, upper, signs, edge)| {
+            (*axis, *upper, edge.clone(), *signs != Signs::ZERO, signs.meets(Signs::ZERO))
+        })
+        .dedup_by(|a, b| (a.0, a.1, &a.3) == (b.0, b.1, &b.3))
+        .collect_vec();
     let condition = |(axis, upper, signs, edge): &(usize, bool, Signs, Expr)| match Expr::from(&variables[*axis]) {
         variable if !upper && bounds.iter().any(|other| other.0 == *axis && other.1) => {
             edge.compare(-*signs, &variable)

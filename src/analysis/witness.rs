@@ -6,10 +6,10 @@ use itertools::Itertools;
 use super::Settler;
 use crate::algebra::Order;
 use crate::budget;
-use crate::enclose::{self, Aim, FAST, Frame, Patch, Side, Smoothness, Taylor};
-use crate::expr::{Expr, Feature, Function, Node, Point, Range, Region, Symbol};
+use crate::enclose::{self, Aim, FAST, Frame, Patch, Side};
+use crate::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Region, Symbol};
 use crate::number::{
-    Enclosure, Extended, Interval, Rational, Signs, complexity, power_of_ten, ratio, simplest_between,
+    Enclosure, Extended, Float, Interval, Rational, Signs, complexity, power_of_ten, ratio, simplest_between,
 };
 use crate::order::{Assumptions, tidy_numbers};
 
@@ -50,9 +50,7 @@ pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
     }
     let attempt = |digits: u32| {
         let settled = Settler::new(&order, digits).settle(&closed).ok().filter(Expr::is_constant)?;
-        let roughly = enclose::range::<crate::number::Float>(&settled, &|_| Interval::entire(), 128)
-            .signs()
-            .satisfy(Signs::POSITIVE);
+        let roughly = enclose::range::<Float>(&settled, &|_| Interval::entire(), 128).signs().satisfy(Signs::POSITIVE);
         roughly.or_else(|| order.holds(&settled).ok())
     };
     attempt(6).or_else(|| closed.has(Feature::Quantity).then(|| attempt(20))?)
@@ -72,7 +70,7 @@ pub fn members(region: &Region) -> Option<Vec<Expr>> {
 
 /// The simplest numbers of a range.
 pub fn simple_values(range: &Range) -> Vec<Expr> {
-    let hull = Side::<crate::number::Float>::of(range, 256);
+    let hull = Side::<Float>::of(range, 256);
     let (above, below) = (hull.lower.enclosure().upper, hull.upper.enclosure().lower);
     let (above, below) = (
         range.lower.as_ref().map_or(Extended::NegativeInfinity, |_| above),
@@ -228,7 +226,7 @@ fn approaching<'a>(frame: &'a Frame, near: &'a [Enclosure]) -> impl Iterator<Ite
                     .find(is_near)
                     .filter(|_| places % 2 == 1)
                     .cloned();
-                let hull = Side::<crate::number::Float>::of(range, 400);
+                let hull = Side::<Float>::of(range, 400);
                 let inner = around.meet(&Enclosure::new(hull.lower.enclosure().upper, hull.upper.enclosure().lower));
                 let value = end.or_else(|| {
                     (inner.lower < inner.upper).then(|| simplest_between(&inner.lower, &inner.upper).into())
@@ -275,102 +273,16 @@ pub fn by_enclosure(goal: &Expr, checked: &Expr, frame: &Frame) -> Result<Option
     budget::separately(2_000_000, || first_failure(checked, points.unique())).0.map(Some).ok_or(())
 }
 
-/// The two sides of a comparison that fails wherever they are equal.
-fn difference(condition: &Expr) -> Option<Expr> {
-    match condition.node() {
-        Node::Compare(relation, a, b) if !relation.meets(Signs::ZERO) => Some(a - b),
-        _ => None,
-    }
-}
-
-pub fn changes_sign(condition: &Expr, first: &Point, last: &Point) -> bool {
-    let signs = |test: &Expr, point: &Point| enclose::constant(&test.at(point), 3).signs();
-    difference(condition).is_some_and(|test| signs(&test, first) * signs(&test, last) == Signs::NEGATIVE)
-}
-
-/// Whether the goal fails between two points, by the intermediate value theorem: a continuous
-/// test changes sign, and the goal is false on their box wherever that test is zero.
-pub fn is_crossing(goal: &Expr, first: &Point, last: &Point) -> bool {
-    let variables = first.keys().cloned().collect_vec();
-    let hull = |symbol: &Symbol| {
-        Interval::<f64>::enclosing(
-            &enclose::constant(&first[symbol], 20).hull(&enclose::constant(&last[symbol], 20)),
-            FAST,
-        )
-    };
-    let sides = variables
-        .iter()
-        .map(hull)
-        .map(|hull| Side::new(Interval::point(hull.lower), Interval::point(hull.upper)))
-        .collect_vec();
-    goal.parts()
-        .iter()
-        .filter_map(|part| Some((part, part.switch().filter(|_| matches!(part.node(), Node::Compare(..)))?)))
-        .any(|(part, switch)| {
-            let at_zero = goal.rewrite(&mut |other| (other == part).then(|| switch.branches[1].clone()));
-            let is_continuous = || {
-                Taylor::<f64>::new(&switch.test, &variables, 1, FAST)
-                    .expand(&sides)
-                    .is_ok_and(|form| form.smoothness > Smoothness::Rough)
-            };
-            let holds = |condition: Expr| enclose::range(&condition, &hull, FAST).signs().satisfy(Signs::POSITIVE);
-            changes_sign(&switch.test.has_sign(Signs::NONZERO), first, last)
-                && holds(at_zero) == Some(false)
-                && holds(switch.test.defined()) == Some(true)
-                && is_continuous()
-        })
-}
-
-/// Two close points between which the goal fails.
-pub fn crossing(goal: &Expr, frame: &Frame) -> Option<Witness> {
-    if frame.iter().any(|(_, range)| range.integers) || goal.has(Feature::Quantity) {
-        return None;
-    }
-    let spread = (1..32).filter_map(|step| {
-        let coordinate = |(index, (symbol, range)): (usize, &(Symbol, Range))| {
-            let (lower, upper) = range.ends()?;
-            Some((
-                symbol.clone(),
-                lower + &(&(upper - lower) * &Expr::ratio(1 + (step * (2 * index as i64 + 1)) % 31, 33)),
-            ))
-        };
-        frame.iter().enumerate().map(coordinate).collect::<Option<Point>>()
-    });
-    let points = simple_points(frame).take(40).chain(spread).collect_vec();
-    let parts = goal.parts();
-    parts.iter().filter_map(|part| part.switch().filter(|_| matches!(part.node(), Node::Compare(..)))).find_map(
-        |switch| {
-            let signs = |point: &Point| enclose::constant_signs(&switch.test.at(point), || true);
-            let [below, above] =
-                [Signs::NEGATIVE, Signs::POSITIVE].map(|side| points.iter().find(|point| signs(point) == side));
-            let mut ends = [below?.clone(), above?.clone()];
-            (0..50).take_while(|_| budget::left() > 0).find_map(|step| {
-                if step >= 6 && is_crossing(goal, &ends[0], &ends[1]) {
-                    return Some(Witness { points: ends.to_vec() });
-                }
-                let middle: Point = ends[0]
-                    .iter()
-                    .map(|(symbol, start)| (symbol.clone(), &(start + &ends[1][symbol]) / &2.into()))
-                    .collect();
-                let side = usize::from(signs(&middle) == Signs::POSITIVE);
-                ends[side] = middle;
-                None
-            })
-        },
-    )
-}
-
 /// How many simple points a claim applies to and holds at. This is evidence, and never a proof.
-pub fn agreeing(applies: &Expr, statement: &Expr, over: &[crate::expr::Binding]) -> usize {
+pub fn agreeing(applies: &Expr, statement: &Expr, over: &[Binding]) -> usize {
     let Some(frame) = super::as_frame(over).filter(|frame| !frame.is_empty() && !statement.has(Feature::Quantity))
     else {
         return 0;
     };
     // An identity that no rule knows cannot be told to hold even at one point, only not to fail.
     let agrees = |point: &Point| {
-        let may_hold = enclose::range::<crate::number::Float>(&statement.at(point), &|_| Interval::entire(), 256)
-            .signs()
-            .meets(Signs::POSITIVE);
+        let may_hold =
+            enclose::range::<Float>(&statement.at(point), &|_| Interval::entire(), 256).signs().meets(Signs::POSITIVE);
         may_hold && holds_at(applies, point) == Some(true)
     };
     simple_points(&frame).take(50).take_while(|_| budget::left() > 0).filter(agrees).count()

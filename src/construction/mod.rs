@@ -15,7 +15,7 @@ use crate::budget::{self, Effort};
 use crate::expr::Expr;
 use crate::grid::{Design, Formula, Norm, Norms, Target};
 use crate::network::Activation;
-use crate::number::{Enclosure, Integer, Rational};
+use crate::number::{Enclosure, Extended, Integer, Rational};
 use crate::proof::{Lecture, Step, Verdict};
 
 /// What deriving a formula in γ may cost.
@@ -138,8 +138,8 @@ pub fn solve_for_gamma(lecture: &Lecture, digits: u32) -> Option<(Formula, Value
     let solve = || {
         let formula = design.bump_formula().ok()?;
         let (sum, eps) = (lecture.norms.get(Norm::AlphaSum, digits), Value::of(&lecture.eps, digits + 3));
-        let inverse = |end: &crate::number::Extended| match end.finite() {
-            Some(end) if end.is_zero() => crate::number::Extended::Infinity,
+        let inverse = |end: &Extended| match end.finite() {
+            Some(end) if end.is_zero() => Extended::Infinity,
             end => end.map_or_else(Rational::new, |end| end.clone().recip()).into(),
         };
         let share = Value::from(Enclosure::new(inverse(&sum.enclosure.upper), inverse(&sum.enclosure.lower)));

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::expr::{Expr, Feature, Point, Symbol};
 use crate::grid::{Pulse, Sample};
 use crate::network::Activation;
-use crate::notation::Term;
+use crate::notation::{Shape, Term};
 use crate::number::{Integer, Rational, Signs};
 
 const MOST_INPUTS: u32 = 500;
@@ -159,12 +159,8 @@ impl Options {
         // An input counts as used even where it cancels, as in `0*y`.
         let (mut open, mut named) = (vec![written.term.clone()], Vec::new());
         while let Some(mut term) = open.pop() {
-            let binds = matches!(&term.shape, crate::notation::Shape::Call(_, _, binders) if !binders.is_empty());
-            named.extend(if let crate::notation::Shape::Name(name) = &term.shape {
-                position(&Symbol::new(name)).ok()
-            } else {
-                None
-            });
+            let binds = matches!(&term.shape, Shape::Call(_, _, binders) if !binders.is_empty());
+            named.extend(if let Shape::Name(name) = &term.shape { position(&Symbol::new(name)).ok() } else { None });
             open.extend(term.parts_mut().into_iter().filter(|_| !binds).map(|part| part.clone()));
         }
         let used: Vec<(bool, u32)> =

@@ -6,9 +6,9 @@ use serde_json::{Value as Data, json};
 use super::Style;
 use crate::algebra::Stop;
 use crate::analysis::{Measured, NO_RULE, Place, Row, Stretch};
-use crate::expr::{Expr, Node, Symbol};
+use crate::expr::{Expr, Node, Quantity, Symbol};
 use crate::network;
-use crate::notation::{Binder, Term};
+use crate::notation::{Binder, Shape, Term};
 use crate::proof::{Fact, Ground, Sides};
 use crate::syntax::Definition;
 
@@ -84,7 +84,7 @@ impl Style {
     pub(super) fn measured(self, (quantity, Measured { value, evidence }): &(Expr, Measured)) -> Data {
         let Node::Quantity(inside) = quantity.node() else { return Data::Null };
         let short = if inside.body.size() > 60 {
-            crate::expr::Quantity { body: (&Symbol::new("F")).into(), ..(**inside).clone() }.into()
+            Quantity { body: (&Symbol::new("F")).into(), ..(**inside).clone() }.into()
         } else {
             quantity.clone()
         };
@@ -104,7 +104,7 @@ impl Style {
             "abridged": short != *quantity,
             "is": value.formula.as_ref().filter(|formula| !formula.is_constant()).map_or_else(|| self.value(value).is, |formula| format!("= {}", self.expr(formula))),
             "rows": evidence.rows.iter().map(|row| self.row(row)).collect_vec(),
-            "sum": shares.filter(|shares| is_additive && shares.iter().all(|share| share.to_string().len() < 24)).map(|shares| self.term(&crate::notation::Shape::Sum(shares).into())),
+            "sum": shares.filter(|shares| is_additive && shares.iter().all(|share| share.to_string().len() < 24)).map(|shares| self.term(&Shape::Sum(shares).into())),
             "pieces": evidence.pieces,
             "enclosed": evidence.enclosed,
             "cut_short": evidence.cut_short,

@@ -9,7 +9,7 @@ use crate::construction::{Advice, Construction, Parameter, Sweep, Tuned, Tuning,
 use crate::expr::Expr;
 use crate::grid::{Formula, Norm};
 use crate::network::Activation;
-use crate::number::Rational;
+use crate::number::{Direction, Rational};
 use crate::proof::{Lecture, Step};
 
 /// A bump's error is written as a formula up to this many inputs.
@@ -114,7 +114,7 @@ impl Style {
                 "design": self.design(&tuned.lecture),
                 "gamma_max": tuned.gamma_max.as_ref().map(|largest| self.value(largest)),
                 "least": tuned.least,
-                "saving": Self { digits: 3, ..self }.end(&saving.into(), crate::number::Direction::Down),
+                "saving": Self { digits: 3, ..self }.end(&saving.into(), Direction::Down),
                 "error": self.value(&tuned.lecture.norms.get(total, 3)),
             })
         });

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::analysis::Value;
-use crate::expr::{Expr, Point};
+use crate::expr::{Expr, Point, Symbol};
 use crate::notation::{Term, relation_signs};
 use crate::number::decimal::{Decimal, order_of_magnitude};
 use crate::number::{Direction, Enclosure, Extended, Integer, Rational, Signs};
@@ -59,10 +59,9 @@ impl Style {
                 .and_then(|number| self.terminating(number).filter(|_| *number.denom() > 16))
                 .unwrap_or_else(|| self.term(&value.term()))
         };
-        let coordinates = |(symbol, value): (&crate::expr::Symbol, &Expr)| {
-            format!("{} = {}", self.expr(&symbol.into()), shown(value))
-        };
-        point.iter().map(coordinates).join(if self.tex { r",\allowbreak\ " } else { ", " })
+        let coordinates =
+            |(symbol, value): (&Symbol, &Expr)| format!("{} = {}", self.expr(&symbol.into()), shown(value));
+        point.iter().map(coordinates).join(", ")
     }
 
     /// A point that is only near the place that is meant.
@@ -92,6 +91,7 @@ impl Style {
     pub fn count(self, count: &Integer) -> String {
         match self.wieldy(&Rational::from(count).into()) {
             Some(exact) => exact,
+            None if count.significant_bits() <= 80 => count.to_string(),
             None => format!("{} {}", self.sign("<=", r"\le"), self.end(&Rational::from(count).into(), Direction::Up)),
         }
     }

@@ -10,7 +10,8 @@ use super::facts::literal;
 use super::{Document, Style, reason};
 use crate::budget::Effort;
 use crate::construction::{Construction, Sweep, Tuning};
-use crate::proof::{Outcome, Verdict};
+use crate::order::Case;
+use crate::proof::{Derived, Outcome, Verdict};
 use crate::script::{Answer, Checked, Evaluated, Report};
 use crate::syntax::Definition;
 
@@ -127,7 +128,7 @@ impl Style {
                         data["premises"] = premises(&derived.premises).into();
                     }
                     Outcome::Cases(cases) => {
-                        let case = |case: &crate::order::Case<crate::proof::Derived<_>>| json!({ "when": (!case.when.is(1)).then(|| self.condition(&case.when)), "value": self.expr(&case.result.value), "premises": premises(&case.result.premises) });
+                        let case = |case: &Case<Derived<_>>| json!({ "when": (!case.when.is(1)).then(|| self.condition(&case.when)), "value": self.expr(&case.result.value), "premises": premises(&case.result.premises) });
                         data["cases"] = cases.iter().map(case).collect();
                     }
                 }

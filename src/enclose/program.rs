@@ -67,7 +67,7 @@ impl Compiler<'_> {
     fn multiplied(&mut self, base: usize, exponent: u64) -> usize {
         let operation = match exponent {
             1 => return base,
-            _ if exponent % 2 == 0 => Operation::Square(self.multiplied(base, exponent / 2)),
+            _ if exponent.is_multiple_of(2) => Operation::Square(self.multiplied(base, exponent / 2)),
             _ => Operation::Product(self.multiplied(base, exponent - 1), base),
         };
         self.push(operation)

@@ -46,9 +46,9 @@ impl Arithmetic<'_> {
 
     pub fn square<E: End>(&self, y: &mut Series<E>, u: &Series<E>) {
         y[0] = u[0].square();
-        for k in 1..y.len() {
-            let mixed = self.monomials.pairs[k].iter().filter(|(i, j)| i >= j);
-            y[k] = mixed.map(|&(i, j)| if i == j { u[i].square() } else { (&u[i] * &u[j]).times(2) }).sum();
+        for (coefficient, pairs) in y.iter_mut().zip(&self.monomials.pairs).skip(1) {
+            let mixed = pairs.iter().filter(|(i, j)| i >= j);
+            *coefficient = mixed.map(|&(i, j)| if i == j { u[i].square() } else { (&u[i] * &u[j]).times(2) }).sum();
         }
     }
 

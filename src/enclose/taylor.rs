@@ -355,7 +355,7 @@ impl<E: End> Expansion<'_, E> {
         let term = |k: usize| match &self.whole[k] {
             coefficient if self.monomials.even[k] => coefficient.over(self.monomials.moments[k]),
             // An odd monomial is positive on half of the box and negative on the other half.
-            coefficient => (coefficient - coefficient).over(2 * self.monomials.moments[k]),
+            coefficient => coefficient.spread().over(2 * self.monomials.moments[k]),
         };
         positions.map(term).sum()
     }

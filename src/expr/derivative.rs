@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Expr, Function, Node, Symbol};
+use crate::number::Signs;
 
 impl Function {
     /// The derivative at `u` of a function that is not a switch.
@@ -62,7 +63,7 @@ impl Differentiator<'_> {
                 let through_base = chain(|| exponent * &base.pow(&(exponent - &1.into())), self.of(base));
                 &through_base + &chain(|| expr * &base.apply(Function::Ln), self.of(exponent))
             }
-            Node::Apply(Function::Relu, u) => u.has_sign(crate::number::Signs::POSITIVE).select(&self.of(u), &0.into()),
+            Node::Apply(Function::Relu, u) => u.has_sign(Signs::POSITIVE).select(&self.of(u), &0.into()),
             Node::Apply(function, _) if function.jumps() => 0.into(),
             Node::Apply(function, u) => chain(|| function.slope(u), self.of(u)),
             Node::Compare(..) => 0.into(),

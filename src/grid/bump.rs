@@ -9,7 +9,7 @@ use crate::algebra::{Form, Order, Poly, Stop, Univariate};
 use crate::analysis::{Settler, Trouble, Value, measure};
 use crate::budget;
 use crate::expr::{Binding, Expr, Measure, Quantity, Range, Symbol};
-use crate::number::{Enclosure, Integer, Rational, Signs, factorial, power_of_ten};
+use crate::number::{Enclosure, Extended, Integer, Rational, Signs, factorial, power_of_ten};
 use crate::order::{Assumptions, Case, merge};
 use crate::piecewise::{Coverage, Partition, Piece};
 
@@ -213,9 +213,7 @@ impl Design {
             }
             Ok(root.enclosure())
         };
-        let at = |end: &crate::number::Extended| {
-            end.finite().map_or_else(|| Ok(Enclosure::point(self.side())), first_crossing)
-        };
+        let at = |end: &Extended| end.finite().map_or_else(|| Ok(Enclosure::point(self.side())), first_crossing);
         let enclosure = if allowed.enclosure.exact().is_some() {
             at(&allowed.enclosure.lower)?
         } else {

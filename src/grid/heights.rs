@@ -62,7 +62,7 @@ impl Design {
         let mean = linear
             .slopes
             .iter()
-            .fold(linear.value.clone(), |mean, slope| &mean + &(slope - slope).over(2))
+            .fold(linear.value.clone(), |mean, slope| &mean + &slope.spread().over(2))
             .meet(form.range());
         let mean = if form.range().signs() == Signs::ANY {
             Interval::new(mean.abs().lower, form.range().magnitude())

@@ -9,7 +9,7 @@ use crate::analysis::Value;
 use crate::budget::{self, Effort};
 use crate::enclose::{FAST, precision_for};
 use crate::network::Activation;
-use crate::number::{Enclosure, Extended, Float};
+use crate::number::{Enclosure, Extended, Float, Rational};
 
 /// The most digits that are asked of `f64`, in which the errors are small differences.
 const FAST_DIGITS: u32 = 9;
@@ -62,7 +62,7 @@ impl Norms {
     }
 
     /// The same grid with another γ. What does not depend on γ is kept.
-    pub fn with_gamma(&self, gamma: crate::number::Rational) -> Self {
+    pub fn with_gamma(&self, gamma: Rational) -> Self {
         let mut known = self.known.borrow().clone();
         known.retain(|norm, _| matches!(norm, Norm::GridSup | Norm::AlphaSum | Norm::GridL1));
         Self {

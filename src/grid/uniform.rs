@@ -9,7 +9,7 @@ use crate::analysis::Value;
 use crate::budget;
 use crate::enclose::{self, Aim, FAST, Patch, Smoothness, Taylor, tolerance};
 use crate::expr::Measure;
-use crate::number::{Enclosure, End, Extended, Integer, Interval, Rational};
+use crate::number::{Direction, Enclosure, End, Extended, Integer, Interval, Rational};
 
 /// The supremum, and the cell in which its lower bound is reached.
 #[derive(Clone, Debug)]
@@ -107,9 +107,8 @@ impl Design {
                 Ok(open.remove(&key).is_some())
             };
         (1..).take_while(|serial| step(*serial) == Ok(true)).for_each(drop);
-        let rest = open
-            .last_key_value()
-            .map_or(Extended::zero(), |(key, _)| f64::from_bits(key.0).to_extended(crate::number::Direction::Up));
+        let rest =
+            open.last_key_value().map_or(Extended::zero(), |(key, _)| f64::from_bits(key.0).to_extended(Direction::Up));
         let upper = found.upper.max(rest).min(ceiling);
         Uniform { value: Enclosure::new(found.lower, upper).into(), worst }
     }

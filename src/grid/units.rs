@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::{Design, Index, Pulse};
+use crate::analysis::Value;
 use crate::enclose;
 use crate::expr::{Expr, Function};
 use crate::network::{Activation, Layer, Network, Unit};
@@ -100,9 +101,10 @@ impl Design {
         let mut rounding = None;
         let mut height = |index: &Index| {
             let exact = self.height(index);
-            let value = exact.number().cloned().or_else(|| {
-                (indices.len() <= 5000).then(|| crate::analysis::Value::of(&exact, 1).enclosure.exact().cloned())?
-            });
+            let value = exact
+                .number()
+                .cloned()
+                .or_else(|| (indices.len() <= 5000).then(|| Value::of(&exact, 1).enclosure.exact().cloned())?);
             value.or_else(|| {
                 // The enclosure and the rounding each take half of the error that is stated.
                 rounding = Some(power_of_ten(-PLACES) * 2u8);

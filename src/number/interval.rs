@@ -139,6 +139,11 @@ impl<E: End> Interval<E> {
     }
 
     #[inline]
+    /// The differences between two of its members.
+    pub fn spread(&self) -> Self {
+        Sub::sub(self, self)
+    }
+
     pub fn hull(&self, other: &Self) -> Self {
         Self::new(least(self.lower.clone(), other.lower.clone()), greatest(self.upper.clone(), other.upper.clone()))
     }
@@ -184,11 +189,11 @@ impl<E: End> Interval<E> {
             match exponent {
                 0 => Interval::one(),
                 1 => base.clone(),
-                _ if exponent % 2 == 0 => raise(base, exponent / 2).square(),
+                _ if exponent.is_multiple_of(2) => raise(base, exponent / 2).square(),
                 _ => &raise(base, exponent - 1) * base,
             }
         }
-        if exponent % 2 == 0 || self.signs() != Signs::ANY {
+        if exponent.is_multiple_of(2) || self.signs() != Signs::ANY {
             return raise(self, exponent);
         }
         let below = raise(&Self::new(self.lower.clone(), E::exact(0.0)), exponent);

@@ -56,7 +56,10 @@ impl Assumptions {
         let mut found = Vec::new();
         let outcome = self.explore(&mut run, &mut |case, result| match result {
             _ if case.is_empty() => ControlFlow::Continue(()),
-            Ok(result) => ControlFlow::Continue(found.push((case, result))),
+            Ok(result) => {
+                found.push((case, result));
+                ControlFlow::Continue(())
+            }
             Err(stop) => ControlFlow::Break(stop),
         });
         outcome.break_value().map_or(Ok(found), Err)

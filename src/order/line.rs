@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Assumptions;
 use crate::algebra::{Order, Poly, Root, Univariate};
 use crate::budget;
-use crate::expr::Expr;
+use crate::expr::{Expr, Symbol};
 use crate::number::{Extended, Rational, Signs, simplest_between};
 
 const EFFORT: u64 = 3_000_000;
@@ -60,7 +60,7 @@ impl Assumptions {
     }
 
     /// Fractions that a symbol can be, one from each stretch that the conditions on it allow.
-    pub fn values_of(&self, symbol: &crate::expr::Symbol) -> Vec<Rational> {
+    pub fn values_of(&self, symbol: &Symbol) -> Vec<Rational> {
         let points = budget::at_most(EFFORT, || self.stretches(&Poly::one(), &symbol.into())).unwrap_or_default();
         let exact = points.into_iter().filter_map(|point| point.enclosure().exact().cloned());
         exact.filter(|value| value.is_integer() || !self.is_integer(symbol)).collect()

@@ -82,12 +82,12 @@ impl Assumptions {
         // What looks like an identity has no sign for a long search to find.
         let effort = if seen == Signs::ZERO { FAINT_HOPE } else { u64::MAX };
         for side in [Signs::POSITIVE, Signs::NEGATIVE] {
-            if signs.meets(-side) && !seen.meets(-side) || signs == side | Signs::ZERO && self.depth.get() == 1 {
+            if signs.meets(-side) && !seen.meets(-side) || signs == (side | Signs::ZERO) && self.depth.get() == 1 {
                 let oriented = if side == Signs::POSITIVE { poly.clone() } else { -poly };
-                signs = signs
-                    & budget::at_most(effort.min(budget::left() / 4 * 3), || {
-                        self.lower_bound(&oriented, !signs.meets(-side))
-                    }) * side;
+                let found = budget::at_most(effort.min(budget::left() / 4 * 3), || {
+                    self.lower_bound(&oriented, !signs.meets(-side))
+                });
+                signs = signs & (found * side);
             }
         }
         signs

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::bounds::{by_lipschitz, pointwise};
 use super::{Fact, Ground, Sides, Verdict};
 use crate::algebra::Stop;
-use crate::analysis::{self, Decision, Measured, Method, Settler, Trouble, Value, Witness, decide, holds_at};
+use crate::analysis::{self, Decision, Settler, Trouble, Value, Witness, decide, holds_at};
 use crate::budget;
-use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Symbol};
-use crate::number::Signs;
+use crate::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
 use crate::order::{Assumptions, merge};
 
 /// What the search for the condition under which a refuted claim holds may cost.
@@ -22,7 +22,7 @@ pub struct Claim {
 }
 
 impl Claim {
-    fn whole(&self) -> Expr {
+    pub(super) fn whole(&self) -> Expr {
         self.given.implies(&self.statement)
     }
 
@@ -40,7 +40,7 @@ impl Claim {
             .collect()
     }
 
-    fn bindings(&self) -> Vec<Binding> {
+    pub(super) fn bindings(&self) -> Vec<Binding> {
         self.over
             .iter()
             .cloned()
@@ -129,112 +129,6 @@ fn sides_at(condition: &Expr, point: &Point, digits: u32) -> Option<Sides> {
         }
         _ => None,
     }
-}
-
-/// A statement that bounds a supremum from above or an infimum from below: the quantity and the bound.
-fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
-    let Node::Compare(relation, left, right) = statement.node() else { return None };
-    [(left, *relation, right), (right, -*relation, left)].into_iter().find_map(|(side, relation, bound)| {
-        let Node::Quantity(quantity) = side.node() else { return None };
-        let fits = match quantity.measure {
-            Measure::Sup | Measure::Linf | Measure::Lipschitz => relation == Signs::NONPOSITIVE,
-            measure => measure == Measure::Inf && relation == Signs::NONNEGATIVE,
-        };
-        let is_plain = !bound.has(Feature::Quantity)
-            && !bound.has(Feature::Infinity)
-            && !quantity.parts().any(|part| part.has(Feature::Quantity));
-        (fits && is_plain).then_some((&**quantity, bound))
-    })
-}
-
-/// Judges `lipschitz(g) ≤ ρ` for constants, with two points if it is false.
-pub(super) fn lipschitz_bound(quantity: &Quantity, measured: &Measured, rho: &Expr) -> Fact {
-    let region = Expr::all(quantity.over.iter().map(Binding::membership)).and(&quantity.given);
-    let compared = Fact::compared(measured.value.clone(), Signs::NONPOSITIVE, Value::of(rho, 12));
-    match analysis::is_lipschitz(quantity, measured, rho) {
-        Ok(None) => Fact { verdict: Verdict::Proved, ..compared },
-        Ok(Some(pair)) if analysis::exceeds(&quantity.body, &region, rho, &pair) => {
-            let distance = pair[0]
-                .iter()
-                .map(|(symbol, start)| (start - &pair[1][symbol]).abs())
-                .fold(0.into(), |a: Expr, b| a.larger(&b));
-            let change = (&quantity.body.at(&pair[0]) - &quantity.body.at(&pair[1])).abs();
-            let values = |digits: u32| Sides {
-                left: Value::of(&change, digits),
-                relation: Signs::NONPOSITIVE,
-                right: Value::of(&(rho * &distance), digits),
-            };
-            let sides = Some(values(12))
-                .filter(|sides| sides.left.enclosure.lower > sides.right.enclosure.upper)
-                .unwrap_or_else(|| values(100));
-            Fact { witness: pair.into(), ..Fact::new(Verdict::Refuted, Ground::Sides(Box::new(sides))) }
-        }
-        _ if compared.verdict != Verdict::Undecided => compared,
-        found => Fact::open(found.err().unwrap_or(Stop::Exhausted)),
-    }
-}
-
-/// A bound on an extremum is a claim about every point, which may be settled where the extremum
-/// is not, and which has a witness.
-fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> Option<Fact> {
-    let (quantity, bound) = as_bound(&claim.statement).filter(|(_, bound)| {
-        bound.defined().is(1) || !bound.is_constant() || analysis::check_defined(bound, &[]).is_ok()
-    })?;
-    if quantity.measure == Measure::Lipschitz {
-        let measured =
-            premises.last().filter(|_| claim.statement.is_constant() && claim.over.is_empty() && claim.given.is(1))?;
-        return Some(lipschitz_bound(quantity, &measured.1, bound));
-    }
-    let variables = quantity.variables();
-    let is_taken = |symbol: &Symbol| {
-        claim.whole().uses(symbol) || claim.bindings().iter().any(|binding| binding.symbol == *symbol)
-    };
-    // Parameters in the function could make it undefined or its region empty, which a pointwise claim would pass over.
-    if variables.iter().any(is_taken)
-        || !claim.statement.is_constant() && !(quantity.body.defined().is(1) && quantity.given.is(1))
-        || analysis::as_frame(&quantity.over).is_none()
-    {
-        return None;
-    }
-    let statement = match quantity.measure {
-        Measure::Inf => bound.at_most(&quantity.body),
-        Measure::Linf => quantity.body.abs().at_most(bound),
-        _ => quantity.body.at_most(bound),
-    };
-    judge(
-        &Claim {
-            statement,
-            over: [claim.over.clone(), quantity.over.clone()].concat(),
-            given: claim.given.and(&quantity.given),
-        },
-        digits,
-    )
-    .ok()
-}
-
-/// `|g(x) − g(y)| ≤ ρ|x − y|` for `x` and `y` in one interval follows from `lipschitz(g) ≤ ρ`.
-fn by_lipschitz(claim: &Claim, digits: u32) -> Option<Fact> {
-    let Node::Compare(Signs::NONPOSITIVE, left, right) = claim.statement.node() else { return None };
-    let (Node::Apply(Function::Abs, change), Some((x, y))) =
-        (left.node(), claim.bindings().into_iter().collect_tuple())
-    else {
-        return None;
-    };
-    let (order, [first, second]) = (Assumptions::none(), [&x, &y].map(|binding| Expr::from(&binding.symbol)));
-    let function = Expr::sum(change.terms().into_iter().filter(|term| !term.uses(&y.symbol)));
-    let rho = order.form(&(right / &(&first - &second).abs())).ok().filter(|rho| rho.is_constant())?.pretty();
-    let is_change = order.form(&(&(&function - &function.with(&x.symbol, &second)) - change)).ok()?.vanishes();
-    if !is_change
-        || x.region != y.region
-        || x.region.is_discrete()
-        || claim.whole().has(Feature::Quantity)
-        || !right.defined().is(1)
-    {
-        return None;
-    }
-    let statement = Expr::from(Measure::Lipschitz.of(&function, &[x])).at_most(&rho);
-    let fact = judge(&Claim { statement, over: Vec::new(), given: true.into() }, digits).ok()?;
-    (fact.verdict == Verdict::Proved).then(|| Fact { ground: Ground::Everywhere(Method::default()), ..fact })
 }
 
 fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {

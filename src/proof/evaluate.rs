@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::algebra::{Form, Normalizer, Order, Stop};
 use crate::analysis::{Evidence, Measured, Settler, Trouble, Value, check_defined, holds_at};
-use crate::expr::{Expr, Feature, Point, Range};
+use crate::expr::{Expr, Feature, Node, Point, Range};
 use crate::number::{Enclosure, Signs};
 use crate::order::{Assumptions, Case, merge};
 
@@ -58,7 +58,7 @@ fn number(expr: &Expr, given: &Expr, digits: u32) -> Result<Derived<Value>, Trou
         let settled = settler.settle(expr)?;
         check_defined(&settled, &[])?;
         let mut value = Value::of(&settled, digits);
-        if let crate::expr::Node::Enclosed { enclosure, .. } = settled.node() {
+        if let Node::Enclosed { enclosure, .. } = settled.node() {
             value = (**enclosure).clone().into();
         }
         Ok(Derived { value, premises: settler.measured })
@@ -71,7 +71,7 @@ fn number(expr: &Expr, given: &Expr, digits: u32) -> Result<Derived<Value>, Trou
         };
         if best.value.enclosure.is_sharp(digits)
             || best.premises.iter().any(is_limited)
-            || matches!(expr.node(), crate::expr::Node::Quantity(_))
+            || matches!(expr.node(), Node::Quantity(_))
         {
             break;
         }

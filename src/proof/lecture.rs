@@ -6,7 +6,7 @@
 
 use std::cell::OnceCell;
 
-use super::claim::lipschitz_bound;
+use super::bounds::lipschitz_bound;
 use super::{Claim, Fact, Ground, Verdict, judge};
 use crate::algebra::Stop;
 use crate::analysis::{Trouble, Value, as_bindings};

@@ -3,6 +3,7 @@
 //! A [`Fact`] has no public constructor. The rules here take what the searches found, evaluate each
 //! witness again, and record the ground on which they judged. The derivation prints that ground.
 
+mod bounds;
 mod claim;
 mod evaluate;
 mod lecture;

@@ -4,15 +4,16 @@ use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
 use crate::algebra::Stop;
-use crate::analysis::{Place, Value};
+use crate::analysis::{Place, Stretch, Value};
 use crate::construction::{Construction, Sweep, Tuned};
 use crate::document::{Subject, reason};
-use crate::expr::Point;
+use crate::expr::{Expr, Point};
 use crate::grid::Norm;
 use crate::network::{Activation, Shape};
 use crate::number::decimal::Decimal;
 use crate::number::{Direction, Extended};
-use crate::proof::{Fact, Ground, Outcome, Step, Verdict};
+use crate::order::Case;
+use crate::proof::{Derived, Fact, Ground, Outcome, Step, Verdict};
 use crate::script::{Answer, Checked};
 
 const FORMAT: u32 = 1;
@@ -127,7 +128,7 @@ impl Writer {
         match evaluation.outcome() {
             Outcome::Open(stop) => found["reason"] = reason(stop).into(),
             Outcome::Cases(cases) => {
-                let case = |case: &crate::order::Case<crate::proof::Derived<crate::expr::Expr>>| json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() });
+                let case = |case: &Case<Derived<Expr>>| json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() });
                 found = json!({ "cases": cases.iter().map(case).collect_vec() });
             }
             Outcome::Number(derived) => {
@@ -139,7 +140,7 @@ impl Writer {
             }
         }
         if !stretches.is_empty() {
-            let row = |stretch: &crate::analysis::Stretch| json!({ "when": stretch.region.condition().to_string(), "value": stretch.formula.to_string(), "slope": stretch.slope.as_ref().map(ToString::to_string) });
+            let row = |stretch: &Stretch| json!({ "when": stretch.region.condition().to_string(), "value": stretch.formula.to_string(), "slope": stretch.slope.as_ref().map(ToString::to_string) });
             found["pieces"] = stretches.iter().map(row).collect();
         }
         found

@@ -1,6 +1,7 @@
 //! Running scripts: definitions, claims and expressions, from text to facts.
 
 mod binding;
+mod condition;
 mod faults;
 mod markdown;
 mod objects;
@@ -11,12 +12,12 @@ pub use run::{Answer, Checked, Evaluated, Report, check, constant, eval, target}
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 
 /// The only way in which a script reaches a file. It is given the name as the script wrote it.
 pub type Loader<'a> = &'a dyn Fn(&str) -> Result<Arc<Source>, Diagnostic>;
 
 /// A loader for scripts that may read nothing.
 pub fn no_files(name: &str) -> Result<Arc<Source>, Diagnostic> {
-    Err(Diagnostic::new(crate::diagnostic::Code::File, format!("the file \"{name}\" cannot be read from here")))
+    Err(Diagnostic::new(Code::File, format!("the file \"{name}\" cannot be read from here")))
 }

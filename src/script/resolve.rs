@@ -113,7 +113,7 @@ impl<'a> Resolver<'a> {
         Scope { locals, values: Rc::clone(&scope.values), visible: position, caller }
     }
 
-    fn expand(
+    pub fn expand(
         &mut self,
         position: usize,
         arguments: Vec<Expr>,
@@ -380,70 +380,6 @@ impl<'a> Resolver<'a> {
 
     pub fn condition(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
         self.descend(term, scope, Self::unchecked_condition)
-    }
-
-    /// Joins conditions from left to right. What follows a `decisive` one is not looked at.
-    fn guarded(&mut self, parts: &[Term], decisive: bool, scope: &Scope) -> Resolved<Expr> {
-        let mut resolved = Vec::new();
-        for part in parts {
-            resolved.push(self.condition(part, scope)?);
-            if resolved[resolved.len() - 1].is(decisive.into()) {
-                break;
-            }
-        }
-        Ok(resolved
-            .into_iter()
-            .tree_reduce(|a, b| if decisive { a.or(&b) } else { a.and(&b) })
-            .expect("there is a part"))
-    }
-
-    fn unchecked_condition(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
-        let is_condition = |position: &usize| {
-            matches!(self.definitions[*position].body.shape, Shape::Name(_) | Shape::Call(..) | Shape::Member(..))
-                || self.definitions[*position].body.is_condition()
-        };
-        let defined = |name: &String| {
-            self.lookup(name, scope)
-                .filter(|position| *position >= PRELUDE.0.len() && !scope.locals.contains_key(name))
-                .filter(is_condition)
-        };
-        match &term.shape {
-            Shape::Chain(first, links) => {
-                let sides: Vec<Expr> = std::iter::once(&**first)
-                    .chain(links.iter().map(|link| &link.1))
-                    .map(|side| self.number(side, scope))
-                    .try_collect()?;
-                let chain =
-                    Expr::all(sides.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.0, b)));
-                // Only `and` guards: every side of a chain needs a value.
-                let later =
-                    sides.iter().skip(2).filter(|side| !side.has(Feature::Infinity) && !side.has(Feature::Quantity));
-                Ok(Expr::all(later.map(|side| side.compare(crate::number::Signs::ZERO, side)).chain([chain])))
-            }
-            Shape::And(parts) => self.guarded(parts, false, scope),
-            Shape::Or(parts) => self.guarded(parts, true, scope),
-            Shape::Not(inner) => Ok(self.condition(inner, scope)?.negated()),
-            Shape::Member(owner, member, arguments) if arguments.is_empty() => {
-                self.member_condition(owner, member, term.span, scope)
-            }
-            Shape::Name(name) if let Some(position) = defined(name) => {
-                self.expand(position, Vec::new(), true, term.span, scope)
-            }
-            Shape::Call(name, arguments, binders)
-                if binders.is_empty()
-                    && let Some(position) = defined(name) =>
-            {
-                self.numbers(arguments, scope)
-                    .and_then(|arguments| self.expand(position, arguments, true, term.span, scope))
-            }
-            _ => Err(self.fault(
-                Code::Arguments,
-                term.span,
-                scope,
-                "a condition is needed here, and this is a number",
-                "compare it with something: =, !=, <, <=, > or >=",
-            )),
-        }
     }
 }
 

@@ -8,11 +8,12 @@ use itertools::Itertools;
 use super::faults::Unresolved;
 use super::resolve::{PRELUDE, Resolved, Resolver, Scope};
 use super::{Loader, markdown, no_files};
-use crate::analysis::{Stretch, stretches};
+use crate::algebra::Stop;
+use crate::analysis::{Stretch, Trouble, stretches};
 use crate::budget::{self, Effort};
 use crate::construction::{Failure, Given, Written};
 use crate::diagnostic::{Code, Diagnostic, Place, Source};
-use crate::expr::{Expr, Feature, Node, Point, Symbol};
+use crate::expr::{Expr, Feature, Measure, Node, Point, Symbol};
 use crate::network;
 use crate::notation::{Binder, Set, Shape, Term};
 use crate::number::Rational;
@@ -168,7 +169,7 @@ impl Resolver<'_> {
             }
             _ => (self.members(&binder, scope)?, true),
         };
-        let (mut facts, mut empty) = (Vec::new(), self.places.explain(crate::analysis::Trouble::Empty, &place));
+        let (mut facts, mut empty) = (Vec::new(), self.places.explain(Trouble::Empty, &place));
         for member in members {
             let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), free) {
                 Err(Failure::Input(fault)) if fault.code == Code::Empty && fault.place.as_ref() == Some(&place) => {
@@ -179,11 +180,7 @@ impl Resolver<'_> {
                 fact => fact?,
             };
             let is_last = fact.verdict() == Verdict::Refuted || budget::left() == 0;
-            let fact = if is_last && fact.verdict() == Verdict::Proved {
-                Fact::open(crate::algebra::Stop::Exhausted)
-            } else {
-                fact
-            };
+            let fact = if is_last && fact.verdict() == Verdict::Proved { Fact::open(Stop::Exhausted) } else { fact };
             facts.push((Point::from([(Symbol::new(&binder.name), member)]), fact));
             if is_last {
                 break;
@@ -240,7 +237,7 @@ impl Resolver<'_> {
             .map_err(|trouble| self.places.explain(trouble, &self.source.place(query.span)))?;
         let is_short = evaluation.value().enclosure.exact().is_some_and(|count| *count <= 1000);
         let table = match expr.node() {
-            Node::Quantity(quantity) if quantity.measure == crate::expr::Measure::Pieces && is_short => {
+            Node::Quantity(quantity) if quantity.measure == Measure::Pieces && is_short => {
                 stretches(quantity).unwrap_or_default()
             }
             _ => Vec::new(),

@@ -6,6 +6,7 @@ mod product;
 mod reader;
 mod spelling;
 mod vocabulary;
+mod words;
 
 pub use reader::read;
 pub use vocabulary::{Role, Vocabulary, is_symbol};

@@ -1,28 +1,12 @@
 //! Grouping a row of operands and signs: calls, powers, and products by position.
 
-use std::collections::VecDeque;
-
 use itertools::Itertools;
 
-use super::Role;
 use super::reader::{Pair, Read, Reader, Rule};
-use super::vocabulary::{canonical, is_symbol};
+use super::vocabulary::canonical;
+use super::words::{Row, Token};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::notation::{Shape, Term};
-
-/// The words that only the options of a construction use.
-const OPTION_WORDS: [&str; 10] =
-    ["dim", "cells", "sample", "activation", "center", "centre", "corner", "shifted", "outer", "threshold"];
-
-/// One place in the row. A word that is a product of letters takes one for each.
-#[derive(Clone)]
-enum Token<'a> {
-    Number { name: String, span: Span },
-    Function { name: String, span: Span },
-    Other(Pair<'a>),
-}
-
-type Row<'a> = VecDeque<Token<'a>>;
 
 fn rule(token: Option<&Token<'_>>) -> Option<Rule> {
     token.map(|token| if let Token::Other(pair) = token { pair.as_rule() } else { Rule::word })
@@ -56,12 +40,6 @@ fn call(name: &str, argument: Term, span: Span) -> Term {
     Term { span, shape: Shape::Call(name.into(), vec![argument], Vec::new()) }
 }
 
-/// Whether a subscript is part of a name, and not a formula such as `2i`.
-fn is_label(index: &str) -> bool {
-    index.bytes().all(|byte| byte.is_ascii_digit())
-        || index.starts_with(char::is_alphabetic) && index.bytes().all(|byte| byte.is_ascii_alphanumeric())
-}
-
 fn is_whole(term: &Term) -> bool {
     matches!(&term.shape, Shape::Number(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
@@ -87,97 +65,6 @@ impl Reader<'_> {
             format!("this has two readings: {} and {}", bracketed(first), bracketed(second)),
         )
         .hint("write the one that you mean")
-    }
-
-    fn is_known_number(&self, name: &str) -> bool {
-        self.bound.contains(name)
-            || self.vocabulary.defined.get(name).map_or_else(
-                || self.bare.contains(name) || self.vocabulary.symbols.contains(name),
-                |role| *role == Role::Number,
-            )
-    }
-
-    /// The letters of `xy` or `x1x2`, if each is a known variable.
-    fn letters(&self, word: &str) -> Option<Vec<String>> {
-        let starts =
-            word.char_indices().filter(|(_, c)| !c.is_ascii_digit()).map(|(start, _)| start).chain([word.len()]);
-        starts
-            .tuple_windows()
-            .map(|(start, end)| Some(word[start..end].to_string()).filter(|letter| self.is_known_number(letter)))
-            .collect()
-    }
-
-    /// What a word stands for. `is_applied` tells whether a bracket follows it.
-    fn classify<'a>(&self, word: &str, span: Span, is_applied: bool) -> Read<Vec<Token<'a>>> {
-        let name = canonical(word);
-        let token = |name: &str, role: Role| match role {
-            Role::Number => Ok(vec![Token::Number { name: name.into(), span }]),
-            Role::Function => Ok(vec![Token::Function { name: name.into(), span }]),
-        };
-        if self.bound.contains(&name) {
-            return token(&name, Role::Number);
-        }
-        if self.defining.as_ref() == Some(&name) {
-            return Err(self
-                .fault(Code::Definition, span, format!("`{name}` is defined by itself"))
-                .hint("a definition cannot recur; iterate(f, n, x) applies a function n times"));
-        }
-        if let Some(role) = self.vocabulary.defined.get(&name) {
-            return token(&name, *role);
-        }
-        match self.vocabulary.built_in(&name) {
-            Some(("inf", _)) if !is_applied => return token("oo", Role::Number),
-            Some((name, role)) => return token(name, role),
-            None if name == "sigma" && is_applied => return token("relu", Role::Function),
-            None if is_symbol(&name) && (!is_applied || self.is_known_number(&name)) => {
-                return token(&name, Role::Number);
-            }
-            None => {}
-        }
-        if self.in_construction && OPTION_WORDS.contains(&word) {
-            return token(word, Role::Number);
-        }
-        if let Some(letters) = self.letters(&name) {
-            return Ok(letters.into_iter().map(|name| Token::Number { name, span }).collect());
-        }
-        let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
-            Some(known) => format!("did you mean `{known}`?"),
-            None if self.in_construction && !is_applied => "a construction takes eps, rho, dim, cells, gamma, sample (center or corner), pulse (shifted or outer) and activation (relu or threshold)".to_string(),
-            None if is_applied => format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product"),
-            None => {
-                "define it with `let`; a free symbol is one letter or a Greek name, and a product is written with *"
-                    .to_string()
-            }
-        };
-        Err(self
-            .fault(
-                Code::UnknownName,
-                span,
-                format!("unknown {} `{word}`", if is_applied { "function" } else { "name" }),
-            )
-            .hint(hint))
-    }
-
-    fn row<'a>(&self, pairs: Vec<Pair<'a>>) -> Read<Row<'a>> {
-        let mut row = Row::new();
-        for (pair, next) in pairs.iter().zip(pairs.iter().skip(1).map(Some).chain([None])) {
-            let is_applied = next.is_some_and(|next| next.as_rule() == Rule::group);
-            let mut inside = pair.clone().into_inner();
-            match (pair.as_rule(), inside.next(), inside.next()) {
-                (Rule::word | Rule::letter, ..) => {
-                    row.extend(self.classify(pair.as_str(), self.span(pair), is_applied)?)
-                }
-                // `x_{12}`, `\log_{2}` and `w_{max}` are names like `x_12`.
-                (Rule::indexed, Some(stem), Some(index))
-                    if pair.as_str().contains('{') && stem.as_str() != "ind" && is_label(index.as_str().trim()) =>
-                {
-                    let word = format!("{}_{}", stem.as_str(), index.as_str().trim());
-                    row.extend(self.classify(&word, self.span(pair), is_applied)?);
-                }
-                _ => row.push_back(Token::Other(pair.clone())),
-            }
-        }
-        Ok(row)
     }
 
     /// `sin 2x`: the argument is the numbers and letters up to the next function.

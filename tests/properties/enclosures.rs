@@ -37,7 +37,7 @@ fn summit(term: &Term, region: &Region) -> Rational {
     for halvings in 0..36 {
         for ((name, [start, end]), sign) in INPUTS.iter().zip(&region.0).cartesian_product([-1, 1, -1, 1]) {
             let mut next = place.clone();
-            next.insert(name.to_string(), ((end.clone() - start) * sign / steps >> halvings as u32) + &place[*name]);
+            next.insert(name.to_string(), (((end.clone() - start) * sign / steps) >> halvings as u32) + &place[*name]);
             if let Some(value) = term.value(&next).filter(|value| region.contains(&next) && *value > best) {
                 (best, place) = (value, next);
             }
