@@ -1,0 +1,93 @@
+//! Tables that survive a trip through a spreadsheet: writing them, and reading them back.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::columns::{Header, headers};
+use super::labels::{is_number, key, words};
+use super::ragged::Shape;
+use super::table::{Fit, Row, Table};
+use super::{fault, time};
+use crate::diagnostic::Diagnostic;
+
+/// A row's number, and its cells by their headers in lower case.
+pub type Record = (usize, BTreeMap<String, String>);
+
+/// The rows of a CSV file or a workbook that has the `required` headers.
+pub fn records(name: &str, bytes: &[u8], required: &[&str]) -> Result<Vec<Record>, Diagnostic> {
+    let fit = |row: &Row| {
+        let header = Header::new(row);
+        let columns = required.iter().filter(|name| header.keys.contains(&key(name))).count();
+        Fit { plausible: columns == required.len(), columns }
+    };
+    let table = Table::read(name, bytes, None, &fit, &mut Vec::new())?;
+    let spelled = |text: &str| required.iter().find(|name| key(name) == key(text)).unwrap_or(&text).to_lowercase();
+    let names = table.header.values().map(spelled).collect_vec();
+    if let Some(missing) = required.iter().find(|name| !names.contains(&name.to_lowercase())) {
+        return Err(fault(format!("{name} has no column `{missing}`")).hint(headers(&table)));
+    }
+    if let Some((column, _)) = names.iter().enumerate().filter(|name| !name.1.is_empty()).duplicates_by(|n| n.1).next()
+    {
+        return Err(fault(format!("{name} repeats a header in column {}", table.column(column))).hint("rename one"));
+    }
+    let shape = Shape::of(&table);
+    let record = |row: &Row| {
+        if shape.is_overlong(row) {
+            let fault = table.fault(row, "there are more cells than headers");
+            return Err(fault.hint("put quotation marks around a cell that holds the separator"));
+        }
+        let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+        Ok((row.number, named.map(|(column, name)| (name.clone(), row.value(column).into())).collect()))
+    };
+    table.rows.iter().map(record).collect()
+}
+
+/// CSV for a spreadsheet, in which text stays text. Excel needs the byte order mark to see UTF-8.
+pub fn csv(rows: &[Vec<String>]) -> String {
+    let lines = rows.iter().map(|row| line(row.iter().map(|text| guarded(text, is_formula(text) || is_value(text)))));
+    std::iter::once("\u{FEFF}".into()).chain(lines).collect()
+}
+
+/// One row of CSV. A semicolon or a tab is quoted too, since a spreadsheet may split there.
+pub fn line<'a>(cells: impl IntoIterator<Item = Cow<'a, str>>) -> String {
+    let quote = |cell: Cow<'a, str>| {
+        if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+            format!("\"{}\"", cell.replace('"', "\"\"")).into()
+        } else {
+            cell
+        }
+    };
+    cells.into_iter().map(quote).join(",") + "\r\n"
+}
+
+/// For a course system's importer, which would take any further apostrophe as part of the cell.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    guarded(text, text != "-" && is_formula(text))
+}
+
+fn guarded(text: &str, at_risk: bool) -> Cow<'_, str> {
+    if at_risk && !is_decimal(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// An apostrophe counts, so that reading can always drop one.
+fn is_formula(text: &str) -> bool {
+    text.starts_with(['\t', '\r', '\n'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '\'', '＝', '＋', '－', '＠'])
+}
+
+/// Whether a spreadsheet may take this for a number, a date or a truth value: `1/8`, `007`, `1e5`, `Jan 8`.
+fn is_value(text: &str) -> bool {
+    let is_part = |word: &str| is_number(word) || ["e", "am", "pm"].contains(&word) || time::month(word).is_some();
+    let is_numeric = text.contains(|c: char| c.is_ascii_digit()) && words(text).all(|(word, _)| is_part(&word));
+    is_numeric || ["true", "false"].iter().any(|truth| text.eq_ignore_ascii_case(truth))
+}
+
+/// A number that a spreadsheet keeps as it is.
+fn is_decimal(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
+    // Excel saves a whole number of twelve digits as `1.23457E+11`.
+    is_number(whole) && is_number(fraction) && (whole == "0" || !whole.starts_with('0')) && whole.len() < 12
+}

@@ -1,0 +1,175 @@
+//! One student's running text, cut into answers at lines such as `q1: …`.
+
+use encoding_rs::Encoding;
+use itertools::Itertools;
+
+use super::labels::{self, Label, Labels};
+use super::{Response, Wanted, cell, html, quoted};
+
+const MARKS: [char; 5] = [':', ')', '=', '.', '：'];
+
+/// All that a student handed in.
+pub struct Script<'a> {
+    wanted: &'a [Wanted],
+    labels: &'a Labels<'a>,
+    /// For each question, whatever was given as its answer.
+    answers: Vec<Vec<Response>>,
+    /// Text that belongs to no question.
+    stray: Vec<String>,
+    /// A cause for doubting every answer.
+    doubt: Option<String>,
+}
+
+/// The lines from one label to the next.
+#[derive(Default)]
+struct Section {
+    question: Option<usize>,
+    /// No mark ends the label, so `q1 - 2` may be 2 or −2.
+    unclear: bool,
+    text: String,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(wanted: &'a [Wanted], labels: &'a Labels<'a>) -> Self {
+        Self { wanted, labels, answers: vec![Vec::new(); wanted.len()], stray: Vec::new(), doubt: None }
+    }
+
+    pub fn doubt(&mut self, cause: impl Into<String>) {
+        self.doubt.get_or_insert(cause.into());
+    }
+
+    pub fn add_html(&mut self, source: &str, guess: Option<&'static Encoding>) {
+        let (text, lost) = html::text(source);
+        if let Some(lost) = lost {
+            self.doubt(format!("the text has {lost}, which cannot be read"));
+        }
+        self.add(&text, guess, None);
+    }
+
+    /// A text without labels answers the question that it is `about`, or the only one.
+    pub fn add(&mut self, text: &str, guess: Option<&'static Encoding>, about: Option<usize>) {
+        let mut sections = vec![Section::default()];
+        for line in text.lines().filter(|line| !is_fence(line)) {
+            if let Some(section) = self.opened_by(line) {
+                sections.push(section);
+            } else if let Some(section) = sections.last_mut() {
+                section.text.extend(["\n", line]);
+            }
+        }
+        if let [whole] = &mut sections[..] {
+            whole.question = about.or((self.wanted.len() == 1).then_some(0));
+        }
+        for Section { question, unclear, text } in sections {
+            let mut response = cell::response(&text, guess);
+            match question {
+                _ if response == Response::Blank => {}
+                None => self.stray.push(response.text().into()),
+                Some(question) => {
+                    if unclear {
+                        response.doubt("no `:` follows the question's id, so it is unclear where the answer starts");
+                    }
+                    self.answers[question].push(response);
+                }
+            }
+        }
+    }
+
+    fn opened_by(&self, line: &str) -> Option<Section> {
+        let line = line.trim();
+        let start = line.trim_start_matches(['#', '*', '(', ' ']);
+        if !start.starts_with(char::is_alphanumeric) {
+            return None;
+        }
+        let is_numbered = labels::is_numbered(start);
+        let Some(Label { question, bare, rest }) = self.labels.leading(start) else {
+            return is_numbered.then(|| Section { text: line.into(), ..Section::default() });
+        };
+        let section = |unclear, text: &str| Some(Section { question: Some(question), unclear, text: text.into() });
+        // A line of a formula may well start with a number, or with a letter that is also an id.
+        let is_heading = line.starts_with('#');
+        let is_own_id = start.starts_with(&self.wanted[question].id) && rest.starts_with([':', ')', '.']);
+        match after_mark(rest, line.starts_with('*')) {
+            _ if bare && !is_heading && !is_own_id => None,
+            Some(answer) => section(false, answer),
+            None if !is_numbered && !is_heading => None,
+            None if rest.trim_matches(['*', '#', ' ']).is_empty() => section(false, ""),
+            None => section(true, line),
+        }
+    }
+
+    /// One response for each question.
+    pub fn responses(self, student: &str, notes: &mut Vec<String>) -> Vec<Response> {
+        let mut responses = self.answers.iter().map(|given| only(given)).collect_vec();
+        let missing = responses.iter().positions(|response| *response == Response::Blank).collect_vec();
+        for &question in &missing {
+            let id = &self.wanted[question].id;
+            let host = |given: &Vec<Response>| given.iter().any(|answer| self.mentions(answer.text(), question));
+            if let Some(host) = self.answers.iter().position(host) {
+                let cause = format!("the answer to {id} seems to stand inside that to {}", self.wanted[host].id);
+                responses[host].doubt(&cause);
+                responses[question] = responses[host].clone();
+            } else if !self.stray.is_empty() {
+                let cause = format!("no answer is labelled {id}, and some text belongs to no question");
+                responses[question] = Response::Doubtful { text: self.stray.join("\n"), cause };
+            }
+        }
+        if !self.stray.is_empty() {
+            let stray = quoted(&self.stray.join(" "));
+            notes.push(format!("{} has text that belongs to no question: {stray}", quoted(student)));
+        }
+        if let Some(cause) = self.doubt {
+            notes.push(format!("{} goes to review: {cause}", quoted(student)));
+            for response in &mut responses {
+                response.doubt(&cause);
+            }
+        }
+        responses
+    }
+
+    /// Whether an answer holds another question's label: `q2:` within a line, or `2)` or `b)` at the start of one.
+    fn mentions(&self, answer: &str, question: usize) -> bool {
+        let last_word = |text: &str| labels::words(text).last().map(|(word, _)| word);
+        let number = last_word(&self.wanted[question].id);
+        let opens = |line: &str| {
+            let first = line.split_whitespace().next().unwrap_or_default();
+            let is_short = first.trim_start_matches('(').trim_end_matches(MARKS).chars().all(char::is_alphanumeric);
+            is_short && first.ends_with(MARKS) && last_word(first) == number
+        };
+        let is_label = |word: &str| {
+            self.labels.leading(word).is_some_and(|label| {
+                label.question == question && !label.bare && (labels::is_numbered(word) || label.rest.starts_with(':'))
+            })
+        };
+        answer.lines().skip(1).any(opens) || answer.split([' ', '\t', '\n', ',', ';']).any(is_label)
+    }
+}
+
+/// What follows the mark that ends a label.
+fn after_mark(rest: &str, bold: bool) -> Option<&str> {
+    let stars: &[char] = if bold { &['*'] } else { &[] };
+    let rest = rest.trim_start_matches(stars);
+    let answer = rest.trim_start().strip_prefix(MARKS)?;
+    // The point of `q1.5` or `q1 .5` may belong to the answer, and that of `q1.b` to the id.
+    if rest.trim_start().starts_with('.') && answer.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    // `q2 (a): …` has two marks.
+    let second = answer.strip_prefix(':').or(answer.strip_prefix(". ")).filter(|_| rest.starts_with([')', '.']));
+    Some(second.unwrap_or(answer).trim_start_matches(stars))
+}
+
+/// Markdown's fence around code. A rule of dashes stays, since it may be the bar of a fraction.
+fn is_fence(line: &str) -> bool {
+    line.trim().strip_prefix("```").is_some_and(|language| ["", "text", "latex", "math"].contains(&language))
+}
+
+fn only(given: &[Response]) -> Response {
+    match given.iter().all_equal_value() {
+        Ok(response) => response.clone(),
+        Err(_) if given.is_empty() => Response::Blank,
+        Err(_) => Response::Doubtful {
+            text: given.iter().map(Response::text).join("\n"),
+            cause: "the question is answered more than once".into(),
+        },
+    }
+}
