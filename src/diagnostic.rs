@@ -21,7 +21,48 @@ impl Source {
     }
 
     pub fn place(self: &Arc<Self>, span: Span) -> Place {
-        Place { source: Arc::clone(self), span }
+        let [start, end] = [span.start, span.end].map(|position| self.text.floor_char_boundary(position));
+        Place { source: Arc::clone(self), span: Span { start, end } }
+    }
+
+    pub fn excerpt(self: &Arc<Self>) -> Excerpt {
+        Excerpt { source: Arc::clone(self), start: 0, text: self.text.clone() }
+    }
+}
+
+/// Text to be read, and where it starts in its source. It may differ from what stands there: a
+/// quoted block has its margins blanked, and a string its escapes undone.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub source: Arc<Source>,
+    pub start: usize,
+    pub text: String,
+}
+
+impl Excerpt {
+    pub fn place(&self, range: Range<usize>) -> Place {
+        self.source.place(Span { start: self.start + range.start, end: self.start + range.end })
+    }
+
+    pub fn whole(&self) -> Place {
+        self.place(0..self.text.len())
+    }
+
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { source: Arc::clone(&self.source), start: self.start + range.start, text: self.text[range].to_string() }
+    }
+
+    /// The part that `inner`, a slice of this text, is.
+    pub fn slice(&self, inner: &str) -> Self {
+        let start = inner.as_ptr().addr() - self.text.as_ptr().addr();
+        self.part(start..start + inner.len())
+    }
+
+    /// Puts spaces in place of some text, so that the rest stays where it is.
+    pub fn blank(&mut self, range: Range<usize>) {
+        let blanks: String =
+            self.text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        self.text.replace_range(range, &blanks);
     }
 }
 
@@ -72,6 +113,10 @@ pub enum Code {
     Limit,
     Network,
     File,
+    Markup,
+    Template,
+    Tex,
+    Assignment,
 }
 
 impl Code {
@@ -88,6 +133,10 @@ impl Code {
             Self::Limit => "limit",
             Self::Network => "network",
             Self::File => "file",
+            Self::Markup => "markup",
+            Self::Template => "template",
+            Self::Tex => "tex",
+            Self::Assignment => "assignment",
         }
     }
 }

@@ -10,6 +10,12 @@ mod budget;
 
 mod diagnostic;
 
+mod hash;
+
+mod encoding;
+
+mod class;
+
 mod number;
 
 mod notation;
@@ -38,7 +44,11 @@ mod construction;
 
 mod script;
 
+mod figure;
+
 mod document;
+
+mod handout;
 
 mod render;
 

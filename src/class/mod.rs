@@ -26,7 +26,6 @@ mod workbook;
 
 use itertools::Itertools;
 
-pub use self::records::{csv, records};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// A question, or a part of one, whose answers are to be found.

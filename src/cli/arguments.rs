@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::budget;
 use crate::grid::{Pulse, Sample};
 use crate::network::Activation;
+use crate::render::Layout;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 proved or computed, 1 decided against what was asserted, 2 bad input, 3 undecided.";
@@ -22,10 +23,10 @@ pub struct Arguments {
     pub common: Common,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Output and effort")]
 pub struct Common {
-    /// Write the derivation to a .md or .tex file, or a sweep to .csv; may be repeated
+    /// Write a .md, .tex, .html or .pdf file, or a sweep to .csv; may be repeated
     #[arg(short, long, value_name = "FILE", global = true)]
     pub output: Vec<PathBuf>,
     /// Print one JSON document in place of the summary
@@ -37,10 +38,38 @@ pub struct Common {
     /// The work allowed for each claim or value, in millions of steps
     #[arg(long, value_name = "MILLIONS", global = true, default_value_t = budget::DEFAULT_MILLIONS, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     pub budget: u64,
+    /// Use the templates in this folder in place of the built-in ones of the same names
+    #[arg(long, value_name = "FOLDER", global = true)]
+    pub templates: Option<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Question(Question),
+    /// Build a handout or slides from Markdown with checked blocks; a false claim stops the build
+    #[command(
+        after_help = "Examples:\n  pulsecheck handout lecture.md -o lecture.html -o lecture.pdf\n  pulsecheck handout lecture.md -o slides.pdf --layout slides --set eps=1/5"
+    )]
+    Handout(Handout),
+    /// Write out something that works, to start from
+    #[command(after_help = "Example:\n  pulsecheck new lecture")]
+    New {
+        kind: Starter,
+        /// Where to write it
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  pulsecheck completions bash > ~/.local/share/bash-completion/completions/pulsecheck"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The commands that find something out, and can write its derivation.
+#[derive(Debug, Subcommand)]
+pub enum Question {
     /// Build the lecture's network for a target, and judge every claim of the proof
     #[command(after_help = "Example:\n  pulsecheck prove \"sin(pi*x)*y\" --eps 1/10 -o handout.md -o handout.tex")]
     Prove(Construction),
@@ -73,6 +102,39 @@ pub enum Command {
         #[arg(short = 'e', long, conflicts_with = "files", allow_hyphen_values = true)]
         text: Option<String>,
     },
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Starter {
+    /// The lecture on three-layer networks, as a handout source
+    Lecture,
+    /// A short handout source on depth
+    Depth,
+    /// A problem set on the lecture, and a made-up class's answers
+    Assignment,
+    /// The built-in templates
+    Templates,
+}
+
+#[derive(Debug, Args)]
+pub struct Handout {
+    #[arg(value_name = "FILE.md")]
+    pub source: PathBuf,
+    /// What a .tex or .pdf output is
+    #[arg(long, default_value = "article", value_parser = one_of(&Layout::NAMES))]
+    pub layout: Layout,
+    /// Write the instructor's version, with the solutions
+    #[arg(long)]
+    pub solutions: bool,
+    /// Give a parameter of the front matter another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// Write the output, marked as a draft, even if a claim is refuted or undecided
+    #[arg(long)]
+    pub draft: bool,
+    /// Build again whenever the source, or a file that it uses, is saved
+    #[arg(long)]
+    pub watch: bool,
 }
 
 fn one_of<T: Copy + Send + Sync + 'static>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

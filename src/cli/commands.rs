@@ -1,30 +1,28 @@
-//! From the arguments of each command to its result.
+//! The `prove`, `tune`, `eval` and `check` commands.
 
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::arguments::{self, Command};
-use super::files;
-use crate::budget::Effort;
+use super::arguments::{self, Question};
+use super::files::{self, File, refuse};
+use super::{Ended, Run, outputs, print};
 use crate::construction::{self, Construction, Failure, Given, Options, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::document::Subject;
+use crate::document::{Subject, reason};
+use crate::encoding::line_endings;
+use crate::grid::MOST_UNITS;
+use crate::handout::{self, Setting};
 use crate::number::Rational;
-use crate::script;
+use crate::proof::Verdict;
+use crate::render::{self, Layout};
+use crate::script::{self, Report};
 
 const MOST_ROWS: u32 = 500;
 
-pub struct Runner {
-    pub effort: Effort,
-    /// The files that were read, which no output may replace.
-    pub inputs: RefCell<Vec<PathBuf>>,
-}
-
-fn argument(name: &str, text: &str) -> Arc<Source> {
-    Source::new(name, files::line_endings(text))
+pub fn argument(name: &str, text: &str) -> Arc<Source> {
+    Source::new(name, line_endings(text))
 }
 
 /// Splits at the commas that are outside brackets.
@@ -36,12 +34,7 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-impl Runner {
-    fn read(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
-        self.inputs.borrow_mut().extend(path.canonicalize());
-        files::read(path)
-    }
-
+impl Run {
     fn options(&self, flags: &arguments::Construction) -> Result<Options, Failure> {
         let given = |name: &str, text: &Option<String>| {
             text.as_ref().map(|text| script::constant(&argument(name, text), &self.effort)).transpose()
@@ -93,34 +86,35 @@ impl Runner {
         Ok((parameter, values))
     }
 
-    fn check(&self, path: &Path) -> script::Report {
-        let is_markdown = path.extension().is_some_and(|extension| {
-            ["md", "qmd", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
-        let beside = |name: &str| self.read(&path.parent().unwrap_or(path).join(name));
-        match self.read(path) {
-            Ok(source) => script::check(&source, is_markdown, &self.effort, &beside),
-            Err(fault) => script::Report { faults: vec![fault], ..Default::default() },
-        }
+    fn check(&self, path: &Path) -> Report {
+        let judge = |setting: Setting<'_>| {
+            let source = self.files.read(path)?;
+            Ok(match files::extension(path).as_str() {
+                "md" | "qmd" | "markdown" => handout::build(&source, &[], setting)?.report.with_some_claim(&source),
+                _ => script::check(&source, &self.effort, setting.loader),
+            })
+        };
+        self.with_setting(path, false, judge)
+            .unwrap_or_else(|fault| Report { faults: vec![fault], ..Report::default() })
     }
 
-    pub fn run(&self, command: &Command) -> Result<Subject, Failure> {
-        let (effort, here) = (&self.effort, |name: &str| self.read(Path::new(name)));
+    fn subject(&self, command: &Question) -> Result<Subject, Failure> {
+        let (effort, here) = (&self.effort, |name: &str| self.files.read(Path::new(name)));
         let target =
             |flags: &arguments::Construction| script::target(&argument("TARGET", &flags.target), effort, &here);
         Ok(match command {
-            Command::Eval { text } => {
+            Question::Eval { text } => {
                 Subject::Eval(Box::new(script::eval(&argument("TEXT", text), effort, &here)?), effort.digits)
             }
-            Command::Check { text: Some(text), .. } => {
-                Subject::Check(vec![script::check(&argument("TEXT", text), false, effort, &here)])
+            Question::Check { text: Some(text), .. } => {
+                Subject::Check(vec![script::check(&argument("TEXT", text), effort, &here)])
             }
-            Command::Check { files, .. } => Subject::Check(files.iter().map(|path| self.check(path)).collect_vec()),
-            Command::Prove(flags) => {
+            Question::Check { files, .. } => Subject::Check(files.iter().map(|path| self.check(path)).collect_vec()),
+            Question::Prove(flags) => {
                 let (definitions, written) = target(flags)?;
                 Subject::Prove(definitions, Box::new(Construction::new(written, &self.options(flags)?, effort)?))
             }
-            Command::Tune { construction: flags, sweep: Some(sweep) } => {
+            Question::Tune { construction: flags, sweep: Some(sweep) } => {
                 let (parameter, values) = self.sweep(sweep)?;
                 Subject::Sweep(construction::sweep(
                     &target(flags)?.1,
@@ -130,7 +124,7 @@ impl Runner {
                     effort,
                 )?)
             }
-            Command::Tune { construction: flags, sweep: None } => {
+            Question::Tune { construction: flags, sweep: None } => {
                 let options = self.options(flags)?;
                 if let Some(fixed) = options.cells.as_ref().or(options.gamma.as_ref()) {
                     let fault = Diagnostic::new(Code::Parameter, "tune chooses the cells and gamma itself")
@@ -140,5 +134,70 @@ impl Runner {
                 Subject::Tune(Box::new(construction::tune(Construction::new(target(flags)?.1, &options, effort)?)))
             }
         })
+    }
+
+    /// The network's weights, and a sweep's table.
+    fn data_files(&self, subject: &Subject, network: Option<&Path>) -> Result<Vec<File>, Diagnostic> {
+        let design = match subject {
+            Subject::Sweep(sweep) => {
+                let tables = self.common.output.iter().filter(|path| !outputs::is_document(path));
+                return Ok(tables.map(|path| (path.clone(), render::csv(sweep, subject.digits()).into())).collect());
+            }
+            Subject::Prove(_, construction) => Some(construction.lecture.design()),
+            Subject::Tune(tuning) => tuning.measured.as_ref().map(|tuned| tuned.lecture.design()),
+            _ => None,
+        };
+        let Some((path, design)) = network.zip(design) else { return Ok(Vec::new()) };
+        let too_large = || {
+            refuse(
+                path,
+                &format!("the network has more than {MOST_UNITS} units"),
+                "use fewer cells; `pulsecheck tune` finds the fewest that do",
+            )
+        };
+        Ok(vec![(path.into(), design.network().ok_or_else(too_large)?.to_json().into())])
+    }
+
+    pub fn answer(&self, question: &Question) -> Ended {
+        let (network, is_sweep) = match question {
+            Question::Prove(flags) => (flags.network.as_ref(), false),
+            Question::Tune { construction, sweep } => (construction.network.as_ref(), sweep.is_some()),
+            _ => (None, false),
+        };
+        if let (Some(path), true) = (network, is_sweep) {
+            return Err(refuse(path, "a sweep has many networks", "write one of them with `pulsecheck prove`").into());
+        }
+        outputs::plan(&self.common.output, is_sweep.then_some("csv"), network)?;
+        let subject = match self.subject(question) {
+            Ok(subject) => subject,
+            Err(Failure::Input(fault)) => return Err((*fault).into()),
+            Err(Failure::Open(stop)) => {
+                print(&if self.common.json {
+                    render::undecided_json(&stop)
+                } else {
+                    format!("undecided: {}\n", reason(&stop))
+                })?;
+                return Ok(Verdict::Undecided);
+            }
+        };
+        if let Subject::Check(reports) = &subject
+            && reports.iter().any(|report| !report.faults.is_empty())
+        {
+            if !self.common.json && reports.iter().any(|report| !report.claims.is_empty()) {
+                print(&self.summary(&subject)?)?;
+            }
+            return Err(reports.iter().flat_map(|report| report.faults.clone()).collect_vec().into());
+        }
+        let (summary, mut written) = (self.summary(&subject)?, self.data_files(&subject, network.map(AsRef::as_ref))?);
+        if self.common.output.iter().any(|path| outputs::is_document(path)) {
+            written.extend(self.documents(
+                &subject.derivation(&self.templates)?,
+                &self.common.output,
+                Layout::Article,
+            )?);
+        }
+        self.write(&written)?;
+        print(&summary)?;
+        Ok(subject.verdict())
     }
 }

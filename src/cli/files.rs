@@ -1,84 +1,132 @@
 //! Reading files as people save them, and writing them whole or not at all.
 
-use std::io::Write;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use itertools::Itertools;
+use tempfile::TempPath;
 
 use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::encoding::decode;
+use crate::hash;
 
 const LARGEST_INPUT: u64 = 256 << 20;
 
-fn fault(verb: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
+/// A file that is still to be written.
+pub type File = (PathBuf, Vec<u8>);
+
+/// The file system, as one run sees it.
+#[derive(Default)]
+pub struct Files {
+    /// What was asked for, with a hash of its content if it could be read. No output may replace it.
+    inputs: RefCell<BTreeMap<PathBuf, Option<u64>>>,
+}
+
+pub fn fault(verb: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
     let cause = error.to_string();
     let cause = cause.split(" (os error").next().unwrap_or_default().to_lowercase();
     Diagnostic::new(Code::File, format!("cannot {verb} {}: {cause}", path.display()))
         .hint("check the name, the folder and its permissions")
 }
 
-/// Text with `\n` for every line ending. A byte order mark names the encoding; without one it is
-/// UTF-8 if it can be, and else what Windows writes.
-fn decode(bytes: &[u8]) -> String {
-    let encoding = Encoding::for_bom(bytes)
-        .map_or_else(|| if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { WINDOWS_1252 }, |found| found.0);
-    line_endings(&encoding.decode(bytes).0)
+pub fn refuse(path: &Path, cause: &str, hint: &str) -> Diagnostic {
+    Diagnostic::new(Code::File, format!("cannot write {}: {cause}", path.display())).hint(hint)
 }
 
-pub fn line_endings(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).map(|file| std::io::Read::take(file, LARGEST_INPUT + 1));
-    file.and_then(|mut file| std::io::Read::read_to_end(&mut file, &mut bytes))
-        .map_err(|error| fault("read", path, &error))?;
-    if bytes.len() as u64 > LARGEST_INPUT {
-        return Err(Diagnostic::new(
-            Code::Limit,
-            format!("{} is larger than {} MB", path.display(), LARGEST_INPUT >> 20),
-        )
-        .hint("split it"));
-    }
-    let text = decode(&bytes);
-    if text.contains('\0') {
-        return Err(Diagnostic::new(
-            Code::File,
-            format!("{} is not text, or is UTF-16 without a byte order mark", path.display()),
-        )
-        .hint("save it as UTF-8"));
-    }
-    Ok(Source::new(path.display().to_string(), text))
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The file that a path leads to, whether or not it exists yet.
 pub fn destination(path: &Path) -> Result<PathBuf, Diagnostic> {
     if path.is_dir() {
-        return Err(fault("write", path, &std::io::ErrorKind::IsADirectory.into()));
+        return Err(fault("write", path, &ErrorKind::IsADirectory.into()));
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     path.canonicalize()
-        .or_else(|_| folder.canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default())))
+        .or_else(|_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default())))
         .map_err(|error| fault("write", path, &error))
 }
 
-/// Every file is written in full beside its place before the first one takes it.
-pub fn write_all(files: &[(&Path, String)]) -> Result<(), Diagnostic> {
-    let stage = |(path, text): &(&Path, String)| {
-        let place = destination(path)?;
-        let write = || {
-            let mut staged = tempfile::Builder::new()
-                .prefix(".pulsecheck")
-                .make_in(place.parent().unwrap_or(&place), |path| std::fs::File::create_new(path))?;
-            staged.write_all(text.as_bytes())?;
-            place.metadata().map_or(Ok(()), |old| staged.as_file().set_permissions(old.permissions()))?;
-            Ok(staged)
+fn stage(place: &Path, content: &[u8]) -> std::io::Result<TempPath> {
+    let mut staged = tempfile::Builder::new()
+        .prefix(".pulsecheck")
+        .make_in(folder_of(place), |path| std::fs::File::create_new(path))?;
+    staged.write_all(content)?;
+    place.metadata().map_or(Ok(()), |old| staged.as_file().set_permissions(old.permissions()))?;
+    Ok(staged.into_temp_path())
+}
+
+impl Files {
+    pub fn are_unchanged(&self) -> bool {
+        self.inputs
+            .borrow()
+            .iter()
+            .all(|(path, known)| std::fs::read(path).ok().map(|bytes| hash::of(&[&bytes])) == *known)
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
+        self.inputs
+            .borrow_mut()
+            .insert(path.canonicalize().unwrap_or_else(|_| path.into()), read.is_ok().then(|| hash::of(&[&bytes])));
+        read.map_err(|error| fault("read", path, &error))?;
+        if bytes.len() as u64 > LARGEST_INPUT {
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("{} is larger than {} MB", path.display(), LARGEST_INPUT >> 20),
+            )
+            .hint("split it"));
+        }
+        Ok(bytes)
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        let name = path.display().to_string();
+        Ok(Source::new(&name, decode(&name, &self.bytes(path)?)?))
+    }
+
+    /// Every file in a folder and the folders in it, by its path from there.
+    pub fn all_in(&self, folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
+        let entries = std::fs::read_dir(folder)
+            .and_then(|entries| entries.collect::<Result<Vec<_>, _>>())
+            .map_err(|error| fault("read", folder, &error))?;
+        let mut found = Vec::new();
+        for entry in entries.iter().sorted_by_key(|entry| entry.file_name()) {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            match entry.file_type().map_err(|error| fault("read", &entry.path(), &error))? {
+                kind if kind.is_dir() => found.extend(
+                    self.all_in(&entry.path())?.into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+                ),
+                kind if kind.is_file() => found.push((name, self.bytes(&entry.path())?)),
+                // A link in a student's upload could lead to the key.
+                _ => found.push((name, vec![0])),
+            }
+        }
+        Ok(found)
+    }
+
+    /// Every file is written in full beside its place before the first one takes it.
+    pub fn write(&self, files: &[File]) -> Result<(), Diagnostic> {
+        for folder in files.iter().map(|file| folder_of(&file.0)).unique() {
+            std::fs::create_dir_all(folder).map_err(|error| fault("write to", folder, &error))?;
+        }
+        let staged = |(path, content): &File| match destination(path)? {
+            place if self.inputs.borrow().contains_key(&place) => {
+                Err(refuse(path, "it is one of the inputs", "choose another name"))
+            }
+            place => Ok((stage(&place, content).map_err(|error| fault("write", path, &error))?, place)),
         };
-        write().map(|staged| (staged, place.clone())).map_err(|error| fault("write", path, &error))
-    };
-    let staged: Vec<_> = files.iter().map(stage).collect::<Result<_, _>>()?;
-    staged.into_iter().try_for_each(|(file, place)| {
-        file.persist(&place).map(drop).map_err(|error| fault("write", &place, &error.error))
-    })
+        let staged: Vec<_> = files.iter().map(staged).try_collect()?;
+        staged
+            .into_iter()
+            .try_for_each(|(file, place)| file.persist(&place).map_err(|error| fault("write", &place, &error.error)))
+    }
 }

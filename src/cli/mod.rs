@@ -3,24 +3,26 @@
 mod arguments;
 mod commands;
 mod files;
+mod handouts;
 mod outputs;
+mod typeset;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::arguments::Arguments;
-use self::commands::Runner;
-use self::outputs::Outputs;
+use self::arguments::{Arguments, Command, Common};
+use self::files::Files;
 use crate::budget::{self, Effort, Progress};
-use crate::construction::Failure;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{Subject, reason};
+use crate::document::{BUILT_IN, Subject, Templates};
 use crate::proof::Verdict;
 use crate::render;
 
@@ -31,8 +33,33 @@ const BAD_INPUT: u8 = 2;
 /// A run that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// A bar on standard error for each pass over the cells. It draws only on a terminal.
-fn progress() -> Progress {
+/// What one command works with.
+struct Run {
+    common: Common,
+    effort: Effort,
+    files: Files,
+    templates: Templates,
+}
+
+/// Why the input cannot be used.
+struct Faults(Vec<Diagnostic>);
+
+type Ended = Result<Verdict, Faults>;
+
+impl From<Diagnostic> for Faults {
+    fn from(fault: Diagnostic) -> Self {
+        Self(vec![fault])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Faults {
+    fn from(faults: Vec<Diagnostic>) -> Self {
+        Self(faults)
+    }
+}
+
+/// A bar on standard error for each pass over some things. It draws only on a terminal.
+fn progress(verb: &'static str, things: &'static str) -> Progress {
     let (started, state) = (Instant::now(), Mutex::new((0, None::<ProgressBar>)));
     Arc::new(move |more, cells| {
         let (done, bar) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
@@ -42,7 +69,7 @@ fn progress() -> Progress {
             bar.take().inspect(ProgressBar::finish_and_clear);
         } else if started.elapsed() > PATIENCE && more > 0 {
             let style = || {
-                ProgressStyle::with_template("measuring {bar:40} {human_pos}/{human_len} cells")
+                ProgressStyle::with_template(&format!("{verb} {{bar:40}} {{human_pos}}/{{human_len}} {things}"))
                     .expect("the template is well formed")
             };
             bar.get_or_insert_with(|| ProgressBar::new(cells).with_style(style())).set_position(*done);
@@ -60,32 +87,85 @@ fn print(text: &str) -> Result<(), Diagnostic> {
     }
 }
 
-fn execute(arguments: &Arguments) -> Result<Verdict, Vec<Diagnostic>> {
-    let common = &arguments.common;
-    let outputs = Outputs::plan(arguments).map_err(|fault| vec![fault])?;
-    let runner = Runner {
-        effort: Effort { digits: common.digits, steps: common.budget * 1_000_000, progress: progress() },
-        inputs: Default::default(),
-    };
-    let subject = match runner.run(&arguments.command) {
-        Ok(subject) => subject,
-        Err(Failure::Input(fault)) => return Err(vec![*fault]),
-        Err(Failure::Open(stop)) => {
-            let text =
-                if common.json { render::undecided_json(&stop) } else { format!("undecided: {}\n", reason(&stop)) };
-            return print(&text).map(|()| Verdict::Undecided).map_err(|fault| vec![fault]);
-        }
-    };
-    if let Subject::Check(reports) = &subject
-        && reports.iter().any(|report| !report.faults.is_empty())
-    {
-        let is_worth_showing = !common.json && reports.iter().any(|report| !report.claims.is_empty());
-        let unprinted = is_worth_showing.then(|| print(&render::terminal(&subject.summary())).err()).flatten();
-        return Err(reports.iter().flat_map(|report| report.faults.clone()).chain(unprinted).collect());
+fn complain(message: &str) {
+    // There is nowhere left to report that this failed.
+    let _ = std::io::stderr().write_all(message.as_bytes());
+}
+
+impl Run {
+    fn new(common: &Common) -> Self {
+        let effort = Effort {
+            digits: common.digits,
+            steps: common.budget * 1_000_000,
+            progress: progress("measuring", "cells"),
+        };
+        Self { common: common.clone(), effort, files: Files::default(), templates: Templates::default() }
     }
-    let text = if common.json { render::json(&subject) } else { render::terminal(&subject.summary()) };
-    outputs.write(&subject, &runner.inputs.borrow()).and_then(|()| print(&text)).map_err(|fault| vec![fault])?;
-    Ok(subject.verdict())
+
+    /// A file that replaces no template is an error, since a slip in its name would go unnoticed.
+    fn own_templates(&self, folder: &Path) -> Result<Templates, Diagnostic> {
+        let mut own = BTreeMap::new();
+        let is_editors = |name: &str| {
+            name.rsplit('/').next().is_some_and(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
+        };
+        for (name, _) in self.files.all_in(folder)?.iter().filter(|file| !is_editors(&file.0)) {
+            let unknown = || {
+                Diagnostic::new(Code::Template, format!("{} replaces no template", folder.join(name).display()))
+                    .hint("`pulsecheck new templates` writes them all, under their names")
+            };
+            own.insert(
+                BUILT_IN.iter().find(|known| known.0 == name).ok_or_else(unknown)?.0,
+                self.files.read(&folder.join(name))?,
+            );
+        }
+        Ok(Templates::with(own))
+    }
+
+    fn summary(&self, subject: &Subject) -> Result<String, Diagnostic> {
+        Ok(if self.common.json { render::json(subject) } else { render::terminal(&subject.summary(&self.templates)?) })
+    }
+
+    fn execute(&mut self, command: &Command) -> Ended {
+        if let Some(folder) = &self.common.templates {
+            self.templates = self.own_templates(folder)?;
+        }
+        match command {
+            Command::Question(question) => self.answer(question),
+            Command::Handout(flags) => self.handout(flags),
+            Command::New { kind, folder } => self.start(*kind, folder),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "pulsecheck", &mut script);
+                Ok(print(&String::from_utf8_lossy(&script)).map(|()| Verdict::Proved)?)
+            }
+        }
+    }
+}
+
+fn status(ended: Ended) -> u8 {
+    match ended {
+        Ok(Verdict::Proved) => 0,
+        Ok(Verdict::Refuted) => 1,
+        Ok(Verdict::Undecided) => 3,
+        Err(Faults(faults)) => {
+            let colored =
+                std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            faults.iter().for_each(|fault| complain(&render::diagnostic(fault, colored)));
+            BAD_INPUT
+        }
+    }
+}
+
+fn execute(arguments: &Arguments) -> u8 {
+    loop {
+        let mut run = Run::new(&arguments.common);
+        let status = status(run.execute(&arguments.command));
+        if !matches!(&arguments.command, Command::Handout(flags) if flags.watch) {
+            return status;
+        }
+        complain("Watching for changes. Ctrl-C stops.\n");
+        run.wait_for_change();
+    }
 }
 
 /// Runs the command line on these arguments, the program's name first, and gives its exit status.
@@ -102,17 +182,5 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     // Each claim has a budget of its own. Choosing parameters and typesetting draw on none.
     let work = move || budget::separately(u64::MAX, || execute(&arguments)).0;
     let worker = std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread can be started");
-    ExitCode::from(match worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-        Ok(Verdict::Proved) => 0,
-        Ok(Verdict::Refuted) => 1,
-        Ok(Verdict::Undecided) => 3,
-        Err(faults) => {
-            let colored =
-                std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-            faults
-                .iter()
-                .for_each(|fault| drop(std::io::stderr().write_all(render::diagnostic(fault, colored).as_bytes())));
-            BAD_INPUT
-        }
-    })
+    ExitCode::from(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

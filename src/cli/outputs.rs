@@ -1,102 +1,90 @@
-//! The files that a command was asked to write.
+//! A document in the formats that the names of the outputs ask for.
 
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::arguments::{Arguments, Command};
-use super::files;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::document::Subject;
-use crate::grid::MOST_UNITS;
-use crate::render;
+use super::files::{self, File, refuse};
+use super::{Run, typeset};
+use crate::diagnostic::Diagnostic;
+use crate::document::Document;
+use crate::render::{self, Assets, Layout, SOLUTION_PREFIX};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
-    Markdown,
-    Latex,
-    Csv,
-    Network,
+const FORMATS: [&str; 4] = ["md", "tex", "html", "pdf"];
+
+pub fn is_document(path: &Path) -> bool {
+    FORMATS.contains(&files::extension(path).as_str())
 }
 
-pub struct Outputs<'a>(Vec<(&'a Path, Format)>);
-
-fn refuse(path: &Path, cause: &str, hint: &str) -> Diagnostic {
-    Diagnostic::new(Code::File, format!("cannot write {}: {cause}", path.display())).hint(hint)
+/// Refuses what cannot be written, before any work is done. `also` is one more extension that the command knows.
+pub fn plan(outputs: &[PathBuf], also: Option<&str>, others: Option<&PathBuf>) -> Result<(), Diagnostic> {
+    if let Some(path) = outputs.iter().find(|path| !is_document(path) && also != Some(&files::extension(path))) {
+        let hint =
+            format!("use {}", FORMATS.into_iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
+        return Err(refuse(path, "its extension names no format that is written here", &hint));
+    }
+    let places: Vec<PathBuf> = outputs.iter().chain(others).map(|path| files::destination(path)).try_collect()?;
+    places
+        .iter()
+        .duplicates()
+        .next()
+        .map_or(Ok(()), |twice| Err(refuse(twice, "it is named twice", "give each output its own file")))
 }
 
-impl<'a> Outputs<'a> {
-    /// Refuses what cannot be written before any work is done.
-    pub fn plan(arguments: &'a Arguments) -> Result<Self, Diagnostic> {
-        let (network, is_sweep) = match &arguments.command {
-            Command::Prove(flags) => (flags.network.as_deref(), false),
-            Command::Tune { construction, sweep } => (construction.network.as_deref(), sweep.is_some()),
-            _ => (None, false),
+fn assets_of(path: &Path) -> Assets {
+    Assets::beside(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+fn with_assets(path: &Path, text: String, assets: Assets) -> Vec<File> {
+    let beside =
+        assets.files.into_iter().map(|(name, content)| (path.with_file_name(&assets.folder).join(name), content));
+    beside.chain([(path.into(), text.into_bytes())]).collect()
+}
+
+impl Run {
+    /// The file at `path`, and the pictures that go beside it.
+    pub fn rendered(&self, document: &Document, path: &Path, layout: Layout) -> Result<Vec<File>, Diagnostic> {
+        let (mut assets, format) = (assets_of(path), files::extension(path));
+        let text = match format.as_str() {
+            "md" => render::markdown(document, &mut assets),
+            "html" => render::html(document, true, &self.templates)?,
+            _ => render::latex(document, layout, &mut assets, &self.templates)?,
         };
-        if let (Some(path), true) = (network, is_sweep) {
-            return Err(refuse(path, "a sweep has many networks", "write one of them with `pulsecheck prove`"));
+        if format != "pdf" {
+            return Ok(with_assets(path, text, assets));
         }
-        let format = |path: &'a PathBuf| match path
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
-            Some("md") => Ok((path.as_path(), Format::Markdown)),
-            Some("tex") => Ok((path.as_path(), Format::Latex)),
-            Some("csv") if is_sweep => Ok((path.as_path(), Format::Csv)),
-            _ => Err(refuse(
-                path,
-                "its extension names no format that is written here",
-                "use .md or .tex, or .csv for a sweep",
-            )),
-        };
-        let planned: Vec<_> = arguments
-            .common
-            .output
-            .iter()
-            .map(format)
-            .chain(network.map(|path| Ok((path, Format::Network))))
-            .try_collect()?;
-        let places: Vec<PathBuf> = planned.iter().map(|(path, _)| files::destination(path)).try_collect()?;
-        places
-            .iter()
-            .duplicates()
-            .next()
-            .map_or(Ok(Self(planned)), |twice| Err(refuse(twice, "it is named twice", "give each output its own file")))
+        if let Some(pdf) = typeset::pdf(&text, &assets, document)? {
+            return Ok(vec![(path.into(), pdf)]);
+        }
+        // A file of that name may have been edited by hand.
+        let is_free = |kept: &PathBuf| std::fs::read(kept).map_or(true, |old| old == text.as_bytes());
+        let kept = Some(path.with_extension("tex")).filter(is_free).unwrap_or_else(|| path.with_extension("pdf.tex"));
+        self.files.write(&with_assets(&kept, text, assets))?;
+        Err(refuse(path, &format!("no TeX was found, so the LaTeX is kept in {}", kept.display()), typeset::INSTALL))
     }
 
-    pub fn write(&self, subject: &Subject, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-        let derivation = std::cell::LazyCell::new(|| subject.derivation());
-        let text = |&(path, format): &(&'a Path, Format)| {
-            if inputs.contains(&files::destination(path)?) {
-                return Err(refuse(path, "it is one of the inputs", "choose another name"));
-            }
-            let design = match subject {
-                Subject::Prove(_, construction) => Some(construction.lecture.design()),
-                Subject::Tune(tuning) => tuning.measured.as_ref().map(|tuned| tuned.lecture.design()),
-                _ => None,
-            };
-            Ok((
-                path,
-                match (format, subject) {
-                    (Format::Csv, Subject::Sweep(sweep)) => render::csv(sweep, subject.digits()),
-                    (Format::Latex, _) => render::latex(&derivation),
-                    (Format::Network, _) => {
-                        let design = design
-                            .ok_or_else(|| refuse(path, "no design was found", "leave out --network to see why"))?;
-                        let too_large = || {
-                            refuse(
-                                path,
-                                &format!("the network has more than {MOST_UNITS} units"),
-                                "use fewer cells; `pulsecheck tune` finds the fewest that do",
-                            )
-                        };
-                        design.network().ok_or_else(too_large)?.to_json()
-                    }
-                    _ => render::markdown(&derivation),
-                },
-            ))
-        };
-        files::write_all(&self.0.iter().map(text).collect::<Result<Vec<_>, Diagnostic>>()?)
+    pub fn documents(&self, document: &Document, outputs: &[PathBuf], layout: Layout) -> Result<Vec<File>, Diagnostic> {
+        outputs
+            .iter()
+            .filter(|path| is_document(path))
+            .map(|path| self.rendered(document, path, layout))
+            .flatten_ok()
+            .try_collect()
+    }
+
+    /// Writes the files, and clears away the pictures of solutions that an earlier run left beside them.
+    pub fn write(&self, written: &[File]) -> Result<(), Diagnostic> {
+        self.files.write(written)?;
+        let documents = written.iter().filter(|file| ["md", "tex"].contains(&files::extension(&file.0).as_str()));
+        let beside = documents
+            .flat_map(|(path, _)| std::fs::read_dir(path.with_file_name(assets_of(path).folder)))
+            .flatten()
+            .flatten();
+        let stale = beside
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(SOLUTION_PREFIX))
+            .map(|entry| entry.path());
+        stale
+            .filter(|path| written.iter().all(|file| file.0 != *path))
+            .try_for_each(|path| std::fs::remove_file(&path).map_err(|error| files::fault("remove", &path, &error)))
     }
 }

@@ -157,14 +157,11 @@ impl Options {
             _ => Err(refuse(format!("`{symbol}` is not an input of a target"), naming)),
         };
         // An input counts as used even where it cancels, as in `0*y`.
-        let (mut open, mut named) = (vec![written.term.clone()], Vec::new());
-        while let Some(mut term) = open.pop() {
-            let binds = matches!(&term.shape, Shape::Call(_, _, binders) if !binders.is_empty());
-            named.extend(if let Shape::Name(name) = &term.shape { position(&Symbol::new(name)).ok() } else { None });
-            open.extend(term.parts_mut().into_iter().filter(|_| !binds).map(|part| part.clone()));
-        }
+        let named = written.term.mentions().into_iter().filter_map(|part| {
+            position(&Symbol::new(part.head()?)).ok().filter(|_| matches!(part.shape, Shape::Name(_)))
+        });
         let used: Vec<(bool, u32)> =
-            written.function.symbols().iter().map(position).chain(named.into_iter().map(Ok)).try_collect()?;
+            written.function.symbols().iter().map(position).chain(named.map(Ok)).try_collect()?;
         if !used.iter().map(|input| input.0).all_equal() {
             return Err(refuse("this target names its inputs in two ways".into(), naming));
         }

@@ -14,17 +14,21 @@ use crate::syntax::Definition;
 
 /// A user's text, so that Markdown shows it and does nothing with it.
 pub fn literal(text: &str) -> String {
-    text.chars()
-        .map(|c| {
-            if c.is_ascii_punctuation() {
-                format!("\\{c}")
-            } else if c.is_control() {
-                " ".into()
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    let escape = |c: char| match c {
+        // After a backslash, a bracket would start a formula.
+        '(' | ')' | '[' | ']' => format!("&#{};", c as u32),
+        _ if c.is_ascii_punctuation() => format!("\\{c}"),
+        _ if c.is_control() => " ".into(),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+/// The start of a long text, on one line.
+pub fn abridged(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let line = text.split_whitespace().join(" ");
+    line.char_indices().nth(LONGEST).map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 /// Why there is no verdict or no value.
@@ -45,17 +49,15 @@ impl Style {
         binders.iter().map(|binder| if self.tex { binder.tex() } else { binder.to_string() }).join(", ")
     }
 
+    pub fn definition(self, definition: &Definition, sign: &str) -> String {
+        let parameters = definition.parameters.iter().map(Term::name).collect_vec();
+        let head =
+            if parameters.is_empty() { Term::name(&definition.name) } else { Term::call(&definition.name, parameters) };
+        format!("{} {sign} {}", self.term(&head), self.term(&definition.body))
+    }
+
     pub(super) fn definitions(self, definitions: &[Definition]) -> Vec<String> {
-        let one = |definition: &Definition| {
-            let parameters = definition.parameters.iter().map(Term::name).collect_vec();
-            let head = if parameters.is_empty() {
-                Term::name(&definition.name)
-            } else {
-                Term::call(&definition.name, parameters)
-            };
-            format!("{} := {}", self.term(&head), self.term(&definition.body))
-        };
-        definitions.iter().map(one).collect()
+        definitions.iter().map(|definition| self.definition(definition, ":=")).collect()
     }
 
     fn region(self, region: &Expr) -> Option<String> {

@@ -1,69 +1,16 @@
 //! What a command found, as its full derivation or as a summary for the terminal.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
-use tera::{Context, Delimiters, Tera};
 
-use super::facts::literal;
-use super::{Document, Style, reason};
+use super::{Block, Document, Figures, Style, Templates, abridged, literal, reason};
 use crate::budget::Effort;
 use crate::construction::{Construction, Sweep, Tuning};
+use crate::diagnostic::Diagnostic;
 use crate::order::Case;
 use crate::proof::{Derived, Outcome, Verdict};
 use crate::script::{Answer, Checked, Evaluated, Report};
-use crate::syntax::Definition;
-
-macro_rules! templates {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
-}
-
-pub static TEMPLATES: LazyLock<Tera> = LazyLock::new(|| {
-    let mut tera = Tera::new();
-    // Braces belong to TeX.
-    let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] =
-        ["<%", "%>", "<<", ">>", "<#", "#>"].map(Into::into);
-    tera.set_delimiters(Delimiters {
-        block_start,
-        block_end,
-        variable_start,
-        variable_end,
-        comment_start,
-        comment_end,
-    })
-    .expect("each delimiter has two bytes");
-    let templates = templates![
-        "article.tex",
-        "check.md",
-        "eval.md",
-        "prove.md",
-        "sweep.md",
-        "tune.md",
-        "parts/advice.md",
-        "parts/definitions.md",
-        "parts/designs.md",
-        "parts/errors.md",
-        "parts/finding.md",
-        "parts/hypothesis.md",
-        "parts/kinks.md",
-        "parts/network.md",
-        "parts/place.md",
-        "parts/quantity.md",
-        "parts/shape.md",
-        "parts/steep.md",
-        "parts/sweep.md",
-        "parts/threshold.md",
-        "parts/verdict.md",
-        "terminal/check.md",
-        "terminal/eval.md",
-        "terminal/prove.md",
-        "terminal/sweep.md",
-        "terminal/tune.md",
-    ];
-    tera.add_raw_templates(templates).unwrap_or_else(|error| panic!("a built-in template is malformed: {error}"));
-    tera
-});
+use crate::syntax::{Definition, Query};
 
 /// The result of one command.
 pub enum Subject {
@@ -71,16 +18,18 @@ pub enum Subject {
     Tune(Box<Tuning>),
     Sweep(Sweep),
     Check(Vec<Report>),
+    /// The claims of a handout, and whether it is written even if they fail.
+    Handout(Report, bool),
     /// A value, and the digits that the user asked for.
     Eval(Box<Evaluated>, Option<u32>),
 }
 
 impl Style {
-    fn claim(self, checked: &Checked) -> Data {
+    pub fn claim(self, checked: &Checked) -> Data {
         let assertion = &checked.assertion;
         json!({
             "statement": self.term(&assertion.statement),
-            "text": literal(&checked.place.text().split_whitespace().join(" ")),
+            "text": literal(&abridged(checked.place.text())),
             "over": self.binders(&assertion.over),
             "given": assertion.given.as_ref().map(|given| self.term(given)),
             "free": self.symbols(&checked.free),
@@ -100,16 +49,14 @@ impl Style {
         json!({ "scripts": reports.iter().map(script).collect_vec(), "upheld": count(Verdict::Proved), "failed": count(Verdict::Refuted), "open": count(Verdict::Undecided) })
     }
 
-    fn eval(self, evaluated: &Evaluated, digits: Option<u32>) -> Data {
+    pub fn answer(self, query: &Query, answer: &Answer, digits: Option<u32>) -> Data {
         let premises = |premises: &[_]| premises.iter().map(|premise| self.measured(premise)).collect_vec();
-        let query = &evaluated.query;
         let mut data = json!({
-            "definitions": self.definitions(&evaluated.definitions),
             "term": self.term(&query.term),
             "given": query.given.as_ref().map(|given| self.term(given)),
             "digits": digits,
         });
-        match &evaluated.answer {
+        match answer {
             Answer::Shape(shape) => data["shape"] = self.shape(shape),
             Answer::Value(evaluation, stretches) => {
                 data["stretches"] = stretches.iter().map(|stretch| self.stretch(stretch)).collect();
@@ -158,6 +105,7 @@ impl Subject {
                 .map(Checked::outcome)
                 .max()
                 .unwrap_or(Verdict::Undecided),
+            Self::Handout(report, _) => report.claims.iter().map(Checked::outcome).max().unwrap_or(Verdict::Proved),
             Self::Eval(evaluated, digits) => {
                 let is_computed = match &evaluated.answer {
                     Answer::Shape(_) => true,
@@ -180,55 +128,67 @@ impl Subject {
             Self::Prove(_, construction) => construction.digits(),
             Self::Tune(tuning) => tuning.construction.digits(),
             Self::Sweep(sweep) => sweep.rows.first().map_or(Effort::NORM_DIGITS, Construction::digits),
-            Self::Check(_) => 5,
+            Self::Check(_) | Self::Handout(..) => 5,
             Self::Eval(_, digits) => digits.unwrap_or(Effort::DIGITS),
         }
     }
 
-    fn page(&self, folder: &str, tex: bool) -> Document {
+    /// The name of its template, and what that prints.
+    fn data(&self, tex: bool) -> (&'static str, Data) {
         let style = Style { tex, digits: self.digits() + 2 };
-        let (name, data) = match self {
-            Self::Prove(definitions, construction) => {
-                let mut data = style.construction(construction, tex);
-                data["definitions"] = style.definitions(definitions).into();
-                ("prove.md", data)
-            }
+        let (name, mut data) = match self {
+            Self::Prove(definitions, construction) => return ("prove.md", construction.data(definitions, tex)),
             Self::Tune(tuning) => ("tune.md", style.tuning(tuning)),
             Self::Sweep(sweep) => ("sweep.md", style.sweep(sweep)),
             Self::Check(reports) => ("check.md", style.check(reports)),
-            Self::Eval(evaluated, digits) => ("eval.md", style.eval(evaluated, *digits)),
+            Self::Handout(report, is_draft) => {
+                let mut data = style.check(std::slice::from_ref(report));
+                data["draft"] = (*is_draft).into();
+                ("handout.md", data)
+            }
+            Self::Eval(evaluated, digits) => {
+                let mut data = style.answer(&evaluated.query, &evaluated.answer, *digits);
+                data["definitions"] = style.definitions(&evaluated.definitions).into();
+                ("eval.md", data)
+            }
         };
-        let mut context = Context::new();
-        data.as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(key, value)| context.insert_value(key.clone(), convert(value)));
-        context.insert("tex", &tex);
-        let markdown = TEMPLATES
-            .render(&format!("{folder}{name}"), &context)
-            .unwrap_or_else(|error| panic!("a built-in template failed: {error}"));
-        Document::from_markdown(&markdown)
+        data["tex"] = tex.into();
+        (name, data)
     }
 
-    pub fn derivation(&self) -> Document {
-        self.page("", true)
+    pub fn derivation(&self, templates: &Templates) -> Result<Document, Diagnostic> {
+        let figures = match self {
+            Self::Prove(definitions, construction) => {
+                return construction.derivation(definitions, templates).map(numbered);
+            }
+            Self::Sweep(sweep) => sweep.figures(),
+            _ => Figures::new(),
+        };
+        let (name, data) = self.data(true);
+        templates.page(name, data, figures).map(numbered)
     }
 
-    pub fn summary(&self) -> Document {
-        self.page("terminal/", false)
+    pub fn summary(&self, templates: &Templates) -> Result<Vec<Block>, Diagnostic> {
+        let (name, data) = self.data(false);
+        templates.blocks(&format!("terminal/{name}"), data, Figures::new())
     }
 }
 
-/// JSON numbers keep their digits as text, which Tera would not take for numbers.
-fn convert(data: &Data) -> tera::Value {
-    match data {
-        Data::Number(number) => number.as_i64().unwrap_or(i64::MAX).into(),
-        Data::Array(items) => items.iter().map(convert).collect_vec().into(),
-        Data::Object(fields) => fields
-            .iter()
-            .map(|(key, value)| (key.clone(), convert(value)))
-            .collect::<std::collections::BTreeMap<_, _>>()
-            .into(),
-        other => tera::Value::from_serializable(other),
+fn numbered(mut document: Document) -> Document {
+    document.number(false);
+    document
+}
+
+impl Construction {
+    fn data(&self, definitions: &[Definition], tex: bool) -> Data {
+        let style = Style { tex, digits: self.digits() + 2 };
+        let mut data = style.construction(self, tex);
+        (data["definitions"], data["tex"]) = (style.definitions(definitions).into(), tex.into());
+        data
+    }
+
+    /// The whole theorem for its target, step by step.
+    pub fn derivation(&self, definitions: &[Definition], templates: &Templates) -> Result<Document, Diagnostic> {
+        templates.page("prove.md", self.data(definitions, true), self.figures())
     }
 }

@@ -1,105 +1,225 @@
-//! The document, and how Markdown becomes one.
+//! The document: what is said, in no format.
 
-use pulldown_cmark::{Alignment, Event, Options, Parser, Tag};
+use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use super::Anchor;
+use crate::diagnostic::Place;
+use crate::figure::Figure;
+use crate::proof::Verdict;
+
+/// A formula in TeX.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Math {
+    pub tex: String,
+    /// Where it was typed, unless it was computed.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Inline {
     Text(String),
     Code(String),
-    Math(String),
+    Math(Math),
     Strong(Vec<Inline>),
     Emphasis(Vec<Inline>),
+    Struck(Vec<Inline>),
+    Link(String, Vec<Inline>),
+    /// A copy of the anchor that is referred to, and whether its kind is named before its number.
+    Reference(Anchor, bool),
+    Footnote(Vec<Inline>),
+    Break,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+}
+
+/// The alignment of each column, and the rows, the head first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub columns: Vec<Align>,
+    pub rows: Vec<Vec<Vec<Inline>>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Picture {
+    Drawn(Figure),
+    /// A user's own image: the extension of its file, and the content.
+    File(&'static str, Arc<[u8]>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Block {
-    Heading(usize, Vec<Inline>),
+    /// Sections have level 1.
+    Heading(usize, Anchor, Vec<Inline>),
     Paragraph(Vec<Inline>),
-    Display(String),
+    Display(Math, Option<Anchor>),
     Quote(Vec<Block>),
-    List(Vec<Vec<Inline>>),
-    /// Whether each column is set flush right, and the rows, the head first.
-    Table(Vec<bool>, Vec<Vec<Vec<Inline>>>),
+    /// The first number, unless it has bullets.
+    List(Option<u64>, Vec<Vec<Block>>),
+    Code(String),
+    Rule,
+    Table(Table, Option<(Anchor, Vec<Inline>)>),
+    Figure(Picture, Anchor, Vec<Inline>),
+    /// A theorem, a proof, an exercise or the like, with its title.
+    Statement(Anchor, Vec<Inline>, Vec<Block>),
+    /// What the checker found. No Markdown reads as this, so typed mathematics never stands in one.
+    Checked(Verdict, Vec<Block>),
+    /// What is for the slides alone, or for all but them.
+    Only {
+        slides: bool,
+        body: Vec<Block>,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
+    pub title: Vec<Inline>,
+    /// The lines below the title.
+    pub subtitle: Vec<Inline>,
+    pub author: Vec<Inline>,
+    pub date: Vec<Inline>,
     pub blocks: Vec<Block>,
 }
 
-type Events<'a> = std::iter::Peekable<Parser<'a>>;
+impl From<String> for Math {
+    fn from(tex: String) -> Self {
+        Self { tex, place: None }
+    }
+}
 
-/// Reads up to the end of the enclosing tag, or up to a displayed formula.
-fn inlines(events: &mut Events<'_>) -> Vec<Inline> {
-    let mut found = Vec::new();
-    while let Some(event) = events.next_if(|event| !matches!(event, Event::End(_) | Event::DisplayMath(_))) {
-        let mut nested = || (inlines(events), events.next()).0;
-        let text = match event {
-            Event::Code(code) => Inline::Code(code.to_string()),
-            Event::InlineMath(math) => Inline::Math(math.to_string()),
-            Event::Start(Tag::Strong) => Inline::Strong(nested()),
-            Event::Start(Tag::Emphasis) => Inline::Emphasis(nested()),
-            Event::Start(_) => {
-                found.extend(nested());
-                continue;
+impl Inline {
+    pub fn inner_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Strong(inner)
+            | Self::Emphasis(inner)
+            | Self::Struck(inner)
+            | Self::Link(_, inner)
+            | Self::Footnote(inner) => inner,
+            _ => &mut [],
+        }
+    }
+
+    /// Visits these and all inside them.
+    pub fn each(parts: &mut [Self], visit: &mut dyn FnMut(&mut Self)) {
+        for part in parts {
+            visit(part);
+            Self::each(part.inner_mut(), visit);
+        }
+    }
+
+    /// The text without any markup. A formula stays as it is written.
+    pub fn plain(parts: &[Self]) -> String {
+        let one = |part: &Self| match part {
+            Self::Text(text) | Self::Code(text) | Self::Math(Math { tex: text, .. }) => text.clone(),
+            Self::Strong(inner) | Self::Emphasis(inner) | Self::Struck(inner) | Self::Link(_, inner) => {
+                Self::plain(inner)
             }
-            // Raw HTML is never passed on as such.
-            Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => Inline::Text(text.to_string()),
-            _ => Inline::Text(" ".into()),
+            Self::Reference(anchor, named) => anchor.cited(*named),
+            Self::Footnote(_) => String::new(),
+            Self::Break => " ".into(),
         };
-        match (found.last_mut(), text) {
-            (Some(Inline::Text(last)), Inline::Text(more)) => last.push_str(&more),
-            (_, other) => found.push(other),
-        }
-    }
-    found
-}
-
-/// Reads each child of the enclosing tag with `child`.
-fn children<T>(events: &mut Events<'_>, child: impl Fn(&mut Events<'_>) -> T) -> Vec<T> {
-    std::iter::from_fn(|| {
-        events.next_if(|event| matches!(event, Event::Start(_))).map(|_| (child(events), events.next()).0)
-    })
-    .collect()
-}
-
-fn paragraph(events: &mut Events<'_>) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    loop {
-        let text = inlines(events);
-        if text.iter().any(|inline| !matches!(inline, Inline::Text(text) if text.trim().is_empty())) {
-            blocks.push(Block::Paragraph(text));
-        }
-        let Some(Event::DisplayMath(math)) = events.next_if(|event| matches!(event, Event::DisplayMath(_))) else {
-            return blocks;
-        };
-        blocks.push(Block::Display(math.trim().to_string()));
+        parts.iter().map(one).collect()
     }
 }
 
-fn blocks(events: &mut Events<'_>) -> Vec<Block> {
-    let mut found = Vec::new();
-    while let Some(event) = events.next_if(|event| !matches!(event, Event::End(_))) {
-        let Event::Start(tag) = event else { continue };
-        match tag {
-            Tag::Heading { level, .. } => found.push(Block::Heading(level as usize, inlines(events))),
-            Tag::BlockQuote(_) => found.push(Block::Quote(blocks(events))),
-            Tag::List(_) => found.push(Block::List(children(events, inlines))),
-            Tag::Table(alignments) => {
-                let right = alignments.iter().map(|alignment| *alignment == Alignment::Right).collect();
-                found.push(Block::Table(right, children(events, |row| children(row, inlines))));
+impl Block {
+    /// The sequences of blocks directly inside this one.
+    pub fn bodies_mut(&mut self) -> &mut [Vec<Self>] {
+        match self {
+            Self::Quote(body) | Self::Statement(_, _, body) | Self::Checked(_, body) | Self::Only { body, .. } => {
+                std::slice::from_mut(body)
             }
-            _ => found.extend(paragraph(events)),
+            Self::List(_, items) => items,
+            _ => &mut [],
         }
-        events.next();
     }
-    found
+
+    /// The runs of text that are this block's own.
+    pub fn texts_mut(&mut self) -> Vec<&mut Vec<Inline>> {
+        match self {
+            Self::Heading(_, _, text)
+            | Self::Paragraph(text)
+            | Self::Figure(_, _, text)
+            | Self::Statement(_, text, _) => vec![text],
+            Self::Table(table, caption) => {
+                table.rows.iter_mut().flatten().chain(caption.iter_mut().map(|caption| &mut caption.1)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Visits these and all inside them, in the order of reading.
+    pub fn each(blocks: &mut [Self], visit: &mut dyn FnMut(&mut Self)) {
+        for block in blocks {
+            visit(block);
+            block.bodies_mut().iter_mut().for_each(|body| Self::each(body, visit));
+        }
+    }
+
+    pub fn each_formula(blocks: &mut [Self], visit: &mut dyn FnMut(&mut Math)) {
+        Self::each(blocks, &mut |block| {
+            if let Self::Display(math, _) = block {
+                visit(math);
+            }
+            for text in block.texts_mut() {
+                Inline::each(text, &mut |part| {
+                    if let Inline::Math(math) = part {
+                        visit(math)
+                    }
+                });
+            }
+        });
+    }
+
+    /// Puts what `replace` gives in the place of each block, at any depth.
+    pub fn rewrite(blocks: &mut Vec<Self>, replace: &dyn Fn(Self) -> Vec<Self>) {
+        for mut block in std::mem::take(blocks) {
+            block.bodies_mut().iter_mut().for_each(|body| Self::rewrite(body, replace));
+            blocks.extend(replace(block));
+        }
+    }
 }
 
 impl Document {
-    pub fn from_markdown(markdown: &str) -> Self {
-        Self {
-            blocks: blocks(&mut Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES).peekable()),
+    /// The document as it is on slides, or as it is on pages.
+    pub fn for_medium(&self, is_slides: bool) -> Self {
+        let mut document = self.clone();
+        Block::rewrite(&mut document.blocks, &|block| match block {
+            Block::Only { slides, body } => {
+                if slides == is_slides {
+                    body
+                } else {
+                    Vec::new()
+                }
+            }
+            other => vec![other],
+        });
+        document
+    }
+
+    /// Takes a lone first heading for the title if there is none, and gives sections level 1.
+    pub fn settle_headings(&mut self) {
+        let level = |block: &Block| if let Block::Heading(level, ..) = block { Some(*level) } else { None };
+        if let [Block::Heading(1, _, title), rest @ ..] = self.blocks.as_slice()
+            && self.title.is_empty()
+            && rest.iter().all(|block| level(block) != Some(1))
+        {
+            self.title = title.clone();
+            self.blocks.remove(0);
         }
+        let top = self.blocks.iter().filter_map(level).min().unwrap_or(1);
+        Block::each(&mut self.blocks, &mut |block| {
+            if let Block::Heading(level, ..) = block {
+                *level = (*level + 1).saturating_sub(top).max(1)
+            }
+        });
+    }
+
+    pub fn drop_solutions(&mut self) {
+        Block::rewrite(&mut self.blocks, &|block| if block.is_solution() { Vec::new() } else { vec![block] });
     }
 }

@@ -68,7 +68,7 @@ impl Sample {
     }
 
     /// How far into a cell of side 1 the point lies.
-    fn offset(self) -> Rational {
+    pub fn offset(self) -> Rational {
         ratio(i64::from(self == Self::Center), 2)
     }
 }

@@ -1,9 +1,11 @@
 //! Formulas as they are written: the tree that the reader builds and the printers print.
 
+mod characters;
 mod names;
 mod plain;
 mod tex;
 
+pub use characters::{command, escaped, signs};
 pub use names::{GREEK, split_index};
 
 use crate::diagnostic::Span;
@@ -110,9 +112,35 @@ impl Term {
         }
     }
 
+    /// The name that this term is, or applies, or takes a member of.
+    pub fn head(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Name(name) | Shape::Call(name, ..) | Shape::Member(name, ..) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Every part that has a head, unless a region inside this term binds that name.
+    pub fn mentions(&self) -> Vec<&Self> {
+        let parts = match &self.shape {
+            // The name of an option is not a symbol.
+            Shape::Call(name, arguments, _) if name == "construction" => arguments
+                .iter()
+                .map(|part| if let Shape::Chain(_, links) = &part.shape { &links[0].1 } else { part })
+                .collect(),
+            _ => self.parts(),
+        };
+        let binders = if let Shape::Call(_, _, binders) = &self.shape { binders.as_slice() } else { &[] };
+        let inner = parts
+            .into_iter()
+            .flat_map(Self::mentions)
+            .filter(|part| binders.iter().all(|binder| !part.is_name(&binder.name)));
+        self.head().map(|_| self).into_iter().chain(inner).collect()
+    }
+
     /// The terms directly inside this one, those of its regions included.
-    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
-        match &mut self.shape {
+    pub fn parts(&self) -> Vec<&Self> {
+        match &self.shape {
             Shape::Number(_) | Shape::Name(_) | Shape::Text(_) => Vec::new(),
             Shape::Index(_, part) | Shape::Negation(part) | Shape::Not(part) => vec![part],
             Shape::Quotient(first, second) | Shape::Power(first, second) => vec![first, second],
@@ -120,24 +148,22 @@ impl Term {
             | Shape::Sum(parts)
             | Shape::Product(parts)
             | Shape::And(parts)
-            | Shape::Or(parts) => parts.iter_mut().collect(),
+            | Shape::Or(parts) => parts.iter().collect(),
             Shape::Call(_, parts, binders) => {
-                parts.iter_mut().chain(binders.iter_mut().flat_map(|binder| binder.set.parts_mut())).collect()
+                parts.iter().chain(binders.iter().flat_map(|binder| binder.set.parts())).collect()
             }
-            Shape::Chain(first, links) => {
-                std::iter::once(&mut **first).chain(links.iter_mut().map(|(_, part)| part)).collect()
-            }
+            Shape::Chain(first, links) => std::iter::once(&**first).chain(links.iter().map(|(_, part)| part)).collect(),
         }
     }
 }
 
 impl Set {
-    pub fn parts_mut(&mut self) -> Vec<&mut Term> {
+    pub fn parts(&self) -> Vec<&Term> {
         match self {
             Self::Reals | Self::Integers => Vec::new(),
-            Self::Interval(ends) => ends.iter_mut().map(|(end, _)| end).collect(),
-            Self::Range(ends) => ends.iter_mut().collect(),
-            Self::Listed(members) => members.iter_mut().collect(),
+            Self::Interval(ends) => ends.iter().map(|(end, _)| end).collect(),
+            Self::Range(ends) => ends.iter().collect(),
+            Self::Listed(members) => members.iter().collect(),
         }
     }
 }

@@ -24,6 +24,31 @@ fn name(name: &str) -> String {
     }
 }
 
+/// A member of a construction in the lecture's notation, with its owner as a subscript.
+fn member(owner: &str, member: &str) -> String {
+    let pattern = match member {
+        "f" | "g" | "h" | "eps" | "rho" | "gamma" => return format!("{}_{{{owner}}}", name(member)),
+        "cells" => "k_@",
+        "dim" => "d_@",
+        "neurons" => r"\mathrm{units}(@)",
+        "alpha_sum" => "A_@",
+        "bump_l1" => "B_@",
+        "grid_sup" => r"\lVert g_@ - h_@ \rVert_\infty",
+        "total_sup" => r"\lVert f_@ - g_@ \rVert_\infty",
+        "grid_l1" => r"\lVert h_@ - g_@ \rVert_1",
+        "network_l1" => r"\lVert f_@ - h_@ \rVert_1",
+        "total_l1" => r"\lVert f_@ - g_@ \rVert_1",
+        "lipschitz" => r"\text{the hypothesis for } @",
+        "pulse" => r"\text{the pulse's lemma for } @",
+        "grid" => r"\text{Claim 1 for } @",
+        "bump" | "steps" => r"\text{Claim 2 for } @",
+        "triangle" => r"\text{Claim 3 for } @",
+        "theorem" => r"\text{the conclusion for } @",
+        _ => return format!("{}({owner})", name(member)),
+    };
+    pattern.replace("_@", "_{@}").replace('@', owner)
+}
+
 /// Delimiters grow only around what is tall: `\left` also adds space.
 fn fenced(open: &str, inside: &str, close: &str) -> String {
     if [r"\frac", r"\sum", r"\prod", r"\int", r"\begin"].iter().any(|tall| inside.contains(tall)) {
@@ -94,7 +119,7 @@ impl Term {
             Shape::Text(_) => r"\text{file}".to_string(),
             Shape::Member(owner, member, arguments) => {
                 let applied = if arguments.is_empty() { String::new() } else { fenced("(", &list(arguments), ")") };
-                format!("{}.{}{applied}", name(owner), name(member))
+                self::member(&name(owner), member) + &applied
             }
             Shape::Call(function, arguments, binders) => match arguments.as_slice() {
                 [body] if !binders.is_empty() => big_operator(function, body, binders),

@@ -14,7 +14,7 @@ use crate::number::decimal::Decimal;
 use crate::number::{Direction, Extended};
 use crate::order::Case;
 use crate::proof::{Derived, Fact, Ground, Outcome, Step, Verdict};
-use crate::script::{Answer, Checked};
+use crate::script::{Answer, Checked, Report};
 
 const FORMAT: u32 = 1;
 
@@ -147,7 +147,7 @@ impl Writer {
     }
 }
 
-fn document(verdict: Verdict, fields: Json) -> String {
+pub fn document(verdict: Verdict, fields: Json) -> String {
     let mut all = json!({ "format": FORMAT, "verdict": verdict.name() });
     fields.as_object().into_iter().flatten().for_each(|(key, value)| all[key] = value.clone());
     format!("{all:#}\n")
@@ -155,12 +155,15 @@ fn document(verdict: Verdict, fields: Json) -> String {
 
 pub fn json(subject: &Subject) -> String {
     let writer = Writer(subject.digits());
+    let claims = |reports: &[Report]| {
+        let claims = reports.iter().flat_map(|report| &report.claims).enumerate();
+        json!({ "claims": claims.map(|claim| writer.checked(claim)).collect_vec() })
+    };
     let fields = match subject {
         Subject::Prove(_, construction) => writer.construction(construction),
         Subject::Eval(evaluated, _) => writer.answer(&evaluated.answer),
-        Subject::Check(reports) => {
-            json!({ "claims": reports.iter().flat_map(|report| &report.claims).enumerate().map(|claim| writer.checked(claim)).collect_vec() })
-        }
+        Subject::Check(reports) => claims(reports),
+        Subject::Handout(report, _) => claims(std::slice::from_ref(report)),
         Subject::Sweep(sweep) => {
             json!({ "sweep": sweep.parameter.name(), "rows": sweep.rows.iter().map(|row| writer.construction(row)).collect_vec() })
         }

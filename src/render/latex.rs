@@ -1,89 +1,272 @@
-//! A LaTeX article that needs only the standard packages, under any engine.
+//! LaTeX that a person can edit, with real counters, labels and environments.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use tera::Context;
+use serde_json::json;
 
-use crate::document::{Block, Document, Inline, TEMPLATES};
+use super::{Assets, slides};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Anchor, Block, Document, Inline, Kind, Math, Picture, Templates};
+use crate::notation::{command, escaped};
 
-/// A displayed formula longer than this is broken into lines, and not shrunk.
-const LONGEST_DISPLAY: usize = 420;
+/// A displayed formula with more signs than the first is shrunk if need be, and than the second broken into lines.
+const WIDE: [usize; 2] = [34, 150];
 
-fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        '\\' => r"\textbackslash{}".to_string(),
-        '~' | '^' => format!(r"\{c}{{}}"),
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{c}"),
-        '-' | '[' | ']' if text.contains("--") || c != '-' => format!("{{{c}}}"),
-        // The fonts cannot be relied on for anything else.
-        _ if !c.is_ascii() => format!("<U+{:04X}>", c as u32),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).collect()
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    #[default]
+    Article,
+    Fragment,
+    Slides,
 }
 
-fn inlines(parts: &[Inline]) -> String {
-    let inline = |part: &Inline| match part {
-        Inline::Text(text) => escaped(text),
-        Inline::Code(code) => format!(r"\texttt{{{}}}", escaped(code)),
-        Inline::Math(math) => format!("${math}$"),
-        Inline::Strong(inside) => format!(r"\textbf{{{}}}", inlines(inside)),
-        Inline::Emphasis(inside) => format!(r"\emph{{{}}}", inlines(inside)),
-    };
-    parts.iter().map(inline).collect::<String>()
+pub(super) struct Writer<'a> {
+    assets: &'a mut Assets,
+    layout: Layout,
+    /// The labels that this output has, and the value of each of TeX's counters.
+    labels: BTreeSet<String>,
+    counters: BTreeMap<String, usize>,
+    /// A footnote would be lost in a box or a title.
+    pub is_boxed: bool,
+    fault: Option<Diagnostic>,
 }
 
-fn block(block: &Block) -> String {
-    match block {
-        Block::Heading(1, title) => format!(r"\begin{{center}}\LARGE {}\end{{center}}", inlines(title)),
-        Block::Heading(level, title) => {
-            format!(r"\{}section*{{{}}}", "sub".repeat(level.clamp(&2, &4) - 2), inlines(title))
+impl Layout {
+    pub const NAMES: [(&'static str, Self); 3] =
+        [("article", Self::Article), ("fragment", Self::Fragment), ("slides", Self::Slides)];
+}
+
+fn formula(math: &Math) -> String {
+    let lines = math.tex.lines().map(str::trim).filter(|line| !line.is_empty()).join("\n");
+    lines.chars().map(|c| (!c.is_ascii()).then(|| command(c)).flatten().unwrap_or_else(|| c.into())).collect()
+}
+
+/// About how many characters wide a formula is.
+pub(super) fn width(tex: &str) -> usize {
+    let signs = |text: &str| {
+        text.chars().map(|c| usize::from(!" {}_^".contains(c)) + usize::from("=+-<>".contains(c))).sum::<usize>()
+    };
+    let commands =
+        tex.split('\\').skip(1).map(|part| 1 + signs(part.trim_start_matches(|c: char| c.is_ascii_alphabetic())));
+    signs(tex.split('\\').next().unwrap_or_default()) + commands.sum::<usize>()
+}
+
+fn label(anchor: &Anchor) -> String {
+    anchor.label.iter().map(|label| format!(r"\label{{{label}}}")).collect()
+}
+
+pub(super) fn environment(name: &str, options: &str, body: &str) -> String {
+    format!("\\begin{{{name}}}{options}\n{body}\n\\end{{{name}}}")
+}
+
+fn address(address: &str) -> String {
+    let byte = |byte: u8| match byte {
+        b'#' | b'%' | b'&' => format!(r"\{}", byte as char),
+        _ if byte.is_ascii_alphanumeric() || b"-._/:?=@+,;()".contains(&byte) => (byte as char).into(),
+        _ => format!(r"\%{byte:02X}"),
+    };
+    address.bytes().map(byte).collect()
+}
+
+impl Writer<'_> {
+    fn inline(&mut self, part: &Inline) -> String {
+        match part {
+            Inline::Text(text) => escaped(text),
+            Inline::Code(code) => format!(r"\texttt{{{}}}", escaped(code)),
+            Inline::Math(math) => format!("${}$", formula(math)),
+            Inline::Strong(inside) => format!(r"\textbf{{{}}}", self.inlines(inside)),
+            Inline::Emphasis(inside) => format!(r"\emph{{{}}}", self.inlines(inside)),
+            Inline::Struck(inside) => format!(r"\struck{{{}}}", self.inlines(inside)),
+            Inline::Link(to, inside) => format!(r"\href{{{}}}{{{}}}", address(to), self.inlines(inside)),
+            Inline::Reference(anchor, named) => {
+                match anchor.label.as_ref().filter(|label| self.labels.contains(*label) && !anchor.number.is_empty()) {
+                    Some(label) if *named => format!(r"{}~\ref{{{label}}}", anchor.kind.name),
+                    Some(label) => format!(r"\ref{{{label}}}"),
+                    None => escaped(&anchor.cited(*named)),
+                }
+            }
+            Inline::Footnote(note) if self.is_boxed => format!(" ({})", self.inlines(note)),
+            Inline::Footnote(note) => format!(r"\footnote{{{}}}", self.inlines(note)),
+            Inline::Break => r"\leavevmode\newline ".into(),
         }
-        Block::Paragraph(text) => inlines(text).trim().to_string(),
-        Block::Display(math) if math.len() > LONGEST_DISPLAY => {
-            format!("\\begin{{center}}\n$\\displaystyle {math}$\n\\end{{center}}")
+    }
+
+    fn inlines(&mut self, parts: &[Inline]) -> String {
+        parts.iter().map(|part| self.inline(part)).collect()
+    }
+
+    pub fn boxed(&mut self, parts: &[Inline]) -> String {
+        self.is_boxed = true;
+        (self.inlines(parts).trim().to_string(), self.is_boxed = false).0
+    }
+
+    /// What makes TeX's counter give the anchor's number, where it would not by itself.
+    fn counted(&mut self, anchor: &Anchor, text: String) -> String {
+        let name = anchor.kind.class();
+        let count = self.counters.entry(name.clone()).or_default();
+        match anchor.number.parse::<usize>() {
+            _ if anchor.number.is_empty() => text,
+            Ok(number) if std::mem::replace(count, number) + 1 == number => text,
+            Ok(number) => format!("\\setcounter{{{name}}}{{{}}}\n{text}", number - 1),
+            Err(_) => format!(
+                "{{\\def\\the{name}{{{0}}}\\def\\theH{name}{{{0}}}%\n{text}\\addtocounter{{{name}}}{{-1}}}}",
+                anchor.number
+            ),
         }
-        Block::Display(math) => format!(r"\[ \fit{{$\displaystyle {math}$}} \]"),
-        Block::Quote(inside) => format!("\\begin{{quote}}\n{}\n\\end{{quote}}", blocks(inside)),
-        Block::List(items) => format!(
-            "\\begin{{itemize}}\n{}\n\\end{{itemize}}",
-            items.iter().map(|item| format!(r"  \item {}", inlines(item))).join("\n")
-        ),
-        Block::Table(right, rows) => {
-            let columns: String = right.iter().map(|right| if *right { 'r' } else { 'l' }).collect();
-            let lines = rows
-                .iter()
-                .map(|row| format!(r"  {} \\", row.iter().map(|cell| inlines(cell)).join(" & ")))
-                .collect_vec();
-            // A long table is cut into several, since one box cannot run over a page.
-            let table = |body: &[String]| {
-                format!(
-                    "\\begin{{center}}\\fit{{\\begin{{tabular}}{{{columns}}}\n  \\toprule\n{}\n  \\midrule\n{}\n  \\bottomrule\n\\end{{tabular}}}}\\end{{center}}",
-                    lines[0],
-                    body.join("\n")
-                )
-            };
-            lines[1..].chunks(25).map(table).join("\n")
+    }
+
+    /// A figure or a table, which stays where it is written.
+    pub fn placed(&mut self, anchor: &Anchor, caption: &[Inline], content: &str) -> String {
+        let caption = if anchor.number.is_empty() {
+            String::new()
+        } else {
+            format!(r"\caption{{{}}}{}", self.boxed(caption), label(anchor))
+        };
+        let parts = if anchor.kind == Kind::TABLE { [&caption, content] } else { [content, &caption] };
+        self.counted(anchor, environment("placed", &format!("{{{}}}", anchor.kind.class()), parts.join("\n").trim()))
+    }
+
+    fn display(&mut self, math: &Math, anchor: Option<&Anchor>) -> String {
+        let (tex, has_rows) = (formula(math), math.tex.contains(r"\\"));
+        let fitted = if width(&tex) > WIDE[0] {
+            format!(r"\fitted{}{{$\displaystyle {tex}$}}", if anchor.is_some() { "[.9]" } else { "" })
+        } else {
+            tex.clone()
+        };
+        match anchor {
+            Some(anchor) => self.counted(anchor, environment("equation", &label(anchor), &fitted)),
+            None if width(&tex) > WIDE[1] && !has_rows && !tex.contains(r"\left") => {
+                environment("center", "", &format!(r"$\displaystyle {tex}$"))
+            }
+            None => format!(r"\[ {fitted} \]"),
         }
+    }
+
+    fn picture(&mut self, picture: &Picture, anchor: &Anchor) -> String {
+        match picture {
+            Picture::Drawn(figure) => format!("\\fitted{{%\n{}%\n}}", figure.tikz().trim_end()),
+            Picture::File(extension, content) => {
+                if *extension == "svg" {
+                    let fault =
+                        Diagnostic::new(Code::Markup, "LaTeX cannot show an SVG file").hint("save the picture as PNG");
+                    self.fault.get_or_insert(Diagnostic { place: anchor.place.clone(), ..fault });
+                }
+                let address = self.assets.add(anchor, extension, content.to_vec());
+                format!(r"\includegraphics[width=.8\linewidth,height=.5\textheight,keepaspectratio]{{{address}}}")
+            }
+        }
+    }
+
+    fn statement(&mut self, anchor: &Anchor, title: &[Inline], body: &[Block]) -> String {
+        let outer = self.assets.in_solution;
+        self.assets.in_solution |= anchor.kind == Kind::SOLUTION;
+        let title = match self.boxed(title) {
+            title if title.is_empty() => title,
+            title if anchor.kind == Kind::PROOF => format!("[{{Proof ({title})}}]"),
+            title => format!("[{{{title}}}]"),
+        };
+        // Otherwise a list would start on the line of the heading.
+        let start = if matches!(body.first(), Some(Block::Paragraph(_))) || self.layout == Layout::Slides {
+            ""
+        } else {
+            r"\leavevmode"
+        };
+        let text = environment(&anchor.kind.class(), &format!("{title}{}{start}", label(anchor)), &self.blocks(body));
+        self.assets.in_solution = outer;
+        self.counted(anchor, text)
+    }
+
+    fn block(&mut self, block: &Block) -> String {
+        match block {
+            Block::Heading(level, _, title) if *level > 3 || self.layout == Layout::Slides => {
+                format!(r"\textbf{{{}}}", self.boxed(title))
+            }
+            Block::Heading(level, anchor, title) => {
+                let (star, label) = if anchor.number.is_empty() { ("*", String::new()) } else { ("", label(anchor)) };
+                format!(r"\{}section{star}{{{}}}{label}", "sub".repeat(level - 1), self.boxed(title))
+            }
+            Block::Paragraph(text) => self.inlines(text).trim().to_string(),
+            Block::Display(math, anchor) => self.display(math, anchor.as_ref()),
+            Block::Quote(inside) => environment("quote", "", &self.blocks(inside)),
+            Block::List(first, items) => {
+                let mark = |index: usize| {
+                    first
+                        .filter(|first| *first != 1)
+                        .map(|first| format!("[{}.]", first + index as u64))
+                        .unwrap_or_default()
+                };
+                let items = items
+                    .iter()
+                    .enumerate()
+                    .map(|(index, item)| format!(r"  \item{} {}", mark(index), self.blocks(item)))
+                    .join("\n");
+                environment(if first.is_some() { "enumerate" } else { "itemize" }, "", &items)
+            }
+            Block::Code(code) => {
+                let line = |line: &str| {
+                    format!(
+                        r"\mbox{{}}{}{}\par",
+                        "~".repeat(line.len() - line.trim_start().len()),
+                        escaped(line.trim()).replace("  ", " ~")
+                    )
+                };
+                environment("typed", "", &code.trim_end().lines().map(line).join("\n"))
+            }
+            Block::Rule => r"\noindent\hrulefill".into(),
+            Block::Table(table, caption) => self.table(table, caption.as_ref()),
+            Block::Figure(picture, anchor, caption) => {
+                let picture = self.picture(picture, anchor);
+                self.placed(anchor, caption, &picture)
+            }
+            Block::Statement(anchor, title, body) => self.statement(anchor, title, body),
+            Block::Checked(verdict, body) => {
+                environment("checked", &format!(r"{{\{}}}", verdict.name()), &self.blocks(body))
+            }
+            Block::Only { body, .. } => self.blocks(body),
+        }
+    }
+
+    /// A blank line before a display would add space that does not belong there.
+    fn blocks(&mut self, blocks: &[Block]) -> String {
+        let spaced = |block: &Block| {
+            format!("{}{}", if matches!(block, Block::Display(..)) { "\n" } else { "\n\n" }, self.block(block))
+        };
+        blocks.iter().map(spaced).collect::<String>().trim_start().to_string()
+    }
+
+    fn frame(&mut self, frame: &slides::Frame) -> String {
+        let title = format!("{{{}}}", self.boxed(&frame.title));
+        environment("frame", &title, &environment("slide", "", &self.blocks(&frame.body)))
     }
 }
 
-/// A blank line before a display would add space that does not belong there.
-fn blocks(blocks: &[Block]) -> String {
-    let spaced = |(index, next): (usize, &Block)| {
-        let gap = if index == 0 {
-            ""
-        } else if matches!(next, Block::Display(_)) {
-            "\n"
-        } else {
-            "\n\n"
-        };
-        format!("{gap}{}", block(next))
+pub fn latex(
+    document: &Document,
+    layout: Layout,
+    assets: &mut Assets,
+    templates: &Templates,
+) -> Result<String, Diagnostic> {
+    let (mut document, mut labels, mut kinds) =
+        (document.for_medium(layout == Layout::Slides), BTreeSet::new(), Vec::new());
+    Block::each(&mut document.blocks, &mut |block| {
+        let anchor = block.anchor_mut().filter(|anchor| layout != Layout::Slides || anchor.kind != Kind::SECTION);
+        kinds.extend(anchor.as_ref().map(|anchor| anchor.kind));
+        labels.extend(anchor.and_then(|anchor| anchor.label.clone()));
+    });
+    let mut writer = Writer { assets, layout, labels, counters: BTreeMap::new(), is_boxed: false, fault: None };
+    let body = match layout {
+        Layout::Slides => slides::frames(&document).iter().map(|frame| writer.frame(frame)).join("\n\n"),
+        _ => writer.blocks(&document.blocks),
     };
-    blocks.iter().enumerate().map(spaced).collect()
-}
-
-pub fn latex(document: &Document) -> String {
-    let mut context = Context::new();
-    context.insert("body", &blocks(&document.blocks));
-    TEMPLATES.render("article.tex", &context).expect("the article needs only a body")
+    let [title, subtitle, author, date] =
+        [&document.title, &document.subtitle, &document.author, &document.date].map(|line| writer.boxed(line));
+    let is_latin = |text: &&String| text.chars().all(|c| c < '\u{180}' || "‘’“”–—…".contains(c));
+    let statement = |kind: Kind| json!({ "environment": kind.class(), "name": kind.name, "asserted": kind.is_asserted(), "numbered": kind != Kind::SOLUTION });
+    let data = json!({
+        "statements": Kind::STATEMENTS.into_iter().filter(|kind| kinds.contains(kind) && *kind != Kind::PROOF).map(statement).collect_vec(),
+        "latin": ([&title, &subtitle, &author, &date, &body].iter().all(is_latin)),
+        "title": title, "subtitle": subtitle, "author": author, "date": date, "body": body,
+    });
+    writer.fault.map_or_else(|| templates.fill(&format!("{}.tex", Layout::NAMES[layout as usize].0), &data), Err)
 }

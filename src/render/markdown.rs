@@ -2,62 +2,220 @@
 
 use itertools::Itertools;
 
-use crate::document::{Block, Document, Inline};
+use super::Assets;
+use crate::document::{Align, Anchor, Block, Document, Inline, Picture, Table};
+use crate::proof::Verdict;
+
+struct Writer<'a> {
+    assets: &'a mut Assets,
+    footnotes: Vec<String>,
+    in_table: bool,
+}
 
 /// Whether GitHub would apply Markdown's own rules inside the formula before it typesets it.
 fn is_fragile(math: &str) -> bool {
-    math.contains(['*', '`'])
+    math.contains(['*', '`', '$'])
         || math.chars().tuple_windows().any(|(a, b)| {
-            a == '\\' && b.is_ascii_punctuation() || b == '_' && !a.is_alphanumeric() || a == ']' && b == '('
+            a == '\\' && b.is_ascii_punctuation()
+                || b == '_' && !a.is_alphanumeric()
+                || a == ']' && b == '('
+                || a == '<' && b != ' '
         })
 }
 
-fn inlines(parts: &[Inline]) -> String {
-    let mut out = String::new();
-    for (index, part) in parts.iter().enumerate() {
-        match part {
-            Inline::Text(text) => text
-                .chars()
-                .for_each(|c| out.extend("\\`*_[]<>|$#&~".contains(c).then_some('\\').into_iter().chain([c]))),
-            Inline::Code(code) => out += &format!("`{code}`"),
-            Inline::Strong(inside) => out += &format!("**{}**", inlines(inside)),
-            Inline::Emphasis(inside) => out += &format!("*{}*", inlines(inside)),
-            Inline::Math(math) => {
-                // A plain dollar sign counts only where it stands apart from the words around it.
-                let is_apart = (out.is_empty() || out.ends_with([' ', '(']))
-                    && !matches!(parts.get(index + 1), Some(Inline::Text(next)) if !next.starts_with([' ', '.', ',', ':', ';', ')']));
-                out += &if is_apart && !is_fragile(math) { format!("${math}$") } else { format!("$`{math}`$") };
+/// GitHub forbids `\operatorname`.
+fn on_one_line(tex: &str) -> String {
+    tex.split_whitespace().join(" ").replace(r"\operatorname*", r"\mathrm").replace(r"\operatorname", r"\mathrm")
+}
+
+fn escaped(text: &str) -> String {
+    text.replace(char::is_control, " ")
+        .chars()
+        .flat_map(|c| "\\`*_[]<>|$#&~".contains(c).then_some('\\').into_iter().chain([c]))
+        .collect()
+}
+
+/// More backticks than the text has in a row.
+fn fence(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+}
+
+fn indented(text: &str, first: &str, others: &str) -> String {
+    text.lines()
+        .enumerate()
+        .map(|(index, line)| format!("{}{line}", if index == 0 { first } else { others }).trim_end().to_string())
+        .join("\n")
+}
+
+fn target(anchor: &Anchor) -> String {
+    anchor.label.iter().map(|label| format!("<a id=\"{label}\"></a>\n\n")).collect()
+}
+
+impl Writer<'_> {
+    fn inlines(&mut self, parts: &[Inline]) -> String {
+        let mut out = String::new();
+        for (index, part) in parts.iter().enumerate() {
+            let next = match part {
+                Inline::Text(text) => escaped(text),
+                Inline::Code(code) => {
+                    let (fence, pad) = (fence(code, 1), if code.contains('`') { " " } else { "" });
+                    format!(
+                        "{fence}{pad}{}{pad}{fence}",
+                        code.replace(char::is_control, " ").replace('|', if self.in_table { r"\|" } else { "|" })
+                    )
+                }
+                Inline::Strong(inside) => format!("**{}**", self.inlines(inside)),
+                Inline::Emphasis(inside) => format!("*{}*", self.inlines(inside)),
+                Inline::Struck(inside) => format!("~~{}~~", self.inlines(inside)),
+                Inline::Link(address, inside) => {
+                    format!("[{}](<{}>)", self.inlines(inside), address.replace(['<', '>', '\n'], ""))
+                }
+                Inline::Reference(anchor, named) => {
+                    format!("[{}](#{})", escaped(&anchor.cited(*named)), anchor.label.as_deref().unwrap_or_default())
+                }
+                Inline::Break => "<br>".into(),
+                Inline::Footnote(note) => {
+                    let note = self.inlines(note);
+                    self.footnotes.push(format!("[^{}]: {note}", self.footnotes.len() + 1));
+                    format!("[^{}]", self.footnotes.len())
+                }
+                Inline::Math(math) => {
+                    let math = on_one_line(&if self.in_table {
+                        math.tex.replace(r"\|", r"\Vert ").replace('|', r"\vert ")
+                    } else {
+                        math.tex.clone()
+                    });
+                    // A plain dollar sign counts only where it stands apart from the words around it.
+                    let is_apart = (out.is_empty() || out.ends_with([' ', '(']))
+                        && !matches!(parts.get(index + 1), Some(Inline::Text(next)) if !next.starts_with([' ', '.', ',', ':', ';', ')']));
+                    if is_apart && !is_fragile(&math) { format!("${math}$") } else { format!("$`{math}`$") }
+                }
+            };
+            out += &next;
+        }
+        out
+    }
+
+    /// What would start a list is escaped.
+    fn paragraph(&mut self, text: &[Inline]) -> String {
+        let mut line = self.inlines(text).trim().to_string();
+        let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        if if digits == 0 {
+            line.starts_with(['-', '+', '='])
+        } else {
+            [". ", ") "].iter().any(|mark| line[digits..].starts_with(mark))
+        } {
+            line.insert(digits, '\\');
+        }
+        line
+    }
+
+    fn table(&mut self, table: &Table) -> String {
+        self.in_table = true;
+        let mut lines = table
+            .rows
+            .iter()
+            .map(|row| format!("| {} |", row.iter().map(|cell| self.inlines(cell)).join(" | ")))
+            .collect_vec();
+        self.in_table = false;
+        let rule = |align: &Align| ["---", ":-:", "--:"][*align as usize];
+        lines.insert(1, format!("|{}|", table.columns.iter().map(rule).join("|")));
+        lines.join("\n")
+    }
+
+    fn caption(&mut self, anchor: &Anchor, text: &[Inline]) -> String {
+        if anchor.number.is_empty() {
+            String::new()
+        } else {
+            format!("**{}.** {}", anchor.heading(), self.inlines(text))
+        }
+    }
+
+    /// Puts some words in front of the first paragraph, or in a paragraph before all else.
+    fn led(&mut self, lead: &str, body: &[Block]) -> String {
+        format!(
+            "{lead}{}{}",
+            if matches!(body.first(), Some(Block::Paragraph(_))) { " " } else { "\n\n" },
+            self.blocks(body)
+        )
+    }
+
+    fn block(&mut self, block: &Block) -> String {
+        match block {
+            Block::Heading(level, anchor, title) => {
+                format!(
+                    "{}{} {}",
+                    target(anchor),
+                    "#".repeat((level + 1).min(6)),
+                    format!("{} {}", anchor.number, self.inlines(title)).trim()
+                )
             }
+            Block::Paragraph(text) => self.paragraph(text),
+            Block::Display(math, anchor) => {
+                let math = on_one_line(&math.tex)
+                    + &anchor.iter().map(|anchor| format!(r" \qquad (\text{{{}}})", anchor.number)).join("");
+                anchor.iter().map(target).join("")
+                    + &if is_fragile(&math) { format!("```math\n{math}\n```") } else { format!("$${math}$$") }
+            }
+            Block::Quote(inside) => indented(&self.blocks(inside), "> ", "> "),
+            Block::List(first, items) => {
+                let gap = if items.iter().all(|item| item.len() == 1) { "\n" } else { "\n\n" };
+                let item = |(index, item): (usize, &Vec<Block>)| {
+                    let mark = first.map_or_else(|| "- ".into(), |first| format!("{}. ", first + index as u64));
+                    indented(&self.blocks(item), &mark, &" ".repeat(mark.len()))
+                };
+                items.iter().enumerate().map(item).join(gap)
+            }
+            Block::Code(code) => format!("{0}\n{1}\n{0}", fence(code, 3), code.trim_end()),
+            Block::Rule => "***".into(),
+            Block::Table(table, caption) => {
+                caption
+                    .iter()
+                    .map(|(anchor, text)| format!("{}{}\n\n", target(anchor), self.caption(anchor, text)))
+                    .join("")
+                    + &self.table(table)
+            }
+            Block::Figure(picture, anchor, text) => {
+                let address = match picture {
+                    Picture::Drawn(figure) => {
+                        self.assets.add(anchor, "svg", figure.svg(&anchor.heading()).into_bytes())
+                    }
+                    Picture::File(extension, content) => self.assets.add(anchor, extension, content.to_vec()),
+                };
+                format!("{}![{}]({address})\n\n{}", target(anchor), anchor.heading(), self.caption(anchor, text))
+            }
+            Block::Statement(anchor, title, body) => {
+                let outer = self.assets.in_solution;
+                self.assets.in_solution |= block.is_solution();
+                let title = if title.is_empty() { String::new() } else { format!(" ({})", self.inlines(title)) };
+                let text = self.led(&format!("**{}{title}.**", anchor.heading()), body);
+                self.assets.in_solution = outer;
+                target(anchor) + &if anchor.kind.is_asserted() { indented(&text, "> ", "> ") } else { text }
+            }
+            Block::Checked(verdict, body) => indented(&self.led(mark(*verdict), body), "> ", "> "),
+            Block::Only { body, .. } => self.blocks(body),
         }
     }
-    out
-}
 
-fn block(block: &Block) -> String {
-    match block {
-        Block::Heading(level, title) => format!("{} {}", "#".repeat(*level), inlines(title)),
-        Block::Paragraph(text) => inlines(text).trim().to_string(),
-        Block::Display(math) if is_fragile(math) => format!("```math\n{math}\n```"),
-        Block::Display(math) => format!("$${math}$$"),
-        Block::Quote(inside) => {
-            blocks(inside).lines().map(|line| format!("> {line}").trim_end().to_string()).join("\n")
-        }
-        Block::List(items) => items.iter().map(|item| format!("- {}", inlines(item))).join("\n"),
-        Block::Table(right, rows) => {
-            let mut lines = rows
-                .iter()
-                .map(|row| format!("| {} |", row.iter().map(|cell| inlines(cell)).join(" | ")))
-                .collect_vec();
-            lines.insert(1, format!("|{}|", right.iter().map(|right| if *right { "--:" } else { "---" }).join("|")));
-            lines.join("\n")
-        }
+    fn blocks(&mut self, blocks: &[Block]) -> String {
+        blocks.iter().map(|block| self.block(block).trim_end().to_string()).join("\n\n")
     }
 }
 
-fn blocks(blocks: &[Block]) -> String {
-    blocks.iter().map(block).join("\n\n")
+pub(super) fn mark(verdict: Verdict) -> &'static str {
+    ["✓", "?", "✗"][verdict as usize]
 }
 
-pub fn markdown(document: &Document) -> String {
-    blocks(&document.blocks) + "\n"
+pub fn markdown(document: &Document, assets: &mut Assets) -> String {
+    let mut writer = Writer { assets, footnotes: Vec::new(), in_table: false };
+    let [title, subtitle, author, date] =
+        [&document.title, &document.subtitle, &document.author, &document.date].map(|line| writer.paragraph(line));
+    let byline = [author, date].into_iter().filter(|part| !part.is_empty()).join(" · ");
+    let head = [
+        if title.is_empty() { title } else { format!("# {title}") },
+        subtitle,
+        byline,
+        writer.blocks(&document.for_medium(false).blocks),
+    ];
+    head.into_iter().chain(writer.footnotes).filter(|part| !part.is_empty()).join("\n\n") + "\n"
 }

@@ -1,11 +1,17 @@
-//! The layouts: a document in Markdown, in LaTeX and on a terminal, and results as JSON and CSV.
+//! The layouts: a document in Markdown, LaTeX, HTML and on a terminal, and results as JSON and CSV.
 
+mod assets;
 mod data;
+mod html;
 mod latex;
 mod markdown;
+mod slides;
+mod tabular;
 mod terminal;
 
-pub use data::{csv, json, undecided_json};
-pub use latex::latex;
+pub use assets::{Assets, SOLUTION_PREFIX};
+pub use data::{csv, document, json, undecided_json};
+pub use html::html;
+pub use latex::{Layout, latex};
 pub use markdown::markdown;
 pub use terminal::{diagnostic, terminal};

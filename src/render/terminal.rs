@@ -5,38 +5,41 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::Diagnostic;
-use crate::document::{Block, Document, Inline};
+use crate::document::{Align, Block, Inline, Math, Table};
 
-fn inlines(parts: &[Inline]) -> String {
-    let inline = |part: &Inline| match part {
-        Inline::Text(text) | Inline::Code(text) | Inline::Math(text) => text.clone(),
-        Inline::Strong(inside) | Inline::Emphasis(inside) => inlines(inside),
-    };
-    parts.iter().map(inline).collect()
-}
-
-fn table(right: &[bool], rows: &[Vec<Vec<Inline>>]) -> String {
-    let cells = rows.iter().map(|row| row.iter().map(|cell| inlines(cell)).collect_vec()).collect_vec();
+fn table(Table { columns, rows }: &Table) -> String {
+    let right = columns.iter().map(|align| *align == Align::Right).collect_vec();
+    let cells = rows.iter().map(|row| row.iter().map(|cell| Inline::plain(cell)).collect_vec()).collect_vec();
     let widths =
         (0..right.len()).map(|column| cells.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect_vec();
     let padded = |((cell, width), right): ((&String, &usize), &bool)| {
         let padding = " ".repeat(width - cell.width());
         if *right { padding + cell } else { format!("{cell}{padding}") }
     };
-    cells.iter().map(|row| row.iter().zip(&widths).zip(right).map(padded).join("  ").trim_end().to_string()).join("\n")
+    cells.iter().map(|row| row.iter().zip(&widths).zip(&right).map(padded).join("  ").trim_end().to_string()).join("\n")
 }
 
 fn blocks(parts: &[Block]) -> String {
     let mut out = String::new();
     for (index, part) in parts.iter().enumerate() {
         let text = match part {
-            Block::Heading(_, text) | Block::Paragraph(text) => inlines(text).split_whitespace().join(" "),
-            Block::Display(math) => math.clone(),
-            Block::Quote(inside) => {
+            Block::Heading(_, _, text) | Block::Paragraph(text) => Inline::plain(text).split_whitespace().join(" "),
+            Block::Display(Math { tex: text, .. }, _) | Block::Code(text) => text.clone(),
+            Block::Quote(inside)
+            | Block::Checked(_, inside)
+            | Block::Statement(_, _, inside)
+            | Block::Only { body: inside, .. } => {
                 blocks(inside).lines().filter(|line| !line.is_empty()).map(|line| format!("    {line}")).join("\n")
             }
-            Block::List(items) => items.iter().map(|item| inlines(item).trim().to_string()).join("\n"),
-            Block::Table(right, rows) => table(right, rows),
+            Block::List(_, items) => items
+                .iter()
+                .map(|item| match item.as_slice() {
+                    [Block::Paragraph(text)] => Inline::plain(text).trim().to_string(),
+                    _ => blocks(item),
+                })
+                .join("\n"),
+            Block::Table(rows, _) => table(rows),
+            Block::Rule | Block::Figure(..) => String::new(),
         };
         // A heading opens an entry, and a quotation belongs to what stands above it.
         let is_close = matches!(part, Block::Quote(_)) || matches!(part, Block::Heading(..));
@@ -54,8 +57,8 @@ fn blocks(parts: &[Block]) -> String {
     out
 }
 
-pub fn terminal(document: &Document) -> String {
-    blocks(&document.blocks) + "\n"
+pub fn terminal(summary: &[Block]) -> String {
+    blocks(summary) + "\n"
 }
 
 pub fn diagnostic(fault: &Diagnostic, colored: bool) -> String {

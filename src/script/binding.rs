@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::resolve::{Resolved, Resolver, Scope, usage};
+use super::resolve::{Resolved, Scope, Script, usage};
 use crate::analysis::holds_at;
 use crate::budget;
 use crate::diagnostic::{Code, Span};
@@ -31,7 +31,7 @@ impl Scope {
     }
 }
 
-impl Resolver<'_> {
+impl Script<'_> {
     /// An end of an interval, or `None` for the infinity on that side.
     fn end(&mut self, term: &Term, side: &Extended, scope: &Scope) -> Resolved<Option<Expr>> {
         let value = self.number(term, scope)?;

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::resolve::{PRELUDE, Resolved, Resolver, Scope};
+use super::resolve::{PRELUDE, Resolved, Scope, Script};
 use crate::diagnostic::Code;
 use crate::expr::{Expr, Feature};
 use crate::notation::{Shape, Term};
 use crate::number::Signs;
 
-impl Resolver<'_> {
+impl Script<'_> {
     /// Joins conditions from left to right. What follows a `decisive` one is not looked at.
     fn guarded(&mut self, parts: &[Term], decisive: bool, scope: &Scope) -> Resolved<Expr> {
         let mut resolved = Vec::new();

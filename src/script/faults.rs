@@ -47,7 +47,7 @@ impl From<Unresolved> for Failure {
 }
 
 /// Where each operation that can be undefined was first written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Places(pub FxHashMap<Expr, Place>);
 
 fn written(point: &Point) -> String {

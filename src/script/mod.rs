@@ -1,14 +1,19 @@
 //! Running scripts: definitions, claims and expressions, from text to facts.
 
+mod assert;
 mod binding;
 mod condition;
+mod define;
 mod faults;
-mod markdown;
 mod objects;
 mod resolve;
 mod run;
 
-pub use run::{Answer, Checked, Evaluated, Report, check, constant, eval, target};
+pub use assert::Checked;
+pub use faults::Unresolved;
+pub use objects::Object;
+pub use resolve::{Scope, Script};
+pub use run::{Answer, Evaluated, Report, check, constant, eval, target};
 
 use std::sync::Arc;
 

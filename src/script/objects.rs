@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::resolve::{Resolved, Resolver, Scope, usage};
+use super::resolve::{Resolved, Scope, Script, usage};
 use crate::algebra::Stop;
 use crate::analysis::{Settler, Trouble};
 use crate::budget;
@@ -24,12 +24,12 @@ const SIZES: [&str; 5] = ["depth", "hidden_layers", "width", "neurons", "paramet
 const OPTIONS: &str = "the options are eps, rho, dim, cells, gamma, sample, pulse and activation, each as NAME = VALUE";
 
 pub enum Object {
-    Construction(Box<Construction>),
+    Construction(Rc<Construction>),
     Layers(Network),
     Formula(Expr, network::Shape),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects {
     built: FxHashMap<(usize, Rc<Point>), Rc<Object>>,
     /// The digits to which the norms of a construction are measured.
@@ -48,7 +48,7 @@ impl Object {
     }
 }
 
-impl Resolver<'_> {
+impl Script<'_> {
     fn choice<T: Copy>(&self, names: &[(&str, T)], term: &Term, scope: &Scope) -> Resolved<T> {
         let found = names.iter().find(|entry| term.is_name(entry.0)).map(|entry| entry.1);
         found.ok_or_else(|| {
@@ -122,7 +122,7 @@ impl Resolver<'_> {
         Ok(Some(match (name.as_str(), arguments.as_slice(), self.lookup(name, scope)) {
             ("construction", [target, options @ ..], None) => {
                 let (options, target) = (self.options(options, scope)?, self.target(target, scope)?);
-                Object::Construction(Box::new(Construction::new(target, &options, self.effort)?))
+                Object::Construction(Rc::new(Construction::new(target, &options, self.effort)?))
             }
             ("network", [Term { shape: Shape::Text(file), span }], None) => {
                 let place = self.place(*span, scope);
@@ -148,6 +148,14 @@ impl Resolver<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// The object that a term makes or names, if it does.
+    pub fn object_of(&mut self, term: &Term, scope: &Scope) -> Resolved<Option<Rc<Object>>> {
+        match if let Shape::Name(name) = &term.shape { self.lookup(name, scope) } else { None } {
+            Some(position) => self.object(position, term.span, scope),
+            None => Ok(self.build(term, scope)?.map(Rc::new)),
+        }
     }
 
     /// The object that a definition names, if it names one.
@@ -178,7 +186,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn inputs(&self, count: usize, arguments: &[Expr], span: Span, scope: &Scope) -> Resolved<()> {
+    pub fn inputs(&self, count: usize, arguments: &[Expr], span: Span, scope: &Scope) -> Resolved<()> {
         let message =
             || format!("this function has {count} input{}, not {}", if count == 1 { "" } else { "s" }, arguments.len());
         if arguments.len() == count {

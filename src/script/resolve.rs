@@ -28,7 +28,7 @@ pub static PRELUDE: LazyLock<(Vec<Definition>, Vocabulary)> = LazyLock::new(|| {
     let text = concat!(include_str!("../../grammar/functions.claims"), include_str!("../../grammar/prelude.claims"));
     let mut vocabulary = Vocabulary::primitive();
     let statements =
-        syntax::read(&Source::new("prelude", text), text, &mut vocabulary).expect("the prelude is well formed");
+        syntax::read(&Source::new("prelude", text).excerpt(), &mut vocabulary).expect("the prelude is well formed");
     let definitions = statements.into_iter().filter_map(|statement| {
         if let Statement::Definition(definition) = statement { Some(definition) } else { None }
     });
@@ -48,10 +48,18 @@ pub struct Scope {
     pub visible: usize,
     /// Inside the prelude, the place in the script from which it was called.
     pub caller: Option<Span>,
+    /// Inside a definition, the text that it stands in.
+    pub source: Option<Arc<Source>>,
 }
 
-pub struct Resolver<'a> {
-    pub source: &'a Arc<Source>,
+/// The definitions so far, in which statements are read, judged and evaluated.
+#[derive(Clone)]
+pub struct Script<'a> {
+    /// The text of the statement at hand.
+    pub source: Arc<Source>,
+    pub vocabulary: Vocabulary,
+    /// Names whose meaning comes from outside, such as a student's answer: the inputs, and a formula in them.
+    pub bound: BTreeMap<String, (Vec<Symbol>, Expr)>,
     pub effort: &'a Effort,
     pub loader: Loader<'a>,
     pub definitions: Vec<Rc<Definition>>,
@@ -61,11 +69,13 @@ pub struct Resolver<'a> {
     depth: u32,
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new(source: &'a Arc<Source>, effort: &'a Effort, loader: Loader<'a>) -> Self {
+impl<'a> Script<'a> {
+    pub fn new(source: &Arc<Source>, effort: &'a Effort, loader: Loader<'a>) -> Self {
         let definitions = PRELUDE.0.iter().cloned().map(Rc::new).collect();
         Self {
-            source,
+            source: Arc::clone(source),
+            vocabulary: PRELUDE.1.clone(),
+            bound: BTreeMap::new(),
             effort,
             loader,
             definitions,
@@ -88,7 +98,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn place(&self, span: Span, scope: &Scope) -> Place {
-        self.source.place(scope.caller.unwrap_or(span))
+        scope.source.as_ref().unwrap_or(&self.source).place(scope.caller.unwrap_or(span))
     }
 
     pub fn fault(
@@ -110,7 +120,9 @@ impl<'a> Resolver<'a> {
     pub fn inside(&self, position: usize, arguments: &[Expr], span: Span, scope: &Scope) -> Scope {
         let locals = self.definitions[position].parameters.iter().cloned().zip(arguments.iter().cloned()).collect();
         let caller = (position < PRELUDE.0.len()).then(|| scope.caller.unwrap_or(span));
-        Scope { locals, values: Rc::clone(&scope.values), visible: position, caller }
+        let source =
+            if caller.is_some() { scope.source.clone() } else { Some(Arc::clone(&self.definitions[position].source)) };
+        Scope { locals, values: Rc::clone(&scope.values), visible: position, caller, source }
     }
 
     pub fn expand(
@@ -153,6 +165,11 @@ impl<'a> Resolver<'a> {
 
     /// Applies a function of numbers, by name.
     pub fn apply(&mut self, name: &str, arguments: Vec<Expr>, span: Span, scope: &Scope) -> Resolved<Expr> {
+        if let Some((inputs, formula)) = self.bound.get(name) {
+            self.inputs(inputs.len(), &arguments, span, scope)?;
+            let values = scope.values.iter().map(|(symbol, value)| (symbol.clone(), value.clone()));
+            return Ok(formula.at(&values.chain(inputs.iter().cloned().zip(arguments)).collect()));
+        }
         if let Some(position) = self.lookup(name, scope) {
             return match self.object(position, span, scope)? {
                 Some(object) => self.output(&object, &arguments, span, scope),
@@ -188,7 +205,11 @@ impl<'a> Resolver<'a> {
         if let Some(value) = scope.locals.get(name) {
             return Ok(value.clone());
         }
-        if self.lookup(name, scope).is_some() || Function::named(name).is_some() || Measure::named(name).is_some() {
+        if self.bound.contains_key(name)
+            || self.lookup(name, scope).is_some()
+            || Function::named(name).is_some()
+            || Measure::named(name).is_some()
+        {
             return self.apply(name, Vec::new(), span, scope);
         }
         let symbol = Symbol::new(name);

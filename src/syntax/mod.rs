@@ -2,16 +2,19 @@
 //! with both shown.
 
 mod brackets;
+mod parse;
 mod product;
 mod reader;
 mod spelling;
 mod vocabulary;
 mod words;
 
-pub use reader::read;
+pub use parse::{name, read};
 pub use vocabulary::{Role, Vocabulary, is_symbol};
 
-use crate::diagnostic::Span;
+use std::sync::Arc;
+
+use crate::diagnostic::{Source, Span};
 use crate::notation::{Binder, Term};
 
 #[derive(Clone, Debug)]
@@ -19,6 +22,7 @@ pub struct Definition {
     pub name: String,
     pub parameters: Vec<String>,
     pub body: Term,
+    pub source: Arc<Source>,
     pub span: Span,
 }
 
@@ -39,9 +43,31 @@ pub struct Query {
     pub span: Span,
 }
 
+/// A figure or a table for a handout.
+#[derive(Clone, Debug)]
+pub struct Exhibit {
+    /// `plot`, as against `table`.
+    pub is_plot: bool,
+    pub terms: Vec<Term>,
+    pub over: Vec<Binder>,
+    pub span: Span,
+}
+
 #[derive(Clone, Debug)]
 pub enum Statement {
     Definition(Definition),
     Assertion(Assertion),
+    Exhibit(Exhibit),
     Query(Query),
+}
+
+impl Statement {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Definition(Definition { span, .. })
+            | Self::Assertion(Assertion { span, .. })
+            | Self::Exhibit(Exhibit { span, .. })
+            | Self::Query(Query { span, .. }) => *span,
+        }
+    }
 }

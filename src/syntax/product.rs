@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::reader::{Pair, Read, Reader, Rule};
+use super::parse::Rule;
+use super::reader::{Pair, Read, Reader};
 use super::vocabulary::canonical;
 use super::words::{Row, Token};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -45,6 +46,16 @@ fn is_whole(term: &Term) -> bool {
 }
 
 impl Reader<'_> {
+    /// One of two readings, if the reader is to choose. With more of the product to come there may be others.
+    fn either(&mut self, span: Span, row: &Row<'_>, first: Term, second: Term) -> Read<Term> {
+        let Some(choices) = self.choices.as_mut().filter(|_| row.is_empty()) else {
+            return Err(self.ambiguous(span, &first, &second));
+        };
+        choices.met += 1;
+        choices.taken.resize(choices.taken.len().max(choices.met), false);
+        Ok(Term { span, shape: if choices.taken[choices.met - 1] { second } else { first }.shape })
+    }
+
     fn ambiguous(&self, span: Span, first: &Term, second: &Term) -> Diagnostic {
         let bracketed = |term: &Term| match &term.shape {
             Shape::Product(factors) => factors
@@ -86,7 +97,7 @@ impl Reader<'_> {
         };
         row.pop_front_if(|token| matches!(rule(Some(token)), Some(Rule::over | Rule::times)));
         let next = self.signed(row, Self::power)?;
-        Err(self.ambiguous(span.to(next.span), &call(name, join(argument, next.clone()), span), &join(applied, next)))
+        self.either(span.to(next.span), row, call(name, join(argument, next.clone()), span), join(applied, next))
     }
 
     /// A function with what follows it: brackets, or the factors up to the next function or operator.
@@ -153,11 +164,12 @@ impl Reader<'_> {
                 let root = call("sqrt", radicand.clone(), span.to(radicand.span));
                 if is_adjacent(row) && matches!(radicand.shape, Shape::Number(_) | Shape::Name(_)) {
                     let next = self.power(row)?;
-                    return Err(self.ambiguous(
+                    return self.either(
                         span.to(next.span),
-                        &times(root, next.clone()),
-                        &call("sqrt", times(radicand, next), span),
-                    ));
+                        row,
+                        times(root, next.clone()),
+                        call("sqrt", times(radicand, next), span),
+                    );
                 }
                 Ok(root)
             }
@@ -207,11 +219,12 @@ impl Reader<'_> {
         match row.front() {
             Some(Token::Number { span, .. }) if is_bare && is_exponential && span.start <= exponent.span.end => {
                 let next = self.power(row)?;
-                Err(self.ambiguous(
+                self.either(
                     base.span.to(next.span),
-                    &times(power, next.clone()),
-                    &pair_up(Shape::Power, base, times(exponent, next)),
-                ))
+                    row,
+                    times(power, next.clone()),
+                    pair_up(Shape::Power, base, times(exponent, next)),
+                )
             }
             Some(Token::Other(group))
                 if group.as_rule() == Rule::group
@@ -221,7 +234,7 @@ impl Reader<'_> {
             {
                 let next = self.power(row)?;
                 let applied = pair_up(Shape::Power, call("relu", next.clone(), next.span), exponent);
-                Err(self.ambiguous(base.span.to(next.span), &times(power, next), &applied))
+                self.either(base.span.to(next.span), row, times(power, next), applied)
             }
             _ => Ok(power),
         }
@@ -256,11 +269,12 @@ impl Reader<'_> {
                     && !is_bracketed
                     && [last, top, bottom].iter().all(|part| is_whole(part)) =>
             {
-                Err(self.ambiguous(
-                    span,
-                    &Shape::Sum(vec![last.clone(), next.clone()]).into(),
-                    &times(last.clone(), next),
-                ))
+                let (mixed, product) = (Shape::Sum(vec![last.clone(), next.clone()]).into(), times(last.clone(), next));
+                if *last == first {
+                    self.either(span, row, mixed, product)
+                } else {
+                    Err(self.ambiguous(span, &mixed, &product))
+                }
             }
             _ if kind == Some(Rule::number) && !is_bracketed
                 || matches!(&last.shape, Shape::Number(digits) if digits.ends_with('.')) =>
@@ -283,13 +297,16 @@ impl Reader<'_> {
                 divisions += 1;
                 let divisor = self.nested(divisions, product.span, |reader| reader.signed(row, Self::power))?;
                 if is_adjacent(row) {
+                    let is_number = rule(row.front()) == Some(Rule::number);
                     let next = self.power(row)?;
                     let inner = pair_up(Shape::Quotient, product.clone(), times(divisor.clone(), next.clone()));
-                    return Err(self.ambiguous(
-                        inner.span,
-                        &times(pair_up(Shape::Quotient, product, divisor), next),
-                        &inner,
-                    ));
+                    let outer = times(pair_up(Shape::Quotient, product, divisor), next);
+                    // In `1/2 1/4` neither of these is what was meant.
+                    return if is_number {
+                        Err(self.ambiguous(inner.span, &outer, &inner))
+                    } else {
+                        self.either(inner.span, row, outer, inner)
+                    };
                 }
                 pair_up(Shape::Quotient, product, divisor)
             } else if is_adjacent(row) {

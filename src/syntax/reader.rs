@@ -4,28 +4,23 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pest::Parser;
-use pest::error::InputLocation;
 
-use super::spelling::{Spelled, spell};
+use super::parse::Rule;
+use super::spelling::Spelled;
 use super::vocabulary::{canonical, is_symbol};
-use super::{Assertion, Definition, Query, Role, Statement, Vocabulary};
-use crate::diagnostic::{Code, Diagnostic, Source, Span};
+use super::{Assertion, Definition, Exhibit, Query, Role, Statement, Vocabulary};
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
 use crate::notation::{Binder, Set, Shape, Term};
 use crate::number::Signs;
 
 /// How deep terms may nest, powers and bare functions included.
 const DEEPEST: usize = 1000;
 
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammar/claims.pest"]
-struct Grammar;
-
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub(super) type Read<T> = Result<T, Diagnostic>;
 
 pub(super) struct Reader<'a> {
-    source: &'a Arc<Source>,
+    excerpt: &'a Excerpt,
     spelled: &'a Spelled,
     pub vocabulary: &'a mut Vocabulary,
     /// The names that the statement at hand binds, anywhere in it.
@@ -35,7 +30,16 @@ pub(super) struct Reader<'a> {
     /// The name that it defines.
     pub defining: Option<String>,
     pub in_construction: bool,
+    /// Which reading to take at each place that has two. Without it, such a place is refused.
+    pub choices: Option<Choices>,
     depth: usize,
+}
+
+/// Whether to take the second reading, for each place so far, and how many places were met.
+#[derive(Default)]
+pub(super) struct Choices {
+    pub taken: Vec<bool>,
+    pub met: usize,
 }
 
 /// The parts of a pair that carry meaning, which its keywords do not.
@@ -51,17 +55,33 @@ fn joined(mut terms: Vec<Term>, shape: fn(Vec<Term>) -> Shape, span: Span) -> Te
     if terms.len() == 1 { terms.swap_remove(0) } else { Term { shape: shape(terms), span } }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(excerpt: &'a Excerpt, spelled: &'a Spelled, vocabulary: &'a mut Vocabulary) -> Self {
+        let (bound, bare) = Default::default();
+        Self {
+            excerpt,
+            spelled,
+            vocabulary,
+            bound,
+            bare,
+            defining: None,
+            in_construction: false,
+            choices: None,
+            depth: 0,
+        }
+    }
+
     pub fn span(&self, pair: &Pair<'_>) -> Span {
-        self.spelled.origin(pair.as_span().start(), pair.as_span().end())
+        let Span { start, end } = self.spelled.origin(pair.as_span().start(), pair.as_span().end());
+        Span { start: self.excerpt.start + start, end: self.excerpt.start + end }
     }
 
     pub fn fault(&self, code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(code, message).at(self.source.place(span))
+        Diagnostic::new(code, message).at(self.excerpt.source.place(span))
     }
 
     pub fn ends_in_bracket(&self, span: Span) -> bool {
-        self.source.place(span).text().ends_with([')', ']', '|', '⌋', '⌉', '）'])
+        self.excerpt.text[..span.end - self.excerpt.start].ends_with([')', ']', '|', '⌋', '⌉', '）'])
     }
 
     /// Runs `read` so many levels further down.
@@ -217,7 +237,7 @@ impl Reader<'_> {
     }
 
     /// Notes which names the statement binds, and which it uses as numbers.
-    fn survey(&mut self, statement: &Pair<'_>) {
+    pub fn survey(&mut self, statement: &Pair<'_>) {
         (self.bound, self.bare, self.defining, self.in_construction) = Default::default();
         for pair in statement.clone().into_inner().flatten() {
             let mut words = pair
@@ -270,14 +290,20 @@ impl Reader<'_> {
             .defined
             .insert(name.clone(), if parameters.is_empty() && !is_network { Role::Number } else { Role::Function });
         self.vocabulary.symbols.extend(self.bare.difference(&self.bound).cloned());
-        Ok(Definition { name, parameters, body, span })
+        Ok(Definition { name, parameters, body, source: Arc::clone(&self.excerpt.source), span })
     }
 
-    fn statement(&mut self, pair: Pair<'_>) -> Read<Statement> {
+    pub fn statement(&mut self, pair: Pair<'_>) -> Read<Statement> {
         self.survey(&pair);
         let (span, rule, mut inside) = (self.span(&pair), pair.as_rule(), parts(pair));
         if rule == Rule::definition {
             return self.definition(inside, span).map(Statement::Definition);
+        }
+        if rule == Rule::exhibit {
+            let is_plot = inside.remove(0).as_rule() == Rule::plot;
+            let binders = inside.extract_if(.., |part| part.as_rule() == Rule::binder).collect_vec();
+            let over = binders.into_iter().map(|binder| self.binder(binder)).try_collect()?;
+            return Ok(Statement::Exhibit(Exhibit { is_plot, terms: self.terms(inside)?, over, span }));
         }
         let given = inside.pop_if(|last| last.as_rule() == Rule::given);
         let verb = (rule == Rule::assertion).then(|| inside.remove(0).as_rule());
@@ -291,54 +317,4 @@ impl Reader<'_> {
             None => Statement::Query(Query { term, given, span }),
         })
     }
-}
-
-/// Says what stands where the grammar could go no further.
-fn unexpected(spelled: &Spelled, source: &Arc<Source>, position: usize) -> Diagnostic {
-    let rest = &spelled.text[position..];
-    let start = position + rest.len() - rest.trim_start().len();
-    let rest = rest.trim_start();
-    let length = rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len()).max(rest.ceil_char_boundary(1));
-    let place = source.place(spelled.origin(start, start + length));
-    let (message, hint) = match &rest[..length] {
-        "" | ";" => (
-            "this ends too soon".to_string(),
-            "something is missing here; a statement goes on over a line break only inside brackets",
-        ),
-        "," => (
-            "a comma cannot stand here".to_string(),
-            "a decimal is written with a point, as in 0.5, and conditions are joined by `and`",
-        ),
-        "in" => (
-            "`in` cannot stand here".to_string(),
-            "a region follows `for`, or the expression inside a quantity: l1(x, x in [0, 1])",
-        ),
-        "for" => ("`for` cannot stand here".to_string(), "the order is: claim STATEMENT for REGIONS where CONDITION"),
-        _ => (
-            format!("`{}` cannot stand here", place.text().trim()),
-            "an operand or an operator is missing, or one is too many",
-        ),
-    };
-    Diagnostic::new(Code::Syntax, message).hint(hint).at(place)
-}
-
-/// Reads `text`, which is the source's own or has blanks in place of some of it.
-pub fn read(source: &Arc<Source>, text: &str, vocabulary: &mut Vocabulary) -> Result<Vec<Statement>, Diagnostic> {
-    let spelled = spell(text).map_err(|(fault, span)| fault.at(source.place(span)))?;
-    let mut script = Grammar::parse(Rule::script, &spelled.text).map_err(|error| {
-        let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
-        unexpected(&spelled, source, position)
-    })?;
-    let mut reader = Reader {
-        source,
-        spelled: &spelled,
-        vocabulary,
-        bound: BTreeSet::new(),
-        bare: BTreeSet::new(),
-        defining: None,
-        in_construction: false,
-        depth: 0,
-    };
-    let statements = script.next().into_iter().flat_map(Pair::into_inner).filter(|pair| pair.as_rule() != Rule::EOI);
-    statements.map(|pair| reader.statement(pair)).collect()
 }

@@ -1,6 +1,7 @@
 //! What the names of a script stand for, which the reader must know to read `f(x)` and `xy`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::expr::{Function, Measure};
 use crate::notation::{GREEK, split_index};
@@ -26,9 +27,9 @@ pub enum Role {
     Function,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
-    pub(super) built_in: BTreeMap<String, Role>,
+    pub(super) built_in: Arc<BTreeMap<String, Role>>,
     /// What the script itself has defined so far.
     pub(super) defined: BTreeMap<String, Role>,
     /// The symbols that are known to be numbers though nothing defines them.
@@ -60,7 +61,7 @@ impl Vocabulary {
         let names =
             functions.map(|name| (name, Role::Function)).chain(["pi", "e", "oo"].map(|name| (name, Role::Number)));
         Self {
-            built_in: names.map(|(name, role)| (name.to_string(), role)).collect(),
+            built_in: Arc::new(names.map(|(name, role)| (name.to_string(), role)).collect()),
             defined: BTreeMap::new(),
             symbols: BTreeSet::new(),
         }
@@ -68,13 +69,18 @@ impl Vocabulary {
 
     /// Counts what has been defined as built in, so that a script may shadow it.
     pub fn sealed(mut self) -> Self {
-        self.built_in.append(&mut self.defined);
+        Arc::make_mut(&mut self.built_in).append(&mut self.defined);
         Self { symbols: BTreeSet::new(), ..self }
     }
 
     pub fn with_symbols(mut self, symbols: &[&str]) -> Self {
         self.symbols.extend(symbols.iter().map(ToString::to_string));
         self
+    }
+
+    /// Makes a name known that no script defines.
+    pub fn declare(&mut self, name: &str, role: Role) {
+        self.defined.insert(name.into(), role);
     }
 
     /// The built-in that a word means: also `ReLU`, `arcsin` or `log`.

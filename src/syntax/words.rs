@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::Role;
-use super::reader::{Pair, Read, Reader, Rule};
+use super::parse::Rule;
+use super::reader::{Pair, Read, Reader};
 use super::vocabulary::{canonical, is_symbol};
 use crate::diagnostic::{Code, Span};
 

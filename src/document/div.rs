@@ -1,0 +1,89 @@
+//! Attributes in braces, and what a fenced div with them is.
+
+use itertools::Itertools;
+
+use super::{Block, Inline, Kind};
+use crate::diagnostic::{Code, Diagnostic, Place};
+
+/// `{#label .class key="value"}`, or a bare class.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes {
+    pub label: Option<String>,
+    classes: Vec<String>,
+    pairs: Vec<(String, String)>,
+}
+
+/// Labels become file names, ids and TeX arguments, so they hold nothing that any of those would read.
+pub fn checked_label(label: &str, kind: Kind) -> Result<String, Diagnostic> {
+    let is_plain = label.len() <= 80 && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    if is_plain && (Kind::of_label(label) == Some(kind) || kind == Kind::SECTION) {
+        return Ok(label.into());
+    }
+    let hint = format!("a label has letters, digits, - and _, and here it starts with {}-", kind.prefix);
+    Err(Diagnostic::new(Code::Markup, format!("`{label}` cannot label this {}", kind.class())).hint(hint))
+}
+
+impl Attributes {
+    pub fn read(text: &str) -> Self {
+        let (mut attributes, mut quoted) = (Self::default(), false);
+        let inside = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
+        let words = inside.split(|c: char| {
+            quoted ^= c == '"';
+            c.is_whitespace() && !quoted
+        });
+        for word in words.filter(|word| !word.is_empty()) {
+            match (word.strip_prefix('#'), word.split_once('=')) {
+                (Some(label), _) => attributes.label = Some(label.into()),
+                (_, Some((key, value))) => attributes.pairs.push((key.into(), value.trim_matches(['"', '\'']).into())),
+                _ => attributes.classes.push(word.trim_start_matches('.').to_lowercase()),
+            }
+        }
+        attributes
+    }
+
+    pub fn value(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
+    }
+
+    /// A solution is one whatever else it is called, so that it cannot reach the students.
+    pub fn kind(&self) -> Option<Kind> {
+        let labelled = self.label.as_deref().and_then(Kind::of_label);
+        Kind::STATEMENTS.into_iter().rev().find(|kind| labelled == Some(*kind) || self.classes.contains(&kind.class()))
+    }
+
+    /// Whether the content is for slides, if a format is named.
+    fn for_slides(&self, visible: bool) -> Option<bool> {
+        let (format, when) = self
+            .value("when-format")
+            .map(|format| (format, true))
+            .or(self.value("unless-format").map(|format| (format, false)))?;
+        ["beamer", "slides", "revealjs"].contains(&format).then_some(when == visible)
+    }
+
+    /// The div with these attributes. A heading at the start of a theorem is its title.
+    pub fn div(&self, name: Vec<Inline>, mut body: Vec<Block>, place: Place) -> Result<Block, Diagnostic> {
+        if let Some(kind) = self.kind() {
+            let label = self.label.as_deref().map(|label| checked_label(label, kind)).transpose()?;
+            let title = match body.first().cloned() {
+                Some(Block::Heading(_, _, title)) => (body.remove(0), title).1,
+                _ => name,
+            };
+            return Ok(Block::Statement(kind.anchor(label, Some(place)), title, body));
+        }
+        match self.classes.iter().map(String::as_str).collect_vec().as_slice() {
+            ["notes"] => Ok(Block::Only { slides: false, body }),
+            [class @ ("content-visible" | "content-hidden")] if let Some(slides) = self.for_slides(*class == "content-visible") => Ok(Block::Only { slides, body }),
+            [class] if class.starts_with("callout-") => {
+                if let Some(Block::Heading(_, _, title)) = body.first().cloned() {
+                    body[0] = Block::Paragraph(vec![Inline::Strong(title)]);
+                }
+                Ok(Block::Quote(body))
+            }
+            // Passing over a misspelt `solution` would show it to the students.
+            _ => Err(Diagnostic::new(Code::Markup, "this is not a known kind of div").hint(format!(
+                "the classes are {}, notes, callout-note, and content-visible or content-hidden with when-format=\"beamer\"",
+                Kind::STATEMENTS.map(Kind::class).join(", ")
+            ))),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A lecturer's Markdown, with its blocks run and its formulas filled in.
+
+mod exhibit;
+mod front;
+mod macros;
+mod options;
+mod runner;
+mod yaml;
+
+pub use runner::{Runner, Setting};
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use self::front::FrontMatter;
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
+use crate::document::{Document, Figures};
+use crate::proof::Verdict;
+use crate::script::{Report, Script};
+
+pub struct Handout {
+    /// With its solutions.
+    pub document: Document,
+    pub report: Report,
+}
+
+/// Parameters from the command line, each `NAME=VALUE`, take the place of the front matter's.
+fn define_parameters(script: &mut Script<'_>, front: &FrontMatter, overrides: &[Excerpt]) -> Result<(), Diagnostic> {
+    let mut parameters = front.parameters.clone();
+    for setting in overrides {
+        let named =
+            setting.text.split_once('=').map(|(name, value)| (crate::syntax::name(&setting.slice(name)), value));
+        let Some((parameter, value)) = named.and_then(|(name, value)| {
+            Some((parameters.iter_mut().find(|parameter| name.as_ref() == Ok(&parameter.0))?, value))
+        }) else {
+            let known = front.parameters.iter().map(|parameter| &parameter.0).join(", ");
+            let hint = if known.is_empty() {
+                "the front matter has no `params`".into()
+            } else {
+                format!("write NAME=VALUE; the parameters are {known}")
+            };
+            return Err(Diagnostic::new(Code::Parameter, "this sets no parameter").hint(hint).at(setting.whole()));
+        };
+        parameter.1 = setting.slice(value);
+    }
+    parameters.iter().try_for_each(|(name, value)| script.define_number(name, value))
+}
+
+pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) -> Result<Handout, Diagnostic> {
+    let (front, body) = FrontMatter::split(source)?;
+    let mut script = Script::new(source, setting.effort, setting.loader);
+    define_parameters(&mut script, &front, overrides)?;
+    let mut runner = Runner::new(script, setting);
+    let body = runner.learn(&front, body)?;
+    let [title, subtitle, author, date] =
+        front.lines.each_ref().map(|line| line.as_ref().map(|line| runner.text(line)).unwrap_or_default());
+    let mut document = Document { title, subtitle, author, date, blocks: runner.blocks(&body) };
+    document.settle_headings();
+    let mut report = runner.finish();
+    // After a fault, a label may be missing only because its block was not run.
+    if setting.shows && report.faults.is_empty() {
+        report.faults = document.number(front.numbers_sections);
+        let lines = report
+            .claims
+            .iter()
+            .filter(|claim| claim.outcome() != Verdict::Proved)
+            .map(|claim| claim.place.line())
+            .dedup()
+            .collect_vec();
+        if !lines.is_empty() {
+            document
+                .blocks
+                .splice(..0, setting.templates.blocks("handout/draft.md", json!({ "lines": lines }), Figures::new())?);
+        }
+    }
+    Ok(Handout { document, report })
+}

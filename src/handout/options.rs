@@ -1,0 +1,75 @@
+//! The `#|` lines of a block.
+
+use itertools::Itertools;
+
+use super::yaml::{self, Yaml};
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
+
+const NAMES: &str = "label, fig-cap, tbl-cap, steps, echo, include, definitions, digits, titles, legend, x-label, y-label, log, shade, view";
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub label: Option<Excerpt>,
+    pub caption: Option<Excerpt>,
+    pub steps: bool,
+    pub echo: bool,
+    pub hidden: bool,
+    pub hides_definitions: bool,
+    pub digits: Option<u32>,
+    /// One for each panel.
+    pub titles: Vec<Excerpt>,
+    /// One for each curve or column, through all panels.
+    pub legend: Vec<Excerpt>,
+    pub axes: [Option<Excerpt>; 2],
+    pub logarithmic: [bool; 2],
+    pub shade: bool,
+    pub as_map: bool,
+}
+
+pub fn is_option(line: &str) -> bool {
+    line.trim_start().starts_with("#|")
+}
+
+fn texts(value: Yaml) -> Result<Vec<Excerpt>, Diagnostic> {
+    value.list().into_iter().map(Yaml::text).try_collect()
+}
+
+impl Options {
+    pub fn of(block: &Excerpt) -> Result<Self, Diagnostic> {
+        let (mut lines, mut options) = (block.clone(), Self::default());
+        for line in block.text.lines() {
+            let start = block.slice(line).start - block.start;
+            lines.blank(start..start + line.find("#|").filter(|_| is_option(line)).map_or(line.len(), |mark| mark + 2));
+        }
+        for (key, value) in if lines.text.trim().is_empty() { Vec::new() } else { yaml::read(&lines)? } {
+            match key.text.as_str() {
+                "label" => options.label = Some(value.text()?),
+                "fig-cap" | "tbl-cap" => options.caption = Some(value.text()?),
+                "steps" => options.steps = value.flag()?,
+                "echo" => options.echo = value.flag()?,
+                "include" | "output" => options.hidden = !value.flag()?,
+                "definitions" => options.hides_definitions = !value.flag()?,
+                "digits" => {
+                    let digits = value.clone().text()?.text.parse().ok().filter(|digits| (1..=120).contains(digits));
+                    options.digits = Some(digits.ok_or_else(|| value.refuse("a number from 1 to 120"))?);
+                }
+                "titles" => options.titles = texts(value)?,
+                "legend" => options.legend = texts(value)?,
+                "x-label" => options.axes[0] = Some(value.text()?),
+                "y-label" => options.axes[1] = Some(value.text()?),
+                "log" => {
+                    options.logarithmic =
+                        [[true, false], [false, true], [true, true]][value.choice(&["x", "y", "xy"])?]
+                }
+                "shade" => options.shade = value.flag()?,
+                "view" => options.as_map = value.choice(&["map", "surface"])? == 0,
+                other => {
+                    return Err(Diagnostic::new(Code::Markup, format!("`{other}` is not an option of a block"))
+                        .hint(format!("the options are {NAMES}"))
+                        .at(key.whole()));
+                }
+            }
+        }
+        Ok(options)
+    }
+}

@@ -1,0 +1,329 @@
+//! Running the blocks and inline values of a text, in the order of reading.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::front::FrontMatter;
+use super::macros::Macros;
+use super::options::{Options, is_option};
+use crate::algebra::Stop;
+use crate::budget::{self, Effort};
+use crate::construction::Construction;
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
+use crate::document::{self, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates, checked_label};
+use crate::notation::{Binder, Shape, Term};
+use crate::proof::{Fact, Outcome, Step, Verdict};
+use crate::script::{Answer, Checked, Loader, Object, Report, Scope, Script};
+use crate::syntax::{Assertion, Query, Statement};
+
+const DIGITS: u32 = 5;
+const PICTURES: [(&str, &[u8]); 4] = [("png", b"\x89PNG"), ("jpg", b"\xFF\xD8"), ("svg", b"<?xml"), ("svg", b"<svg")];
+
+/// All that a text is run with.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub effort: &'a Effort,
+    pub templates: &'a Templates,
+    pub loader: Loader<'a>,
+    pub pictures: &'a dyn Fn(&str) -> Result<Vec<u8>, Diagnostic>,
+    /// Whether the text is to be shown. If not, only its claims matter.
+    pub shows: bool,
+}
+
+pub struct Runner<'a> {
+    pub script: Script<'a>,
+    pub(super) setting: Setting<'a>,
+    pub(super) macros: Macros,
+    pub(super) report: Report,
+    /// The script as it was before each solution that is open. What a solution defines stays in it.
+    outside: Vec<Script<'a>>,
+    /// After a block that cannot be read, the names of later ones would only be unknown.
+    is_stopped: bool,
+}
+
+/// Whether a value needs brackets to keep its meaning between what was typed around it.
+fn needs_brackets(before: &str, value: &str, after: &str) -> bool {
+    let (before, after) = (before.trim_end(), after.trim_start());
+    let opens = [
+        r"\le", r"\ge", r"\leq", r"\geq", r"\ne", r"\in", r"\approx", r"\quad", r"\\", r"\lvert", r"\lVert", r"\lceil",
+        r"\lfloor",
+    ];
+    let is_free_before = before.is_empty()
+        || before.ends_with(['=', '<', '>', ',', '(', '[', '{', '&', ':'])
+        || opens.iter().any(|sign| before.ends_with(sign));
+    let is_free_after = !after.starts_with(|c: char| c.is_alphanumeric() || "(/`".contains(c))
+        && ![r"\cdot", r"\times", r"\frac"].iter().any(|sign| after.starts_with(sign));
+    let is_atom = value.chars().all(|c| c.is_ascii_digit() || c == '.');
+    let is_loose = value.starts_with('-') || value.contains(" + ") || value.contains(" - ");
+    let joins_number = before.ends_with(|c: char| c.is_ascii_digit() || c == '}')
+        && (value.starts_with(|c: char| c.is_ascii_digit()) || value.starts_with(r"\frac"));
+    joins_number
+        || !is_atom && (after.starts_with(['^', '!']) || before.ends_with('/'))
+        || is_loose && !(is_free_before && is_free_after)
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(script: Script<'a>, setting: Setting<'a>) -> Self {
+        Self {
+            script,
+            setting,
+            macros: Macros::default(),
+            report: Report::default(),
+            outside: Vec::new(),
+            is_stopped: false,
+        }
+    }
+
+    /// Takes in the lecturer's macros and notation, and gives the text without their definitions.
+    pub(super) fn learn(&mut self, front: &FrontMatter, mut body: Excerpt) -> Result<Excerpt, Diagnostic> {
+        front.macros.iter().for_each(|(name, body)| self.macros.define(name, &body.text));
+        self.macros.gather(&mut body);
+        for (name, tex) in &front.notation {
+            self.macros.write_as(name, &tex.text).map_err(|fault| fault.at(tex.whole()))?;
+        }
+        Ok(body)
+    }
+
+    fn noting<T>(&mut self, (read, faults): (T, Vec<Diagnostic>)) -> T {
+        self.report.faults.extend(faults.into_iter().filter(|_| self.setting.shows));
+        read
+    }
+
+    pub fn blocks(&mut self, markdown: &Excerpt) -> Vec<Block> {
+        let read = document::read(markdown, true, self);
+        self.noting(read)
+    }
+
+    pub fn text(&mut self, markdown: &Excerpt) -> Vec<Inline> {
+        let read = document::text(markdown, self);
+        self.noting(read)
+    }
+
+    pub fn finish(mut self) -> Report {
+        self.report.faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.span.start));
+        self.report.faults.dedup();
+        Report { definitions: self.script.own_definitions().cloned().collect(), ..self.report }
+    }
+
+    pub(super) fn style(&self, options: &Options) -> Style {
+        Style { tex: true, digits: options.digits.or(self.setting.effort.digits).unwrap_or(DIGITS) }
+    }
+
+    fn restyle(&self, mut blocks: Vec<Block>) -> Vec<Block> {
+        Block::each_formula(&mut blocks, &mut |math| math.tex = self.macros.restyled(&math.tex));
+        blocks
+    }
+
+    /// Fills a template for a statement, which names the numbers that the statement rests on.
+    fn show(
+        &self,
+        template: &str,
+        mut data: Data,
+        terms: &[Option<&Term>],
+        over: &[Binder],
+        options: &Options,
+    ) -> Result<Vec<Block>, Diagnostic> {
+        if !self.setting.shows {
+            return Ok(Vec::new());
+        }
+        let (style, behind) =
+            (self.style(options), self.script.definitions_behind(terms.iter().flatten().copied(), over));
+        data["numbers"] = behind
+            .into_iter()
+            .filter(|definition| definition.is_number())
+            .map(|definition| style.definition(definition, "="))
+            .collect();
+        data["steps"] = options.steps.into();
+        Ok(self.restyle(self.setting.templates.blocks(template, data, Figures::new())?))
+    }
+
+    /// Counts a fact among the claims, though no `claim` stands in the source.
+    fn record(&mut self, statement: Term, span: Span, fact: Fact) {
+        let assertion = Assertion { expected: true, statement, over: Vec::new(), given: None, span };
+        self.report.claims.push(Checked { assertion, place: self.script.source.place(span), free: Vec::new(), fact });
+    }
+
+    pub(super) fn undecided(&mut self, term: &Term, reason: Stop) {
+        self.record(term.clone(), term.span, Fact::open(reason));
+    }
+
+    /// The whole theorem. It asserts each step that no earlier `refute` has named.
+    fn derivation(&mut self, construction: &Construction, term: &Term) -> Result<Vec<Block>, Diagnostic> {
+        for step in Step::all(construction.lecture.design().activation) {
+            let shape = Shape::Member(term.head().unwrap_or_default().into(), step.name().into(), Vec::new());
+            if !self
+                .report
+                .claims
+                .iter()
+                .any(|claim| !claim.assertion.expected && claim.assertion.statement.shape == shape)
+            {
+                self.record(shape.into(), term.span, construction.lecture.fact(*step).clone());
+            }
+        }
+        let mut blocks =
+            if self.setting.shows { construction.derivation(&[], self.setting.templates)?.blocks } else { Vec::new() };
+        // Its sections belong to whatever section it stands in.
+        Block::each(&mut blocks, &mut |block| {
+            if let Block::Heading(level, ..) = block {
+                *level += 5
+            }
+        });
+        Ok(self.restyle(blocks))
+    }
+
+    fn query(&mut self, query: &Query, options: &Options) -> Result<Vec<Block>, Diagnostic> {
+        if query.term.is_condition() {
+            return Err(Diagnostic::new(Code::Syntax, "this line states something, and nothing would check it")
+                .hint("start it with `claim`, `refute` or `let`")
+                .at(self.script.source.place(query.span)));
+        }
+        let scope = self.script.top();
+        if let Ok(Some(object)) =
+            budget::separately(self.setting.effort.steps, || self.script.object_of(&query.term, &scope)).0
+            && let Object::Construction(construction) = &*object
+        {
+            return self.derivation(construction, &query.term);
+        }
+        let answer = self.script.evaluate(query, &scope)?;
+        let reason = answer.shortfall();
+        let blocks = self.show(
+            "handout/value.md",
+            self.style(options).answer(query, &answer, None),
+            &[Some(&query.term), query.given.as_ref()],
+            &[],
+            options,
+        )?;
+        let verdict =
+            reason.map_or(Verdict::Proved, |reason| (self.undecided(&query.term, reason), Verdict::Undecided).1);
+        Ok(vec![Block::Checked(verdict, blocks)])
+    }
+
+    fn claim(&mut self, assertion: &Assertion, options: &Options) -> Result<Vec<Block>, Diagnostic> {
+        let checked = self.script.assert(assertion)?;
+        let data = json!({ "claim": self.style(options).claim(&checked), "is_step": matches!(assertion.statement.shape, Shape::Member(..)) });
+        let blocks = self.show(
+            "handout/claim.md",
+            data,
+            &[Some(&assertion.statement), assertion.given.as_ref()],
+            &assertion.over,
+            options,
+        )?;
+        let verdict = checked.fact.verdict();
+        self.report.claims.push(checked);
+        Ok(vec![Block::Checked(verdict, blocks)])
+    }
+
+    /// What a block shows. Only a fault that spoils later blocks is returned.
+    fn run(&mut self, block: &Excerpt) -> Result<Vec<Block>, Diagnostic> {
+        let (options, mut shown, mut exhibits) = (Options::of(block)?, Vec::new(), Vec::new());
+        for statement in self.script.read(block)? {
+            let result = match statement {
+                Statement::Definition(definition) => {
+                    let data = json!({ "definition": self.style(&options).definition(&definition, ":=") });
+                    self.script.define(definition)?;
+                    if options.hides_definitions {
+                        continue;
+                    } else {
+                        self.show("handout/definition.md", data, &[], &[], &options)
+                    }
+                }
+                Statement::Assertion(assertion) => self.claim(&assertion, &options),
+                Statement::Query(query) => self.query(&query, &options),
+                Statement::Exhibit(exhibit) => Ok((exhibits.push(exhibit), Vec::new()).1),
+            };
+            shown.extend(result.map_err(|fault| self.report.faults.push(fault)).unwrap_or_default());
+        }
+        if self.setting.shows && !exhibits.is_empty() {
+            shown.push(self.exhibits(&exhibits, &options)?);
+        } else if let Some(label) =
+            options.label.as_ref().filter(|label| self.setting.shows && Kind::of_label(&label.text).is_some())
+        {
+            let name = checked_label(&label.text, Kind::EQUATION).map_err(|fault| fault.at(label.whole()))?;
+            let mut anchor = Some(Kind::EQUATION.anchor(Some(name), Some(label.whole())));
+            // The label is for the first claim or value, or else the first definition.
+            let first = shown.iter().position(|block| matches!(block, Block::Checked(..))).unwrap_or(0);
+            Block::each(&mut shown[first..], &mut |block| {
+                if let Block::Display(_, own) = block {
+                    *own = anchor.take()
+                }
+            });
+        }
+        let source = options.echo.then(|| Block::Code(block.text.lines().filter(|line| !is_option(line)).join("\n")));
+        Ok(source.into_iter().chain(shown.into_iter().filter(|_| !options.hidden)).collect())
+    }
+
+    /// The TeX for a value: exact if that is short, and else an interval that holds it.
+    pub(super) fn value(&mut self, query: &Query, scope: &Scope, options: &Options) -> Result<String, Diagnostic> {
+        let (answer, style) = (self.script.evaluate(query, scope)?, self.style(options));
+        let tex = match &answer {
+            _ if let Some(reason) = answer.shortfall() => (self.undecided(&query.term, reason), r"\text{?}".into()).1,
+            Answer::Value(evaluation, _) if let Outcome::Number(derived) = evaluation.outcome() => {
+                style.value(&derived.value).alone
+            }
+            Answer::Value(evaluation, _)
+                if let Outcome::Cases(cases) = evaluation.outcome()
+                    && let [only] = cases.as_slice() =>
+            {
+                style.expr(&only.result.value)
+            }
+            _ => {
+                return Err(Diagnostic::new(Code::Arguments, "this has no single value to put here")
+                    .hint("show it in a block of its own")
+                    .at(self.script.source.place(query.span)));
+            }
+        };
+        Ok(self.macros.restyled(&tex))
+    }
+}
+
+impl Host for Runner<'_> {
+    fn picture(&mut self, address: &str) -> Result<Picture, Diagnostic> {
+        if address.contains("://") || !self.setting.shows {
+            return Err(Diagnostic::new(Code::File, "a handout fetches nothing from the network")
+                .hint("save the picture beside the source"));
+        }
+        let content = (self.setting.pictures)(&address.replace("%20", " "))?;
+        let kind = PICTURES.iter().find(|kind| content.trim_ascii_start().starts_with(kind.1));
+        let unknown = || {
+            Diagnostic::new(Code::File, format!("{address} is not a PNG, JPEG or SVG picture")).hint("save it as PNG")
+        };
+        Ok(Picture::File(kind.ok_or_else(unknown)?.0, content.into()))
+    }
+
+    fn formula(&mut self, typed: &Excerpt) -> Result<Math, Diagnostic> {
+        let (mut tex, mut rest) = (String::new(), typed.text.as_str());
+        while let Some((before, inside)) =
+            rest.split_once("`{pulsecheck}").filter(|_| self.setting.shows && !self.is_stopped)
+        {
+            let (expression, after) = inside.split_once('`').ok_or_else(|| {
+                Diagnostic::new(Code::Markup, "this value lacks its closing backtick").hint("write `{pulsecheck} 1/2`")
+            })?;
+            let query = self.script.clone().query(&typed.slice(expression))?;
+            self.script.source = typed.source.clone();
+            let value = self.value(&query, &self.script.top(), &Options::default())?;
+            tex += before;
+            tex += &if needs_brackets(&tex, &value, after) {
+                format!(r"\left( {value} \right)")
+            } else if tex.ends_with(['^', '_']) {
+                format!("{{{value}}}")
+            } else {
+                format!(" {value} ")
+            };
+            rest = after;
+        }
+        Ok(Math { tex: self.macros.expand(&(tex + rest))?, place: Some(typed.whole()) })
+    }
+
+    fn script(&mut self, block: Excerpt) -> Vec<Block> {
+        let result = if self.is_stopped { Ok(Vec::new()) } else { self.run(&block) };
+        self.is_stopped |= result.is_err();
+        result.map_err(|fault| self.report.faults.push(fault)).unwrap_or_default()
+    }
+
+    fn solution(&mut self, begins: bool) {
+        match begins {
+            true => self.outside.push(self.script.clone()),
+            false => self.script = self.outside.pop().expect("a solution ends after it begins"),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! YAML in which every scalar is text with a place, so that `0.1` stays exact and faults have a line.
+
+use marked_yaml::{LoadError, LoaderOptions, Marker, Node};
+
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Place};
+
+const QUOTES: &str = "put text with a backslash, a colon or a brace in single quotes";
+
+#[derive(Clone, Debug)]
+pub enum Yaml {
+    Text(Excerpt),
+    List(Vec<Yaml>, Place),
+    Map(Vec<(Excerpt, Yaml)>, Place),
+}
+
+fn offset(text: &str, marker: Option<&Marker>) -> usize {
+    let Some(marker) = marker else { return 0 };
+    let line: usize = text.split_inclusive('\n').take(marker.line().saturating_sub(1)).map(str::len).sum();
+    line + text[line..].chars().take(marker.column().saturating_sub(1)).map(char::len_utf8).sum::<usize>()
+}
+
+fn convert(node: &Node, whole: &Excerpt) -> Result<Yaml, Diagnostic> {
+    let start = offset(&whole.text, node.span().start());
+    let place = whole.place(start..start);
+    Ok(match node {
+        // In double quotes `\rho` is a carriage return and `ho`.
+        Node::Scalar(text) if whole.text[start..].starts_with('"') && text.contains(char::is_control) => {
+            return Err(Diagnostic::new(Code::Markup, "in double quotes, YAML takes a backslash for an escape")
+                .hint(QUOTES)
+                .at(place));
+        }
+        Node::Scalar(text) => {
+            let start = start + usize::from(whole.text[start..].starts_with(['"', '\'']));
+            Yaml::Text(Excerpt { text: text.to_string(), ..whole.part(start..start) })
+        }
+        Node::Sequence(items) => {
+            Yaml::List(items.iter().map(|item| convert(item, whole)).collect::<Result<_, _>>()?, place)
+        }
+        Node::Mapping(entries) => {
+            let entry = |(key, value): (&marked_yaml::types::MarkedScalarNode, &Node)| {
+                Ok((convert(&key.clone().into(), whole)?.text()?, convert(value, whole)?))
+            };
+            Yaml::Map(entries.iter().map(entry).collect::<Result<_, Diagnostic>>()?, place)
+        }
+    })
+}
+
+/// The entries of a mapping.
+pub fn read(whole: &Excerpt) -> Result<Vec<(Excerpt, Yaml)>, Diagnostic> {
+    let fault = |error: LoadError| {
+        let (marker, cause) = match &error {
+            LoadError::ScanError(marker, error) => (Some(marker), error.info().to_string()),
+            LoadError::DuplicateKey(twice) => {
+                (twice.key.span().start(), format!("`{}` is given twice", twice.key.as_str()))
+            }
+            LoadError::TopLevelMustBeMapping(marker)
+            | LoadError::TopLevelMustBeSequence(marker)
+            | LoadError::UnexpectedAnchor(marker)
+            | LoadError::MappingKeyMustBeScalar(marker)
+            | LoadError::UnexpectedTag(marker) => (Some(marker), "plain lines of NAME: VALUE are expected".into()),
+        };
+        let start = offset(&whole.text, marker);
+        Diagnostic::new(Code::Markup, format!("this YAML cannot be read: {cause}"))
+            .hint(QUOTES)
+            .at(whole.place(start..start))
+    };
+    let node =
+        marked_yaml::parse_yaml_with_options(0, &whole.text, LoaderOptions::default().error_on_duplicate_keys(true))
+            .map_err(fault)?;
+    convert(&node, whole)?.map()
+}
+
+impl Yaml {
+    pub fn refuse(&self, expected: &str) -> Diagnostic {
+        let place = match self {
+            Self::Text(text) => text.whole(),
+            Self::List(_, place) | Self::Map(_, place) => place.clone(),
+        };
+        Diagnostic::new(Code::Markup, format!("{expected} is expected here")).hint(QUOTES).at(place)
+    }
+
+    pub fn text(self) -> Result<Excerpt, Diagnostic> {
+        if let Self::Text(text) = self { Ok(text) } else { Err(self.refuse("one value")) }
+    }
+
+    pub fn map(self) -> Result<Vec<(Excerpt, Self)>, Diagnostic> {
+        if let Self::Map(entries, _) = self {
+            Ok(entries)
+        } else {
+            Err(self.refuse("a mapping such as { name: value }"))
+        }
+    }
+
+    /// One value counts as a list of one.
+    pub fn list(self) -> Vec<Self> {
+        if let Self::List(items, _) = self { items } else { vec![self] }
+    }
+
+    pub fn choice(self, words: &[&str]) -> Result<usize, Diagnostic> {
+        let position = |text: Excerpt| words.iter().position(|word| word.eq_ignore_ascii_case(&text.text));
+        self.clone()
+            .text()
+            .ok()
+            .and_then(position)
+            .ok_or_else(|| self.refuse(&words.join(" or ")).hint("the manual's page on handouts lists the options"))
+    }
+
+    pub fn flag(self) -> Result<bool, Diagnostic> {
+        Ok(self.choice(&["true", "false"])? == 0)
+    }
+}

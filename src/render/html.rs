@@ -1,0 +1,203 @@
+//! One HTML file that needs nothing else: MathML, inline SVG, and the font for the formulas.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use itertools::Itertools;
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use serde_json::json;
+
+use super::markdown::mark;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Align, Anchor, Block, Document, Inline, Kind, Math, Picture, Table, Templates};
+
+const FONT: &[u8] = include_bytes!("../../templates/fonts/latinmodern-math.woff2");
+
+struct Writer {
+    converter: LatexToMathML,
+    footnotes: Vec<String>,
+    fault: Option<Diagnostic>,
+}
+
+fn escaped(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() && !c.is_whitespace(), " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn id(anchor: &Anchor) -> String {
+    anchor.label.iter().map(|label| format!(" id=\"{label}\"")).collect()
+}
+
+impl Writer {
+    fn math(&mut self, math: &Math, display: MathDisplay) -> String {
+        self.converter.convert_with_local_state(&math.tex, display).map(|converted| converted.mathml).unwrap_or_else(
+            |error| {
+                if let Some(place) = &math.place {
+                    let fault = Diagnostic::new(
+                        Code::Markup,
+                        format!("this formula cannot be set in HTML: {}", error.error_message()),
+                    );
+                    self.fault.get_or_insert(
+                        fault.hint("your own commands go under `macros` in the front matter").at(place.clone()),
+                    );
+                }
+                format!("<code class=\"unset\">{}</code>", escaped(&math.tex))
+            },
+        )
+    }
+
+    fn inline(&mut self, part: &Inline) -> String {
+        match part {
+            Inline::Text(text) => escaped(text),
+            Inline::Code(code) => format!("<code>{}</code>", escaped(code)),
+            // A browser does not break a formula, so a long one has to scroll.
+            Inline::Math(math) if math.tex.len() > 40 => {
+                format!("<span class=\"long\">{}</span>", self.math(math, MathDisplay::Inline))
+            }
+            Inline::Math(math) => self.math(math, MathDisplay::Inline),
+            Inline::Strong(inside) => format!("<strong>{}</strong>", self.inlines(inside)),
+            Inline::Emphasis(inside) => format!("<em>{}</em>", self.inlines(inside)),
+            Inline::Struck(inside) => format!("<del>{}</del>", self.inlines(inside)),
+            Inline::Link(address, inside) => format!("<a href=\"{}\">{}</a>", escaped(address), self.inlines(inside)),
+            Inline::Reference(anchor, named) => format!(
+                "<a href=\"#{}\">{}</a>",
+                anchor.label.as_deref().unwrap_or_default(),
+                escaped(&anchor.cited(*named))
+            ),
+            Inline::Break => "<br>".into(),
+            Inline::Footnote(note) => {
+                let (note, number) = (self.inlines(note), self.footnotes.len() + 1);
+                self.footnotes.push(format!("<li id=\"note.{number}\">{note}</li>"));
+                format!("<sup><a href=\"#note.{number}\">{number}</a></sup>")
+            }
+        }
+    }
+
+    fn inlines(&mut self, parts: &[Inline]) -> String {
+        parts.iter().map(|part| self.inline(part)).collect()
+    }
+
+    fn table(&mut self, table: &Table) -> String {
+        let mut row = |cells: &[Vec<Inline>], tag: &str| {
+            let class = |align: &Align| ["", " class=\"center\"", " class=\"right\""][*align as usize];
+            format!(
+                "<tr>{}</tr>",
+                cells
+                    .iter()
+                    .zip(&table.columns)
+                    .map(|(cell, align)| format!("<{tag}{}>{}</{tag}>", class(align), self.inlines(cell)))
+                    .join("")
+            )
+        };
+        let (head, body) = (row(&table.rows[0], "th"), table.rows[1..].iter().map(|cells| row(cells, "td")).join("\n"));
+        format!("<div class=\"wide\"><table>\n<thead>{head}</thead>\n<tbody>\n{body}\n</tbody></table></div>")
+    }
+
+    fn caption(&mut self, anchor: &Anchor, text: &[Inline]) -> String {
+        if anchor.number.is_empty() {
+            String::new()
+        } else {
+            format!("<figcaption><strong>{}.</strong> {}</figcaption>", anchor.heading(), self.inlines(text))
+        }
+    }
+
+    fn block(&mut self, block: &Block) -> String {
+        match block {
+            Block::Heading(level, anchor, title) => {
+                format!(
+                    "<h{0}{1}>{2}</h{0}>",
+                    (level + 1).min(6),
+                    id(anchor),
+                    format!("{}\u{2002}{}", anchor.number, self.inlines(title)).trim()
+                )
+            }
+            Block::Paragraph(text) => format!("<p>{}</p>", self.inlines(text).trim()),
+            Block::Display(math, anchor) => {
+                let (id, number): (String, String) =
+                    anchor.iter().map(|anchor| (id(anchor), format!("<span>({})</span>", anchor.number))).unzip();
+                format!(
+                    "<div class=\"display\"{id}><div class=\"wide\">{}</div>{number}</div>",
+                    self.math(math, MathDisplay::Block)
+                )
+            }
+            Block::Quote(inside) => format!("<blockquote>\n{}\n</blockquote>", self.blocks(inside)),
+            Block::List(first, items) => {
+                let items = items.iter().map(|item| format!("<li>{}</li>", self.blocks(item))).join("\n");
+                first.map_or_else(
+                    || format!("<ul>\n{items}\n</ul>"),
+                    |first| format!("<ol start=\"{first}\">\n{items}\n</ol>"),
+                )
+            }
+            Block::Code(code) => format!("<pre><code>{}</code></pre>", escaped(code.trim_end())),
+            Block::Rule => "<hr>".into(),
+            Block::Table(table, None) => self.table(table),
+            Block::Table(table, Some((anchor, text))) => {
+                format!("<figure{}>{}\n{}</figure>", id(anchor), self.caption(anchor, text), self.table(table))
+            }
+            Block::Figure(picture, anchor, text) => {
+                let description = format!("{}. {}", anchor.heading(), Inline::plain(text));
+                let picture = match picture {
+                    Picture::Drawn(figure) => {
+                        format!("<div class=\"wide panels{}\">{}</div>", figure.panels.len(), figure.svg(&description))
+                    }
+                    Picture::File(extension, content) => {
+                        let kind = extension.replace("svg", "svg+xml").replace("jpg", "jpeg");
+                        format!(
+                            "<img alt=\"{}\" src=\"data:image/{kind};base64,{}\">",
+                            escaped(&description),
+                            BASE64_STANDARD.encode(content)
+                        )
+                    }
+                };
+                format!("<figure{}>{picture}\n{}</figure>", id(anchor), self.caption(anchor, text))
+            }
+            Block::Statement(anchor, title, body) => {
+                let title = if title.is_empty() { String::new() } else { format!(" ({})", self.inlines(title)) };
+                let look = if anchor.kind.is_asserted() {
+                    " asserted"
+                } else if anchor.kind == Kind::SOLUTION {
+                    " aside"
+                } else {
+                    ""
+                };
+                format!(
+                    "<section class=\"statement {}{look}\"{}><strong class=\"lead\">{}{title}.</strong>\n{}\n</section>",
+                    anchor.kind.class(),
+                    id(anchor),
+                    anchor.heading(),
+                    self.blocks(body)
+                )
+            }
+            Block::Checked(verdict, body) => format!(
+                "<div class=\"checked {}\"><span class=\"lead\">{}</span>\n{}\n</div>",
+                verdict.name(),
+                mark(*verdict),
+                self.blocks(body)
+            ),
+            Block::Only { body, .. } => self.blocks(body),
+        }
+    }
+
+    fn blocks(&mut self, blocks: &[Block]) -> String {
+        blocks.iter().map(|block| self.block(block)).join("\n")
+    }
+}
+
+/// Without the font, which is half a megabyte, a browser uses its own.
+pub fn html(document: &Document, with_font: bool, templates: &Templates) -> Result<String, Diagnostic> {
+    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+    let mut writer = Writer {
+        converter: LatexToMathML::new(config).expect("there are no macros to parse"),
+        footnotes: Vec::new(),
+        fault: None,
+    };
+    let data = json!({
+        "name": escaped(&Inline::plain(&document.title)),
+        "title": writer.inlines(&document.title),
+        "subtitle": writer.inlines(&document.subtitle),
+        "author": writer.inlines(&document.author),
+        "date": writer.inlines(&document.date),
+        "body": writer.blocks(&document.for_medium(false).blocks),
+        "footnotes": writer.footnotes,
+        "font": with_font.then(|| BASE64_STANDARD.encode(FONT)),
+    });
+    writer.fault.map_or_else(|| templates.fill("page.html", &data), Err)
+}

@@ -1,0 +1,122 @@
+//! Cutting a document into slides. A heading or a rule starts one, and so does a full slide.
+
+use itertools::Itertools;
+
+use super::latex::width;
+use crate::document::{Block, Document, Inline, Table};
+
+/// The lines on a slide, and the characters on a line. A slide that still runs over is shrunk.
+const LINES: f64 = 16.5;
+const LINE: f64 = 88.0;
+const MOST_ROWS: usize = 9;
+
+pub struct Frame {
+    pub title: Vec<Inline>,
+    pub body: Vec<Block>,
+}
+
+fn lines(text: &[Inline]) -> f64 {
+    let length = |part: &Inline| {
+        if let Inline::Math(math) = part {
+            width(&math.tex) * 5 / 4
+        } else {
+            Inline::plain(std::slice::from_ref(part)).chars().count()
+        }
+    };
+    (text.iter().map(length).sum::<usize>() as f64 / LINE).ceil()
+}
+
+fn height(block: &Block) -> f64 {
+    let all = |blocks: &[Block]| blocks.iter().map(height).sum::<f64>();
+    match block {
+        Block::Heading(_, _, text) | Block::Paragraph(text) => lines(text) + 0.4,
+        Block::Display(math, _) => {
+            let is_tall = [r"\frac", r"\int", r"\sum", r"\sup"].iter().any(|tall| math.tex.contains(tall));
+            0.8 + math.tex.split(r"\\").count() as f64 * if is_tall { 2.0 } else { 1.2 }
+        }
+        Block::Quote(body) | Block::Checked(_, body) | Block::Only { body, .. } => all(body) + 0.3,
+        Block::Statement(_, _, body) => all(body) + 1.6,
+        Block::List(_, items) => items.iter().map(|item| all(item)).sum(),
+        Block::Code(code) => code.lines().count() as f64 + 0.5,
+        Block::Rule => 1.0,
+        Block::Table(table, caption) => {
+            1.3 * table.rows.len() as f64 + 1.5 + caption.as_ref().map_or(0.0, |caption| lines(&caption.1) + 0.5)
+        }
+        Block::Figure(_, _, caption) => 11.5 + lines(caption),
+    }
+}
+
+/// Groups blocks into runs that fit. A sentence stays with the display or the list that it leads to.
+fn fitting(blocks: Vec<Block>, room: f64) -> Vec<Vec<Block>> {
+    let is_led = |last: &[Block], next: &[Block]| {
+        matches!(
+            (last.last(), next.first()),
+            (Some(Block::Paragraph(_)), Some(Block::Display(..) | Block::List(..) | Block::Table(_, None)))
+        )
+    };
+    let fits = |last: &[Block], next: &[Block]| last.iter().chain(next).map(height).sum::<f64>() <= room;
+    let join = |when: &dyn Fn(&[Block], &[Block]) -> bool, runs: Vec<Vec<Block>>| {
+        runs.into_iter()
+            .coalesce(|last, next| if when(&last, &next) { Ok([last, next].concat()) } else { Err((last, next)) })
+            .collect_vec()
+    };
+    join(&fits, join(&is_led, blocks.into_iter().flat_map(divided).map(|block| vec![block]).collect()))
+}
+
+/// A block that no slide can hold, as several.
+fn divided(block: Block) -> Vec<Block> {
+    match block {
+        _ if height(&block) <= LINES + 2.0 => vec![block],
+        Block::Statement(anchor, title, body) => {
+            let mut runs = fitting(body, LINES - 2.0).into_iter();
+            std::iter::once(Block::Statement(anchor, title, runs.next().unwrap_or_default()))
+                .chain(runs.flatten())
+                .collect()
+        }
+        Block::Checked(verdict, body) => {
+            fitting(body, LINES - 1.0).into_iter().map(|run| Block::Checked(verdict, run)).collect()
+        }
+        Block::Quote(body) => fitting(body, LINES - 1.0).into_iter().map(Block::Quote).collect(),
+        Block::List(first, items) => items
+            .into_iter()
+            .zip(0..)
+            .map(|(item, index)| Block::List(first.map(|first| first + index), vec![item]))
+            .collect(),
+        Block::Code(code) => {
+            code.lines().chunks(LINES as usize - 1).into_iter().map(|mut lines| Block::Code(lines.join("\n"))).collect()
+        }
+        Block::Table(table, mut caption) => {
+            let part = |rows: &[Vec<Vec<Inline>>]| {
+                Block::Table(
+                    Table { columns: table.columns.clone(), rows: [&table.rows[..1], rows].concat() },
+                    caption.take(),
+                )
+            };
+            table.rows[1..].chunks(MOST_ROWS).map(part).collect()
+        }
+        other => vec![other],
+    }
+}
+
+pub fn frames(document: &Document) -> Vec<Frame> {
+    let mut sections = vec![Frame { title: document.title.clone(), body: Vec::new() }];
+    for block in &document.blocks {
+        let last = sections.last_mut().expect("there is a first section");
+        let title = match block {
+            Block::Heading(_, anchor, title) if anchor.number.is_empty() => title.clone(),
+            Block::Heading(_, anchor, title) => {
+                [&[Inline::Text(format!("{} ", anchor.number))], title.as_slice()].concat()
+            }
+            Block::Rule => last.title.clone(),
+            other => {
+                last.body.push(other.clone());
+                continue;
+            }
+        };
+        sections.push(Frame { title, body: Vec::new() });
+    }
+    let cut = |Frame { title, body }: Frame| {
+        fitting(body, LINES).into_iter().map(move |body| Frame { title: title.clone(), body })
+    };
+    sections.into_iter().flat_map(cut).collect()
+}

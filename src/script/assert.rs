@@ -1,0 +1,168 @@
+//! Judging a `claim` or a `refute`.
+
+use itertools::Itertools;
+
+use super::faults::Unresolved;
+use super::resolve::{Resolved, Scope, Script};
+use crate::algebra::Stop;
+use crate::analysis::Trouble;
+use crate::budget::{self, Effort};
+use crate::construction::Failure;
+use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::expr::{Expr, Node, Point, Symbol};
+use crate::notation::{Binder, Set, Shape, Term};
+use crate::number::Rational;
+use crate::proof::{Claim, Fact, Verdict, judge};
+use crate::syntax::Assertion;
+
+/// The digits to which a construction's norms are measured, until a claim about them is settled.
+const NORM_DIGITS: [u32; 4] = [3, 6, 9, 14];
+/// How many members of an infinite range are tried for a counterexample.
+const FIRST_MEMBERS: u8 = 10;
+
+/// A claim of a script, and its verdict.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub assertion: Assertion,
+    pub place: Place,
+    /// The symbols that no region binds.
+    pub free: Vec<Symbol>,
+    pub fact: Fact,
+}
+
+impl Checked {
+    /// The verdict on what was asserted: a `refute` succeeds when its statement is refuted.
+    pub fn outcome(&self) -> Verdict {
+        if self.assertion.expected { self.fact.verdict() } else { self.fact.verdict().opposite() }
+    }
+}
+
+impl Script<'_> {
+    /// A side condition, which must not be meant for the variables of a quantity.
+    pub(super) fn given(
+        &mut self,
+        given: Option<&Term>,
+        subject: &Expr,
+        over: &[Binder],
+        scope: &Scope,
+    ) -> Resolved<Expr> {
+        let Some(term) = given else { return Ok(true.into()) };
+        let condition = self.condition(term, scope)?;
+        let quantities = subject.parts().into_iter().filter_map(|part| {
+            if let Node::Quantity(quantity) = part.node() { Some(quantity.variables()) } else { None }
+        });
+        let is_stray = |symbol: &Symbol| {
+            condition.uses(symbol)
+                && !subject.uses(symbol)
+                && over.iter().all(|binder| Symbol::new(&binder.name) != *symbol)
+        };
+        match quantities.flatten().find(is_stray) {
+            Some(symbol) => {
+                let message = format!("`{symbol}` is bound inside a quantity, where this condition does not reach");
+                Err(self.fault(
+                    Code::Arguments,
+                    term.span,
+                    scope,
+                    message,
+                    "put the condition inside: integral(f, x in [0, 1], y in [0, 1] where x + y <= 1)",
+                ))
+            }
+            None => Ok(condition),
+        }
+    }
+
+    fn claim(&mut self, assertion: &Assertion, over: &[Binder], scope: &Scope) -> Resolved<Claim> {
+        let scope = &over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
+        let bindings = over.iter().map(|binder| self.region(binder, scope)).try_collect()?;
+        if let Some(Ok(given)) = assertion
+            .given
+            .as_ref()
+            .map(|given| self.condition(given, scope))
+            .filter(|given| given.as_ref().is_ok_and(|given| given.is(0)))
+        {
+            return Ok(Claim { statement: true.into(), over: bindings, given });
+        }
+        let statement = self.condition(&assertion.statement, scope)?;
+        Ok(Claim { given: self.given(assertion.given.as_ref(), &statement, over, scope)?, statement, over: bindings })
+    }
+
+    /// Judges an assertion. Where a count depends on a symbol, its values are taken one by one.
+    fn instances(
+        &mut self,
+        assertion: &Assertion,
+        over: &[Binder],
+        scope: &Scope,
+        free: &mut Vec<Symbol>,
+    ) -> Result<Fact, Failure> {
+        let place = self.source.place(assertion.span);
+        let symbols = match self.claim(assertion, over, scope) {
+            Ok(claim) => {
+                *free = claim.free_symbols();
+                return judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
+                    .map_err(|trouble| self.places.explain(trouble, &place));
+            }
+            Err(Unresolved::Symbolic(symbols)) => symbols,
+            Err(Unresolved::Failed(failure)) => return Err(failure),
+        };
+        let is_needed = |binder: &Binder| {
+            symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
+        };
+        let position = over.iter().position(is_needed).ok_or(Unresolved::Symbolic(symbols))?;
+        let mut rest = over.to_vec();
+        let binder = rest.remove(position);
+        let (members, complete) = match &binder.set {
+            Set::Range([first, last]) if last.is_name("oo") => {
+                let first = self.integer(first, scope)?;
+                ((0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect(), false)
+            }
+            _ => (self.members(&binder, scope)?, true),
+        };
+        let (mut facts, mut empty) = (Vec::new(), self.places.explain(Trouble::Empty, &place));
+        for member in members {
+            let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), free) {
+                Err(Failure::Input(fault)) if fault.code == Code::Empty && fault.place.as_ref() == Some(&place) => {
+                    empty = Failure::Input(fault);
+                    continue;
+                }
+                Err(Failure::Open(reason)) => Fact::open(reason),
+                fact => fact?,
+            };
+            let is_last = fact.verdict() == Verdict::Refuted || budget::left() == 0;
+            let fact = if is_last && fact.verdict() == Verdict::Proved { Fact::open(Stop::Exhausted) } else { fact };
+            facts.push((Point::from([(Symbol::new(&binder.name), member)]), fact));
+            if is_last {
+                break;
+            }
+        }
+        if facts.is_empty() && complete { Err(empty) } else { Ok(Fact::of_instances(facts, complete)) }
+    }
+
+    pub fn assert(&mut self, assertion: &Assertion) -> Result<Checked, Diagnostic> {
+        let (scope, mut free) = (self.top(), Vec::new());
+        let mut attempt = |digits: u32| {
+            self.restart();
+            (self.objects.digits, self.objects.is_rough) = (digits, false);
+            self.distinct(&assertion.over, &scope)?;
+            let fact = match (&assertion.statement.shape, &assertion.given, assertion.over.is_empty()) {
+                (Shape::Member(owner, member, arguments), None, true) if arguments.is_empty() => {
+                    self.step(owner, member, assertion.statement.span, &scope)?
+                }
+                _ => {
+                    budget::separately(self.effort.steps, || {
+                        self.instances(assertion, &assertion.over, &scope, &mut free)
+                    })
+                    .0?
+                }
+            };
+            Ok((fact.verdict() == Verdict::Undecided && self.objects.is_rough, fact))
+        };
+        let attempts = NORM_DIGITS.into_iter().map(&mut attempt);
+        let fact =
+            match attempts.find_or_last(|result| !matches!(result, Ok((true, _)))).expect("there are digits to try") {
+                Ok((_, fact)) => fact,
+                Err(Failure::Open(reason)) => Fact::open(reason),
+                Err(Failure::Input(fault)) => return Err(*fault),
+            };
+        Ok(Checked { assertion: assertion.clone(), place: self.source.place(assertion.span), free, fact })
+    }
+}

@@ -1,0 +1,127 @@
+//! Reading statements, and taking in definitions.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Unresolved;
+use super::resolve::{PRELUDE, Script};
+use crate::budget;
+use crate::construction::Failure;
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::notation::{Binder, Shape, Term};
+use crate::syntax::{self, Definition, Query, Statement};
+
+impl Script<'_> {
+    pub fn read(&mut self, excerpt: &Excerpt) -> Result<Vec<Statement>, Diagnostic> {
+        self.source = Arc::clone(&excerpt.source);
+        syntax::read(excerpt, &mut self.vocabulary)
+    }
+
+    pub fn define(&mut self, definition: Definition) -> Result<(), Diagnostic> {
+        let leaves_free = |earlier: &&Definition| {
+            !earlier.parameters.contains(&definition.name)
+                && earlier.body.mentions().iter().any(|part| part.is_name(&definition.name))
+        };
+        if let Some(earlier) = self.own_definitions().find(leaves_free) {
+            let message = format!("`{}` is defined after `{}` has used it", definition.name, earlier.name);
+            return Err(Diagnostic::new(Code::Definition, message)
+                .hint("move this definition up, or choose another name")
+                .at(definition.source.place(definition.span)));
+        }
+        self.definitions.push(Rc::new(definition));
+        Ok(())
+    }
+
+    /// Defines a name as the one expression of a text, which must have a value.
+    pub fn define_number(&mut self, name: &str, excerpt: &Excerpt) -> Result<(), Diagnostic> {
+        let refuse = |message: String| {
+            Diagnostic::new(Code::Parameter, message)
+                .hint("a parameter is a constant such as 1/10 or 2*pi")
+                .at(excerpt.whole())
+        };
+        if self.own_definitions().any(|earlier| earlier.name == name) {
+            return Err(refuse(format!("`{name}` is given twice")));
+        }
+        let body = self.term(excerpt)?;
+        match budget::separately(self.effort.steps, || self.constant(&body, &self.top())).0 {
+            Err(Unresolved::Symbolic(symbols)) => {
+                return Err(refuse(format!("`{name}` must be a number, and `{}` has no value", symbols[0])));
+            }
+            Err(Unresolved::Failed(Failure::Input(fault))) => return Err(*fault),
+            _ => self.vocabulary.declare(name, syntax::Role::Number),
+        }
+        self.define(Definition {
+            name: name.into(),
+            parameters: Vec::new(),
+            span: body.span,
+            body,
+            source: Arc::clone(&excerpt.source),
+        })
+    }
+
+    pub fn own_definitions(&self) -> impl DoubleEndedIterator<Item = &Definition> {
+        self.definitions[PRELUDE.0.len()..].iter().map(|definition| &**definition)
+    }
+
+    /// The definitions that some terms rest on, directly or through others, in their order.
+    pub fn definitions_behind<'t>(
+        &'t self,
+        terms: impl IntoIterator<Item = &'t Term>,
+        over: &'t [Binder],
+    ) -> Vec<&'t Definition> {
+        let heads = |term: &'t Term| term.mentions().into_iter().filter_map(Term::head);
+        let ends = over.iter().flat_map(|binder| binder.set.parts());
+        let mut names: BTreeSet<String> = terms.into_iter().chain(ends).flat_map(heads).map(String::from).collect();
+        names.retain(|name| over.iter().all(|binder| binder.name != *name));
+        let mut found = Vec::new();
+        for definition in self.own_definitions().rev() {
+            if names.contains(&definition.name) {
+                names.extend(
+                    heads(&definition.body).map(String::from).filter(|name| !definition.parameters.contains(name)),
+                );
+                found.insert(0, definition);
+            }
+        }
+        found
+    }
+
+    /// Takes in the definitions of a text, and gives the one expression that follows them.
+    pub fn query(&mut self, excerpt: &Excerpt) -> Result<Query, Diagnostic> {
+        let mut statements = self.read(excerpt)?;
+        let last = statements.pop();
+        let misplaced = |statement: Option<Statement>| {
+            Diagnostic::new(Code::Syntax, "one expression is expected here, after any definitions")
+                .hint("claims are for `pulsecheck check`")
+                .at(statement.map_or_else(|| excerpt.whole(), |statement| excerpt.source.place(statement.span())))
+        };
+        for statement in statements {
+            let Statement::Definition(definition) = statement else { return Err(misplaced(Some(statement))) };
+            self.define(definition)?;
+        }
+        if let Some(Statement::Query(query)) = last { Ok(query) } else { Err(misplaced(last)) }
+    }
+
+    /// A query that has no `where`.
+    pub fn term(&mut self, excerpt: &Excerpt) -> Result<Term, Diagnostic> {
+        let query = self.query(excerpt)?;
+        let misplaced = |given: Term| {
+            Diagnostic::new(Code::Syntax, "`where` cannot stand here")
+                .hint("use if(condition, a, b)")
+                .at(self.source.place(given.span))
+        };
+        query.given.map(misplaced).map_or(Ok(query.term), Err)
+    }
+}
+
+impl Definition {
+    /// Whether it gives a name to a number, as a parameter does.
+    pub fn is_number(&self) -> bool {
+        let is_constant = |part: &&Term| {
+            !matches!(part.shape, Shape::Name(_) | Shape::Member(..)) || part.is_name("pi") || part.is_name("e")
+        };
+        self.parameters.is_empty()
+            && !matches!(self.body.head(), Some("construction" | "network"))
+            && self.body.mentions().iter().all(is_constant)
+    }
+}
