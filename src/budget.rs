@@ -9,6 +9,9 @@ use std::sync::Arc;
 /// The default allowance for one claim or value, in millions of steps.
 pub const DEFAULT_MILLIONS: u64 = 100;
 
+/// Expressions are walked recursively, up to the depth that the reader allows.
+pub const STACK: usize = 512 << 20;
+
 thread_local! {
     static LEFT: Cell<u64> = const { Cell::new(DEFAULT_MILLIONS * 1_000_000) };
     static SPENT: Cell<u64> = const { Cell::new(0) };

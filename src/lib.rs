@@ -50,6 +50,8 @@ mod document;
 
 mod handout;
 
+mod grade;
+
 mod render;
 
 mod cli;

@@ -24,6 +24,8 @@ mod tests;
 mod time;
 mod workbook;
 
+pub use records::{csv, records};
+
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -63,7 +65,12 @@ pub enum Response {
 }
 
 impl Response {
-    fn text(&self) -> &str {
+    /// An answer that was given by itself, and read as a cell is.
+    pub fn typed(text: &str) -> Self {
+        cell::response(cell::Cell::typed(text).value(), None)
+    }
+
+    pub fn text(&self) -> &str {
         match self {
             Self::Blank => "",
             Self::Text(text) | Self::Doubtful { text, .. } => text,

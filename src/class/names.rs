@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::Class;
+use crate::hash;
 
 /// In characters, which take up to four of the 255 bytes that a name may have.
 const LONGEST: usize = 48;
@@ -17,7 +18,11 @@ impl Class {
         let mut taken = HashSet::new();
         let distinct = |(stem, id): (&String, &String)| {
             // A number from the id, not from the row, so that sorting the class moves nobody's feedback.
-            let mut name = if counts[&folded(stem)] > 1 { format!("{stem}-{:08x}", hash(id)) } else { stem.clone() };
+            let mut name = if counts[&folded(stem)] > 1 {
+                format!("{stem}-{:08x}", hash::of(&[id.as_bytes()]) as u32)
+            } else {
+                stem.clone()
+            };
             while !taken.insert(folded(&name)) {
                 name.push('_');
             }
@@ -41,9 +46,4 @@ fn stem(id: &str) -> String {
 /// Through upper case, so that `ς` and `σ` meet as they do on a disk that ignores case.
 fn folded(name: &str) -> String {
     name.to_uppercase().to_lowercase()
-}
-
-/// FNV-1a, because the standard hasher may change between releases.
-fn hash(id: &str) -> u32 {
-    id.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

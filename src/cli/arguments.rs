@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::budget;
+use crate::class::Attempt;
 use crate::grid::{Pulse, Sample};
 use crate::network::Activation;
 use crate::render::Layout;
@@ -26,7 +27,7 @@ pub struct Arguments {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Output and effort")]
 pub struct Common {
-    /// Write a .md, .tex, .html or .pdf file, or a sweep to .csv; may be repeated
+    /// Write a .md, .tex, .html or .pdf file, a sweep or a gradebook to .csv, or an autograder to .zip; may be repeated
     #[arg(short, long, value_name = "FILE", global = true)]
     pub output: Vec<PathBuf>,
     /// Print one JSON document in place of the summary
@@ -52,6 +53,19 @@ pub enum Command {
         after_help = "Examples:\n  pulsecheck handout lecture.md -o lecture.html -o lecture.pdf\n  pulsecheck handout lecture.md -o slides.pdf --layout slides --set eps=1/5"
     )]
     Handout(Handout),
+    /// Try an assignment's sample answers on every variant, and write its problem sheets
+    #[command(
+        after_help = "Examples:\n  pulsecheck sheet assignment.toml -o sheet.pdf --roster class.csv\n  pulsecheck sheet assignment.toml -o solutions.html --solutions\n  pulsecheck sheet assignment.toml -o autograder.zip"
+    )]
+    Sheet(Sheet),
+    /// Mark one answer to one question of an assignment
+    #[command(after_help = "Example:\n  pulsecheck try assignment.toml q3 \"relu(x - y) + relu(y)\"")]
+    Try(Try),
+    /// Mark a class's answers; what is not proved right or wrong is left for review
+    #[command(
+        after_help = "Examples:\n  pulsecheck grade assignment.toml answers.csv --out marks\n  pulsecheck grade assignment.toml quiz.xlsx --column q1=\"Response 2\" --json"
+    )]
+    Grade(Grade),
     /// Write out something that works, to start from
     #[command(after_help = "Example:\n  pulsecheck new lecture")]
     New {
@@ -135,6 +149,82 @@ pub struct Handout {
     /// Build again whenever the source, or a file that it uses, is saved
     #[arg(long)]
     pub watch: bool,
+}
+
+/// How to read a table of students.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reading a table")]
+pub struct Table {
+    /// The column of a question, or of student, name or variant: its header, or a position such as #7; may be repeated
+    #[arg(long, value_name = "ID=HEADER")]
+    pub column: Vec<String>,
+    /// Which of a student's several rows counts
+    #[arg(long, value_parser = one_of(&[("first", Attempt::First), ("last", Attempt::Last)]))]
+    pub attempt: Option<Attempt>,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Sheet {
+    #[arg(value_name = "ASSIGNMENT.toml")]
+    pub assignment: PathBuf,
+    /// Write a sheet for each student of this table, with their variant
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// Write this variant alone
+    #[arg(long, value_name = "N", conflicts_with = "roster")]
+    pub variant: Option<String>,
+    /// Write the keys and the solutions too
+    #[arg(long)]
+    pub solutions: bool,
+    #[command(flatten)]
+    pub table: Table,
+}
+
+#[derive(Debug, Args)]
+pub struct Try {
+    #[arg(value_name = "ASSIGNMENT.toml")]
+    pub assignment: PathBuf,
+    /// The question's id
+    pub question: String,
+    #[arg(allow_hyphen_values = true)]
+    pub answer: String,
+    /// The variant to mark it for [default: 1]
+    #[arg(long, value_name = "N")]
+    pub variant: Option<String>,
+    /// Mark it for this student's variant
+    #[arg(long, value_name = "ID", conflicts_with = "variant")]
+    pub student: Option<String>,
+    /// Show the key in the feedback
+    #[arg(long)]
+    pub reveal: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Grade {
+    #[arg(value_name = "ASSIGNMENT.toml")]
+    pub assignment: PathBuf,
+    /// A CSV file or a workbook with a row for each student, or a folder with a text file for each
+    pub answers: PathBuf,
+    /// Write the gradebook, the feedback, the summary and the queue for review here
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    /// Marks that a person gave [default: decisions.csv in the --out folder]
+    #[arg(long, value_name = "FILE")]
+    pub decisions: Option<PathBuf>,
+    /// The format of each student's feedback
+    #[arg(long, value_name = "FORMAT", default_value = "html", value_parser = ["html", "md", "tex", "pdf"])]
+    pub feedback: String,
+    /// Show the keys in the feedback
+    #[arg(long)]
+    pub reveal: bool,
+    /// Take ANSWERS as one student's upload to Gradescope, and write its results
+    #[arg(long, value_name = "FILE.json")]
+    pub gradescope: Option<PathBuf>,
+    #[command(flatten)]
+    pub table: Table,
 }
 
 fn one_of<T: Copy + Send + Sync + 'static>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

@@ -1,10 +1,9 @@
 //! Reading files as people save them, and writing them whole or not at all.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 use tempfile::TempPath;
@@ -22,7 +21,7 @@ pub type File = (PathBuf, Vec<u8>);
 #[derive(Default)]
 pub struct Files {
     /// What was asked for, with a hash of its content if it could be read. No output may replace it.
-    inputs: RefCell<BTreeMap<PathBuf, Option<u64>>>,
+    inputs: Mutex<BTreeMap<PathBuf, Option<u64>>>,
 }
 
 pub fn fault(verb: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
@@ -64,18 +63,22 @@ fn stage(place: &Path, content: &[u8]) -> std::io::Result<TempPath> {
 }
 
 impl Files {
+    fn known(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<u64>>> {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.known().keys().cloned().collect()
+    }
+
     pub fn are_unchanged(&self) -> bool {
-        self.inputs
-            .borrow()
-            .iter()
-            .all(|(path, known)| std::fs::read(path).ok().map(|bytes| hash::of(&[&bytes])) == *known)
+        self.known().iter().all(|(path, known)| std::fs::read(path).ok().map(|bytes| hash::of(&[&bytes])) == *known)
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
         let mut bytes = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
-        self.inputs
-            .borrow_mut()
+        self.known()
             .insert(path.canonicalize().unwrap_or_else(|_| path.into()), read.is_ok().then(|| hash::of(&[&bytes])));
         read.map_err(|error| fault("read", path, &error))?;
         if bytes.len() as u64 > LARGEST_INPUT {
@@ -119,7 +122,7 @@ impl Files {
             std::fs::create_dir_all(folder).map_err(|error| fault("write to", folder, &error))?;
         }
         let staged = |(path, content): &File| match destination(path)? {
-            place if self.inputs.borrow().contains_key(&place) => {
+            place if self.known().contains_key(&place) => {
                 Err(refuse(path, "it is one of the inputs", "choose another name"))
             }
             place => Ok((stage(&place, content).map_err(|error| fault("write", path, &error))?, place)),

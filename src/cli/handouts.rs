@@ -52,7 +52,7 @@ impl Run {
         if !report.faults.is_empty() {
             return Err(report.faults.into());
         }
-        let subject = Subject::Handout(report, flags.draft);
+        let subject = Subject::Handout(report, Some(flags.draft));
         if !flags.solutions {
             document.drop_solutions();
         }

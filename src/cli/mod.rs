@@ -3,8 +3,11 @@
 mod arguments;
 mod commands;
 mod files;
+mod gradescope;
 mod handouts;
+mod marks;
 mod outputs;
+mod sheets;
 mod typeset;
 
 use std::collections::BTreeMap;
@@ -20,14 +23,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use self::arguments::{Arguments, Command, Common};
 use self::files::Files;
-use crate::budget::{self, Effort, Progress};
+use crate::budget::{self, Effort, Progress, STACK};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{BUILT_IN, Subject, Templates};
 use crate::proof::Verdict;
 use crate::render;
 
-/// Expressions are walked recursively, up to the depth that the reader allows.
-const STACK: usize = 512 << 20;
 const WORKER_STACK: usize = 32 << 20;
 const BAD_INPUT: u8 = 2;
 /// A run that ends sooner than this shows no progress bar.
@@ -92,6 +93,14 @@ fn complain(message: &str) {
     let _ = std::io::stderr().write_all(message.as_bytes());
 }
 
+fn is_colored() -> bool {
+    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+fn report(faults: &[Diagnostic]) {
+    faults.iter().for_each(|fault| complain(&render::diagnostic(fault, is_colored())));
+}
+
 impl Run {
     fn new(common: &Common) -> Self {
         let effort = Effort {
@@ -132,6 +141,9 @@ impl Run {
         match command {
             Command::Question(question) => self.answer(question),
             Command::Handout(flags) => self.handout(flags),
+            Command::Sheet(flags) => self.sheet(flags),
+            Command::Try(flags) => self.try_answer(flags),
+            Command::Grade(flags) => self.grade(flags),
             Command::New { kind, folder } => self.start(*kind, folder),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -148,9 +160,7 @@ fn status(ended: Ended) -> u8 {
         Ok(Verdict::Refuted) => 1,
         Ok(Verdict::Undecided) => 3,
         Err(Faults(faults)) => {
-            let colored =
-                std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-            faults.iter().for_each(|fault| complain(&render::diagnostic(fault, colored)));
+            report(&faults);
             BAD_INPUT
         }
     }

@@ -77,6 +77,13 @@ impl Construction {
         self.lecture.with_norms(if lazily { norms } else { norms.with_gamma(choose::gamma(&norms, &self.lecture.eps)) })
     }
 
+    /// The lecture with a grid and a γ that someone else chose.
+    pub fn with_parameters(&self, cells: &Integer, gamma: Rational) -> Result<Lecture, crate::diagnostic::Diagnostic> {
+        self.options.check_size(cells, self.lecture.design().dimension(), &self.written)?;
+        let design = Design { cells: cells.clone(), gamma, ..self.lecture.design().clone() };
+        Ok(self.lecture.with_norms(Norms::new(design, &self.effort)))
+    }
+
     pub fn digits(&self) -> u32 {
         self.effort.digits.unwrap_or(Effort::NORM_DIGITS)
     }

@@ -18,7 +18,8 @@ pub fn literal(text: &str) -> String {
         // After a backslash, a bracket would start a formula.
         '(' | ')' | '[' | ']' => format!("&#{};", c as u32),
         _ if c.is_ascii_punctuation() => format!("\\{c}"),
-        _ if c.is_control() => " ".into(),
+        // A mark of direction would reorder the words around it.
+        _ if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') => " ".into(),
         _ => c.to_string(),
     };
     text.chars().map(escape).collect()
@@ -85,7 +86,7 @@ impl Style {
 
     pub(super) fn measured(self, (quantity, Measured { value, evidence }): &(Expr, Measured)) -> Data {
         let Node::Quantity(inside) = quantity.node() else { return Data::Null };
-        let short = if inside.body.size() > 60 {
+        let short = if inside.body.size() > 24 {
             Quantity { body: (&Symbol::new("F")).into(), ..(**inside).clone() }.into()
         } else {
             quantity.clone()

@@ -18,8 +18,8 @@ pub enum Subject {
     Tune(Box<Tuning>),
     Sweep(Sweep),
     Check(Vec<Report>),
-    /// The claims of a handout, and whether it is written even if they fail.
-    Handout(Report, bool),
+    /// The claims of a handout, and whether it is written even if they fail, where that can be asked for.
+    Handout(Report, Option<bool>),
     /// A value, and the digits that the user asked for.
     Eval(Box<Evaluated>, Option<u32>),
 }

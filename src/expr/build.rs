@@ -185,6 +185,14 @@ impl Expr {
         }
     }
 
+    /// A comparison for a claim. One of two fractions is not folded, so that its verdict can show them.
+    pub fn claimed(&self, relation: Signs, other: &Self) -> Self {
+        match self.number().and(other.number()) {
+            Some(_) => Self::intern(Node::Compare(relation, self.clone(), other.clone())),
+            None => self.compare(relation, other),
+        }
+    }
+
     pub fn at_most(&self, bound: &Self) -> Self {
         self.compare(Signs::NONPOSITIVE, bound)
     }

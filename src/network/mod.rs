@@ -3,7 +3,7 @@
 mod file;
 mod shape;
 
-pub use shape::Shape;
+pub use shape::{Shape, activation};
 
 use crate::expr::{Expr, Function};
 use crate::number::Rational;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Activation, Network};
-use crate::expr::{Expr, Function, Node};
+use crate::expr::{Expr, Function, Node, Symbol};
 use crate::number::{Integer, Signs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,35 +18,33 @@ pub struct Shape {
     pub skips: bool,
 }
 
-/// Whether the operation is an activation: also `max(0, t)`, or the indicator of `a ≥ b`.
-fn is_unit(expr: &Expr) -> bool {
+/// The activation that an operation is, if any. `max(0, t)` is a ReLU, and the indicator of an inequality a step.
+pub fn activation(expr: &Expr) -> Option<Function> {
     use Function::{Relu, Sigmoid, Softplus, Step, Tanh};
     match expr.node() {
-        Node::Max(a, b) => a.is(0) || b.is(0),
-        node => matches!(
-            node,
-            Node::Apply(Relu | Step | Sigmoid | Tanh | Softplus, _)
-                | Node::Compare(Signs::NONNEGATIVE | Signs::NONPOSITIVE, ..)
-        ),
+        Node::Max(a, b) if a.is(0) || b.is(0) => Some(Relu),
+        Node::Apply(unit @ (Relu | Step | Sigmoid | Tanh | Softplus), _) => Some(*unit),
+        Node::Compare(relation, ..) if (*relation & Signs::NONZERO).single().is_some() => Some(Step),
+        _ => None,
     }
 }
 
 impl Shape {
     /// The shape of a formula that is sums, constant multiples and units. Otherwise the part
     /// that is none of these. A unit that is written twice counts once.
-    pub fn of_formula(formula: &Expr) -> Result<Self, Expr> {
+    pub fn of_formula(formula: &Expr, inputs: &[Symbol]) -> Result<Self, Expr> {
         // The layers that each part reads from, the inputs being layer 0.
         let mut reads: FxHashMap<Expr, BTreeSet<usize>> = FxHashMap::default();
         let (mut widths, mut skips) = (Vec::<Integer>::new(), false);
-        for part in formula.parts().into_iter().filter(|part| !part.is_constant()) {
-            let varying = part.node().children().into_iter().filter(|child| !child.is_constant()).collect_vec();
+        for part in formula.parts().into_iter().filter(|part| part.uses_any(inputs)) {
+            let varying = part.node().children().into_iter().filter(|child| child.uses_any(inputs)).collect_vec();
             let mut layers: BTreeSet<usize> =
                 varying.iter().flat_map(|child| reads.get(*child)).flatten().copied().collect();
             match part.node() {
                 Node::Symbol(_) => layers = [0].into(),
                 Node::Sum(_) => {}
                 Node::Product(_) if varying.len() == 1 => {}
-                _ if is_unit(&part) => {
+                _ if activation(&part).is_some() => {
                     let layer = layers.last().copied().unwrap_or(0);
                     widths.resize(widths.len().max(layer + 1), Integer::new());
                     widths[layer] += 1;
@@ -58,7 +56,7 @@ impl Shape {
             reads.insert(part, layers);
         }
         skips |= reads.get(formula).is_some_and(|layers| layers.len() > 1);
-        Ok(Self { inputs: formula.symbols().len(), widths, skips })
+        Ok(Self { inputs: inputs.len(), widths, skips })
     }
 
     pub fn neurons(&self) -> Integer {

@@ -138,6 +138,42 @@ impl Term {
         self.head().map(|_| self).into_iter().chain(inner).collect()
     }
 
+    /// The term with another in the place of a name, wherever no region binds that.
+    pub fn with(&self, name: &str, value: &Self) -> Self {
+        let one = |part: &Self| part.with(name, value);
+        let (boxed, all) = (|part: &Self| Box::new(one(part)), |parts: &[Self]| parts.iter().map(one).collect());
+        let binder = |binder: &Binder| {
+            let set = match &binder.set {
+                Set::Interval(ends) => Set::Interval(ends.each_ref().map(|(end, open)| (one(end), *open))),
+                Set::Range(ends) => Set::Range(ends.each_ref().map(one)),
+                Set::Listed(members) => Set::Listed(all(members)),
+                whole => whole.clone(),
+            };
+            Binder { set, ..binder.clone() }
+        };
+        let shape = match &self.shape {
+            Shape::Name(own) if own == name => value.shape.clone(),
+            Shape::Index(stem, index) => Shape::Index(stem.clone(), boxed(index)),
+            Shape::Member(owner, member, parts) => Shape::Member(owner.clone(), member.clone(), all(parts)),
+            Shape::Call(head, parts, binders) if binders.iter().all(|binder| binder.name != name) => {
+                Shape::Call(head.clone(), all(parts), binders.iter().map(binder).collect())
+            }
+            Shape::Negation(part) => Shape::Negation(boxed(part)),
+            Shape::Not(part) => Shape::Not(boxed(part)),
+            Shape::Sum(parts) => Shape::Sum(all(parts)),
+            Shape::Product(parts) => Shape::Product(all(parts)),
+            Shape::And(parts) => Shape::And(all(parts)),
+            Shape::Or(parts) => Shape::Or(all(parts)),
+            Shape::Quotient(top, bottom) => Shape::Quotient(boxed(top), boxed(bottom)),
+            Shape::Power(base, exponent) => Shape::Power(boxed(base), boxed(exponent)),
+            Shape::Chain(first, links) => {
+                Shape::Chain(boxed(first), links.iter().map(|(relation, side)| (*relation, one(side))).collect())
+            }
+            other => other.clone(),
+        };
+        Self { shape, span: self.span }
+    }
+
     /// The terms directly inside this one, those of its regions included.
     pub fn parts(&self) -> Vec<&Self> {
         match &self.shape {

@@ -101,7 +101,7 @@ fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
         }
         ("sum" | "prod" | "sup" | "inf", _) => under(&format!(r"\{operator}")),
         ("linf", _) => under(r"\sup"),
-        _ => under(&name(operator)),
+        _ => under(&name(operator).replace(r"\mathrm", r"\operatorname")),
     }
 }
 

@@ -149,8 +149,10 @@ impl Writer {
 
 pub fn document(verdict: Verdict, fields: Json) -> String {
     let mut all = json!({ "format": FORMAT, "verdict": verdict.name() });
-    fields.as_object().into_iter().flatten().for_each(|(key, value)| all[key] = value.clone());
-    format!("{all:#}\n")
+    if let Json::Object(fields) = fields {
+        fields.into_iter().for_each(|(key, value)| all[key] = value);
+    }
+    serde_json::to_string_pretty(&all).expect("JSON can be written") + "\n"
 }
 
 pub fn json(subject: &Subject) -> String {

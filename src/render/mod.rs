@@ -14,4 +14,4 @@ pub use data::{csv, document, json, undecided_json};
 pub use html::html;
 pub use latex::{Layout, latex};
 pub use markdown::markdown;
-pub use terminal::{diagnostic, terminal};
+pub use terminal::{diagnostic, terminal, warning};

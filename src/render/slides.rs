@@ -1,4 +1,4 @@
-//! Cutting a document into slides. A heading or a rule starts one, and so does a full slide.
+//! Cutting a document into slides. A heading, a rule or an exercise starts one, and so does a full slide.
 
 use itertools::Itertools;
 
@@ -6,8 +6,8 @@ use super::latex::width;
 use crate::document::{Block, Document, Inline, Table};
 
 /// The lines on a slide, and the characters on a line. A slide that still runs over is shrunk.
-const LINES: f64 = 16.5;
-const LINE: f64 = 88.0;
+const LINES: f64 = 18.5;
+const LINE: f64 = 94.0;
 const MOST_ROWS: usize = 9;
 
 pub struct Frame {
@@ -32,7 +32,7 @@ fn height(block: &Block) -> f64 {
         Block::Heading(_, _, text) | Block::Paragraph(text) => lines(text) + 0.4,
         Block::Display(math, _) => {
             let is_tall = [r"\frac", r"\int", r"\sum", r"\sup"].iter().any(|tall| math.tex.contains(tall));
-            0.8 + math.tex.split(r"\\").count() as f64 * if is_tall { 2.0 } else { 1.2 }
+            0.5 + math.tex.split(r"\\").count() as f64 * if is_tall { 1.8 } else { 1.1 }
         }
         Block::Quote(body) | Block::Checked(_, body) | Block::Only { body, .. } => all(body) + 0.3,
         Block::Statement(_, _, body) => all(body) + 1.6,
@@ -42,7 +42,7 @@ fn height(block: &Block) -> f64 {
         Block::Table(table, caption) => {
             1.3 * table.rows.len() as f64 + 1.5 + caption.as_ref().map_or(0.0, |caption| lines(&caption.1) + 0.5)
         }
-        Block::Figure(_, _, caption) => 11.5 + lines(caption),
+        Block::Figure(_, _, caption) => 10.5 + lines(caption),
     }
 }
 
@@ -51,16 +51,24 @@ fn fitting(blocks: Vec<Block>, room: f64) -> Vec<Vec<Block>> {
     let is_led = |last: &[Block], next: &[Block]| {
         matches!(
             (last.last(), next.first()),
-            (Some(Block::Paragraph(_)), Some(Block::Display(..) | Block::List(..) | Block::Table(_, None)))
+            (
+                Some(Block::Paragraph(_)),
+                Some(Block::Display(..) | Block::List(..) | Block::Table(_, None) | Block::Checked(..))
+            )
         )
     };
-    let fits = |last: &[Block], next: &[Block]| last.iter().chain(next).map(height).sum::<f64>() <= room;
     let join = |when: &dyn Fn(&[Block], &[Block]) -> bool, runs: Vec<Vec<Block>>| {
         runs.into_iter()
             .coalesce(|last, next| if when(&last, &next) { Ok([last, next].concat()) } else { Err((last, next)) })
             .collect_vec()
     };
-    join(&fits, join(&is_led, blocks.into_iter().flat_map(divided).map(|block| vec![block]).collect()))
+    let units = join(&is_led, blocks.into_iter().flat_map(divided).map(|block| vec![block]).collect());
+    let within =
+        |room: f64| join(&|last, next| last.iter().chain(next).map(height).sum::<f64>() <= room, units.clone());
+    // The least room that needs no more slides, so that the last is not left nearly empty.
+    let fullest = within(room);
+    let tighter = (1..room as u8).map(|less| within(room - f64::from(less)));
+    tighter.take_while(|runs| runs.len() == fullest.len()).last().unwrap_or(fullest)
 }
 
 /// A block that no slide can hold, as several.
@@ -108,6 +116,11 @@ pub fn frames(document: &Document) -> Vec<Frame> {
                 [&[Inline::Text(format!("{} ", anchor.number))], title.as_slice()].concat()
             }
             Block::Rule => last.title.clone(),
+            Block::Statement(anchor, ..) if anchor.kind.prefix == "exr" && !last.body.is_empty() => {
+                let title = last.title.clone();
+                sections.push(Frame { title, body: vec![block.clone()] });
+                continue;
+            }
             other => {
                 last.body.push(other.clone());
                 continue;

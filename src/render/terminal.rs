@@ -62,7 +62,15 @@ pub fn terminal(summary: &[Block]) -> String {
 }
 
 pub fn diagnostic(fault: &Diagnostic, colored: bool) -> String {
-    let mut group = Group::with_title(Level::ERROR.primary_title(&fault.message).id(fault.code.name()));
+    message(Level::ERROR, fault, colored)
+}
+
+pub fn warning(fault: &Diagnostic, colored: bool) -> String {
+    message(Level::WARNING, fault, colored)
+}
+
+fn message(level: Level<'_>, fault: &Diagnostic, colored: bool) -> String {
+    let mut group = Group::with_title(level.primary_title(&fault.message).id(fault.code.name()));
     if let Some(place) = &fault.place {
         group = group.element(
             Snippet::source(&place.source.text)

@@ -82,7 +82,15 @@ impl Script<'_> {
         {
             return Ok(Claim { statement: true.into(), over: bindings, given });
         }
-        let statement = self.condition(&assertion.statement, scope)?;
+        let statement = match (self.condition(&assertion.statement, scope)?, &assertion.statement.shape) {
+            (truth, Shape::Chain(left, links))
+                if truth.is(0)
+                    && let [(relation, right)] = links.as_slice() =>
+            {
+                self.number(left, scope)?.claimed(*relation, &self.number(right, scope)?)
+            }
+            (statement, _) => statement,
+        };
         Ok(Claim { given: self.given(assertion.given.as_ref(), &statement, over, scope)?, statement, over: bindings })
     }
 

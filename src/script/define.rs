@@ -86,6 +86,25 @@ impl Script<'_> {
         found
     }
 
+    /// The symbols that a term leaves free, itself or through its definitions.
+    pub fn free_names(&self, term: &Term) -> BTreeSet<String> {
+        let bodies = self
+            .definitions_behind([term], &[])
+            .into_iter()
+            .map(|definition| (&definition.body, definition.parameters.as_slice()));
+        let names = bodies.chain([(term, [].as_slice())]).flat_map(|(body, parameters)| {
+            let names =
+                body.mentions().into_iter().filter(|part| matches!(part.shape, Shape::Name(_))).filter_map(Term::head);
+            names.map(String::from).filter(|name| !parameters.contains(name))
+        });
+        let has_value = |name: &String| {
+            ["pi", "e"].contains(&name.as_str())
+                || self.bound.contains_key(name)
+                || self.lookup(name, &self.top()).is_some()
+        };
+        names.filter(|name| syntax::is_symbol(name) && !has_value(name)).collect()
+    }
+
     /// Takes in the definitions of a text, and gives the one expression that follows them.
     pub fn query(&mut self, excerpt: &Excerpt) -> Result<Query, Diagnostic> {
         let mut statements = self.read(excerpt)?;

@@ -135,7 +135,7 @@ impl Script<'_> {
             ("network", [formula], None) => {
                 let expr = self.number(formula, scope)?;
                 let hint = "a network is made of sums, constant multiples and units such as relu; abs(t) is relu(t) + relu(-t)";
-                let shape = network::Shape::of_formula(&expr).map_err(|part| {
+                let shape = network::Shape::of_formula(&expr, expr.symbols()).map_err(|part| {
                     self.fault(
                         Code::Network,
                         formula.span,

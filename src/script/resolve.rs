@@ -35,6 +35,13 @@ pub static PRELUDE: LazyLock<(Vec<Definition>, Vocabulary)> = LazyLock::new(|| {
     (definitions.collect(), vocabulary.sealed())
 });
 
+/// Whether a name is one of the prelude's networks, such as `pulse`.
+pub fn is_network_of_prelude(name: &str) -> bool {
+    include_str!("../../grammar/prelude.claims")
+        .lines()
+        .any(|line| line.strip_prefix("let ").and_then(|rest| rest.split('(').next()) == Some(name))
+}
+
 pub type Resolved<T> = Result<T, Unresolved>;
 
 /// What names mean at one place.
@@ -46,6 +53,8 @@ pub struct Scope {
     pub values: Rc<Point>,
     /// How many definitions come before this place.
     pub visible: usize,
+    /// The positions of those among them that cannot be seen from here.
+    pub hidden: Vec<usize>,
     /// Inside the prelude, the place in the script from which it was called.
     pub caller: Option<Span>,
     /// Inside a definition, the text that it stands in.
@@ -91,6 +100,12 @@ impl<'a> Script<'a> {
         Scope { visible: self.definitions.len(), ..Scope::default() }
     }
 
+    /// The same for someone who may not use some of the script's own definitions.
+    pub fn top_without(&self, is_hidden: impl Fn(&str) -> bool) -> Scope {
+        let own = PRELUDE.0.len()..self.definitions.len();
+        Scope { hidden: own.filter(|position| is_hidden(&self.definitions[*position].name)).collect(), ..self.top() }
+    }
+
     /// Forgets what was resolved, so that places and norms are those of the next statement.
     pub fn restart(&mut self) {
         self.calls.clear();
@@ -113,7 +128,13 @@ impl<'a> Script<'a> {
     }
 
     pub fn lookup(&self, name: &str, scope: &Scope) -> Option<usize> {
-        self.definitions[..scope.visible].iter().rposition(|definition| definition.name == name)
+        (0..scope.visible)
+            .rfind(|position| self.definitions[*position].name == name && !scope.hidden.contains(position))
+    }
+
+    /// A bound name that stands in for a hidden definition is hidden too.
+    fn bound_as(&self, name: &str, scope: &Scope) -> Option<&(Vec<Symbol>, Expr)> {
+        self.bound.get(name).filter(|_| scope.hidden.iter().all(|position| self.definitions[*position].name != name))
     }
 
     /// The scope of a definition's body.
@@ -122,7 +143,7 @@ impl<'a> Script<'a> {
         let caller = (position < PRELUDE.0.len()).then(|| scope.caller.unwrap_or(span));
         let source =
             if caller.is_some() { scope.source.clone() } else { Some(Arc::clone(&self.definitions[position].source)) };
-        Scope { locals, values: Rc::clone(&scope.values), visible: position, caller, source }
+        Scope { locals, values: Rc::clone(&scope.values), visible: position, hidden: Vec::new(), caller, source }
     }
 
     pub fn expand(
@@ -165,7 +186,7 @@ impl<'a> Script<'a> {
 
     /// Applies a function of numbers, by name.
     pub fn apply(&mut self, name: &str, arguments: Vec<Expr>, span: Span, scope: &Scope) -> Resolved<Expr> {
-        if let Some((inputs, formula)) = self.bound.get(name) {
+        if let Some((inputs, formula)) = self.bound_as(name, scope) {
             self.inputs(inputs.len(), &arguments, span, scope)?;
             let values = scope.values.iter().map(|(symbol, value)| (symbol.clone(), value.clone()));
             return Ok(formula.at(&values.chain(inputs.iter().cloned().zip(arguments)).collect()));
@@ -205,7 +226,7 @@ impl<'a> Script<'a> {
         if let Some(value) = scope.locals.get(name) {
             return Ok(value.clone());
         }
-        if self.bound.contains_key(name)
+        if self.bound_as(name, scope).is_some()
             || self.lookup(name, scope).is_some()
             || Function::named(name).is_some()
             || Measure::named(name).is_some()

@@ -9,7 +9,7 @@ mod spelling;
 mod vocabulary;
 mod words;
 
-pub use parse::{name, read};
+pub use parse::{label, name, read, readings, regions};
 pub use vocabulary::{Role, Vocabulary, is_symbol};
 
 use std::sync::Arc;

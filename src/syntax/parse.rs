@@ -89,6 +89,16 @@ pub fn name(excerpt: &Excerpt) -> Read<String> {
     })
 }
 
+/// The name and the parameters of `f(x, y)`, or a name alone.
+pub fn label(excerpt: &Excerpt) -> Option<(String, Vec<String>)> {
+    let read = |_: &mut Reader<'_>, label: Pair<'_>| {
+        let (lists, name): (Vec<_>, Vec<_>) = children(label).partition(|part| part.as_rule() == Rule::parameters);
+        let parameters = lists.into_iter().flat_map(Pair::into_inner).map(|word| canonical(word.as_str()));
+        Ok((canonical(&name.iter().map(Pair::as_str).join("_")), parameters.collect()))
+    };
+    parse(excerpt, Rule::label, &mut Vocabulary::default(), read).ok()
+}
+
 /// Every way to read a script that [`read`] refuses for having several, as with `1/2x`.
 pub fn readings(excerpt: &Excerpt, vocabulary: &Vocabulary) -> Read<Vec<Vec<Statement>>> {
     parse(excerpt, Rule::script, &mut vocabulary.clone(), |reader, script| {

@@ -83,6 +83,17 @@ impl Vocabulary {
         self.defined.insert(name.into(), role);
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        self.defined.contains_key(name)
+    }
+
+    /// What is known to someone who has not seen some definitions.
+    pub fn without(&self, is_hidden: impl Fn(&str) -> bool) -> Self {
+        let defined =
+            self.defined.iter().filter(|(name, _)| !is_hidden(name)).map(|(name, role)| (name.clone(), *role));
+        Self { built_in: Arc::clone(&self.built_in), defined: defined.collect(), symbols: BTreeSet::new() }
+    }
+
     /// The built-in that a word means: also `ReLU`, `arcsin` or `log`.
     pub(super) fn built_in(&self, word: &str) -> Option<(&str, Role)> {
         let lower = if word.len() > 2 && !is_symbol(word) { word.to_ascii_lowercase() } else { word.to_string() };

@@ -1,0 +1,182 @@
+//! The `grade` command.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::arguments;
+use super::files::{self, File, refuse};
+use super::sheets::warn;
+use super::{Ended, Run, outputs, print, progress};
+use crate::budget;
+use crate::class::{Class, Reading};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Document, Figures, literal};
+use crate::grade::{Decision, Examiner, Gradebook, PLAIN, Sheet, TYPESET};
+use crate::proof::Verdict;
+use crate::render::{self, Layout};
+
+const QUEUE: &str = "review.csv";
+const DECISIONS: &str = "decisions.csv";
+
+impl arguments::Table {
+    pub fn reading(&self) -> Result<Reading, Diagnostic> {
+        let column = |text: &String| {
+            let pair = text.split_once('=').map(|(name, header)| (name.trim().to_string(), header.to_string()));
+            pair.ok_or_else(|| {
+                Diagnostic::new(Code::Parameter, format!("--column {text:?} has no `=`"))
+                    .hint("write --column q1=HEADER")
+            })
+        };
+        Ok(Reading {
+            columns: self.column.iter().map(column).try_collect()?,
+            attempt: self.attempt,
+            sheet: self.sheet.clone(),
+        })
+    }
+}
+
+impl Run {
+    fn class(&self, flags: &arguments::Grade, examiner: &Examiner<'_>) -> Result<Class, Diagnostic> {
+        let (path, wanted) = (&flags.answers, examiner.assignment.wanted());
+        if flags.gradescope.is_some() {
+            Ok(Class::from_submission(&self.submitter(path)?, &self.files.all_in(path)?, &wanted))
+        } else if path.is_dir() {
+            let is_inside = |out: &&std::path::PathBuf| {
+                std::path::absolute(out)
+                    .ok()
+                    .zip(std::path::absolute(path).ok())
+                    .is_some_and(|(out, path)| out.starts_with(path))
+            };
+            flags.out.as_ref().filter(is_inside).map_or(Ok(()), |out| {
+                Err(refuse(
+                    out,
+                    "it is inside the folder of answers",
+                    "the marks would be read as a student's; choose another folder",
+                ))
+            })?;
+            Class::from_texts(&self.files.all_in(path)?, &wanted)
+        } else {
+            Class::from_table(&path.display().to_string(), &self.files.bytes(path)?, &wanted, &flags.table.reading()?)
+        }
+    }
+
+    /// The decisions in force. Points that were typed into the queue itself would be lost by writing it anew.
+    fn decisions(&self, flags: &arguments::Grade) -> Result<Vec<Decision>, Diagnostic> {
+        let kept = |name: &str| flags.out.as_ref().map(|out| out.join(name)).filter(|path| path.exists());
+        let read = |path: &Path| Decision::read(&path.display().to_string(), &self.files.bytes(path)?);
+        let decisions =
+            flags.decisions.clone().or(kept(DECISIONS)).map(|path| read(&path)).transpose()?.unwrap_or_default();
+        let Some(queue) = kept(QUEUE) else { return Ok(decisions) };
+        let bytes = std::fs::read(&queue).map_err(|error| files::fault("read", &queue, &error))?;
+        let is_kept = |typed: &Decision| decisions.iter().any(|decision| decision.repeats(typed));
+        let is_input = flags
+            .decisions
+            .as_ref()
+            .is_some_and(|path| files::destination(path).ok() == files::destination(&queue).ok());
+        if is_input || !Decision::read(&queue.display().to_string(), &bytes)?.iter().all(is_kept) {
+            return Err(refuse(
+                &queue,
+                "it holds decisions, and is written anew by each run",
+                &format!("move its rows to {DECISIONS} beside it"),
+            ));
+        }
+        Ok(decisions)
+    }
+
+    fn page(&self, template: &str, book: &Gradebook<'_>) -> Result<Document, Diagnostic> {
+        self.templates.page(template, book.data(TYPESET), Figures::new())
+    }
+
+    fn folder(
+        &self,
+        out: &Path,
+        format: &str,
+        book: &Gradebook<'_>,
+        examiner: &Examiner<'_>,
+    ) -> Result<Vec<File>, Diagnostic> {
+        let sheets: Vec<Sheet> =
+            (0..book.assignment.variants.count()).map(|variant| examiner.paper(variant)?.sheet()).try_collect()?;
+        let names = book.class.file_names().iter().map(|name| format!("feedback/{name}.{format}")).collect_vec();
+        let bar = progress("writing", "pages");
+        let feedback = |(index, name): (usize, &String)| {
+            let (document, path) =
+                (budget::separately(u64::MAX, || book.feedback(index, &sheets, &self.templates)).0?, out.join(name));
+            bar(1, names.len() as u64);
+            // The font would be half a megabyte for each student.
+            if format == "html" {
+                Ok(vec![(path, render::html(&document, false, &self.templates)?.into())])
+            } else {
+                self.rendered(&document, &path, Layout::Article)
+            }
+        };
+        let mut written = names.par_iter().enumerate().map(feedback).collect::<Result<Vec<_>, _>>()?.concat();
+        for page in ["summary", "review"] {
+            written.extend(self.rendered(
+                &self.page(&format!("grade/{page}.md"), book)?,
+                &out.join(format!("{page}.html")),
+                Layout::Article,
+            )?);
+        }
+        let is_new = book.queue().next().is_some() && !out.join(DECISIONS).exists();
+        let tables = [
+            ("gradebook.csv", Some(book.csv(&names))),
+            (QUEUE, Some(book.review_csv())),
+            (DECISIONS, is_new.then(|| book.review_csv())),
+            ("canvas.csv", book.canvas()),
+            ("moodle.csv", book.moodle()),
+        ];
+        written.extend(tables.into_iter().filter_map(|(name, text)| Some((out.join(name), text?.into()))));
+        Ok(written)
+    }
+
+    fn mark_class(&self, flags: &arguments::Grade, examiner: &Examiner<'_>) -> Ended {
+        let trial = examiner.trial()?;
+        if !trial.failures.is_empty() {
+            return Err(trial.failures.into());
+        }
+        let (class, decisions) = (self.class(flags, examiner)?, self.decisions(flags)?);
+        let mut book = examiner.mark(class, &trial, &progress("marking", "answers"))?;
+        book.decide(&decisions, examiner)?;
+        let warnings = warn(&trial.warnings, &book.class.notes);
+
+        let mut written = flags
+            .out
+            .as_ref()
+            .map(|out| self.folder(out, &flags.feedback, &book, examiner))
+            .transpose()?
+            .unwrap_or_default();
+        if self.common.output.iter().any(|path| outputs::is_document(path)) {
+            written.extend(self.documents(
+                &self.page("grade/summary.md", &book)?,
+                &self.common.output,
+                Layout::Article,
+            )?);
+        }
+        let tables = self.common.output.iter().filter(|path| !outputs::is_document(path));
+        written.extend(tables.map(|path| (path.clone(), book.csv(&vec![String::new(); book.rows.len()]).into())));
+        written.extend(flags.gradescope.iter().map(|path| (path.clone(), book.gradescope().into())));
+        self.files.write(&written)?;
+
+        let verdict = if book.queue().next().is_some() { Verdict::Undecided } else { Verdict::Proved };
+        if self.common.json {
+            let mut json = book.json();
+            json["warnings"] = warnings.into();
+            print(&render::document(verdict, json))?;
+        } else {
+            let mut data = book.data(PLAIN);
+            data["out"] = flags.out.as_ref().map(|out| literal(&out.display().to_string())).into();
+            self.say("terminal/grade.md", data)?;
+        }
+        Ok(verdict)
+    }
+
+    pub fn grade(&self, flags: &arguments::Grade) -> Ended {
+        outputs::plan(&self.common.output, Some("csv"), flags.gradescope.as_ref())?;
+        self.with_examiner(&flags.assignment, |mut examiner| {
+            (examiner.reveals, examiner.typesets) = (flags.reveal, flags.out.is_some());
+            self.mark_class(flags, &examiner)
+        })
+    }
+}

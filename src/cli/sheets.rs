@@ -1,0 +1,180 @@
+//! The `sheet` and `try` commands, and what `grade` shares with them.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::arguments;
+use super::files::File;
+use super::{Ended, Run, complain, outputs, print};
+use crate::class::{Class, Response, Student};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Figures, Subject, literal};
+use crate::grade::{Assignment, Examiner, Grade, PLAIN, Sheet};
+use crate::proof::Verdict;
+use crate::render::{self, Layout};
+
+/// `sheet.pdf` becomes `sheet-3.pdf`.
+fn tagged(path: &Path, tag: &str) -> PathBuf {
+    let (stem, extension) = (
+        path.file_stem().unwrap_or_default().to_string_lossy(),
+        path.extension().unwrap_or_default().to_string_lossy(),
+    );
+    if tag.is_empty() { path.into() } else { path.with_file_name(format!("{stem}-{tag}.{extension}")) }
+}
+
+fn variant(assignment: &Assignment, name: &str) -> Result<usize, Diagnostic> {
+    assignment.variants.named(name).ok_or_else(|| {
+        Diagnostic::new(Code::Parameter, format!("there is no variant {name:?}"))
+            .hint(format!("variants count from 1 to {}", assignment.variants.count()))
+    })
+}
+
+pub fn warn(warnings: &[Diagnostic], notes: &[String]) -> Vec<String> {
+    let all = warnings.iter().cloned().chain(notes.iter().map(|note| Diagnostic::new(Code::File, note)));
+    all.inspect(|warning| complain(&render::warning(warning, super::is_colored())))
+        .map(|warning| warning.to_string())
+        .collect()
+}
+
+impl Run {
+    /// Files that an assignment names are found beside it.
+    pub fn with_examiner(&self, path: &Path, work: impl FnOnce(Examiner<'_>) -> Ended) -> Ended {
+        let assignment = Assignment::read(&self.files.read(path)?)?;
+        let (loader, pictures) = (
+            |name: &str| self.files.read(&path.with_file_name("").join(name)),
+            |name: &str| self.files.bytes(&path.with_file_name("").join(name)),
+        );
+        work(Examiner::new(&assignment, &self.effort, &self.templates, &loader, &pictures))
+    }
+
+    pub fn say(&self, template: &str, data: serde_json::Value) -> Result<(), Diagnostic> {
+        print(&render::terminal(&self.templates.blocks(template, data, Figures::new())?))
+    }
+
+    /// Whose sheets are to be written: what tells each file apart, the student, and the variant.
+    fn owners(
+        &self,
+        flags: &arguments::Sheet,
+        examiner: &Examiner<'_>,
+    ) -> Result<Vec<(String, Option<Student>, usize)>, Diagnostic> {
+        let count = examiner.assignment.variants.count();
+        Ok(match (&flags.roster, &flags.variant) {
+            (Some(path), _) => {
+                let class = Class::from_table(
+                    &path.display().to_string(),
+                    &self.files.bytes(path)?,
+                    &[],
+                    &flags.table.reading()?,
+                )?;
+                warn(&[], &class.notes);
+                let owner = |(name, student): (String, Student)| {
+                    examiner.variant_of(&student).map(|variant| (name, Some(student), variant))
+                };
+                class.file_names().into_iter().zip(class.students).map(owner).try_collect()?
+            }
+            (_, Some(name)) => vec![(String::new(), None, variant(examiner.assignment, name)?)],
+            _ => (0..count)
+                .map(|variant| (if count > 1 { (variant + 1).to_string() } else { String::new() }, None, variant))
+                .collect(),
+        })
+    }
+
+    fn write_sheets(&self, flags: &arguments::Sheet, examiner: &Examiner<'_>) -> Ended {
+        let (assignment, trial) = (examiner.assignment, examiner.trial()?);
+        let warnings = warn(&trial.warnings, &[]);
+        if !trial.failures.is_empty() {
+            super::report(&trial.failures);
+            if self.common.json {
+                print(&render::document(
+                    Verdict::Refuted,
+                    json!({ "failures": trial.failures.iter().map(ToString::to_string).collect_vec() }),
+                ))?;
+            }
+            return Ok(Verdict::Refuted);
+        }
+        // What was read so far is what marking needs.
+        let (needed, mut sheets) = (self.files.inputs(), Vec::<Sheet>::new());
+        for variant in 0..assignment.variants.count() {
+            let mut sheet = examiner.paper(variant)?.sheet()?;
+            if !sheet.report.faults.is_empty() {
+                return Err(sheet.report.faults.into());
+            }
+            let claims = Subject::Handout(std::mem::take(&mut sheet.report), None);
+            if claims.verdict() != Verdict::Proved {
+                return Ok(print(&self.summary(&claims)?).map(|()| claims.verdict())?);
+            }
+            sheets.push(sheet);
+        }
+        let (documents, bundles): (Vec<_>, Vec<_>) =
+            self.common.output.iter().partition(|path| outputs::is_document(path));
+        let (mut written, mut listed) = (Vec::<File>::new(), Vec::new());
+        for (tag, student, variant) in self.owners(flags, examiner)? {
+            let document = sheets[variant].document(&assignment.owner(student.as_ref(), variant), flags.solutions)?;
+            let paths = documents.iter().map(|path| tagged(path, &tag)).collect_vec();
+            written.extend(self.documents(&document, &paths, Layout::Article)?);
+            let files = paths.iter().map(|path| path.display().to_string()).collect_vec();
+            listed.push(json!({ "student": student.map(|student| student.id), "variant": (variant + 1).to_string(), "files": files }));
+        }
+        let count = listed.len() * documents.len() + bundles.len();
+        for path in bundles {
+            written.push((path.clone(), self.autograder(&flags.assignment, &needed)?));
+        }
+        self.write(&written)?;
+        if self.common.json {
+            print(&render::document(
+                Verdict::Proved,
+                json!({ "sheets": listed, "samples": trial.samples.to_string(), "warnings": warnings }),
+            ))?;
+        } else {
+            self.say("terminal/sheet.md", json!({ "variants": sheets.len(), "samples": trial.samples, "files": count, "roster": flags.roster.is_some() }))?;
+        }
+        Ok(Verdict::Proved)
+    }
+
+    pub fn sheet(&self, flags: &arguments::Sheet) -> Ended {
+        outputs::plan(&self.common.output, Some("zip"), None)?;
+        self.with_examiner(&flags.assignment, |examiner| self.write_sheets(flags, &examiner))
+    }
+
+    pub fn try_answer(&self, flags: &arguments::Try) -> Ended {
+        outputs::plan(&self.common.output, None, None)?;
+        self.with_examiner(&flags.assignment, |mut examiner| {
+            (examiner.reveals, examiner.typesets) = (flags.reveal, !self.common.output.is_empty());
+            let assignment = examiner.assignment;
+            let unknown = || {
+                Diagnostic::new(Code::Parameter, format!("there is no question {:?}", flags.question))
+                    .hint(format!("the questions are {}", assignment.ids()))
+            };
+            let position = assignment.position(&flags.question).ok_or_else(unknown)?;
+            let of_student = flags.student.as_ref().map_or(0, |id| assignment.variants.of_student(id));
+            let mut paper =
+                examiner.paper(flags.variant.as_ref().map_or(Ok(of_student), |name| variant(assignment, name))?)?;
+            let (question, response) = (&assignment.questions[position], Response::typed(&flags.answer));
+            let warnings = warn(paper.task(position)?.warning().as_slice(), &[]);
+            let answer = paper.marked(position, &response, &[])?;
+            if examiner.typesets {
+                let sheet = paper.sheet()?;
+                let (page, _) = sheet.page(
+                    &assignment.owner(None, paper.variant),
+                    answer.below(&sheet.questions[position].0, &response, question.points, &self.templates)?,
+                );
+                self.write(&self.documents(&page, &self.common.output, Layout::Article)?)?;
+            }
+            let verdict = if answer.mark.grade == Grade::Review { Verdict::Undecided } else { Verdict::Proved };
+            if self.common.json {
+                let mut json = answer.json(question);
+                (json["variant"], json["warnings"]) = ((paper.variant + 1).to_string().into(), warnings.into());
+                print(&render::document(verdict, json))?;
+            } else {
+                let mut data = answer.data(PLAIN, &response, question.points);
+                data["owner"] =
+                    literal(&[question.id.clone()].into_iter().chain(assignment.owner(None, paper.variant)).join(", "))
+                        .into();
+                self.say("terminal/try.md", data)?;
+            }
+            Ok(verdict)
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! A chain of equalities and inequalities.
+
+use itertools::Itertools;
+
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
+use super::reading::Reading;
+use super::task::{Key, Task};
+use crate::notation::{Shape, Term};
+use crate::number::Signs;
+
+/// The same text for terms that differ only in the order and grouping of sums and products.
+fn spelling(term: &Term) -> String {
+    fn factors(term: &Term) -> Vec<String> {
+        match &term.shape {
+            Shape::Product(parts) => parts.iter().flat_map(factors).collect(),
+            Shape::Quotient(top, bottom) => {
+                [factors(top), factors(bottom).iter().map(|factor| format!("/({factor})")).collect()].concat()
+            }
+            Shape::Negation(inner) => [vec!["-".into()], factors(inner)].concat(),
+            Shape::Number(digits) if digits == "1" => Vec::new(),
+            Shape::Sum(terms) => vec![format!("({})", terms.iter().map(spelling).sorted().join("+"))],
+            Shape::Power(base, exponent) => vec![format!("({})^({})", spelling(base), spelling(exponent))],
+            Shape::Call(name, arguments, binders) if binders.is_empty() => {
+                vec![format!("{name}({})", arguments.iter().map(spelling).join(","))]
+            }
+            _ => vec![term.to_string()],
+        }
+    }
+    factors(term).into_iter().sorted().join("*")
+}
+
+/// The operations in a term. A fraction is one number.
+fn size(term: &Term) -> usize {
+    match &term.shape {
+        Shape::Negation(inner) => size(inner),
+        Shape::Quotient(..) if term.parts().iter().all(|part| matches!(part.shape, Shape::Number(_))) => 1,
+        _ => 1 + term.parts().into_iter().map(size).sum::<usize>(),
+    }
+}
+
+impl Task<'_> {
+    fn link(&self, reading: &Reading, position: usize, start: &Key) -> Outcome {
+        let (relation, sides) = (reading.links[position], &reading.values[position..=position + 1]);
+        let link =
+            Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
+                .into();
+        let is_false = |at: Counterexample| Flaw::FalseLink { number: position + 1, link, at };
+        let holds = self.domain.holds(&sides[0].claimed(relation, &sides[1]), sides, is_false);
+        // Each link passes over the points at which a side has no value, so those must be few.
+        all([holds, self.domain.has_values(&sides[1], &(&start.value + &self.check.key[0].value))])
+    }
+
+    pub fn follows_steps(&self, reading: &Reading, relation: Signs) -> Outcome {
+        let (start, key) = (self.start.as_ref().expect("a chain has a start"), &self.check.key[0]);
+        let (spellings, from) = (reading.terms.iter().map(spelling).collect_vec(), spelling(&start.term));
+        // A chain may be written from its end back to its start.
+        let (mut first, mut last, mut implied) =
+            (0, reading.links.len(), reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link)));
+        if spellings[first] != from && spellings[last] == from {
+            (first, last, implied) = (last, first, -implied);
+        }
+        let end = |position: usize, wanted: &Key, flaw: Flaw| {
+            self.equals(&reading.values[position], &wanted.value, None)
+                .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
+        };
+        let is_finished =
+            spellings[last] == spelling(&key.term) || size(&reading.terms[last]) <= size(&key.value.term());
+        let has_work = spellings.iter().any(|side| *side != spellings[first] && *side != spellings[last]);
+        let links = (0..reading.links.len()).map(|position| self.link(reading, position, start));
+        let rest = std::iter::once_with(|| {
+            all([
+                end(first, start, Flaw::WrongStart(start.term.clone())),
+                end(last, key, Flaw::WrongEnd),
+                implied.within(relation).then_some(()).ok_or(Flaw::WeakChain(relation).into()),
+                has_work.then_some(()).ok_or(Doubt::NoWork.into()),
+                (spellings[first] == from && is_finished).then_some(()).ok_or(Doubt::LooseEnd.into()),
+            ])
+        });
+        all(links.chain(rest))
+    }
+}

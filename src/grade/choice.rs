@@ -1,0 +1,83 @@
+//! Questions with a list of answers to choose from.
+
+use itertools::Itertools;
+
+use super::fields::{Read, refuse};
+use super::paper::Paper;
+use super::reading::Reading;
+use super::task::Task;
+use super::typed;
+use crate::diagnostic::Excerpt;
+use crate::expr::Expr;
+use crate::number::Signs;
+use crate::proof::Verdict;
+use crate::syntax::Assertion;
+
+pub fn letter(position: usize) -> char {
+    ('a'..='z').nth(position).expect("there are at most 26 choices")
+}
+
+fn squeezed(text: &str) -> String {
+    typed::unframed(text).split_whitespace().collect()
+}
+
+/// The choices that a text names: by their words, or by their letter with or without the words.
+fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
+    let (text, words) = (squeezed(text), choices.iter().map(|choice| squeezed(&choice.text)).collect_vec());
+    let (lower, exact) = (text.to_lowercase(), words.iter().position(|words| *words == text));
+    let by_words = words.iter().positions(|words| exact.is_none() && words.to_lowercase() == lower).chain(exact);
+    let has_letter = |position: &usize| {
+        let (letter, words) = (letter(*position), words[*position].to_lowercase());
+        let marks = [format!("({letter})"), format!("{letter})"), format!("{letter}."), format!("{letter}:")];
+        lower == letter.to_string()
+            || marks.iter().filter_map(|mark| lower.strip_prefix(mark)).any(|rest| rest.is_empty() || rest == words)
+    };
+    by_words.chain((0..choices.len()).filter(has_letter)).unique().collect()
+}
+
+impl Task<'_> {
+    /// The choices that are formulas, and are proved to equal this one.
+    fn equal_choices(&mut self, value: &Expr, choices: &[Excerpt]) -> Vec<usize> {
+        let is_equal = |choice: &Excerpt| {
+            let reading = self
+                .formulas(&choice.text)
+                .ok()
+                .and_then(|terms| self.resolve(Reading::of(terms), &self.scope.clone()).ok());
+            reading.is_some_and(|reading| {
+                reading.values.iter().all(|own| self.domain.proves(&own.compare(Signs::ZERO, value)))
+            })
+        };
+        choices.iter().positions(is_equal).collect()
+    }
+
+    /// A key names a choice, or computes it, or is a statement whose truth picks the first of two.
+    pub fn right_choice(&mut self, paper: &Paper<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
+        let hint = "give its text, its letter, a formula that equals it, or with two choices a statement that is true for the first";
+        let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
+        if let Some(position) = named(&key.text, choices).first() {
+            return Ok(*position);
+        }
+        let term = self.term(paper, key).map_err(|_| unknown.clone())?;
+        if term.is_condition() && choices.len() == 2 {
+            let (over, given) = (self.domain.binders.clone(), self.domain.condition.clone());
+            let checked =
+                self.script.assert(&Assertion { expected: true, span: term.span, statement: term, over, given })?;
+            return [Verdict::Proved, Verdict::Refuted]
+                .iter()
+                .position(|verdict| *verdict == checked.outcome())
+                .ok_or(unknown);
+        }
+        let value = self.script.number(&term, &self.teachers()).map_err(|_| unknown.clone())?;
+        self.equal_choices(&value, choices).into_iter().exactly_one().map_err(|_| unknown)
+    }
+
+    /// Each choice that an answer may mean.
+    pub fn chosen(&mut self, text: &str, choices: &[Excerpt]) -> Vec<usize> {
+        let (found, mut readings) = (named(text, choices), Vec::new());
+        if !found.is_empty() || self.read(text, &mut readings).is_err() {
+            return found;
+        }
+        let equal: Vec<_> = readings.iter().map(|reading| self.equal_choices(&reading.values[0], choices)).collect();
+        if equal.iter().any(Vec::is_empty) { Vec::new() } else { equal.concat().into_iter().unique().collect() }
+    }
+}

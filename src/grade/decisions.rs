@@ -1,0 +1,135 @@
+//! The queue for review, and a person's decisions on it. The two are one table.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Points;
+use super::fields::Read;
+use super::gradebook::Gradebook;
+use super::mark::{Finding, Mark};
+use super::paper::Examiner;
+use crate::class::{self, Response};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::hash;
+
+const COLUMNS: [&str; 9] =
+    ["student", "question", "answer", "read_as", "reason", "out_of", "points", "comment", "fingerprint"];
+
+/// A row in which `points` is filled in.
+#[derive(Debug)]
+pub struct Decision {
+    place: String,
+    student: String,
+    question: String,
+    points: String,
+    comment: String,
+    fingerprint: String,
+}
+
+/// Ties a decision to the answer that was seen. It starts with a letter, so that a spreadsheet leaves it alone.
+fn fingerprint(response: &Response) -> String {
+    format!("x{:08x}", hash::of(&[response.text().split_whitespace().join(" ").as_bytes()]) >> 32)
+}
+
+impl Decision {
+    pub fn read(name: &str, bytes: &[u8]) -> Read<Vec<Self>> {
+        let decision = |(row, mut cells): (usize, BTreeMap<String, String>)| {
+            let [student, question, points, comment, fingerprint] =
+                ["student", "question", "points", "comment", "fingerprint"]
+                    .map(|column| cells.remove(column).unwrap_or_default());
+            Self {
+                place: format!("{name}, row {row}"),
+                student,
+                question,
+                points: points.replace(',', "."),
+                comment,
+                fingerprint,
+            }
+        };
+        let rows = class::records(name, bytes, &["student", "question", "points"])?;
+        Ok(rows.into_iter().map(decision).filter(|decision| !decision.points.is_empty()).collect())
+    }
+
+    pub fn repeats(&self, other: &Self) -> bool {
+        (&self.student, &self.question, Points::parse(&self.points))
+            == (&other.student, &other.question, Points::parse(&other.points))
+    }
+
+    fn fault(&self, message: String, hint: String) -> Diagnostic {
+        Diagnostic::new(Code::File, format!("{}: {message}", self.place)).hint(hint)
+    }
+}
+
+impl Gradebook<'_> {
+    pub fn review_csv(&self) -> String {
+        let rows = self.queue().map(|(student, position, answer)| {
+            let (question, response) = (&self.assignment.questions[position], &student.responses[position]);
+            let (read_as, points) = (answer.mark.read_as().unwrap_or_default(), question.points.to_string());
+            let cells = [
+                &student.id,
+                &question.id,
+                response.text(),
+                &read_as,
+                &answer.feedback,
+                &points,
+                "",
+                "",
+                &fingerprint(response),
+            ];
+            cells.map(String::from).to_vec()
+        });
+        class::csv(&[COLUMNS.map(String::from).to_vec()].into_iter().chain(rows).collect_vec())
+    }
+
+    /// A decision replaces any mark. One that cannot be applied is an error or a note.
+    pub fn decide(&mut self, decisions: &[Decision], examiner: &Examiner<'_>) -> Read<()> {
+        let (students, mut decided) = (
+            self.class.students.iter().map(|student| student.id.as_str()).zip(0..).collect::<BTreeMap<_, usize>>(),
+            BTreeMap::new(),
+        );
+        for decision in decisions {
+            let unknown = || {
+                decision.fault(
+                    format!("there is no question {:?}", decision.question),
+                    format!("the questions are {}", self.assignment.ids()),
+                )
+            };
+            let position = self.assignment.position(&decision.question).ok_or_else(unknown)?;
+            let full = self.assignment.questions[position].points;
+            let points = Points::parse(&decision.points).filter(|points| *points <= full).ok_or_else(|| {
+                decision.fault(
+                    format!("{:?} is not from 0 to {full} points", decision.points),
+                    "write a decimal, such as 0.5".into(),
+                )
+            })?;
+            let Some(&row) = students.get(decision.student.as_str()) else {
+                self.class
+                    .notes
+                    .push(format!("{} is not used: there is no student {:?}", decision.place, decision.student));
+                continue;
+            };
+            if !decision.fingerprint.is_empty()
+                && decision.fingerprint != fingerprint(&self.class.students[row].responses[position])
+            {
+                self.class
+                    .notes
+                    .push(format!("{} is not used: the answer has changed since it was decided", decision.place));
+                continue;
+            }
+            if decided.insert((row, position), points).is_some_and(|earlier| earlier != points) {
+                return Err(
+                    decision.fault("an earlier row gives this answer other points".into(), "keep one of them".into())
+                );
+            }
+            let answer = &mut self.rows[row].answers[position];
+            let mark = Mark {
+                readings: answer.mark.readings.clone(),
+                ..Mark::new(Finding::Decided(decision.comment.clone()), points, full)
+            };
+            *answer = Arc::new(examiner.explain(mark, None)?);
+        }
+        Ok(())
+    }
+}

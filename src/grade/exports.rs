@@ -1,0 +1,120 @@
+//! A gradebook for programs: JSON, a spreadsheet, and the files of course systems.
+
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use super::Points;
+use super::feedback::Marked;
+use super::gradebook::{Gradebook, Row};
+use super::mark::Grade;
+use super::question::Question;
+use crate::class::{self, Student};
+use crate::document::abridged;
+
+fn cell(points: Option<Points>) -> String {
+    points.iter().join("")
+}
+
+impl Marked {
+    pub fn json(&self, question: &Question) -> Json {
+        json!({
+            "id": question.id,
+            "result": self.mark.grade.name(),
+            "points": self.mark.points.map(Points::to_json),
+            "out_of": question.points.to_json(),
+            "read_as": self.mark.read_as(),
+            "code": self.mark.finding.code(),
+            "feedback": self.feedback,
+        })
+    }
+
+    /// For a system that shows plain text.
+    fn line(&self) -> String {
+        self.mark.read_as().iter().map(|read_as| format!("Read as {}. ", abridged(read_as))).join("") + &self.feedback
+    }
+}
+
+impl Gradebook<'_> {
+    pub fn json(&self) -> Json {
+        let student = |(student, row): (&Student, &Row)| {
+            let mut json = json!({ "id": student.id, "name": student.name, "variant": (row.variant + 1).to_string(), "score": row.score().map(Points::to_json) });
+            json["answers"] = row
+                .answers
+                .iter()
+                .zip(&self.assignment.questions)
+                .map(|(answer, question)| answer.json(question))
+                .collect();
+            json
+        };
+        let mut json = json!({ "title": self.assignment.title.text, "out_of": self.assignment.points().to_json() });
+        json["students"] = self.students().map(student).collect();
+        json
+    }
+
+    /// `files` holds the name of each student's feedback.
+    pub fn csv(&self, files: &[String]) -> String {
+        let ids = self.assignment.questions.iter().map(|question| question.id.as_str());
+        let head = ["student", "name", "variant"]
+            .into_iter()
+            .chain(ids)
+            .chain(["score", "feedback"])
+            .map(String::from)
+            .collect();
+        let line = |((student, row), file): ((&Student, &Row), &String)| {
+            let who = [student.id.clone(), student.name.clone().unwrap_or_default(), (row.variant + 1).to_string()];
+            who.into_iter()
+                .chain(row.answers.iter().map(|answer| cell(answer.mark.points)))
+                .chain([cell(row.score()), file.clone()])
+                .collect()
+        };
+        class::csv(&[head].into_iter().chain(self.students().zip(files).map(line)).collect_vec())
+    }
+
+    fn scores(&self) -> impl Iterator<Item = Option<String>> {
+        self.rows.iter().map(|row| row.score().map(|score| score.to_string()))
+    }
+
+    pub fn canvas(&self) -> Option<String> {
+        self.class.canvas_import(
+            &self.assignment.title.text,
+            &self.assignment.points().to_string(),
+            &self.scores().collect_vec(),
+        )
+    }
+
+    pub fn moodle(&self) -> Option<String> {
+        let line = |(answer, question): (&std::sync::Arc<Marked>, &Question)| {
+            let earned = answer.mark.points.iter().map(|points| format!(" ({points} of {})", question.points)).join("");
+            format!("{}{earned}: {}", question.id, answer.line())
+        };
+        let feedback =
+            self.rows.iter().map(|row| row.answers.iter().zip(&self.assignment.questions).map(line).join("\n"));
+        self.class.moodle_worksheet(&self.assignment.points().to_string(), &self.scores().zip(feedback).collect_vec())
+    }
+
+    /// The first student's `results.json`. A test under review has no score and no status, and says so in words.
+    pub fn gradescope(&self) -> String {
+        let test = |(number, (answer, question)): (usize, (&std::sync::Arc<Marked>, &Question))| {
+            let mut test = json!({ "name": question.id, "number": (number + 1).to_string(), "output": answer.line(), "output_format": "text", "visibility": "visible" });
+            match answer.mark.points {
+                Some(points) => {
+                    (test["score"], test["max_score"]) = (points.to_json(), question.points.to_json());
+                    test["status"] = if answer.mark.grade == Grade::Correct { "passed" } else { "failed" }.into();
+                }
+                None => test["name"] = format!("{} (left for review)", question.id).into(),
+            }
+            test
+        };
+        let (answers, waiting) = (
+            &self.rows[0].answers,
+            self.queue().map(|(_, position, _)| &self.assignment.questions[position].id).join(", "),
+        );
+        let results = json!({
+            "score": answers.iter().filter_map(|answer| answer.mark.points).sum::<Points>().to_json(),
+            "output": if waiting.is_empty() { "Every answer was marked.".into() } else { format!("This score is not final. It lacks the points for what is left for review: {waiting}.") },
+            "output_format": "text",
+            "tests": answers.iter().zip(&self.assignment.questions).enumerate().map(test).collect_vec(),
+        });
+        format!("{results:#}\n")
+    }
+}

@@ -1,0 +1,184 @@
+//! A mark in words, and in a figure where there is one input.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::fields::Read;
+use super::limits::Limits;
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Grade, Mark};
+use super::paper::{Examiner, Paper};
+use super::task::Task;
+use crate::analysis::{check_defined, sample, trace};
+use crate::budget;
+use crate::class::Response;
+use crate::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
+use crate::expr::{Binding, Expr, Feature, Point, Range, Region};
+use crate::figure::{Content, Figure, Panel};
+use crate::number::Rational;
+
+pub const PLAIN: Style = Style { tex: false, digits: 6 };
+pub const TYPESET: Style = Style { tex: true, digits: 6 };
+/// A longer formula is shown as the start of its plain text.
+const LONGEST_TEX: usize = 500;
+/// What a figure may cost, and how far from 0 it looks for kinks.
+const DRAWING: u64 = 300_000;
+const FAR: f64 = 64.0;
+
+pub struct Marked {
+    pub mark: Mark,
+    pub feedback: String,
+    /// The same, typeset, if pages are to be written.
+    pub blocks: Vec<Block>,
+}
+
+/// A formula that a student may have written, as Markdown.
+pub fn formula(style: Style, written: impl Fn(Style) -> String) -> String {
+    let tex = style.tex.then(|| written(style)).filter(|tex| tex.len() <= LONGEST_TEX);
+    tex.map_or_else(|| literal(&abridged(&written(PLAIN))), |tex| format!("${tex}$"))
+}
+
+/// The part of the region that holds the kinks and the counterexample.
+fn window(functions: &[Expr; 2], over: &Binding, point: f64) -> Option<Binding> {
+    let Region::Range(range) = &over.region else { return None };
+    let rough = |value: &Expr| sample(value, &[], &[]);
+    let [lowest, highest] = [(&range.lower, -f64::MAX), (&range.upper, f64::MAX)]
+        .map(|(end, far)| end.as_ref().map_or(far, |end| rough(&end.value)));
+    let between = |from: f64, to: f64| {
+        let [from, to] = [from.max(lowest), to.min(highest)].map(|end| Rational::from_f64(end).map(Expr::from));
+        Some(Binding::new(&over.symbol, Range::closed(from?, to?)))
+    };
+    if range.ends().is_some() {
+        return Some(over.clone());
+    }
+    let wide = between(-FAR, FAR)?;
+    let kinks = functions.iter().filter_map(|function| trace(function, &wide).ok()).flat_map(|trace| trace.breakpoints);
+    let (from, to) =
+        kinks.map(|kink| rough(&kink)).filter(|kink| kink.abs() < FAR).chain([point]).minmax().into_option()?;
+    let margin = if to > from { (to - from) / 2.0 } else { 2.0 };
+    between(from - margin, to + margin)
+}
+
+fn figure(functions: &[Expr; 2], over: &Binding, point: &Point) -> Option<Figure> {
+    let marked = sample(point.get(&over.symbol)?, &[], &[]);
+    let over = window(functions, over, marked)
+        .filter(|_| functions.iter().all(|function| !function.has(Feature::Quantity)))?;
+    functions.iter().try_for_each(|function| check_defined(function, std::slice::from_ref(&over))).ok()?;
+    let labelled = functions.iter().cloned().zip(["your answer", "what was asked"].map(typed_label)).collect_vec();
+    let plot = crate::figure::Plot { marked: Some(marked), ..document::plot(&labelled, &over).ok()? };
+    Some(Figure { panels: vec![Panel { title: None, content: Content::Plot(plot) }] })
+}
+
+fn at(style: Style, at: &Counterexample) -> Data {
+    let sides = at.sides.as_ref().map(|sides| {
+        [&sides.left, &sides.right].map(|side| style.telling_apart(&sides.left, &sides.right).value(side))
+    });
+    json!({ "point": style.point(&at.point), "sides": sides })
+}
+
+impl Flaw {
+    fn data(&self, style: Style, reveals: bool) -> Data {
+        let mut data = match self {
+            Self::Value(side) => json!({ "side": side.map(|side| side as i8) }),
+            Self::Differs { point, values: [own, key], is_public, .. } => {
+                let apart = style.telling_apart(own, key);
+                json!({ "point": style.point(point), "own": apart.value(own), "key": (*is_public || reveals).then(|| apart.value(key)) })
+            }
+            Self::Undefined(point) => json!({ "point": style.point(point) }),
+            Self::Unmet { condition, is_public, at: found } if *is_public || reveals => {
+                json!({ "condition": formula(style, |style| style.term(condition)), "at": at(style, found) })
+            }
+            Self::Unmet { at: found, .. } => json!({ "condition": null, "point": style.point(&found.point) }),
+            Self::Length { found, wanted } => json!({ "found": found, "wanted": wanted }),
+            Self::Entry(number, flaw) => {
+                let mut data = flaw.data(style, reveals);
+                data["entry"] = json!(number);
+                data
+            }
+            Self::NotUnit(part, unit) => {
+                json!({ "part": formula(style, |style| style.term(&part.term())), "unit": Limits::name(*unit) })
+            }
+            Self::TooLarge { size, found, most } => json!({ "size": size, "found": found, "most": most }),
+            Self::FalseLink { number, link, at: found } => {
+                json!({ "number": number, "link": formula(style, |style| style.term(link)), "at": at(style, found) })
+            }
+            Self::WeakChain(relation) => json!({ "relation": style.relation(*relation) }),
+            Self::WrongStart(start) => json!({ "start": formula(style, |style| style.term(start)) }),
+            Self::Proof(step, found) => json!({ "step": step.name(), "at": at(style, found) }),
+            Self::Bound(found) => json!({ "at": at(style, found) }),
+            Self::Choice | Self::NoHiddenLayer | Self::Skip | Self::WrongEnd | Self::Parameters => json!({}),
+        };
+        data["code"] = self.code().into();
+        data
+    }
+}
+
+impl Mark {
+    /// How the answer was read, if it was.
+    pub fn read_as(&self) -> Option<String> {
+        (!self.readings.is_empty())
+            .then(|| self.readings.iter().map(|reading| reading.shown(PLAIN)).unique().join("  or  "))
+    }
+
+    fn flaw(&self) -> Option<&Flaw> {
+        if let Finding::Wrong(flaw) | Finding::Mistake(_, _, flaw) = &self.finding { Some(flaw) } else { None }
+    }
+
+    fn data(&self, style: Style, reveals: bool) -> Data {
+        let detail = match &self.finding {
+            Finding::FollowsThrough(questions) => questions.join(" and "),
+            Finding::Decided(text)
+            | Finding::Open(
+                Doubt::Unreadable(text)
+                | Doubt::Forbidden(text)
+                | Doubt::Stray(text)
+                | Doubt::Damaged(text)
+                | Doubt::Waits(text),
+            ) => text.clone(),
+            Finding::Open(Doubt::Undecided(reason)) => (*reason).into(),
+            Finding::Open(Doubt::OtherVariant(variant)) => (variant + 1).to_string(),
+            _ => String::new(),
+        };
+        let detail = if self.grade == Grade::Review { abridged(&detail) } else { detail };
+        let flaw = self.flaw().map(|flaw| flaw.data(style, reveals));
+        json!({ "code": if flaw.is_some() { "" } else { self.finding.code() }, "detail": literal(&detail), "flaw": flaw, "review": self.grade == Grade::Review })
+    }
+}
+
+impl Examiner<'_> {
+    /// The key is shown only if the task is at hand, and it was asked for.
+    pub(super) fn explain(&self, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
+        let blocks = |style: Style, figures: Figures| {
+            let mut data = mark.data(style, self.reveals);
+            data["key"] =
+                task.filter(|_| self.reveals && mark.grade != Grade::Correct).map(|task| task.key_data(style)).into();
+            let mut blocks = self.templates.blocks("grade/finding.md", data, figures)?;
+            if let Finding::Mistake(_, text, _) = &mark.finding
+                && !text.is_empty()
+            {
+                blocks.insert(0, Block::Paragraph(text.clone()));
+            }
+            Ok(blocks)
+        };
+        let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
+        let feedback = blocks(PLAIN, Figures::new())?.iter().filter_map(words).join(" ").split_whitespace().join(" ");
+        let drawn = || match mark.flaw() {
+            Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
+                budget::separately(DRAWING, || figure(functions, over, point)).0
+            }
+            _ => None,
+        };
+        let blocks = if self.typesets {
+            blocks(TYPESET, drawn().map(|figure| ("graphs", figure)).into_iter().collect())?
+        } else {
+            Vec::new()
+        };
+        Ok(Marked { mark, feedback, blocks })
+    }
+}
+
+impl Paper<'_> {
+    pub fn marked(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Marked> {
+        let (examiner, mark) = (self.examiner, self.mark(position, response, earlier)?);
+        examiner.explain(mark, Some(self.task(position)?))
+    }
+}

@@ -1,0 +1,175 @@
+//! Marking a whole class. Equal answers are marked once, and the threads share the rest.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::feedback::Marked;
+use super::fields::Read;
+use super::mark::{Doubt, Grade, Mark};
+use super::paper::{Examiner, Paper};
+use super::trial::Trial;
+use super::{Assignment, Points};
+use crate::budget::{self, Progress};
+use crate::class::{Class, Response, Student};
+use crate::diagnostic::{Code, Diagnostic};
+
+/// A student's variant, and a mark for each question.
+pub struct Row {
+    pub variant: usize,
+    pub answers: Vec<Arc<Marked>>,
+}
+
+pub struct Gradebook<'a> {
+    pub assignment: &'a Assignment,
+    pub class: Class,
+    /// One for each student.
+    pub rows: Vec<Row>,
+}
+
+/// All that a mark depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Job<'a> {
+    variant: usize,
+    position: usize,
+    response: &'a Response,
+    earlier: Vec<&'a Response>,
+}
+
+impl Row {
+    /// There is none while an answer is under review.
+    pub fn score(&self) -> Option<Points> {
+        self.answers.iter().map(|answer| answer.mark.points).sum()
+    }
+}
+
+impl Gradebook<'_> {
+    pub fn students(&self) -> impl Iterator<Item = (&Student, &Row)> {
+        self.class.students.iter().zip(&self.rows)
+    }
+
+    /// The answers under review, each with its student and the position of its question.
+    pub fn queue(&self) -> impl Iterator<Item = (&Student, usize, &Marked)> {
+        let of_question = move |position: usize| {
+            self.students().map(move |(student, row)| (student, position, &*row.answers[position]))
+        };
+        (0..self.assignment.questions.len())
+            .flat_map(of_question)
+            .filter(|(.., answer)| answer.mark.grade == Grade::Review)
+    }
+}
+
+impl<'a> Examiner<'a> {
+    fn job<'s>(&self, student: &'s Student, variant: usize, position: usize) -> Job<'s> {
+        let earlier =
+            self.assignment.questions[position].follows.iter().map(|(_, source)| &student.responses[*source]).collect();
+        Job { variant, position, response: &student.responses[position], earlier }
+    }
+
+    fn mark_all<'s>(
+        &self,
+        jobs: impl Iterator<Item = Job<'s>>,
+        progress: &Progress,
+    ) -> Read<FxHashMap<Job<'s>, Arc<Marked>>> {
+        // In this order a thread computes each key once.
+        let (jobs, next) = (jobs.unique().sorted_by_key(|job| job.variant).collect_vec(), AtomicUsize::new(0));
+        let work = || -> Read<Vec<_>> {
+            let (mut paper, mut done) = (None::<Paper<'_>>, Vec::new());
+            while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let own = paper
+                    .take()
+                    .filter(|paper| paper.variant == job.variant)
+                    .map_or_else(|| self.paper(job.variant), Ok)?;
+                done.push((job.clone(), Arc::new(paper.insert(own).marked(job.position, job.response, &job.earlier)?)));
+                progress(1, jobs.len() as u64);
+            }
+            Ok(done)
+        };
+        // A pool's threads would take up other work in the middle of an answer, on that answer's meter.
+        let others = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(jobs.len() / 8);
+        std::thread::scope(|scope| {
+            let start = |_| {
+                std::thread::Builder::new()
+                    .stack_size(budget::STACK)
+                    .spawn_scoped(scope, || budget::separately(u64::MAX, work).0)
+                    .ok()
+            };
+            let threads = (0..others).filter_map(start).collect_vec();
+            let own = work();
+            let joined = threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            [own].into_iter().chain(joined).flatten_ok().collect()
+        })
+    }
+
+    pub fn variant_of(&self, student: &Student) -> Read<usize> {
+        let variants = &self.assignment.variants;
+        let Some(name) = student.variant.as_ref().filter(|_| variants.count() > 1) else {
+            return Ok(variants.of_student(&student.id));
+        };
+        variants.named(name).ok_or_else(|| {
+            Diagnostic::new(
+                Code::File,
+                format!("{:?} has the variant {name:?}, and there is no such variant", student.id),
+            )
+            .hint(format!("variants count from 1 to {}", variants.count()))
+        })
+    }
+
+    /// A student may have had another sheet, as when the roster knew them by another id. So
+    /// those who miss every varied question, and meet them for another variant, go to review.
+    fn doubt_variants(&self, book: &mut Gradebook<'_>, trial: &Trial, progress: &Progress) -> Read<()> {
+        let missed = |row: &Row| {
+            let varied = trial
+                .varies
+                .iter()
+                .positions(|varies| *varies)
+                .map(|position| (position, row.answers[position].mark.grade));
+            let is_lost = varied.clone().all(|(_, grade)| grade != Grade::Correct);
+            varied
+                .filter(|(_, grade)| is_lost && [Grade::Incorrect, Grade::Partial].contains(grade))
+                .map(|(position, _)| position)
+                .collect_vec()
+        };
+        let (variants, missed) = (0..self.assignment.variants.count(), book.rows.iter().map(missed).collect_vec());
+        let jobs = book.class.students.iter().zip(&missed).flat_map(|(student, missed)| {
+            variants.clone().cartesian_product(missed).map(|(variant, position)| self.job(student, variant, *position))
+        });
+        let marks = self.mark_all(jobs, progress)?;
+        for ((student, missed), row) in book.class.students.iter().zip(&missed).zip(&mut book.rows) {
+            let fits = |variant: &usize| {
+                let right = missed
+                    .iter()
+                    .filter(|position| marks[&self.job(student, *variant, **position)].mark.grade == Grade::Correct);
+                right.count() >= missed.len().clamp(1, 2)
+            };
+            let Some(other) = variants.clone().find(fits) else { continue };
+            for position in missed {
+                let mark = Mark {
+                    readings: row.answers[*position].mark.readings.clone(),
+                    ..Mark::of(Doubt::OtherVariant(other))
+                };
+                row.answers[*position] = Arc::new(self.explain(mark, None)?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn mark(&self, class: Class, trial: &Trial, progress: &Progress) -> Read<Gradebook<'a>> {
+        let variants: Vec<usize> = class.students.iter().map(|student| self.variant_of(student)).try_collect()?;
+        let jobs = |(student, variant)| {
+            (0..self.assignment.questions.len()).map(move |position| self.job(student, variant, position))
+        };
+        let students = || class.students.iter().zip(variants.iter().copied());
+        let marks = self.mark_all(students().flat_map(jobs), progress)?;
+        let rows = students()
+            .map(|own| Row { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
+            .collect();
+        drop(marks);
+        let mut book = Gradebook { assignment: self.assignment, class, rows };
+        self.doubt_variants(&mut book, trial, progress).map(|()| book)
+    }
+}

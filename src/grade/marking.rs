@@ -1,0 +1,151 @@
+//! From an answer to its mark: all its readings, the named mistakes, and following through.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::Points;
+use super::choice::letter;
+use super::fields::Read;
+use super::mark::{Doubt, Finding, Flaw, Grade, Mark, Outcome};
+use super::paper::Paper;
+use super::question::Kind;
+use super::reading::Reading;
+use super::task::{Check, Task};
+use crate::budget;
+use crate::class::Response;
+use crate::notation::Term;
+
+const LONGEST_ANSWER: usize = 20_000;
+
+impl Task<'_> {
+    /// `meets` tells whether the answer is one of the named mistakes.
+    fn award(&mut self, outcome: Outcome, mut meets: impl FnMut(&mut Self, &Check) -> Outcome) -> Mark {
+        let (question, mistakes) = (self.question, Rc::clone(&self.mistakes));
+        let flaw = match outcome {
+            Ok(()) => return Mark::new(Finding::Right, question.points, question.points),
+            Err(Finding::Wrong(flaw)) => flaw,
+            Err(doubt) => return Mark::of(doubt),
+        };
+        let earned = match (&*flaw, &question.kind) {
+            (Flaw::Proof(..), Kind::Theorem { bound_points, .. }) => *bound_points,
+            _ => Points::NONE,
+        };
+        for (mistake, (check, feedback)) in question.mistakes.iter().zip(mistakes.iter()) {
+            match meets(self, check) {
+                Ok(()) => {
+                    let finding = Finding::Mistake(mistake.code.clone(), feedback.clone(), flaw);
+                    return Mark::new(finding, mistake.points.max(earned), question.points);
+                }
+                Err(doubt @ Finding::Open(_)) if mistake.points > earned => return Mark::of(doubt),
+                Err(_) => {}
+            }
+        }
+        Mark::new(Finding::Wrong(flaw), earned, question.points)
+    }
+
+    fn mark_reading(&mut self, reading: &Reading) -> Mark {
+        let mut values = reading.values.as_slice();
+        let outcome = match (&self.question.kind, &self.construction) {
+            (Kind::Chain { relation, .. }, _) => {
+                values = &values[values.len() - 1..];
+                self.follows_steps(reading, *relation)
+            }
+            (_, Some(construction)) => self.follows_proof(construction, values),
+            _ => self.meets(&Rc::clone(&self.check), values),
+        };
+        // A mistake that the teacher has foreseen may have a symbol of its own.
+        match (self.award(outcome, |task, check| task.meets(check, values)), self.stray(&reading.values)) {
+            (Mark { finding: Finding::Wrong(_), .. }, Some(stray)) => Mark::of(stray),
+            (mark, _) => mark,
+        }
+    }
+
+    /// A mark for each reading, and the readings.
+    fn marks(&mut self, text: &str) -> (Vec<Mark>, Vec<Reading>) {
+        let (mut readings, alone) = (Vec::new(), |finding: Finding| vec![Mark::of(finding)]);
+        let marks = match &self.question.kind {
+            Kind::Manual => alone(Doubt::Manual.into()),
+            _ if text.len() > LONGEST_ANSWER => {
+                alone(Doubt::Unreadable(format!("it is longer than {LONGEST_ANSWER} bytes")).into())
+            }
+            Kind::Choice(choices) => {
+                let chosen = self.chosen(text, choices);
+                readings.extend(chosen.iter().map(|position| Reading::of(vec![Term::name(letter(*position))])));
+                let is = |check: &Check, position: usize| {
+                    (check.choice == Some(position)).then_some(()).ok_or(Flaw::Choice.into())
+                };
+                let mark = |position: &usize| self.award(is(&self.check, *position), |_, check| is(check, *position));
+                let none = || alone(Doubt::Unreadable("it is not one of the choices".into()).into());
+                Some(chosen.iter().map(mark).collect_vec()).filter(|marks| !marks.is_empty()).unwrap_or_else(none)
+            }
+            _ => match self.read(text, &mut readings) {
+                Ok(()) => readings.iter().map(|reading| self.mark_reading(reading)).collect(),
+                Err(finding) => alone(finding),
+            },
+        };
+        (marks, readings)
+    }
+
+    /// The mark that all readings of an answer earn.
+    pub fn mark(&mut self, text: &str) -> Mark {
+        let (marks, readings) = budget::separately(self.script.effort.steps, || self.marks(text)).0;
+        let mark = match marks.iter().map(|mark| (mark.grade, mark.points)).all_equal() {
+            true => marks.into_iter().next().expect("an answer has a mark"),
+            false => Mark::of(Doubt::Ambiguous),
+        };
+        Mark { readings, ..mark }
+    }
+}
+
+impl Paper<'_> {
+    fn mark_alone(&mut self, position: usize, response: &Response) -> Read<Mark> {
+        Ok(match response {
+            Response::Blank => Mark::of(Finding::Blank),
+            Response::Doubtful { cause, .. } => Mark::of(Doubt::Damaged(cause.clone())),
+            Response::Text(text) => self.task(position)?.mark(text),
+        })
+    }
+
+    /// `earlier` holds the student's answer to each question that this one follows.
+    pub fn mark(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Mark> {
+        let questions = &self.examiner.assignment.questions;
+        let (question, mark) = (&questions[position], self.mark_alone(position, response)?);
+        if earlier.is_empty()
+            || mark.points.is_none_or(|points| points >= question.follow_points)
+            || mark.grade == Grade::Blank
+        {
+            return Ok(mark);
+        }
+        let (mut script, mut wrong) = (self.script.clone(), Vec::new());
+        for ((name, source), response) in question.follows.iter().zip(earlier) {
+            let (before, id) = (self.mark_alone(*source, response)?, questions[*source].id.clone());
+            match (before.grade, before.readings.as_slice()) {
+                (Grade::Correct | Grade::Blank, _) => {}
+                (Grade::Incorrect | Grade::Partial, [reading]) => {
+                    let takes = script
+                        .own_definitions()
+                        .find(|definition| definition.name == *name)
+                        .map_or(0, |definition| definition.parameters.len());
+                    let inputs = self.task(*source)?.inputs.iter().take(takes).cloned().collect();
+                    script.bound.insert(name.clone(), (inputs, reading.values[0].clone()));
+                    wrong.push(id);
+                }
+                _ => return Ok(Mark { readings: mark.readings, ..Mark::of(Doubt::Waits(id)) }),
+            }
+        }
+        // With the student's value the key may have none, and then nothing follows from it.
+        let Some(mut task) = (!wrong.is_empty()).then(|| Task::new(self, script, question).ok()).flatten() else {
+            return Ok(mark);
+        };
+        let followed = task.mark(response.text());
+        Ok(match followed.grade {
+            Grade::Correct => Mark {
+                readings: mark.readings,
+                ..Mark::new(Finding::FollowsThrough(wrong), question.follow_points, question.points)
+            },
+            Grade::Review => followed,
+            _ => mark,
+        })
+    }
+}

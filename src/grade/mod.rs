@@ -1,0 +1,39 @@
+//! Homework: assignments and answers become claims, and facts become marks.
+//!
+//! An answer is incorrect only if that is proved of each of its readings. What cannot be read or
+//! decided goes to a person, and has no points until then.
+
+mod assignment;
+mod chain;
+mod check;
+mod choice;
+mod decisions;
+mod domain;
+mod exports;
+mod feedback;
+mod fields;
+mod gradebook;
+mod limits;
+mod mark;
+mod marking;
+mod matrices;
+mod pages;
+mod paper;
+mod points;
+mod question;
+mod reading;
+mod sheet;
+mod task;
+mod theorem;
+mod trial;
+mod typed;
+mod variants;
+
+pub use assignment::Assignment;
+pub use decisions::Decision;
+pub use feedback::{PLAIN, TYPESET};
+pub use gradebook::Gradebook;
+pub use mark::Grade;
+pub use paper::Examiner;
+pub use points::Points;
+pub use sheet::Sheet;

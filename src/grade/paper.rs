@@ -1,0 +1,140 @@
+//! One variant of an assignment, with its definitions read.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Assignment;
+use super::fields::{Read, refuse};
+use super::task::Task;
+use crate::budget::{self, Effort};
+use crate::construction::Failure;
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
+use crate::document::Templates;
+use crate::handout::Setting;
+use crate::notation::Term;
+use crate::script::Script;
+use crate::syntax::{Definition, Statement};
+
+/// An answer may spend this share of the budget, since there are many answers.
+const SHARE: u64 = 4;
+
+pub type Reader<'a, T> = &'a (dyn Fn(&str) -> Result<T, Diagnostic> + Sync);
+
+/// All that marking needs, which the threads share.
+pub struct Examiner<'a> {
+    pub assignment: &'a Assignment,
+    pub templates: &'a Templates,
+    pub(super) effort: Effort,
+    pub(super) answer_effort: Effort,
+    /// The files that the teacher's texts name. An answer can name none.
+    loader: Reader<'a, Arc<Source>>,
+    pictures: Reader<'a, Vec<u8>>,
+    /// Whether feedback shows the key.
+    pub reveals: bool,
+    /// Whether feedback is also typeset and drawn.
+    pub typesets: bool,
+}
+
+pub struct Paper<'a> {
+    pub examiner: &'a Examiner<'a>,
+    pub variant: usize,
+    pub script: Script<'a>,
+    /// The names that students may use.
+    pub given: Vec<String>,
+    tasks: Vec<Option<Task<'a>>>,
+}
+
+fn define(script: &mut Script<'_>, text: Option<&Excerpt>) -> Read<Vec<String>> {
+    let statements = text.map(|text| script.read(text)).transpose()?.unwrap_or_default();
+    let take = |statement: Statement| match statement {
+        Statement::Definition(definition) => {
+            Ok(definition.name.clone()).and_then(|name| script.define(definition).map(|()| name))
+        }
+        other => {
+            Err(refuse(&script.source.place(other.span()), "only definitions can stand here", "start it with `let`"))
+        }
+    };
+    statements.into_iter().map(take).collect()
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        effort: &Effort,
+        templates: &'a Templates,
+        loader: Reader<'a, Arc<Source>>,
+        pictures: Reader<'a, Vec<u8>>,
+    ) -> Self {
+        let effort = Effort { progress: Arc::new(|_, _| {}), ..effort.clone() };
+        let answer_effort = Effort { steps: effort.steps / SHARE, ..effort.clone() };
+        Self { assignment, templates, effort, answer_effort, loader, pictures, reveals: false, typesets: false }
+    }
+
+    pub(super) fn setting(&self) -> Setting<'_> {
+        Setting {
+            effort: &self.effort,
+            templates: self.templates,
+            loader: self.loader,
+            pictures: self.pictures,
+            shows: true,
+        }
+    }
+
+    pub fn paper(&self, variant: usize) -> Read<Paper<'_>> {
+        let Assignment { source, definitions, given, variants, questions, .. } = self.assignment;
+        let mut varied = Script::new(source, &self.effort, self.loader);
+        variants
+            .names
+            .iter()
+            .zip(&variants.values[variant])
+            .try_for_each(|(name, value)| varied.define_number(name, value))?;
+        // Either text may use the other.
+        let in_order = |given_first: bool| -> Read<_> {
+            let mut script = varied.clone();
+            define(&mut script, definitions.as_ref().filter(|_| !given_first))?;
+            let names = define(&mut script, given.as_ref())?;
+            define(&mut script, definitions.as_ref().filter(|_| given_first))?;
+            Ok((script, names))
+        };
+        let (script, given) = in_order(true).or_else(|first| {
+            in_order(false).map_err(|second| if second.code == Code::UnknownName { first } else { second })
+        })?;
+        Ok(Paper { examiner: self, variant, script, given, tasks: questions.iter().map(|_| None).collect() })
+    }
+}
+
+impl<'a> Paper<'a> {
+    pub fn task(&mut self, position: usize) -> Read<&mut Task<'a>> {
+        if self.tasks[position].is_none() {
+            self.tasks[position] =
+                Some(Task::new(self, self.script.clone(), &self.examiner.assignment.questions[position])?);
+        }
+        Ok(self.tasks[position].as_mut().expect("it was just set"))
+    }
+
+    /// Reads the network files that the definitions name, so that a missing one is found before any marking.
+    pub fn load_networks(&self) -> Read<()> {
+        let (mut script, scope) = (self.script.clone(), self.script.top());
+        for definition in self.script.own_definitions().filter(|definition| definition.body.head() == Some("network")) {
+            let name = Term { span: definition.span, ..Term::name(&definition.name) };
+            let built = budget::separately(script.effort.steps, || script.object_of(&name, &scope)).0;
+            if let Err(Failure::Input(fault)) = built.map_err(Failure::from) {
+                return Err(*fault);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_varied(&self, name: &str) -> bool {
+        self.examiner.assignment.variants.names.iter().any(|varied| varied == name)
+    }
+
+    /// A term as this variant's students see it, with the varied numbers put in.
+    pub fn filled(&self, term: &Term, parameters: &[String]) -> Term {
+        let is_filled =
+            |definition: &&Definition| self.is_varied(&definition.name) && !parameters.contains(&definition.name);
+        let varied = self.script.own_definitions().filter(is_filled).collect_vec();
+        varied.iter().rev().fold(term.clone(), |term, definition| term.with(&definition.name, &definition.body))
+    }
+}

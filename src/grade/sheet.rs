@@ -1,0 +1,172 @@
+//! The problem sheet of one variant, with its solutions.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::choice::letter;
+use super::feedback::{TYPESET, formula};
+use super::fields::Read;
+use super::limits::Limits;
+use super::paper::Paper;
+use super::question::Kind;
+use super::task::{Key, Task};
+use crate::analysis::Value;
+use crate::budget;
+use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::document::{self, Block, Document, Figures, Host, Inline, Style, literal};
+use crate::expr::{Expr, Feature};
+use crate::handout::Runner;
+use crate::script::Report;
+use crate::syntax::Definition;
+
+/// The teacher's texts for one variant.
+pub struct Sheet {
+    title: Vec<Inline>,
+    opening: Vec<Block>,
+    /// For each question, what is asked and its solution.
+    pub questions: Vec<(Vec<Block>, Block)>,
+    /// The claims in those texts, and the faults.
+    pub report: Report,
+}
+
+impl Key {
+    fn shown(&self, style: Style) -> String {
+        let is_number = self.value.is_constant() && !self.value.has(Feature::Quantity);
+        formula(style, |style| {
+            if is_number {
+                style.value(&budget::separately(1_000_000, || Value::of(&self.value, style.digits)).0).alone
+            } else {
+                style.expr(&self.value)
+            }
+        })
+    }
+}
+
+impl Task<'_> {
+    pub fn key_data(&self, style: Style) -> Data {
+        let design = self.construction.as_ref().map(|construction| construction.lecture.design());
+        json!({
+            "entries": self.check.key.iter().map(|key| key.shown(style)).collect_vec(),
+            "conditions": self.check.accept.iter().map(|condition| formula(style, |style| style.term(condition))).collect_vec(),
+            "choice": self.check.choice.map(letter),
+            "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
+        })
+    }
+
+    /// The rules that an answer is held to, which students must be told.
+    fn rules(&self) -> Data {
+        let (question, style) = (self.question, TYPESET);
+        let network = self.check.network.as_ref().map(|limits| {
+            let [layers, neurons, width] = limits.most;
+            let inputs = self.inputs.iter().map(|input| style.expr(&input.into())).join(", ");
+            json!({ "layers": layers, "neurons": neurons, "width": width, "unit": Limits::name(limits.unit()), "inputs": inputs })
+        });
+        let theorem = self.construction.as_ref().map(|construction| {
+            let (lecture, design) = (&construction.lecture, construction.lecture.design());
+            let rho = construction.options.rho.as_ref().map(|rho| style.expr(&rho.value));
+            json!({ "target": style.term(&construction.written.term), "dim": design.dimension(), "eps": style.expr(&lecture.eps), "rho": rho, "sample": design.sample.name(), "pulse": design.pulse.name() })
+        });
+        json!({
+            "network": network,
+            "theorem": theorem,
+            "bound_points": if let Kind::Theorem { bound_points, .. } = question.kind { Some(bound_points.to_string()) } else { None },
+            "start": self.start.as_ref().map(|start| style.term(&start.term)),
+            "tolerance": self.check.tolerance.as_ref().map(|most| most.shown(style)),
+            "length": self.length,
+            "names": question.names.iter().map(|name| style.expr(&Expr::from(&crate::expr::Symbol::new(name)))).join(", "),
+            "allowed": question.allowed,
+            "choice": self.check.choice.is_some(),
+            "manual": matches!(question.kind, Kind::Manual),
+        })
+    }
+}
+
+impl Paper<'_> {
+    fn question(&mut self, position: usize, runner: &mut Runner<'_>) -> Read<(Vec<Block>, Block)> {
+        let (templates, question) = (self.examiner.templates, &self.examiner.assignment.questions[position]);
+        let prose = |runner: &mut Runner<'_>, text: &Option<Excerpt>| {
+            text.as_ref().map(|text| runner.blocks(text)).unwrap_or_default()
+        };
+        let heading = |id: &str, is_part: bool, points: Option<String>| {
+            templates.blocks(
+                "grade/heading.md",
+                json!({ "id": literal(id), "is_part": is_part, "points": points }),
+                Figures::new(),
+            )
+        };
+        let mut asked = Vec::new();
+        if let Some((id, prompt)) = &question.stem {
+            asked.extend(heading(id, false, None)?.into_iter().chain(prose(runner, prompt)));
+        }
+        asked.extend(
+            heading(&question.id, question.is_part, Some(question.points.to_string()))?
+                .into_iter()
+                .chain(prose(runner, &question.prompt)),
+        );
+        if let Kind::Choice(choices) = &question.kind {
+            let item = |(position, choice)| {
+                Block::Paragraph([vec![Inline::Text(format!("({}) ", letter(position)))], runner.text(choice)].concat())
+            };
+            asked.extend(choices.iter().enumerate().map(item));
+        }
+        let task = self.task(position)?;
+        asked.extend(templates.blocks("grade/rules.md", task.rules(), Figures::new())?);
+        let mut solution =
+            templates.blocks("grade/key.md", json!({ "key": task.key_data(TYPESET) }), Figures::new())?;
+        runner.solution(true);
+        solution.extend(prose(runner, &question.solution));
+        runner.solution(false);
+        Ok((asked, Block::Statement(document::Kind::SOLUTION.anchor(None, None), Vec::new(), solution)))
+    }
+
+    pub fn sheet(&mut self) -> Read<Sheet> {
+        let (examiner, assignment) = (self.examiner, self.examiner.assignment);
+        let mut runner = Runner::new(self.script.clone(), examiner.setting());
+        let shown = |definition: &Definition| {
+            TYPESET.definition(
+                &Definition { body: self.filled(&definition.body, &definition.parameters), ..definition.clone() },
+                ":=",
+            )
+        };
+        let given = self
+            .script
+            .own_definitions()
+            .filter(|definition| self.given.contains(&definition.name))
+            .map(shown)
+            .collect_vec();
+        let (title, mut opening) = (
+            runner.text(&assignment.title),
+            assignment.instructions.as_ref().map(|text| runner.blocks(text)).unwrap_or_default(),
+        );
+        let data = json!({ "given": given, "points": assignment.points().to_string() });
+        opening.extend(examiner.templates.blocks("grade/sheet.md", data, Figures::new())?);
+        let questions =
+            (0..assignment.questions.len()).map(|position| self.question(position, &mut runner)).try_collect()?;
+        Ok(Sheet { title, opening, questions, report: runner.finish() })
+    }
+}
+
+impl Sheet {
+    /// A page with this sheet's title. `owner` says whose it is. The faults are references that lead nowhere.
+    pub fn page(&self, owner: &[String], blocks: Vec<Block>) -> (Document, Vec<Diagnostic>) {
+        let subtitle = (!owner.is_empty()).then(|| Inline::Text(owner.join(" · "))).into_iter().collect();
+        let mut document = Document { title: self.title.clone(), subtitle, blocks, ..Document::default() };
+        document.settle_headings();
+        let faults = document.number(false);
+        (document, faults)
+    }
+
+    pub fn document(&self, owner: &[String], with_solutions: bool) -> Read<Document> {
+        let is_empty = |solution: &Block| matches!(solution, Block::Statement(_, _, body) if body.is_empty());
+        let questions = self
+            .questions
+            .iter()
+            .flat_map(|(asked, solution)| asked.iter().chain(Some(solution).filter(|solution| !is_empty(solution))));
+        let (mut document, faults) = self.page(owner, self.opening.iter().chain(questions).cloned().collect());
+        faults.into_iter().next().map_or(Ok(()), Err)?;
+        if !with_solutions {
+            document.drop_solutions();
+        }
+        Ok(document)
+    }
+}

@@ -1,0 +1,368 @@
+//! A question of one variant, with its key computed.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::domain::Domain;
+use super::fields::{Read, refuse};
+use super::limits::Limits;
+use super::paper::Paper;
+use super::question::{Kind, Question, Test};
+use super::typed;
+use crate::algebra::Stop;
+use crate::analysis::{Settler, Trouble};
+use crate::budget::{self, Effort};
+use crate::construction::{Construction, Failure};
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::document::{Inline, reason};
+use crate::expr::{Expr, Feature, Function, Symbol};
+use crate::handout::Runner;
+use crate::notation::{GREEK, Shape, Term};
+use crate::number::Signs;
+use crate::order::{Assumptions, Case};
+use crate::proof::{Outcome, evaluate};
+use crate::script::{Scope, Script, Unresolved};
+use crate::syntax::{self, Role, Vocabulary};
+
+pub const ANSWER: &str = "answer";
+/// The answer as a formula in its inputs, under a name that no text can spell.
+pub const FORMULA: &str = "the answer";
+/// The digits to which the norms of a construction are measured in a key.
+const NORM_DIGITS: u32 = 5;
+
+type Built<T> = Result<T, Failure>;
+
+#[derive(Clone)]
+pub struct Key {
+    pub term: Term,
+    /// With each quantity measured.
+    pub value: Expr,
+}
+
+/// What an answer has to meet: all of this.
+#[derive(Default)]
+pub struct Check {
+    /// One for each entry of the answer, or none.
+    pub key: Vec<Key>,
+    pub tolerance: Option<Key>,
+    pub accept: Vec<Term>,
+    pub network: Option<Limits>,
+    pub choice: Option<usize>,
+}
+
+pub struct Task<'a> {
+    pub question: &'a Question,
+    pub script: Script<'a>,
+    /// What an answer is read and resolved in.
+    pub vocabulary: Vocabulary,
+    pub scope: Scope,
+    pub allowed: Vec<String>,
+    /// The symbols of the question, and those of them that are a function's inputs.
+    pub symbols: BTreeSet<Symbol>,
+    pub inputs: Vec<Symbol>,
+    /// The number of entries in an answer.
+    pub length: usize,
+    pub domain: Domain,
+    pub check: Rc<Check>,
+    pub mistakes: Rc<[(Check, Vec<Inline>)]>,
+    /// Where a chain starts.
+    pub start: Option<Key>,
+    pub construction: Option<Rc<Construction>>,
+    /// Whether the right answer may differ between variants.
+    pub varies: bool,
+}
+
+/// The comparisons that a condition joins with `and`, one link each.
+fn conjuncts(condition: Term) -> Vec<Term> {
+    match condition.shape {
+        Shape::And(parts) => parts.into_iter().flat_map(conjuncts).collect(),
+        Shape::Chain(first, links) => {
+            let before = [*first].into_iter().chain(links.iter().map(|link| link.1.clone())).collect_vec();
+            let link = |(left, link): (Term, (Signs, Term))| Term {
+                span: condition.span,
+                shape: Shape::Chain(left.into(), vec![link]),
+            };
+            before.into_iter().zip(links).map(link).collect()
+        }
+        _ => vec![condition],
+    }
+}
+
+impl<'a> Task<'a> {
+    /// Gives `answer`, or the names of the entries, their values.
+    pub fn bind(&mut self, values: &[Expr]) {
+        let inputs = self.question.inputs.iter().map(|name| Symbol::new(name)).collect_vec();
+        let named = self.question.names.iter().cloned().zip(values.iter().map(|value| (Vec::new(), value.clone())));
+        self.script.bound.extend(named);
+        self.script
+            .bound
+            .extend([(ANSWER.into(), (inputs, values[0].clone())), (FORMULA.into(), (Vec::new(), values[0].clone()))]);
+    }
+
+    pub fn unbind(&mut self) {
+        let names = &self.question.names;
+        self.script.bound.retain(|name, _| name != ANSWER && name != FORMULA && !names.contains(name));
+    }
+
+    /// The scope of the teacher's formulas.
+    pub fn teachers(&self) -> Scope {
+        let names = self.domain.binders.iter().map(|binder| &binder.name).chain(&self.question.inputs);
+        names.fold(self.script.top(), |scope, name| scope.with_variable(name))
+    }
+
+    pub fn term(&mut self, paper: &Paper<'_>, text: &Excerpt) -> Read<Term> {
+        let term = self.script.term(text)?;
+        let behind = self.script.definitions_behind([&term], &[]);
+        self.varies |= behind.iter().any(|definition| paper.is_varied(&definition.name));
+        self.symbols.extend(self.script.free_names(&term).iter().map(|name| Symbol::new(name)));
+        Ok(term)
+    }
+
+    fn key(&mut self, term: Term) -> Result<Key, Unresolved> {
+        let (written, place) = (self.script.number(&term, &self.teachers())?, self.script.source.place(term.span));
+        let explain = |trouble: Trouble| self.script.places.explain(trouble, &place);
+        let mut value = Settler::new(&Assumptions::none(), Effort::DIGITS).settle(&written).map_err(explain)?;
+        // A quantity with parameters is measured once here, if one formula gives it.
+        if value.has(Feature::Quantity)
+            && let Ok(evaluation) = budget::share(2, || evaluate(&value, &self.domain.region(), Effort::DIGITS))
+            && let Outcome::Cases(cases) = evaluation.outcome()
+            && let [Case { when, result }] = cases.as_slice()
+            && when.is(1)
+        {
+            value = result.value.clone();
+        }
+        match self.domain.judge(&value.compare(Signs::ZERO, &value)) {
+            Err(trouble @ (Trouble::Undefined { .. } | Trouble::Empty)) => return Err(explain(trouble).into()),
+            _ => self.symbols.extend(value.symbols().iter().cloned()),
+        }
+        Ok(Key { term, value })
+    }
+
+    fn keys(&mut self, paper: &Paper<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {
+        let entries =
+            if text.text.trim_start().starts_with(['(', '[']) { typed::entries(&text.text) } else { Vec::new() };
+        let entries = if entries.len() > 1 {
+            entries.iter().map(|entry| text.slice(entry)).collect()
+        } else {
+            vec![text.clone()]
+        };
+        for entry in &entries {
+            let term = self.term(paper, entry)?;
+            match self.key(term.clone()) {
+                // A count depends on a symbol, so its values have to be taken one by one.
+                Err(Unresolved::Symbolic(_))
+                    if entries.len() == 1
+                        && check.tolerance.is_none()
+                        && matches!(self.question.kind, Kind::Formula) =>
+                {
+                    check.accept.push(Term {
+                        span: term.span,
+                        shape: Shape::Chain(Term::name(FORMULA).into(), vec![(Signs::ZERO, term)]),
+                    });
+                }
+                key => check.key.push(key?),
+            }
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, paper: &Paper<'_>, text: &Excerpt) -> Built<Vec<Term>> {
+        let (before, question) = (self.script.vocabulary.clone(), self.question);
+        self.script.vocabulary.declare(ANSWER, if question.inputs.is_empty() { Role::Number } else { Role::Function });
+        question.names.iter().for_each(|name| self.script.vocabulary.declare(name, Role::Number));
+        self.bind(&vec![1.into(); question.names.len().max(1)]);
+        let whole = self.term(paper, text)?;
+        if !self.mentions_answer(&whole) || self.length > 1 && question.names.is_empty() {
+            let hint = "speak of `answer`, or give the entries of a list `names` and speak of those";
+            return Err(refuse(&text.whole(), "this condition says nothing of the answer", hint).into());
+        }
+        let conditions = conjuncts(whole);
+        // With a stand-in for the answer, only a fault in the condition's own form counts.
+        for condition in &conditions {
+            if let Err(Failure::Input(fault)) =
+                self.script.condition(condition, &self.teachers()).map_err(Failure::from)
+                && [Code::Arguments, Code::UnknownName, Code::File].contains(&fault.code)
+            {
+                return Err(Failure::Input(fault));
+            }
+        }
+        self.unbind();
+        self.script.vocabulary = before;
+        Ok(conditions)
+    }
+
+    pub fn mentions_answer(&self, term: &Term) -> bool {
+        let is_answer =
+            |name: &str| name == ANSWER || name == FORMULA || self.question.names.iter().any(|own| own == name);
+        term.head().is_some_and(is_answer) || term.parts().into_iter().any(|part| self.mentions_answer(part))
+    }
+
+    fn test(&mut self, paper: &Paper<'_>, test: &Test) -> Built<Check> {
+        let mut check = Check { network: test.network.clone(), ..Check::default() };
+        if let Some(text) = &test.tolerance {
+            let tolerance = self.term(paper, text).map_err(Unresolved::from).and_then(|term| self.key(term))?;
+            if crate::analysis::holds_at(&tolerance.value.has_sign(Signs::NONNEGATIVE), &Default::default())
+                != Some(true)
+            {
+                return Err(refuse(
+                    &text.whole(),
+                    "a tolerance is a number that is not negative",
+                    "write one such as 1/100",
+                )
+                .into());
+            }
+            check.tolerance = Some(tolerance);
+        }
+        match (&test.key, &self.question.kind) {
+            (Some(key), Kind::Choice(choices)) => check.choice = Some(self.right_choice(paper, key, choices)?),
+            (Some(key), _) => self.keys(paper, key, &mut check)?,
+            (None, _) => {}
+        }
+        self.length = if self.length == 0 { check.key.len().max(1) } else { self.length };
+        let is_chain = matches!(self.question.kind, Kind::Chain { .. });
+        if let Some(key) = test
+            .key
+            .as_ref()
+            .filter(|_| !check.key.is_empty() && (check.key.len() != self.length || is_chain && self.length > 1))
+        {
+            let message = format!(
+                "this has {} entries, and an answer has {}",
+                check.key.len(),
+                if is_chain { 1 } else { self.length }
+            );
+            return Err(refuse(&key.whole(), message, "a list is written (a, b)").into());
+        }
+        if let Some(text) = &test.accept {
+            check.accept.extend(self.accept(paper, text)?);
+        }
+        Ok(check)
+    }
+
+    /// Without `inputs`, they are the symbols of `for` or else of the key. Greek letters are parameters.
+    fn choose_inputs(&mut self) {
+        let is_latin = |symbol: &Symbol| GREEK.iter().all(|letter| letter.0 != symbol.parts().0);
+        let declared = self.question.inputs.iter().map(|name| Symbol::new(name)).collect_vec();
+        let (bound, all) = (
+            self.domain.over.iter().map(|binding| binding.symbol.clone()).collect_vec(),
+            self.symbols.iter().cloned().collect_vec(),
+        );
+        let latin = |symbols: &[Symbol]| symbols.iter().filter(|symbol| is_latin(symbol)).cloned().collect_vec();
+        self.inputs = [declared, latin(&bound), bound, latin(&all), all]
+            .into_iter()
+            .find(|inputs| !inputs.is_empty())
+            .unwrap_or_default();
+    }
+
+    fn build(&mut self, paper: &Paper<'a>) -> Built<()> {
+        let question = self.question;
+        let binders = question
+            .over
+            .as_ref()
+            .map(|text| syntax::regions(text, &mut self.script.vocabulary))
+            .transpose()?
+            .unwrap_or_default();
+        let names = binders.iter().map(|binder| &binder.name).chain(&question.inputs).map(String::as_str).collect_vec();
+        self.symbols.extend(names.iter().map(|name| Symbol::new(name)));
+        self.script.vocabulary = self.script.vocabulary.clone().with_symbols(&names);
+        let condition = question.condition.as_ref().map(|text| self.term(paper, text)).transpose()?;
+        self.domain = Domain::new(&mut self.script, binders, condition)?;
+
+        let mut check = self.test(paper, &question.test)?;
+        if let Kind::Chain { from, .. } = &question.kind {
+            let term = self.term(paper, from)?;
+            let start = self.key(paper.filled(&term, &[]))?;
+            self.allowed.extend(start.term.mentions().into_iter().filter_map(Term::head).map(String::from));
+            self.start = Some(start);
+        }
+        self.choose_inputs();
+        if let Some(limits) = &mut check.network {
+            if self.inputs.is_empty() || self.length > 1 {
+                return Err(refuse(
+                    &question.place,
+                    "a network is one function of some inputs",
+                    r#"add inputs = ["x"]"#,
+                )
+                .into());
+            }
+            // No ReLU network jumps.
+            limits.activation = limits.activation.or(check
+                .key
+                .iter()
+                .any(|key| self.domain.jumps(&key.value, &self.inputs))
+                .then_some(Function::Step));
+        }
+        self.check = Rc::new(check);
+
+        let (symbols, mut mistakes) = (self.symbols.clone(), Vec::new());
+        for mistake in &question.mistakes {
+            let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
+            let feedback = mistake.feedback.as_ref().map(|text| runner.text(text)).unwrap_or_default();
+            runner.finish().faults.into_iter().next().map_or(Ok(()), Err)?;
+            mistakes.push((self.test(paper, &mistake.test)?, feedback));
+        }
+        (self.symbols, self.mistakes) = (symbols, mistakes.into());
+        self.script.effort = &paper.examiner.answer_effort;
+        self.construction = self.theorem(paper)?;
+        Ok(())
+    }
+
+    /// `script` is the paper's, perhaps with a student's earlier answers bound in it.
+    pub fn new(paper: &Paper<'a>, mut script: Script<'a>, question: &'a Question) -> Read<Self> {
+        if let Some((name, _)) = question
+            .follows
+            .iter()
+            .find(|(name, _)| script.own_definitions().all(|definition| definition.name != *name))
+        {
+            return Err(refuse(
+                &question.place,
+                format!("`follows` names `{name}`, which is not defined"),
+                "define it in `definitions`, and use it in the key",
+            ));
+        }
+        script.objects.digits = NORM_DIGITS;
+        let is_hidden = |name: &str| !paper.given.iter().any(|given| given == name);
+        let mut task = Self {
+            question,
+            vocabulary: script.vocabulary.without(is_hidden),
+            scope: script.top_without(is_hidden),
+            script,
+            allowed: question.allowed.clone(),
+            symbols: BTreeSet::new(),
+            inputs: Vec::new(),
+            length: question.names.len(),
+            domain: Domain::everywhere(),
+            check: Rc::default(),
+            mistakes: Rc::default(),
+            start: None,
+            construction: None,
+            varies: false,
+        };
+        let open = |stop: Stop| {
+            refuse(
+                &question.place,
+                format!("the key of {} cannot be computed: {}", question.id, reason(&stop)),
+                "`pulsecheck eval` tries it alone",
+            )
+        };
+        budget::separately(task.script.effort.steps, || task.build(paper)).0.map_err(|failure| match failure {
+            Failure::Input(fault) => *fault,
+            Failure::Open(stop) => open(stop),
+        })?;
+        let names = task.symbols.iter().map(ToString::to_string).collect_vec();
+        task.vocabulary = task.vocabulary.with_symbols(&names.iter().map(String::as_str).collect_vec());
+        Ok(task)
+    }
+
+    /// A key is compared at every real value of a symbol that nothing constrains, which may not be meant.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let is_loose =
+            |symbol: &&Symbol| !self.domain.constrains(symbol) && !self.question.inputs.contains(&symbol.to_string());
+        let loose = self.check.key.iter().flat_map(|key| key.value.symbols()).filter(is_loose).unique().join(", ");
+        let message =
+            format!("the key of {} is compared for every real {loose}, negative values too", self.question.id);
+        let key = self.question.test.key.as_ref().filter(|_| !loose.is_empty())?;
+        Some(refuse(&key.whole(), message, "say which values are meant, with `for` or `where`"))
+    }
+}
