@@ -99,6 +99,27 @@ fn random_network(widths: &[usize]) -> String {
     json!({ "inputs": widths[0], "layers": layers }).to_string()
 }
 
+/// Answers to the example assignment. The choice and the two counts repeat, and nearly all others are distinct.
+fn class(students: usize) -> String {
+    let row = |n: usize| {
+        let (slip, cells) = (usize::from(n.is_multiple_of(3)), [18, 32, 11][n % 3]);
+        let answers = [
+            format!("{n}/{}", n * [20, 40, 50][n % 3]),
+            format!("relu({n}x - {n})*2/{n} - 2relu(x - 3/2) + {slip}/{n}"),
+            format!("relu({n}x - {n}y)/{n} + relu(y) - relu(-{}y)/{n}", n + slip),
+            format!("1/{}", n / 2 + 1),
+            cells.to_string(),
+            (9 * cells * cells).to_string(),
+            format!("= {}t*gamma - {n}t*gamma - 2gamma^2/3 = 2t*gamma - 2gamma^2/3", n + 2 + slip),
+            format!("k = {}, gamma = 1/{}", 1 + n % 24, 10 + n / 24),
+            ["yes", "no"][n % 2].into(),
+            format!("0.{}", 2500 + n),
+        ];
+        format!("s{n},{},\"{}\"\n", 1 + n % 3, answers.join("\",\""))
+    };
+    "student,variant,q1,q2,q3,q4,q5.a,q5.b,q6,q7,q8,q9\n".to_string() + &(1..=students).map(row).collect::<String>()
+}
+
 fn standard_workloads() -> Vec<Workload> {
     let prove = |name, target, options: &str| {
         Workload::new(name, &["prove", target].into_iter().chain(options.split(' ')).collect::<Vec<_>>())
@@ -130,6 +151,20 @@ fn standard_workloads() -> Vec<Workload> {
         eval("formula for the pulse's error", pulse).seconds(1.0),
         eval("formula for the bump's error, 2 inputs", &square).seconds(1.0),
         eval("formula for the bump's error, 3 inputs", &cube).seconds(1.0),
+        Workload::new("the lecture to HTML", &["handout", "lecture.md", "--solutions", "-o", "lecture.html"])
+            .reading("lecture.md", include_str!("../examples/lecture.md").into())
+            .seconds(1.0),
+        Workload {
+            statuses: vec![0, 3],
+            ..Workload::new(
+                "1000 students, 10 questions, all pages",
+                &["grade", "hw.toml", "class.csv", "--out", "out"],
+            )
+        }
+        .reading("hw.toml", include_str!("../examples/assignment.toml").into())
+        .reading("class.csv", class(1000))
+        .seconds(5.0)
+        .megabytes(200.0),
     ]
 }
 

@@ -118,6 +118,10 @@ impl Files {
 
     /// Every file is written in full beside its place before the first one takes it.
     pub fn write(&self, files: &[File]) -> Result<(), Diagnostic> {
+        if files.is_empty() { Ok(()) } else { super::signals::uninterrupted(|| self.replace(files)) }
+    }
+
+    fn replace(&self, files: &[File]) -> Result<(), Diagnostic> {
         for folder in files.iter().map(|file| folder_of(&file.0)).unique() {
             std::fs::create_dir_all(folder).map_err(|error| fault("write to", folder, &error))?;
         }

@@ -8,6 +8,7 @@ mod handouts;
 mod marks;
 mod outputs;
 mod sheets;
+mod signals;
 mod typeset;
 
 use std::collections::BTreeMap;

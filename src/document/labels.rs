@@ -36,6 +36,12 @@ fn spelled(mut tex: &str) -> String {
                 let (bottom, rest) = argument(rest);
                 (out, tex) = (format!("{out}{}/{}", grouped(top), grouped(bottom)), rest);
             }
+            "_" if let (index, rest) = argument(tex)
+                && let Ok(digit @ 0..=9) = index.trim_matches(['{', '}']).parse::<u32>() =>
+            {
+                out.extend(char::from_u32('₀' as u32 + digit));
+                tex = rest;
+            }
             "^" | "_" | r"\sqrt" => {
                 let (inner, rest) = argument(tex);
                 (out, tex) = (format!("{out}{}{}", token.replace(r"\sqrt", "√"), grouped(inner)), rest);

@@ -10,7 +10,7 @@ use super::text::{LEADING, MIDDLE, width};
 const SAMPLE: f64 = 18.0;
 /// From the start of a sample to the start of its label.
 const INDENT: f64 = SAMPLE + 4.0;
-const GAP: f64 = 12.0;
+const GAP: f64 = 18.0;
 
 /// In as few rows as fit into `room`, and in aligned columns.
 pub fn legend(plot: &Plot, room: f64) -> Drawing {

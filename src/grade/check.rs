@@ -24,12 +24,6 @@ fn value_at(function: &Expr, point: &Point) -> Value {
     there.number().map_or_else(measured, |number| number.clone().into())
 }
 
-fn has_quantity(term: &Term) -> bool {
-    term.mentions()
-        .iter()
-        .any(|part| part.head().and_then(Measure::named).is_some() || matches!(part.shape, Shape::Member(..)))
-}
-
 impl Task<'_> {
     /// The first symbol of an answer that the question has not.
     pub fn stray(&self, values: &[Expr]) -> Option<Finding> {
@@ -72,6 +66,12 @@ impl Task<'_> {
         }
     }
 
+    fn is_measured(&self, term: &Term) -> bool {
+        let bodies = self.script.definitions_behind([term], &[]).into_iter().map(|definition| &definition.body);
+        let mut parts = bodies.chain([term]).flat_map(Term::mentions);
+        parts.any(|part| part.head().and_then(Measure::named).is_some() || matches!(part.shape, Shape::Member(..)))
+    }
+
     /// What may be said of a condition that fails. A bound on an error or a value at one point can be
     /// shown, while any other condition might spell out a right answer.
     fn unmet(&self, condition: &Term, at: Counterexample) -> Flaw {
@@ -97,7 +97,7 @@ impl Task<'_> {
                     );
                 }
                 Shape::Call(name, arguments, _) if name == ANSWER => is_public = arguments.iter().all(is_fixed),
-                _ => is_public = has_quantity(own) && bound.shape != Shape::Number("0".into()),
+                _ => is_public = self.is_measured(own) && bound.shape != Shape::Number("0".into()),
             }
         }
         Flaw::Unmet { condition: condition.clone(), is_public, at }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::latex::width;
-use crate::document::{Block, Document, Inline, Table};
+use crate::document::{Block, Document, Inline, Kind, Picture, Table};
 
 /// The lines on a slide, and the characters on a line. A slide that still runs over is shrunk.
 const LINES: f64 = 18.5;
@@ -42,20 +42,22 @@ fn height(block: &Block) -> f64 {
         Block::Table(table, caption) => {
             1.3 * table.rows.len() as f64 + 1.5 + caption.as_ref().map_or(0.0, |caption| lines(&caption.1) + 0.5)
         }
-        Block::Figure(_, _, caption) => 10.5 + lines(caption),
+        Block::Figure(Picture::Drawn(figure), _, caption) if figure.panels.len() > 1 => 10.0 + lines(caption),
+        Block::Figure(_, _, caption) => 15.0 + lines(caption),
     }
 }
 
-/// Groups blocks into runs that fit. A sentence stays with the display or the list that it leads to.
+/// Groups blocks into runs that fit. A sentence stays with what it leads to, and a statement with its proof.
 fn fitting(blocks: Vec<Block>, room: f64) -> Vec<Vec<Block>> {
     let is_led = |last: &[Block], next: &[Block]| {
-        matches!(
-            (last.last(), next.first()),
-            (
-                Some(Block::Paragraph(_)),
-                Some(Block::Display(..) | Block::List(..) | Block::Table(_, None) | Block::Checked(..))
+        matches!(next.first(), Some(Block::Statement(anchor, ..)) if anchor.kind == Kind::PROOF)
+            || matches!(
+                (last.last(), next.first()),
+                (
+                    Some(Block::Paragraph(_)),
+                    Some(Block::Display(..) | Block::List(..) | Block::Table(_, None) | Block::Checked(..))
+                )
             )
-        )
     };
     let join = |when: &dyn Fn(&[Block], &[Block]) -> bool, runs: Vec<Vec<Block>>| {
         runs.into_iter()

@@ -255,7 +255,7 @@ fn input_files() {
         .with("picture.claims", b"\x89PNG\r\n\x1a\n\0\0")
         .with("notes.md", "# Notes\n\n> ```pulsecheck\n> claim 1/0 = 1\n> ```\n")
         .with("prose.md", "```python\nclaim 1 < 2\n```\n")
-        .with("params.md", "---\nparams: { gamma: 1/10 }\n---\n```pulsecheck\nclaim gamma > 0\n```\n");
+        .with("params.md", "---\nparams: { gamma: 1/a }\n---\n```pulsecheck\nclaim gamma > 0\n```\n");
     let files =
         ["missing.claims", "typo.claims", "empty.claims", "picture.claims", "notes.md", "prose.md", "params.md"];
     let network = vec!["eval", r#"let N = network("missing.json"); N(0)"#];

@@ -113,6 +113,9 @@ fn an_odd_file_name_stays_text_in_a_report() {
 fn a_report_replaces_the_old_one_and_leaves_nothing_else() {
     let folder = Folder::new().with("Report.MD", "stale\n".repeat(10_000));
     folder.expect(0, &line("prove", "x", "--eps 1 -o Report.MD -o fresh.md"));
-    assert_eq!(folder.contents().into_keys().collect_vec(), ["Report.MD", "fresh.md"]);
-    assert_eq!(folder.read("Report.MD"), folder.read("fresh.md"));
+    assert_eq!(
+        folder.contents().into_keys().collect_vec(),
+        ["Report-figures", "Report.MD", "fresh-figures", "fresh.md"]
+    );
+    assert_eq!(folder.read("Report.MD").replace("Report-figures", "fresh-figures"), folder.read("fresh.md"));
 }

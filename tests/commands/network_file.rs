@@ -151,3 +151,11 @@ fn a_formula_has_a_shape_too() {
         ("let N = network(relu(x - 2*y)); N(7, 2)", "3"),
     ]);
 }
+
+#[test]
+fn two_weights_for_one_input_are_refused() {
+    let file =
+        r#"{"inputs": 1, "layers": [{"activation": "linear", "weights": [{"0": "1", "0": "2"}], "biases": [0]}]}"#;
+    let run = Folder::new().with("n.json", file).expect(2, &["eval", r#"network("n.json")"#]);
+    assert!(run.stderr.contains("two weights for input"), "{}", run.stderr);
+}

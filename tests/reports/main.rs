@@ -1,17 +1,28 @@
-//! The examples in `reports/` are what the program writes today, and their LaTeX compiles.
+//! The examples in `reports/` and in the manual are what the program writes today, and they typeset.
 //!
-//! `UPDATE_REPORTS=1 cargo test --test reports` writes them anew.
+//! `UPDATE_REPORTS=1 cargo test --test reports` writes the reports anew.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod browser;
+mod formats;
+mod manual;
+mod tex;
+
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-const REPORTS: [(&str, i32, &[&str]); 8] = [
+/// A name, the exit status, and the command.
+type Report = (&'static str, i32, &'static [&'static str]);
+
+const REPORTS: [Report; 11] = [
+    ("lecture", 0, &["handout", "examples/lecture.md", "--solutions"]),
+    ("depth", 0, &["handout", "examples/depth.md", "--solutions"]),
+    ("problem-set", 0, &["sheet", "examples/assignment.toml", "--variant", "1", "--solutions"]),
     ("surface", 0, &["prove", "sin(pi*x)*y", "--eps", "1/10"]),
     ("refuted", 1, &["prove", "4*x^2", "--eps", "1/4", "--rho", "3", "--gamma", "1/10", "--sample", "corner"]),
     ("threshold", 0, &["prove", "x^2", "--eps", "1/4", "--activation", "threshold"]),
@@ -22,10 +33,21 @@ const REPORTS: [(&str, i32, &[&str]); 8] = [
     ("networks", 0, &["check", "examples/networks.claims"]),
 ];
 
-fn write(arguments: &[&str], status: i32, outputs: &[&Path]) {
-    let outputs = outputs.iter().flat_map(|path| ["-o", path.to_str().unwrap()]);
-    let run = support::run_in(Path::new(ROOT), &arguments.iter().copied().chain(outputs).collect::<Vec<_>>());
-    assert_eq!(run.status, status, "{arguments:?}: {}", run.stderr);
+fn write(arguments: &[&str], status: i32, output: &Path) {
+    let run = support::run_in(Path::new(ROOT), &[arguments, &["-o", output.to_str().unwrap()]].concat());
+    assert_eq!(run.status, status, "{arguments:?}: {}{}", run.stdout, run.stderr);
+}
+
+/// Every file below a folder, by its path from there.
+fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let below = |entry: fs::DirEntry| match entry.path().is_dir() {
+        true => files(&entry.path())
+            .into_iter()
+            .map(|(path, bytes)| (Path::new(&entry.file_name()).join(path), bytes))
+            .collect(),
+        false => vec![(entry.file_name().into(), fs::read(entry.path()).unwrap())],
+    };
+    fs::read_dir(folder).unwrap().map(Result::unwrap).flat_map(below).collect()
 }
 
 #[test]
@@ -33,66 +55,12 @@ fn the_reports_are_not_stale() {
     let (scratch, kept) = (tempfile::tempdir().unwrap(), Path::new(ROOT).join("reports"));
     let folder = if std::env::var_os("UPDATE_REPORTS").is_some() { &kept } else { scratch.path() };
     for (name, status, arguments) in REPORTS {
-        let names = ["md", "tex"].map(|extension| format!("{name}.{extension}"));
-        write(arguments, status, &[&folder.join(&names[0]), &folder.join(&names[1])]);
-        for name in names {
-            let [fresh, old] = [folder, &kept].map(|folder| fs::read_to_string(folder.join(&name)).unwrap());
-            assert!(fresh == old, "reports/{name} is stale: run UPDATE_REPORTS=1 cargo test --test reports");
+        write(arguments, status, &folder.join(format!("{name}.md")));
+        if ["lecture", "depth", "surface", "refuted"].contains(&name) {
+            write(arguments, status, &folder.join(format!("{name}.tex")));
         }
     }
-    assert_eq!(fs::read_dir(kept).unwrap().count(), 2 * REPORTS.len(), "reports/ holds a file that nothing writes");
-}
-
-#[test]
-#[ignore = "needs pdflatex"]
-fn the_latex_compiles_within_its_margins() {
-    let awkward: [(&str, i32, &[&str]); 6] = [
-        ("many", 0, &["prove", "sum(x[i], i in 1..50)/50", "--eps", "1/100"]),
-        (
-            "long",
-            0,
-            &[
-                "prove",
-                "let w_0 = 1/7; max(w_0*x, sqrt(1 + x^2)/3, abs(x - 1/3), floor(x/2), sigmoid(8x - 3))",
-                "--eps",
-                "1/2",
-                "--pulse",
-                "outer",
-            ],
-        ),
-        ("jump", 1, &["prove", "step(x - 1/3)", "--eps", "1/4"]),
-        ("table", 0, &["eval", "pieces(iterate(hat, 6, x) + ind(x = 1/3), x in R)"]),
-        ("shape", 0, &["eval", "network(relu(relu(x) - 1) + relu(y))"]),
-        (
-            "open",
-            1,
-            &["check", "-e", "claim 1/(x^5 + x - 1) != 0 or x != 2; claim x^5 + x != 1; refute x > 0 for x in {1, 2}"],
-        ),
-    ];
-    let folder = tempfile::tempdir().unwrap();
-    for (name, status, arguments) in REPORTS.into_iter().chain(awkward) {
-        let source = folder.path().join(format!("{name}.tex"));
-        write(arguments, status, &[&source]);
-        let flags = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"];
-        let output = Command::new("pdflatex").args(flags).arg(&source).current_dir(folder.path()).output().unwrap();
-        let log = String::from_utf8_lossy(&fs::read(source.with_extension("log")).unwrap()).into_owned();
-        assert!(
-            output.status.success() && !log.contains("Overfull") && !log.contains("Missing character"),
-            "{name}: {log}"
-        );
-    }
-}
-
-#[test]
-fn the_examples_of_the_manual_hold() {
-    assert_eq!(support::run_in(Path::new(ROOT), &["check", "docs/language.md"]).status, 0);
-    let readme = fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap();
-    let session = readme.split("```console").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let examples: Vec<_> =
-        session.split("$ pulsecheck ").skip(1).map(|example| example.split_once('\n').unwrap()).collect();
-    assert_eq!(examples.len(), 2);
-    for (command, printed) in examples {
-        let (words, quoted) = command.trim_end_matches('"').split_once(" \"").unwrap();
-        assert_eq!(support::run(&words.split(' ').chain([quoted]).collect::<Vec<_>>()).stdout, printed);
-    }
+    let (fresh, old) = (files(folder), files(&kept));
+    let stale: Vec<_> = fresh.keys().chain(old.keys()).filter(|path| fresh.get(*path) != old.get(*path)).collect();
+    assert!(stale.is_empty(), "{stale:?} are stale: run UPDATE_REPORTS=1 cargo test --test reports");
 }

@@ -1,0 +1,225 @@
+//! Handouts: one checked source, and every output.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use insta::assert_snapshot;
+use itertools::Itertools;
+
+use crate::harness::Folder;
+use crate::support::{command, finish};
+
+const SOURCE: &str = r#"---
+title: Pulses
+author: [A, B]
+params: { gamma: 1/10 }
+macros: { R: '\mathbb{R}' }
+notation: { u: '\Pi' }
+---
+# One pulse
+
+::: {#thm-error}
+The error over $\R$ is $\gamma$.
+:::
+
+```pulsecheck
+#| steps: true
+#| label: eq-error
+let u(x) = pulse(x, 1/4, 3/4, gamma)
+claim l1(u(x) - ind(1/4 <= x <= 3/4), x in R) = gamma
+refute u(x) = 1 for x in [1/4, 3/4]
+```
+The slope is `{pulsecheck} 1/gamma`, so $s^2 = `{pulsecheck} -1/gamma`^2$. See @fig-pulse, @eq-error and @thm-error.
+
+```pulsecheck
+#| label: fig-pulse
+#| fig-cap: A pulse.
+plot u(x), ind(1/4 <= x <= 3/4) for x in [0, 1]
+```
+
+```pulsecheck
+table n^3 for n in {11, 12}
+```
+
+::: {#exr-area}
+Find the area.
+:::
+
+::: solution
+A secret.
+
+```pulsecheck
+let hidden = 4711
+plot hidden*x for x in [0, 1]
+```
+:::
+"#;
+const FORMATS: [&str; 3] = ["md", "tex", "html"];
+
+fn built(source: &str, flags: &[&str]) -> (Folder, [String; 3]) {
+    let folder = Folder::new().with("in.md", source);
+    folder.expect(0, &[&["handout", "in.md", "-o", "out.md", "-o", "out.tex", "-o", "out.html"], flags].concat());
+    let outputs = FORMATS.map(|format| folder.read(&format!("out.{format}")));
+    (folder, outputs)
+}
+
+#[test]
+fn a_source_is_computed_numbered_and_drawn_alike_in_every_format() {
+    let (folder, [markdown, latex, html]) = built(SOURCE, &[]);
+    assert_snapshot!(markdown);
+    assert!(folder.read("out-figures/fig-pulse.svg").contains("<svg"));
+    let has = |text: &str, parts: &[&str]| {
+        parts.iter().for_each(|part| assert!(text.contains(part), "{part} is not in {text}"))
+    };
+    has(
+        &latex,
+        &[r"\begin{theorem}\label{thm-error}", r"Figure~\ref{fig-pulse}", r"\begin{tikzpicture}", r"\toprule", "1728"],
+    );
+    has(&html, &["<math", "<svg", "font/woff2;base64", "href=\"#fig-pulse\">Figure\u{a0}1", "1728"]);
+    assert!(!html.contains("<script") && !html.contains("class=\"unset\""));
+    assert_eq!(built(SOURCE, &[]).1, [markdown, latex, html]);
+}
+
+#[test]
+fn a_parameter_can_be_set_and_its_claims_are_judged_anew() {
+    assert!(built(SOURCE, &["--set", "γ=1/37"]).1[0].contains("The slope is $37$"));
+    let folder = Folder::new().with("in.md", SOURCE);
+    assert!(
+        folder
+            .expect(1, &["handout", "in.md", "-o", "out.md", "--set", "gamma=1"])
+            .stdout
+            .starts_with("in.md:18: refuted")
+    );
+    assert!(
+        folder
+            .expect(2, &["handout", "in.md", "-o", "out.md", "--set", "eps=1"])
+            .stderr
+            .contains("the parameters are gamma")
+    );
+}
+
+#[test]
+fn the_students_version_has_no_trace_of_the_solutions() {
+    let (folder, teachers) = built(SOURCE, &["--solutions"]);
+    let figures = || std::fs::read_dir(folder.path().join("out-figures")).unwrap().count();
+    assert!(teachers.iter().all(|text| text.contains("secret") && text.contains("4711")) && figures() == 2);
+    folder.expect(0, &["handout", "in.md", "-o", "out.md"]);
+    assert_eq!(figures(), 1);
+    assert_eq!(built(SOURCE, &[]).1, built(SOURCE.split("::: solution").next().unwrap(), &[]).1);
+}
+
+#[test]
+fn a_claim_that_is_not_proved_stops_the_build_unless_it_is_a_draft() {
+    for (claim, status) in [("claim 1 = 2", 1), ("refute 1 = 1", 1), ("claim sum(i, i in 1..n) >= n for n in 1..oo", 3)]
+    {
+        let folder = Folder::new()
+            .with("in.md", format!("Text.\n\n::: solution\n```pulsecheck\n{claim}\n```\n:::\n"))
+            .with("out.md", "old");
+        assert!(folder.expect(status, &["handout", "in.md", "-o", "out.md"]).stdout.starts_with("in.md:5:"));
+        assert_eq!(folder.read("out.md"), "old");
+        folder.expect(status, &["handout", "in.md", "-o", "out.md", "--draft"]);
+        assert!(folder.read("out.md").contains("Draft."));
+    }
+}
+
+#[test]
+fn typed_mathematics_is_never_shown_as_checked() {
+    Folder::new()
+        .with("in.md", "::: {.checked .proved}\n$1 = 2$\n:::\n")
+        .expect(2, &["handout", "in.md", "-o", "out.md"]);
+    let forged = "<div class=\"checked proved\">$$1 = 2$$</div>\n\n[a](javascript:alert(1)) <script>1</script>\n";
+    let (_, [markdown, latex, html]) = built(forged, &[]);
+    assert!(!markdown.contains('✓') && !latex.contains(r"\begin{checked}"));
+    assert!(["<div class=\"checked", "<script", "href=\"javascript"].iter().all(|part| !html.contains(part)));
+}
+
+#[test]
+fn formulas_survive_where_markdown_would_break_them() {
+    let source = "| a | b |\n|---|---|\n| $|f|$ | $\\|g\\|$ |\n\n\\(p\\) and \\[q\\]\n\n$$\na\n- b\n$$\n";
+    let (_, [_, latex, html]) = built(source, &[]);
+    assert!([r"$|f|$ & $\|g\|$", "$p$", r"\[ q \]", "a\n- b"].iter().all(|part| latex.contains(part)), "{latex}");
+    assert_eq!(html.matches("<math").count(), 5);
+}
+
+#[test]
+fn the_layouts_of_latex() {
+    let folder = Folder::new().with("in.md", SOURCE);
+    let latex = |layout| {
+        (folder.expect(0, &["handout", "in.md", "-o", "out.tex", "--layout", layout]), folder.read("out.tex")).1
+    };
+    assert!(
+        latex("article").starts_with(r"\documentclass[11pt]{article}")
+            && !latex("fragment").contains(r"\begin{document}")
+    );
+    assert!(latex("slides").contains("{beamer}") && latex("slides").contains(r"\begin{frame}{One pulse}"));
+}
+
+#[test]
+fn without_tex_the_latex_is_kept() {
+    let folder = Folder::new().with("in.md", SOURCE);
+    let run =
+        finish(command(&["handout", "in.md", "-o", "out.pdf"]).current_dir(folder.path()).env("PATH", folder.path()));
+    assert!(run.status == 2 && run.stderr.contains("texlive") && folder.read("out.tex").contains(r"\end{document}"));
+}
+
+#[test]
+fn a_template_can_be_written_out_and_replaced_alone() {
+    let (folder, plain) = built(SOURCE, &[]);
+    folder.expect(0, &["new", "templates"]);
+    assert_eq!(built(SOURCE, &["--templates", folder.path().join("templates").to_str().unwrap()]).1, plain);
+    let own = Folder::new().with("handout/claim.md", "Verily: $$<< claim.statement >>$$");
+    assert!(built(SOURCE, &["--templates", own.path().to_str().unwrap()]).1.iter().all(|text| text.contains("Verily")));
+}
+
+#[test]
+fn watch_builds_again_after_a_save() {
+    let folder = Folder::new().with("in.md", "First.");
+    let mut watcher = command(&["handout", "in.md", "-o", "out.md", "--watch"]);
+    let mut watcher = watcher.current_dir(folder.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut builds = BufReader::new(watcher.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap)
+        .filter(|line| line.starts_with("Watching"));
+    let mut outputs = Vec::new();
+    for next in ["See @fig-none.", "Second.", "Third."] {
+        builds.next().unwrap();
+        outputs.push(folder.read("out.md"));
+        std::fs::write(folder.path().join("saved"), next).unwrap();
+        std::fs::rename(folder.path().join("saved"), folder.path().join("in.md")).unwrap();
+    }
+    watcher.kill().and_then(|()| watcher.wait()).unwrap();
+    assert_eq!(outputs, ["First.\n", "First.\n", "Second.\n"]);
+}
+
+#[test]
+fn new_writes_sources_that_build_and_replaces_nothing() {
+    let folder = Folder::new();
+    for kind in ["lecture", "depth"] {
+        folder.expect(0, &["new", kind]);
+        folder.expect(0, &["handout", &format!("{kind}.md"), "-o", "out.html"]);
+        folder.expect(2, &["new", kind]);
+        folder.expect(2, &["handout", &format!("{kind}.md"), "-o", &format!("./{kind}.md")]);
+    }
+}
+
+#[test]
+fn faults_in_a_source() {
+    let sources = [
+        "One.\n\nSee @fig-none.",
+        "One.\n\n> ```pulsecheck\n> claim rleu(1) = 1\n> ```",
+        "```pulsecheck\n#| step: true\nclaim 1 = 1\n```",
+        "```pulsecheck\n1 = 2\n```",
+        "One.\n\nIt is `{pulsecheck} 1/0`.",
+        "One.\n\n$\\nosuch{x}$",
+        "::: solution\nNever closed.",
+        "---\nparms: { a: 1 }\n---\nText.",
+        "![A picture](missing.png)",
+    ];
+    let message = |source: &&str| {
+        let folder = Folder::new().with("in.md", source).with("out.html", "old");
+        let run = folder.expect(2, &["handout", "in.md", "-o", "out.html"]);
+        assert_eq!(folder.read("out.html"), "old");
+        run.stderr
+    };
+    assert_snapshot!(sources.iter().map(message).join("\n"));
+}

@@ -1,0 +1,201 @@
+//! Each kind of question, and each kind of credit.
+
+use serde_json::json;
+
+use super::{GRADE, assert_marks, csv, mark, marks};
+use crate::harness::{Folder, list, text};
+
+#[test]
+fn lists() {
+    assert_marks(
+        "key = '(3/2, 2)'",
+        &[
+            (
+                "correct",
+                &["(1.5, 2)", "[3/2; 2]", "3/2, 2", "1,5; 2", "(1,5, 2)", r"\left(\frac32, 2\right)", "p = (1.5, 2)"],
+            ),
+            ("incorrect wrong-value", &["(2, 3/2)", "1,2"]),
+            ("incorrect wrong-length", &["3/2", "(3/2, 2, 0)"]),
+            ("review", &["b = 2, a = 3/2", "(3/2, 2]", "{2, 3/2}"]),
+        ],
+    );
+    assert_marks(
+        "names = ['a', 'b']\naccept = 'a*b = 6 and a < b'",
+        &[
+            ("correct", &["b = 3, a = 2", "(-3, -2)"]),
+            ("incorrect", &["b = 2, a = 3"]),
+            ("review", &["a = 2, c = 3", "a = 2, 3"]),
+        ],
+    );
+    assert!(text(&mark("key = [1, 2]", "1, 3")["feedback"]).starts_with("Entry 2"));
+}
+
+#[test]
+fn conditions() {
+    assert_marks(
+        "accept = 'answer > 0 and l1(ramp(x, 1, answer) - step(x - 1), x in R) <= 1/10'",
+        &[
+            ("correct", &["1/5", "1e-9", "sqrt(2)/10"]),
+            ("incorrect", &["0.2001", "0", "-1"]),
+            ("review unknown-symbol", &["x", "x/100"]),
+        ],
+    );
+    assert_marks(
+        "inputs = ['x']\naccept = 'linf(answer(x) - x^2, x in [0, 1]) <= 1/8'",
+        &[
+            ("correct", &["x - 1/8", "g(x) = x^2"]),
+            ("incorrect condition-unmet", &["x", "x - 1/7"]),
+            ("review", &["1/x"]),
+        ],
+    );
+    assert_marks(
+        "inputs = ['x']\naccept = 'answer(x) >= 0'",
+        &[("correct", &["x^2"]), ("incorrect", &["x"]), ("review", &["sqrt(x)"])],
+    );
+}
+
+#[test]
+fn networks() {
+    let file = json!({ "inputs": 1, "layers": [
+        { "activation": "relu", "weights": [[1], [-1]], "biases": [0, 0] },
+        { "activation": "linear", "weights": [[1, 1]], "biases": [0] },
+    ] });
+    assert_marks(
+        "key = '|x|'\nfor = 'x in R'\nnetwork = { hidden_layers = 1, neurons = 2 }",
+        &[
+            ("correct", &["σ(x) + max(-x, 0)", "relu(3x)/3 + relu(-x)", &file.to_string()]),
+            ("correct", &["W1 = [[2], [-1]], b1 = [0, 0], W2 = [[1/2, 1]], b2 = 0", "W_1 = [1, -1]\nW_2 = [1, 1]"]),
+            ("correct", &[r"W_1 = \begin{pmatrix} 1 \\ -1 \end{pmatrix}, W_2 = \begin{pmatrix} 1 & 1 \end{pmatrix}"]),
+            ("incorrect counterexample", &["relu(x)", "W1 = [1, -1], W2 = [1, -1]"]),
+            (
+                "incorrect not-a-unit",
+                &["|x|", "max(x, -x)", "relu(x) - min(x, 0)", "x*sign(x)", "relu(x) + relu(-x) + step(x) - step(2x)"],
+            ),
+            ("incorrect skip-connection", &["2relu(x) - x"]),
+            ("incorrect no-hidden-layer", &["x"]),
+            ("incorrect network-too-large", &["relu(relu(x) + relu(-x))", "relu(2x) - relu(x) + relu(-x)"]),
+            (
+                "review unreadable",
+                &["W1 = [1 -1], W2 = [1 +1]", "W1 = [1, -1], W2 = [1, 1, 1]", "W1 = [1, -1], W2 = [1, 1], b3 = 0"],
+            ),
+        ],
+    );
+    assert_marks(
+        "key = 'ramp(x, a, gamma)'\nfor = 'x in R'\nwhere = 'gamma > 0'\nnetwork = { width = 2 }",
+        &[("correct", &["(relu(x - a + γ) - relu(x - a))/γ", "1 - relu(1 - relu((x - a)/γ + 1))"])],
+    );
+    assert_marks(
+        "key = 'ind(0 <= x < 1)'\nfor = 'x in R'\nnetwork = { neurons = 2, activation = 'threshold' }",
+        &[
+            ("correct", &["step(x) - step(x - 1)", "ind(x < 1) - ind(x < 0)"]),
+            ("incorrect", &["step(x) + step(1 - x) - 1", "relu(step(x) - step(x - 1))"]),
+        ],
+    );
+}
+
+#[test]
+fn the_proof_and_the_bound_earn_separate_credit() {
+    // For g(x) = x with corner heights, ‖g − h‖∞ = 1/k and ‖g − h‖₁ = 1/(2k).
+    let question = "points = 3\ntheorem = { target = 'x', eps = '1/10', sample = 'corner', bound_points = 1 }";
+    assert_marks(
+        question,
+        &[
+            ("correct", &["k = 10, gamma = 1/100", "γ = 0.001; cells = 12", "(10, 1/45)"]),
+            ("partial bound-only", &["k = 9, gamma = 1/100", "k = 3, gamma = 1/1000", "(10, 1/44)"]),
+            ("incorrect bound-missed", &["k = 2, gamma = 1/1000"]),
+            ("incorrect invalid-parameters", &["k = 2.5, gamma = 1/100", "k = 10, gamma = 0"]),
+            ("review", &["k = 10, gamma = pi/1000", "k = 10"]),
+        ],
+    );
+    assert_eq!(mark(question, "9, 0.01")["points"], 1);
+}
+
+#[test]
+fn chains() {
+    let question = "steps = true\nfrom = '2a*b'\nkey = 'a^2 + b^2'\nrelation = '<='\nfor = 'a in R, b in R'";
+    assert_marks(
+        question,
+        &[
+            ("correct", &["2ab = a^2 + b^2 - (a - b)^2 <= a^2 + b^2", "= a^2 + b^2 - (a - b)^2\n≤ b^2 + a^2"]),
+            ("correct", &["a^2 + b^2 >= a^2 + b^2 - (a - b)^2 = 2ba", r"2ab &\le 2|ab| \\ &\le a^2 + b^2"]),
+            ("incorrect false-link", &["2ab = a^2 + b^2 - (a + b)^2 <= a^2 + b^2", "2ab <= 2|ab| < a^2 + b^2"]),
+            ("incorrect weak-chain", &["2ab <= 3a^2 + 3b^2 >= a^2 + b^2"]),
+            ("incorrect wrong-start", &["0 <= a^2 <= a^2 + b^2"]),
+            ("incorrect wrong-end", &["2ab <= 2|ab| <= 2a^2 + 2b^2"]),
+            ("review no-work", &["2ab <= a^2 + b^2", "2ab = 2ba <= a^2 + b^2"]),
+            ("review loose-end", &["2ab <= 2|ab| <= (a + b)^2 - 2ab"]),
+            ("review unreadable", &["by AM-GM", "a^2 + b^2"]),
+        ],
+    );
+    let numbers = mark("steps = true\nfrom = '1/2 + 1/3'\nkey = '5/6'", "1/2 + 1/3 = 3/6 + 2/6 = 5/12 = 5/7 = 5/6");
+    assert_eq!(
+        numbers["feedback"],
+        "Link 2, 3/6 + 2/6 = 5/12, is false. The left side is 5/6 and the right side is 5/12."
+    );
+    assert_marks("steps = true\nfrom = 'a + a'\nkey = '2a'", &[("incorrect undefined", &["a + a = 2sqrt(a)^2 = 2a"])]);
+}
+
+#[test]
+fn choices() {
+    assert_marks(
+        "choices = ['$1/2$', '$1/3$', 'none of these']\nkey = 'integral(x^2, x in [0, 1])'",
+        &[
+            ("correct", &["b", "(B)", "b) 1/3", "1/3", "2/6"]),
+            ("incorrect", &["a", "None of these", "0.5"]),
+            ("review", &["d", "a, b", "b) 1/2", "2"]),
+        ],
+    );
+    assert_marks(
+        "choices = ['true', 'false']\nkey = 'relu(x) >= |x|'\nfor = 'x in R'",
+        &[("correct", &["False"]), ("incorrect", &["true"])],
+    );
+    assert_marks("choices = ['b', 'c']\nkey = 'c'", &[("review ambiguous", &["b"]), ("correct", &["c"])]);
+}
+
+#[test]
+fn prose_goes_to_a_person() {
+    assert_marks("manual = true", &[("review manual", &["Suppose not.", "1"]), ("blank", &[""])]);
+}
+
+#[test]
+fn a_named_mistake_has_its_own_feedback_and_points() {
+    let question = "points = 2\nkey = 10
+        [[question.mistake]]\ncode = 'half'\nkey = 5\npoints = 0.25\nfeedback = 'There are *two* ramps.'
+        [[question.mistake]]\naccept = 'answer < 0'";
+    let found = marks(question, &["10/2", "-1", "7"]);
+    let summary =
+        found.iter().map(|mark| format!("{} {} {}", text(&mark["result"]), text(&mark["code"]), mark["points"]));
+    assert_eq!(summary.collect::<Vec<_>>(), ["partial half 0.25", "incorrect mistake-2 0", "incorrect wrong-value 0"]);
+    assert!(text(&found[0]["feedback"]).starts_with("There are two ramps."));
+}
+
+#[test]
+fn an_answer_may_follow_through_from_an_earlier_part() {
+    let assignment = "definitions = 'let k = 4; let units = 5k'\n[[question]]\nid = '1'\npoints = 4
+        [[question.part]]\nid = 'a'\nkey = 'k'
+        [[question.part]]\nid = 'b'\npoints = 3\nkey = 'units'\nfollows = { k = '1.a' }\nfollow_points = 2";
+    let rows = [
+        ["student", "1.a", "1.b"],
+        ["a", "4", "20"],
+        ["b", "3", "15"],
+        ["c", "3", "20"],
+        ["d", "4", "15"],
+        ["e", "three", "15"],
+        ["f", "", "15"],
+        ["g", "3", "5k"],
+    ];
+    let document = Folder::new().with("hw.toml", assignment).with("class.csv", csv(rows)).json(&GRADE);
+    let second = |student: &serde_json::Value| format!("{} {}", text(&student["answers"][1]["code"]), student["score"]);
+    assert_eq!(
+        list(&document["students"]).iter().map(second).collect::<Vec<_>>(),
+        [
+            "correct 4",
+            "follow-through 2",
+            "correct 3",
+            "wrong-value 1",
+            "waits-for-review null",
+            "wrong-value 0",
+            "unknown-symbol null"
+        ]
+    );
+}

@@ -1,0 +1,63 @@
+//! Files of each format, and the JSON that they gave, kept as they were when the format was fixed.
+//!
+//! Nothing under `tests/formats` is ever regenerated. A later version may add fields, narrow an
+//! enclosure, find another witness or reword a sentence; all else has to stay.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::{rational, run_in};
+use crate::{ROOT, files};
+
+const MAY_CHANGE: [&str; 9] =
+    ["witness", "left", "right", "advice", "feedback", "warnings", "reason", "when", "holds_when"];
+
+fn assert_kept(old: &Value, new: &Value, place: &str, may_change: bool) {
+    assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{place}: {old} became {new}");
+    match old {
+        _ if may_change => {}
+        Value::Object(fields) if fields.contains_key("lower") && old["lower"] != old["upper"] => {
+            let end = |value: &Value, name: &str| rational(value[name].as_str().unwrap());
+            assert!(end(old, "lower") <= end(new, "upper") && end(new, "lower") <= end(old, "upper"), "{place}: {new}");
+        }
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, old)| {
+                assert_kept(old, &new[key], &format!("{place}.{key}"), MAY_CHANGE.contains(&key.as_str()))
+            });
+        }
+        Value::Array(items) => {
+            assert_eq!(items.len(), new.as_array().unwrap().len(), "{place}");
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(index, old)| assert_kept(old, &new[index], &format!("{place}.{index}"), false));
+        }
+        _ => assert_eq!(old, new, "{place}"),
+    }
+}
+
+#[test]
+fn stored_files_open_and_their_json_keeps_its_fields() {
+    let (stored, folder) = (files(&Path::new(ROOT).join("tests/formats/1")), tempfile::tempdir().unwrap());
+    for (name, bytes) in &stored {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+    }
+    let runs: Vec<_> = stored.iter().filter(|(name, _)| name.starts_with("runs")).collect();
+    assert!(runs.len() >= 9);
+    for (name, bytes) in runs {
+        let kept: Value = serde_json::from_slice(bytes).unwrap();
+        let arguments: Vec<_> =
+            kept["arguments"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect();
+        let run = run_in(folder.path(), &arguments);
+        assert_eq!(run.status, kept["status"], "{name:?}: {}", run.stderr);
+        assert_kept(&kept["output"], &serde_json::from_str(&run.stdout).unwrap(), &name.display().to_string(), false);
+    }
+    let page = fs::read_to_string(folder.path().join("handout.html")).unwrap();
+    assert!(
+        page.contains("<h1>Pulses</h1>") && page.contains("Line 22 is proved"),
+        "the stored templates are not used"
+    );
+}
