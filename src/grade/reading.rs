@@ -240,7 +240,10 @@ impl Task<'_> {
         }
         match impossible {
             Some(fault) if resolved.is_empty() => Err(doubt(fault)),
-            _ => Ok(*readings = resolved),
+            _ => {
+                *readings = resolved;
+                Ok(())
+            }
         }
     }
 }
