@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Factors, Poly};
 use crate::budget;
 use crate::expr::{Expr, Node, Symbol};
-use crate::number::{self, Rational};
+use crate::number::{self, Integer, Rational};
 
 /// Products that would cost more than this are kept as products of two atoms.
 const HEAVIEST_PRODUCT: u64 = 40_000;
@@ -231,7 +231,12 @@ impl Add for &Form {
             (same, zero) | (zero, same) if zero.is_zero() => same.clone(),
             (Form::Rational(a), Form::Rational(b)) => {
                 budget::charge(self.cost().max(other.cost()));
-                Form::Rational((a + b).into())
+                Form::Rational(match (a.is_integer(), b.is_integer()) {
+                    (true, true) => Integer::from(a.numer() + b.numer()).into(),
+                    (true, false) => (b + a.numer()).into(),
+                    (false, true) => (a + b.numer()).into(),
+                    _ => (a + b).into(),
+                })
             }
             _ => {
                 let (b, d) = (self.denominator(), other.denominator());
@@ -251,7 +256,13 @@ impl Add for &Form {
 impl Sub for &Form {
     type Output = Form;
     fn sub(self, other: Self) -> Form {
-        self + &-other
+        match (self, other) {
+            (Form::Rational(a), Form::Rational(b)) if !a.is_zero() && !b.is_zero() => {
+                budget::charge(self.cost().max(other.cost()));
+                Form::Rational((a - b).into())
+            }
+            _ => self + &-other,
+        }
     }
 }
 
@@ -262,7 +273,13 @@ impl Mul for &Form {
             (zero, _) | (_, zero) if zero.is_zero() => 0.into(),
             (Form::Rational(a), Form::Rational(b)) => {
                 budget::charge(self.cost().max(other.cost()));
-                Form::Rational((a * b).into())
+                Form::Rational(match (a.is_integer(), b.is_integer()) {
+                    // GMP would look for common factors even here.
+                    (true, true) => Integer::from(a.numer() * b.numer()).into(),
+                    (true, false) => (b * a.numer()).into(),
+                    (false, true) => (a * b.numer()).into(),
+                    _ => (a * b).into(),
+                })
             }
             (Form::Rational(scale), Form::Fraction(parts)) | (Form::Fraction(parts), Form::Rational(scale)) => {
                 Form::Fraction(Arc::new((parts.0.scale(scale), parts.1.clone())))

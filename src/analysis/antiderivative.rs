@@ -11,6 +11,8 @@ use crate::order::{Assumptions, End, toward};
 
 /// How often a term is integrated by parts.
 const MOST_PARTS: u32 = 8;
+/// A normal form with a longer denominator is dear to reduce, and no guess comes of it.
+const MOST_DIVISOR_TERMS: usize = 32;
 
 /// A function of an inner one: that one, and an antiderivative with respect to it.
 fn outer(factor: &Expr, x: &Symbol, order: &Assumptions) -> Option<(Expr, Expr)> {
@@ -123,8 +125,12 @@ impl Setting<'_> {
         let termwise = |function: &Expr| {
             function.terms().iter().map(|term| guess(term, x, order, MOST_PARTS)).collect::<Option<Vec<_>>>()
         };
-        let primitive =
-            Expr::sum(termwise(&function).or_else(|| termwise(&order.form(&function).ok()?.reduced().to_expr()))?);
+        let rewritten = || {
+            let form =
+                order.form(&function).ok().filter(|form| form.denominator().terms().len() <= MOST_DIVISOR_TERMS)?;
+            Some(form.reduced().to_expr())
+        };
+        let primitive = Expr::sum(termwise(&function).or_else(|| termwise(&rewritten()?))?);
         let checker = inside.as_ref().unwrap_or(order);
         if !checker.form(&(&primitive.derivative(x) - &function)).ok()?.vanishes() {
             return None;

@@ -3,11 +3,14 @@
 use itertools::Itertools;
 
 use crate::algebra::{Form, Order, Stop};
-use crate::enclose::Frame;
+use crate::enclose::{Expansion, FAST, Frame, Side, Taylor};
 use crate::expr::{Binding, Expr, Node, Point, Quantity, Range, Region, Symbol};
-use crate::number::Signs;
+use crate::number::{Interval, Rational, Signs};
 use crate::order::Assumptions;
 use crate::piecewise::{Affine, Cell, Coverage, Leaf, Partition, Piece};
+
+/// A curve whose derivative of this order is not zero is not tried for a polynomial.
+const HIGH_DEGREE: usize = 16;
 
 /// A function on the part of a polyhedron where a side condition holds.
 #[derive(Clone)]
@@ -120,9 +123,30 @@ impl<'a> Setting<'a> {
                 .any(|symbol| !self.variables.contains(symbol))
     }
 
+    /// Whether a formula in one variable has curves in it that show in a high derivative. Its normal
+    /// form may then be dear, and is no polynomial of a usual degree. This only saves an attempt.
+    fn is_transcendental(&self, formula: &Expr, cell: &Cell) -> bool {
+        let is_curve =
+            |part: &Expr| matches!(part.node(), Node::Apply(function, u) if !function.is_switch() && !u.is_constant());
+        if self.variables.len() != 1 || formula.symbols() != self.variables || !formula.parts().iter().any(is_curve) {
+            return false;
+        }
+        let ends = cell.vertices().filter_map(|vertex| vertex[0].rational()).map(Rational::to_f64).collect_tuple();
+        let Some((a, b)) = ends.filter(|(a, b): &(f64, f64)| a.abs() + b.abs() < 1e6) else { return false };
+        let at = a + 0.382 * (b - a);
+        let side = Side::new(Interval::exact(at), Interval::exact(at + 1e-9));
+        let is_bent = |form: Expansion<'_, f64>| {
+            form.derivative(&[0; HIGH_DEGREE]).is_some_and(|top| top.signs().within(Signs::NONZERO))
+        };
+        Taylor::new(formula, &self.variables, HIGH_DEGREE, FAST).expand(&[side]).is_ok_and(is_bent)
+    }
+
     /// The leaf's formula in normal form where that is a polynomial, and so perhaps affine after all.
     pub fn tidy(&self, leaf: &Leaf) -> (Piece, Option<Form>) {
         let Piece::Curved(curved) = &*leaf.piece else { return ((*leaf.piece).clone(), None) };
+        if self.is_transcendental(curved, &leaf.cell) {
+            return (Piece::Curved(curved.clone()), None);
+        }
         let attempt = || {
             let form = self.order.form(curved).ok()?;
             [form.clone(), form.reduced()].into_iter().find(|form| form.is_polynomial_in(&self.variables))

@@ -49,7 +49,8 @@ impl From<Quantity> for Expr {
 }
 
 fn fit_together(a: &Rational, b: &Rational) -> bool {
-    number::bits(a) + number::bits(b) <= 2 * MAX_BITS
+    let words = |number: &Rational| number.numer().as_limbs().len() + number.denom().as_limbs().len();
+    words(a) + words(b) < 100 || number::bits(a) + number::bits(b) <= 2 * MAX_BITS
 }
 
 impl Expr {
@@ -89,7 +90,11 @@ impl Expr {
         for term in terms {
             match term.number() {
                 Some(number) if fit_together(number, &constant) => {
-                    constant += number;
+                    if constant.is_zero() {
+                        constant.clone_from(number)
+                    } else {
+                        constant += number
+                    }
                     place.get_or_insert(rest.len());
                 }
                 _ => rest.push(term),
@@ -111,7 +116,13 @@ impl Expr {
             };
             for part in parts {
                 match part.number() {
-                    Some(number) if fit_together(number, &coefficient) => coefficient *= number,
+                    Some(number) if fit_together(number, &coefficient) => {
+                        if coefficient == 1 {
+                            coefficient.clone_from(number)
+                        } else {
+                            coefficient *= number
+                        }
+                    }
                     _ => rest.push(part.clone()),
                 }
             }
@@ -132,7 +143,7 @@ impl Expr {
             self.clone()
         } else if exponent.is(0) && !self.has(Feature::Partial) {
             1.into()
-        } else if *self.node() == Node::Apply(Function::Exp, 1.into()) {
+        } else if matches!(self.node(), Node::Apply(Function::Exp, u) if u.is(1)) {
             exponent.apply(Function::Exp)
         } else {
             Self::intern(Node::Power(self.clone(), exponent.clone()))

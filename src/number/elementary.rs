@@ -8,6 +8,9 @@ use std::cmp::Ordering::{Greater, Less};
 use super::Direction::{Down, Up};
 use super::{End, Interval, Monotone};
 
+/// An interval narrower than this is taken for a rounded point of the precise tier.
+const THIN: f64 = 1e-20;
+
 impl<E: End> Interval<E> {
     pub fn apply(&self, function: Monotone) -> Self {
         const OO: f64 = f64::INFINITY;
@@ -22,7 +25,11 @@ impl<E: End> Interval<E> {
             Monotone::Atan | Monotone::Sinh | Monotone::Asinh => ((-OO, OO), (-OO, OO)),
         };
         let inside = self.meet(&Self::between(domain.0, domain.1));
-        let image = Self::new(inside.lower.apply(function, Down), inside.upper.apply(function, Up));
+        let (lower, upper) = match inside.lower == inside.upper {
+            true => inside.lower.apply_both_ways(function),
+            false => (inside.lower.apply(function, Down), inside.upper.apply(function, Up)),
+        };
+        let image = Self::new(lower, upper);
         if image.lower == image.upper && !image.lower.is_finite() {
             return Self::entire();
         }
@@ -77,6 +84,14 @@ impl<E: End> Interval<E> {
         if self.lower == self.upper {
             let [sin, cos] = at(&self.lower);
             return (sin, cos);
+        }
+        if width < THIN && self.signs().single().is_some() {
+            // One evaluation serves, by the mean value theorem: neither slope moves by more than the step.
+            let ([sin, cos], step) = (at(&self.lower), self - &Self::point(self.lower.clone()));
+            let moved = |value: &Self, slope: &Self| {
+                (value + &(&(slope + &step.symmetric()) * &step)).meet(&Self::between(-1.0, 1.0))
+            };
+            return (moved(&sin, &cos), moved(&cos, &-&sin));
         }
         if width > 3.0 {
             let middle = self.middle();

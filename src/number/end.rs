@@ -47,11 +47,20 @@ pub trait End: Clone + PartialOrd + Debug + Send + Sync + 'static {
     fn mul(&self, other: &Self, direction: Direction) -> Self;
     fn div(&self, other: &Self, direction: Direction) -> Self;
     fn apply(&self, function: Monotone, direction: Direction) -> Self;
+    /// The lower and upper ends of a function's value.
+    fn apply_both_ways(&self, function: Monotone) -> (Self, Self) {
+        (self.apply(function, Direction::Down), self.apply(function, Direction::Up))
+    }
     /// The lower and upper ends of the sine, then of the cosine.
     fn sin_cos(&self) -> [(Self, Self); 2];
     /// The ends of `[a, b]·[c, d]`, where there is a quicker way than going by their signs.
     #[inline]
     fn quick_product(_first: [&Self; 2], _second: [&Self; 2]) -> Option<[Self; 2]> {
+        None
+    }
+    /// The ends of a sum of such products, where there is a quicker way than rounding each.
+    #[inline]
+    fn quick_dot<'a>(_factors: impl Iterator<Item = [[&'a Self; 2]; 2]>) -> Option<[Self; 2]> {
         None
     }
     /// The same number, with room for results of the given precision.
@@ -79,6 +88,17 @@ impl Direction {
 #[inline]
 fn is_power_of_two(number: f64) -> bool {
     number.to_bits() << 12 == 0
+}
+
+/// Unlike `f64::min`, one instruction. Callers look for NaN themselves.
+#[inline]
+fn least(x: f64, y: f64) -> f64 {
+    if x < y { x } else { y }
+}
+
+#[inline]
+fn greatest(x: f64, y: f64) -> f64 {
+    if x > y { x } else { y }
 }
 
 /// The fast tier. IEEE 754 and CORE-MATH round to nearest, so one step outward is enough.
@@ -185,8 +205,6 @@ impl End for f64 {
     /// Far from overflow and underflow, `|x|·2⁻⁵²` is at least one step.
     #[inline]
     fn quick_product([a, b]: [&Self; 2], [c, d]: [&Self; 2]) -> Option<[Self; 2]> {
-        let (least, greatest) =
-            (|x: f64, y: f64| if x < y { x } else { y }, |x: f64, y: f64| if x > y { x } else { y });
         let [ac, ad, bc, bd] = [a * c, a * d, b * c, b * d];
         let (lower, upper) = (least(least(ac, ad), least(bc, bd)), greatest(greatest(ac, ad), greatest(bc, bd)));
         let is_ordinary =
@@ -194,6 +212,24 @@ impl End for f64 {
         let is_exact = (a == b) & is_power_of_two(*a) | (c == d) & is_power_of_two(*c);
         let margin = if is_exact { 0.0 } else { f64::EPSILON };
         is_ordinary.then(|| [lower - lower.abs() * margin, upper + upper.abs() * margin])
+    }
+
+    /// Each product and each partial sum errs by at most 2⁻⁵³ of its own size. The spare thousandth
+    /// covers the rounding of the sizes' sum, and underflow, which is nothing beside an ordinary sum.
+    #[inline]
+    fn quick_dot<'a>(factors: impl Iterator<Item = [[&'a Self; 2]; 2]>) -> Option<[Self; 2]> {
+        let (mut lower, mut upper, mut sizes, mut all) = (0.0, 0.0, 0.0, 0.0);
+        for [[a, b], [c, d]] in factors {
+            let [ac, ad, bc, bd] = [a * c, a * d, b * c, b * d];
+            let (low, high) = (least(least(ac, ad), least(bc, bd)), greatest(greatest(ac, ad), greatest(bc, bd)));
+            (lower, upper) = (lower + low, upper + high);
+            sizes += greatest(-low, high) + greatest(-lower, upper);
+            // An infinite or undefined product shows here, even if the comparisons passed over it.
+            all += (ac + ad) + (bc + bd);
+        }
+        let margin = sizes * (0.5005 * f64::EPSILON);
+        (f64::is_finite(all) && (1e-280..1e280).contains(&sizes))
+            .then(|| [End::add(&lower, &-margin, Direction::Down), End::add(&upper, &margin, Direction::Up)])
     }
 
     #[inline]
@@ -204,6 +240,35 @@ impl End for f64 {
 
 /// Floats beyond `2^±EXPONENT_LIMIT` are rounded outward before they become fractions.
 const EXPONENT_LIMIT: i32 = 1 << 16;
+
+/// A function's value, and on which side of the true one it lies.
+fn rounded(argument: &Float, function: Monotone, direction: Direction) -> (Float, Ordering) {
+    let operation = match function {
+        Monotone::Sqrt => Float::sqrt_round,
+        Monotone::Exp => Float::exp_round,
+        Monotone::Ln => Float::ln_round,
+        Monotone::Ln1p => Float::ln_1p_round,
+        Monotone::Asin => Float::asin_round,
+        Monotone::Atan => Float::atan_round,
+        Monotone::Sinh => Float::sinh_round,
+        Monotone::Tanh => Float::tanh_round,
+        Monotone::Asinh => Float::asinh_round,
+        Monotone::Acosh => Float::acosh_round,
+        Monotone::Atanh => Float::atanh_round,
+    };
+    let mut result = argument.clone();
+    let error = operation(&mut result, direction.mode());
+    (result, error)
+}
+
+/// A result that was correctly rounded down is exact, or else the next number is above the true one.
+fn with_upper((lower, error): (Float, Ordering)) -> (Float, Float) {
+    let mut upper = lower.clone();
+    if error.is_ne() {
+        upper.next_up();
+    }
+    (lower, upper)
+}
 
 /// The precise tier. A result has the precision of its most precise operand.
 impl End for Float {
@@ -272,34 +337,17 @@ impl End for Float {
     }
 
     fn apply(&self, function: Monotone, direction: Direction) -> Self {
-        let operation = match function {
-            Monotone::Sqrt => Float::sqrt_round,
-            Monotone::Exp => Float::exp_round,
-            Monotone::Ln => Float::ln_round,
-            Monotone::Ln1p => Float::ln_1p_round,
-            Monotone::Asin => Float::asin_round,
-            Monotone::Atan => Float::atan_round,
-            Monotone::Sinh => Float::sinh_round,
-            Monotone::Tanh => Float::tanh_round,
-            Monotone::Asinh => Float::asinh_round,
-            Monotone::Acosh => Float::acosh_round,
-            Monotone::Atanh => Float::atanh_round,
-        };
-        let mut result = self.clone();
-        operation(&mut result, direction.mode());
-        result
+        rounded(self, function, direction).0
+    }
+
+    fn apply_both_ways(&self, function: Monotone) -> (Self, Self) {
+        with_upper(rounded(self, function, Direction::Down))
     }
 
     fn sin_cos(&self) -> [(Self, Self); 2] {
         let (mut sin, mut cos) = (self.clone(), Float::new(self.prec()));
         let (sin_error, cos_error) = sin.sin_cos_round(&mut cos, Round::Down);
-        [(sin, sin_error), (cos, cos_error)].map(|(lower, error)| {
-            let mut upper = lower.clone();
-            if error.is_ne() {
-                upper.next_up();
-            }
-            (lower, upper)
-        })
+        [(sin, sin_error), (cos, cos_error)].map(with_upper)
     }
 
     fn widen(&self, precision: u32) -> Self {

@@ -3,8 +3,10 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use rug::float::Round;
+
 use super::Direction::{self, Down, Up};
-use super::{Enclosure, End, Extended, Rational, Signs};
+use super::{Enclosure, End, Extended, Float, Rational, Signs};
 
 /// A closed set of reals. An infinite end says that the set is unbounded, not that it holds ∞.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,8 +140,8 @@ impl<E: End> Interval<E> {
         Self::new(magnitude.negate(), magnitude)
     }
 
-    #[inline]
     /// The differences between two of its members.
+    #[inline]
     pub fn spread(&self) -> Self {
         Sub::sub(self, self)
     }
@@ -203,8 +205,8 @@ impl<E: End> Interval<E> {
     /// The quotient by a positive count.
     #[inline]
     pub fn over(&self, count: usize) -> Self {
-        if count.is_power_of_two() {
-            return self * &Self::exact(1.0 / count as f64);
+        if count == 1 || self.is_zero() {
+            return self.clone();
         }
         let divisor = E::exact(count as f64);
         Self::new(self.lower.div(&divisor, Down), self.upper.div(&divisor, Up))
@@ -212,7 +214,24 @@ impl<E: End> Interval<E> {
 
     #[inline]
     pub fn times(&self, count: usize) -> Self {
-        self * &Self::exact(count as f64)
+        if count == 1 || self.is_zero() { self.clone() } else { self * &Self::exact(count as f64) }
+    }
+
+    /// A sum of products. If it is `long`, the last digit is given up for speed.
+    #[inline]
+    pub fn dot<'a>(pairs: impl Iterator<Item = (&'a Self, &'a Self)> + Clone, long: bool) -> Self {
+        let pairs = pairs.filter(|(a, b)| !a.is_zero() && !b.is_zero());
+        let ends = pairs.clone().map(|(a, b)| [[&a.lower, &a.upper], [&b.lower, &b.upper]]);
+        match long.then(|| E::quick_dot(ends)).flatten() {
+            Some([lower, upper]) => Self::new(lower, upper),
+            None => pairs.map(|(a, b)| a * b).reduce(|sum, term| &sum + &term).unwrap_or_else(Self::zero),
+        }
+    }
+}
+
+impl Interval<Float> {
+    pub fn to_fast(&self) -> Interval<f64> {
+        Interval::new(self.lower.to_f64_round(Round::Down), self.upper.to_f64_round(Round::Up))
     }
 }
 
@@ -280,6 +299,35 @@ impl<E: End> Div for &Interval<E> {
 
 impl<E: End> std::iter::Sum for Interval<E> {
     fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        terms.fold(Self::zero(), |sum, term| &sum + &term)
+        terms.reduce(|sum, term| &sum + &term).unwrap_or_else(Self::zero)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// Mostly ordinary, and now and then at the edge of what doubles can hold.
+    fn interval() -> impl Strategy<Value = Interval<f64>> {
+        let scale = prop_oneof![60 => -3..3, 1 => -320..-130, 1 => 130..300].prop_map(|power| 10f64.powi(power));
+        let width = prop_oneof![60 => Just(0.0), 20 => 0.0..2.0, 1 => Just(f64::INFINITY)];
+        (prop_oneof![9 => -1.0..1.0, 1 => Just(0.0)], width, scale)
+            .prop_map(|(lower, width, scale): (f64, f64, f64)| Interval::new(lower * scale, (lower + width) * scale))
+            .prop_filter("a set of reals", |interval| interval.lower <= interval.upper)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(2000) })]
+
+        #[test]
+        fn a_long_sum_of_products_holds_the_exact_one(pairs in vec((interval(), interval()), 0..12)) {
+            let exact = pairs.iter().fold(Enclosure::zero(), |sum, (a, b)| &sum + &(&a.enclosure() * &b.enclosure()));
+            let quick = Interval::dot(pairs.iter().map(|(a, b)| (a, b)), true).enclosure();
+            prop_assert!(quick.lower <= exact.lower && exact.upper <= quick.upper);
+        }
     }
 }
