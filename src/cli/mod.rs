@@ -30,7 +30,6 @@ use crate::document::{BUILT_IN, Subject, Templates};
 use crate::proof::Verdict;
 use crate::render;
 
-const WORKER_STACK: usize = 32 << 20;
 const BAD_INPUT: u8 = 2;
 /// A run that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -188,8 +187,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
         }
     };
-    // This fails only if the host program has set up the pool itself, which then serves.
-    let _ = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK).build_global();
+    // A question uses threads only to measure a grid, which starts them itself.
+    if !matches!(arguments.command, Command::Question(_)) {
+        crate::grid::start_threads();
+    }
     // Each claim has a budget of its own. Choosing parameters and typesetting draw on none.
     let work = move || budget::separately(u64::MAX, || execute(&arguments)).0;
     let worker = std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread can be started");

@@ -19,6 +19,8 @@ pub struct Linear<E> {
     pub slopes: SmallVec<[Interval<E>; 3]>,
     /// The mean over the box, which is often known far better than the model would give it.
     pub mean: Interval<E>,
+    /// A bound on the mean of `|r(u) − r(−u)|/2`, where `r` is the part that lies in `value`.
+    pub odd: E,
 }
 
 /// The mean of `max(f, 0)` on a simplex, for the affine `f` with these values at the vertices.
@@ -66,6 +68,55 @@ fn enclose_positive_part<E: End>(values: &[Interval<E>]) -> Interval<E> {
     Interval::new(through(|value| &value.lower).lower, through(|value| &value.upper).upper)
 }
 
+/// The difference of `max(top, 0)^power` by each rise in turn.
+fn differences<E: End>(top: &Interval<E>, rises: &[Interval<E>], power: usize) -> Interval<E> {
+    match rises {
+        _ if top.upper.sign().is_le() => Interval::zero(),
+        [] => {
+            let base = top.max(&Interval::zero());
+            (1..power).fold(base.clone(), |product, _| &product * &base)
+        }
+        [rise, rest @ ..] => &differences(top, rest, power) - &differences(&(top - rise), rest, power),
+    }
+}
+
+/// The mean of `max(top − Σ rises·s, 0)` over the unit cube, by integrating along one axis after
+/// another. `None` where a small rise makes too much cancel.
+fn mean_positive_cube<E: End>(top: &E, rises: &[Interval<E>]) -> Option<Interval<E>> {
+    let divisor = rises.iter().zip(2..).fold(Interval::one(), |product, (rise, power)| &product * &rise.times(power));
+    let mean = &differences(&Interval::point(top.clone()), rises, rises.len() + 1) / &divisor;
+    (mean.width() <= 1e-10 * top.estimate().abs()).then_some(mean)
+}
+
+/// The mean of `max(f, 0)` over `[-1, 1]^d`, for an `f` in `value + Σ sizes·u` with positive sizes.
+fn mean_positive_on_box<E: End>(value: &Interval<E>, sizes: &[Interval<E>]) -> Interval<E> {
+    let rises: Values<_> = sizes.iter().map(|size| size.times(2)).collect();
+    let top = sizes.iter().fold(value.clone(), |top, size| &top + size);
+    let at = |top: &E| match rises.as_slice() {
+        [a, b] if a.lower >= b.upper => mean_positive_corner(top, a, b),
+        [a, b] if b.lower >= a.upper => mean_positive_corner(top, b, a),
+        _ => None,
+    };
+    let closed = |top: &E| at(top).or_else(|| (rises.len() > 1).then(|| mean_positive_cube(top, &rises))?);
+    if let Some((least, most)) = top.is_bounded().then(|| closed(&top.lower).zip(closed(&top.upper))).flatten() {
+        return Interval::new(least.lower, most.upper);
+    }
+    // Kuhn's triangulation: one simplex for each order in which the axes are climbed.
+    let corner = sizes.iter().fold(value.clone(), |corner, size| &corner - size);
+    let climb = |order: &[&Interval<E>]| {
+        let mut values: Values<_> = smallvec::smallvec![corner.clone()];
+        order.iter().for_each(|rise| values.push(&values[values.len() - 1] + rise));
+        enclose_positive_part(&values)
+    };
+    match rises.as_slice() {
+        [a] => climb(&[a]),
+        _ => {
+            let orders = rises.iter().permutations(rises.len());
+            orders.map(|order| climb(&order)).sum::<Interval<E>>().over((1..=rises.len()).product())
+        }
+    }
+}
+
 /// The mean of `|f|` on a simplex, for an `f` between the interpolants of the values' ends.
 pub fn mean_abs_on_simplex<E: End>(values: &[Interval<E>]) -> Interval<E> {
     &enclose_positive_part(values) + &enclose_positive_part(&values.iter().map(|value| -value).collect::<Values<_>>())
@@ -90,40 +141,27 @@ impl<E: End> Linear<E> {
         if !range.is_bounded() || self.slopes.len() > MOST_VARIABLES {
             return crude;
         }
-        let (mean, minor) = if self.value.middle().sign().is_ge() {
-            (self.mean.clone(), -&self.value)
-        } else {
-            (-&self.mean, self.value.clone())
-        };
         // By symmetry only the sizes of the slopes matter. Their uncertainty joins the value.
-        let (mut corner, mut rises) = (minor, Values::new());
+        let (mut doubt, mut sizes) = (Interval::zero(), Values::new());
         for slope in self.slopes.iter().filter(|slope| !slope.is_zero()) {
             let middle = Interval::point(slope.middle());
-            corner = &(&corner + &(slope - &middle).symmetric()) - &middle.abs();
-            rises.push(middle.abs().times(2));
+            doubt = &doubt + &(slope - &middle).symmetric();
+            sizes.extend((!middle.is_zero()).then(|| middle.abs()));
         }
-        // Kuhn's triangulation: one simplex for each order in which the axes are climbed.
-        let climb = |order: &[&Interval<E>]| {
-            let mut values: Values<_> = smallvec::smallvec![corner.clone()];
-            order.iter().for_each(|rise| values.push(&values[values.len() - 1] + rise));
-            enclose_positive_part(&values)
-        };
-        let twice_minor = match rises.as_slice() {
-            [a] => climb(&[a]).times(2),
-            [a, b] => {
-                let (top, (long, short)) = (&(&corner + a) + b, if a.lower >= b.upper { (a, b) } else { (b, a) });
-                let ends =
-                    mean_positive_corner(&top.lower, long, short).zip(mean_positive_corner(&top.upper, long, short));
-                match ends.filter(|_| long.lower >= short.upper) {
-                    Some((least, most)) => Interval::new(least.lower, most.upper).times(2),
-                    None => &climb(&[a, b]) + &climb(&[b, a]),
-                }
-            }
-            _ => {
-                let orders = rises.iter().permutations(rises.len());
-                orders.map(|order| climb(&order)).sum::<Interval<E>>().times(2).over((1..=rises.len()).product())
-            }
-        };
-        crude.meet(&(&mean + &twice_minor))
+        let (value, odd) = (&self.value + &doubt, (&Interval::point(self.odd.clone()) + &doubt.over(2)).symmetric());
+        let steepest = sizes.iter().map(|size| size.upper.estimate()).fold(0.0, f64::max);
+        if 2.0 * value.magnitude().estimate() < steepest && 2.0 * odd.width() < value.width() {
+            // With even and odd parts e and o, |f(u)| and |f(−u)| have the mean max(|e|, |o|). That grows
+            // with |e|, and moves no further than o does. Near the zeros of f, e hardly matters to it.
+            let with = |even: E| {
+                let even = Interval::point(even);
+                &even + &mean_positive_on_box(&-&even, &sizes).times(2)
+            };
+            let Interval { lower, upper } = value.abs();
+            return crude.meet(&(&Interval::new(with(lower).lower, with(upper).upper) + &odd));
+        }
+        let (mean, minor) =
+            if self.value.middle().sign().is_ge() { (self.mean.clone(), -&value) } else { (-&self.mean, value) };
+        crude.meet(&(&mean + &mean_positive_on_box(&minor, &sizes).times(2)))
     }
 }

@@ -12,6 +12,8 @@ pub enum Operation {
     Variable(usize),
     Sum(Vec<usize>),
     Product(usize, usize),
+    /// A constant, and what it multiplies.
+    Scaled(usize, usize),
     Square(usize),
     Reciprocal(usize),
     /// The base, a natural exponent, and the same power formed by multiplying.
@@ -73,6 +75,13 @@ impl Compiler<'_> {
         self.push(operation)
     }
 
+    fn product(&self, a: usize, b: usize) -> Operation {
+        match self.program.operations[a] {
+            Operation::Constant(_) => Operation::Scaled(a, b),
+            _ => Operation::Product(a, b),
+        }
+    }
+
     fn compile(&mut self, expr: &Expr) -> usize {
         if let Some(slot) = self.done.get(expr) {
             return *slot;
@@ -100,14 +109,21 @@ impl Compiler<'_> {
                 let (last, others) = factors.split_last().expect("a product has factors");
                 let first = self.compile(&others[0]);
                 let front = others[1..].iter().fold(first, |front, factor| {
-                    let operation = Operation::Product(front, self.compile(factor));
-                    self.push(operation)
+                    let factor = self.compile(factor);
+                    self.push(self.product(front, factor))
                 });
-                Operation::Product(front, self.compile(last))
+                let last = self.compile(last);
+                self.product(front, last)
             }
             Node::Power(base, exponent) => match whole(exponent) {
                 Some(0) => Operation::Constant(1.into()),
-                Some(-1) => Operation::Reciprocal(self.argument(base)),
+                Some(-1) => match base.node() {
+                    // The power of the reciprocal neither overflows nor cancels as the reciprocal of the power does.
+                    Node::Power(inner, power) if whole(power).is_some_and(|count| count > 1) => {
+                        self.operation(&inner.pow(&-power))
+                    }
+                    _ => Operation::Reciprocal(self.argument(base)),
+                },
                 Some(2) => Operation::Square(self.argument(base)),
                 Some(count) => {
                     let base = if count < 0 { self.argument(&base.recip()) } else { self.argument(base) };

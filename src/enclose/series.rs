@@ -11,6 +11,12 @@ use crate::number::{End, Interval};
 
 type Series<E> = [Interval<E>];
 
+/// Shorter sums are rounded term by term, which keeps exact slopes and bends exact.
+const LONG: usize = 8;
+
+/// A function's value and slope at the constant term of its argument.
+pub type Start<E> = (Interval<E>, Interval<E>);
+
 pub struct Arithmetic<'a> {
     pub monomials: &'a Monomials,
     pub precision: u32,
@@ -20,8 +26,8 @@ impl Arithmetic<'_> {
     /// Coefficient `k` of `(a − a₀)·b`.
     #[inline]
     fn convolve<E: End>(&self, k: usize, a: &Series<E>, b: &Series<E>) -> Interval<E> {
-        let pairs = self.monomials.pairs[k].iter().filter(|(i, j)| !a[*i].is_zero() && !b[*j].is_zero());
-        pairs.map(|(i, j)| &a[*i] * &b[*j]).reduce(|sum, term| &sum + &term).unwrap_or_else(Interval::zero)
+        let pairs = &self.monomials.pairs[k];
+        Interval::dot(pairs.iter().map(|(i, j)| (&a[*i], &b[*j])), pairs.len() >= LONG)
     }
 
     /// Coefficient `k` of the `y` with `Dy = slope · rate`.
@@ -40,15 +46,26 @@ impl Arithmetic<'_> {
     pub fn product<E: End>(&self, y: &mut Series<E>, a: &Series<E>, b: &Series<E>) {
         y[0] = &a[0] * &b[0];
         for k in 1..y.len() {
-            y[k] = &(&a[0] * &b[k]) + &self.convolve(k, a, b);
+            let rest = self.convolve(k, a, b);
+            y[k] = match (b[k].is_zero(), rest.is_zero()) {
+                (true, _) => rest,
+                (_, true) => &a[0] * &b[k],
+                _ => &(&a[0] * &b[k]) + &rest,
+            };
         }
+    }
+
+    /// The product with a constant.
+    pub fn scale<E: End>(&self, y: &mut Series<E>, factor: &Interval<E>, u: &Series<E>) {
+        y.iter_mut().zip(u).for_each(|(y, u)| *y = if u.is_zero() { Interval::zero() } else { factor * u });
     }
 
     pub fn square<E: End>(&self, y: &mut Series<E>, u: &Series<E>) {
         y[0] = u[0].square();
         for (coefficient, pairs) in y.iter_mut().zip(&self.monomials.pairs).skip(1) {
-            let mixed = pairs.iter().filter(|(i, j)| i >= j);
-            *coefficient = mixed.map(|&(i, j)| if i == j { u[i].square() } else { (&u[i] * &u[j]).times(2) }).sum();
+            let mixed = pairs.iter().filter(|(i, j)| i > j).map(|(i, j)| (&u[*i], &u[*j]));
+            let twice = Interval::dot(mixed, pairs.len() >= LONG).times(2);
+            *coefficient = pairs.iter().find(|(i, j)| i == j).iter().fold(twice, |sum, (i, _)| &sum + &u[*i].square());
         }
     }
 
@@ -106,14 +123,11 @@ impl Arithmetic<'_> {
         }
     }
 
-    /// A function whose slope follows from lower coefficients. `spare` has twice the length of `y`.
-    pub fn recurrent<E: End>(&self, y: &mut Series<E>, function: Function, u: &Series<E>, spare: &mut Series<E>) {
+    pub fn start<E: End>(&self, function: Function, argument: &Interval<E>) -> Start<E> {
         use Function::{Cos, Cosh, Exp, Sigmoid, Sin, Sinh, Tan};
-        let (rate, slope) = spare.split_at_mut(y.len());
-        self.differentiate(rate, u);
-        let argument = u[0].widen(self.precision);
+        let argument = argument.widen(self.precision);
         let at = |function: Function| image(function, &argument, self.precision);
-        (y[0], slope[0]) = match function {
+        match function {
             Sin => argument.sin_cos(),
             Cos => {
                 let (sin, cos) = argument.sin_cos();
@@ -125,7 +139,22 @@ impl Arithmetic<'_> {
             Tan => (at(Tan), at(Cos).square().recip()),
             Sigmoid => (at(Sigmoid), argument.over(2).cosh().square().recip().over(4)),
             _ => (at(function), at(Cosh).square().recip()),
-        };
+        }
+    }
+
+    /// A function whose slope follows from lower coefficients. `spare` has twice the length of `y`.
+    pub fn recurrent<E: End>(
+        &self,
+        y: &mut Series<E>,
+        function: Function,
+        u: &Series<E>,
+        start: Start<E>,
+        spare: &mut Series<E>,
+    ) {
+        use Function::{Cos, Cosh, Exp, Sigmoid, Sin, Sinh, Tan};
+        let (rate, slope) = spare.split_at_mut(y.len());
+        self.differentiate(rate, u);
+        (y[0], slope[0]) = start;
         for k in 1..y.len() {
             y[k] = self.step(k, rate, if function == Exp { y } else { slope });
             if self.monomials.degree(k) == self.monomials.degree(y.len() - 1) {

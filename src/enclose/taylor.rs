@@ -11,11 +11,11 @@ use smallvec::SmallVec;
 use super::monomials::Monomials;
 use super::natural::{any_power, at_precision, image};
 use super::program::{Operation, Program};
-use super::series::Arithmetic;
+use super::series::{Arithmetic, Start};
 use super::{Linear, Side};
 use crate::budget::{self, Exhausted};
 use crate::expr::{Expr, Function, Switch, Symbol};
-use crate::number::{End, Interval, Signs};
+use crate::number::{End, Float, Interval, Signs};
 
 /// What is known of a function on a closed box, and so which coefficients can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +71,7 @@ fn evaluate<E: End>(
             }
         }
         Operation::Product(a, b) => arithmetic.product(y, of(a), of(b)),
+        Operation::Scaled(factor, u) => arithmetic.scale(y, &of(factor)[0], of(u)),
         Operation::Square(u) => arithmetic.square(y, of(u)),
         Operation::Reciprocal(u) => arithmetic.reciprocal(y, of(u)),
         Operation::WholePower(u, exponent, multiplied) => {
@@ -84,7 +85,9 @@ fn evaluate<E: End>(
                 y[0] = any_power(&of(base)[0], &of(exponent)[0]);
             }
         }
-        Operation::Recurrent(function, u) => arithmetic.recurrent(y, *function, of(u), spare),
+        Operation::Recurrent(function, u) => {
+            arithmetic.recurrent(y, *function, of(u), arithmetic.start(*function, &of(u)[0]), spare)
+        }
         Operation::Antiderivative(function, u, slope) => {
             arithmetic.antiderivative(y, *function, of(u), of(slope), spare)
         }
@@ -128,9 +131,7 @@ impl<E: End> Taylor<E> {
                     0
                 }
                 Operation::Sum(terms) => terms.len() * monomials.count(),
-                Operation::Product(first, _) if matches!(program.operations[*first], Operation::Constant(_)) => {
-                    pairs / 4 + monomials.count()
-                }
+                Operation::Scaled(..) => 2 * monomials.count(),
                 Operation::Product(..) | Operation::Square(_) | Operation::Reciprocal(_) => 2 * pairs + 2,
                 Operation::Recurrent(..) | Operation::Antiderivative(..) | Operation::Power(..) => 4 * pairs + 60,
                 _ => 2 * monomials.count(),
@@ -165,7 +166,7 @@ impl<E: End> Taylor<E> {
         match &self.program.operations[slot] {
             Operation::Constant(_) | Operation::Variable(_) => Analytic,
             Operation::Sum(terms) => terms.iter().map(of).min().unwrap_or(Analytic),
-            Operation::Product(a, b) => of(a).min(of(b)),
+            Operation::Product(a, b) | Operation::Scaled(a, b) => of(a).min(of(b)),
             Operation::Square(u) | Operation::WholePower(u, ..) => of(u),
             Operation::Reciprocal(u) => of(u).min(only_if(value(u).signs().within(Signs::NONZERO))),
             Operation::Power(u, exponent) => of(u).min(match (value(u).signs(), value(exponent).signs()) {
@@ -245,21 +246,55 @@ impl<E: End> Taylor<E> {
         Ok(self.expansion(self.program.result, bounded))
     }
 
+    /// The signs by which a slot goes at the centre. `None` for a switch that is too close to tell.
+    fn central_signs(&self, slot: usize) -> Option<Signs> {
+        let Operation::Switch(switch, _) = &self.program.operations[slot] else { return Some(Signs::ANY) };
+        let signs = self.center[switch.test * self.monomials.lower].signs();
+        (switch.resolve(signs).is_some() && !(switch.continuous && signs.meets(Signs::ZERO))).then_some(signs)
+    }
+
     /// The mean of the Taylor polynomial alone, on a box where the function is known to be
     /// analytic. `None` where a switch is too close to the centre to tell its branch.
     pub fn polynomial_mean(&mut self, sides: &[Side<E>]) -> Result<Option<Interval<E>>, Exhausted> {
         budget::spend(self.cost / 2)?;
         for slot in 0..self.program.operations.len() {
-            let mut signs = Signs::ANY;
-            if let Operation::Switch(switch, _) = &self.program.operations[slot] {
-                signs = self.center[switch.test * self.monomials.lower].signs();
-                if switch.resolve(signs).is_none() || switch.continuous && signs.meets(Signs::ZERO) {
-                    return Ok(None);
-                }
-            }
+            let Some(signs) = self.central_signs(slot) else { return Ok(None) };
             self.advance(slot, sides, false, signs);
         }
         Ok(Some(self.expansion(self.program.result, true).polynomial_mean()))
+    }
+}
+
+impl Taylor<f64> {
+    /// The same mean, with every value at the centre from MPFR and only the recurrences in `f64`.
+    /// The sine of a large number loses its digits in the value, and a recurrence loses few.
+    /// `values` is the same function to first order, and `precise` the same box.
+    pub fn seeded_mean(
+        &mut self,
+        sides: &[Side<f64>],
+        values: &mut Taylor<Float>,
+        precise: &[Side<Float>],
+    ) -> Result<Option<Interval<f64>>, Exhausted> {
+        budget::spend(self.cost / 2 + values.cost / 2)?;
+        let (length, program) = (self.monomials.lower, Arc::clone(&self.program));
+        for (slot, operation) in program.operations.iter().enumerate() {
+            let Some(signs) = values.central_signs(slot) else { return Ok(None) };
+            if let Operation::Recurrent(function, u) = operation {
+                let in_mpfr = Arithmetic { monomials: &values.monomials, precision: values.precision };
+                let (value, slope) = in_mpfr.start(*function, &values.center[*u]);
+                let start: Start<f64> = (value.to_fast(), slope.to_fast());
+                values.center[slot] = value;
+                let (earlier, rest) = self.center.split_at_mut(slot * length);
+                let (y, u) = (&mut rest[..length], &earlier[u * length..][..length]);
+                let arithmetic = Arithmetic { monomials: &self.monomials, precision: self.precision };
+                arithmetic.recurrent(y, *function, u, start, &mut self.spare);
+            } else {
+                values.advance(slot, precise, false, signs);
+                self.advance(slot, sides, false, signs);
+                self.center[slot * length] = values.center[slot].to_fast();
+            }
+        }
+        Ok(Some(self.expansion(program.result, true).polynomial_mean()))
     }
 }
 
@@ -379,6 +414,32 @@ impl<E: End> Expansion<'_, E> {
         }
     }
 
+    /// The mean over points of the box that lie symmetrically on each axis, where `u²` has these means.
+    pub fn symmetric_mean(&self, squares: &[Interval<E>]) -> Interval<E> {
+        let term = |k: usize| match (self.monomials.factors[k].as_slice(), self.coefficient(k)) {
+            ([first, second], coefficient) if first == second => coefficient * &squares[*first],
+            (_, coefficient) if self.monomials.even[k] => coefficient.hull(&Interval::zero()),
+            // A term and its mirror image cancel, as far as they have one coefficient.
+            (_, coefficient) => coefficient.spread().over(2),
+        };
+        let change = match self.smoothness {
+            Smoothness::Rough => return self.range().clone(),
+            Smoothness::Continuous => self.whole[1..=self.variables()].iter().map(|slope| slope.spread().over(2)).sum(),
+            Smoothness::Analytic => (1..self.monomials.count()).map(term).sum(),
+        };
+        self.range().meet(&(self.at_center() + &change))
+    }
+
+    /// A bound on the mean size of the odd part of the terms beyond the linear ones. A term of even
+    /// degree has one only as far as its coefficient differs between `u` and `−u`.
+    fn odd_rest(&self) -> Interval<E> {
+        let term = |k: usize| match self.monomials.degree(k) % 2 {
+            0 => self.coefficient(k).spread().over(2 * self.monomials.moments[k]),
+            _ => self.coefficient(k).symmetric().over(self.monomials.moments[k]),
+        };
+        (1 + self.variables()..self.monomials.count()).map(term).sum()
+    }
+
     /// The function on a bounded box as an affine one and a rest.
     pub fn linear(&self) -> Linear<E> {
         let axes = 1..=self.variables();
@@ -393,6 +454,8 @@ impl<E: End> Expansion<'_, E> {
             }
             _ => (self.range().clone(), axes.map(|_| Interval::zero()).collect(), Interval::zero()),
         };
-        Linear { value: &value + &rest, slopes, mean: self.mean() }
+        let value = &value + &rest;
+        let odd = if self.smoothness == Smoothness::Analytic { self.odd_rest() } else { value.spread().over(2) };
+        Linear { value, slopes, mean: self.mean(), odd: odd.upper }
     }
 }

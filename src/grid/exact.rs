@@ -1,9 +1,8 @@
 //! Norms by the exact calculus, cell by cell. In one input, cells that are alike count once.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
-use super::{Design, Index, Norm, Pulse};
+use super::{Design, Index, Norm, Pulse, threads};
 use crate::algebra::Stop;
 use crate::analysis::{Trouble, Value, as_bindings, measure};
 use crate::budget;
@@ -18,6 +17,8 @@ const SMALL_GRID: [usize; 3] = [20_000, 256, 125];
 /// Irrational heights make every cell much dearer.
 const SMALL_IRRATIONAL_GRID: usize = 8;
 const SMALL_CURVED_GRID: usize = 100;
+/// So many cells of a network in one input are not worth a second thread.
+const FEW_RUNS: usize = 16;
 
 /// Consecutive cells on which a norm's share is the same, and `|g|` is affine.
 pub struct Run {
@@ -48,7 +49,10 @@ impl Design {
         let (order, function) = (Assumptions::none(), &self.target.function);
         let interval = Assumptions::of_frame(&as_frame(self))?.ok_or(Stop::Exhausted)?;
         let (cell, variables) = interval.polyhedron().expect("an interval is a polyhedron");
-        let margin = self.overlap().1 + 1u8;
+        // A cell is like the next if all that it depends on lies in the piece. At a jump the ends of a piece do not count.
+        let (back, forth) =
+            if matches!(norm, Norm::NetworkL1 | Norm::TotalL1) { self.overlap() } else { Default::default() };
+        let margin = u8::from(function.has(Feature::Jump));
         let (mut runs, mut next) = (Vec::new(), Integer::new());
         let singles = |runs: &mut Vec<Run>, from: &Integer, to: &Integer| {
             let count = Integer::from(to - from)
@@ -61,16 +65,14 @@ impl Design {
         Partition::new(&function.abs(), &true.into(), variables, Coverage::AlmostEverywhere, &order)?.each(
             cell,
             |leaf| {
-                let ends = leaf
-                    .cell
-                    .vertices()
-                    .filter_map(|vertex| vertex[0].rational())
-                    .map(|end| (end.clone() * &self.cells).floor().into_numer_denom().0);
+                let ends =
+                    leaf.cell.vertices().filter_map(|vertex| vertex[0].rational()).map(|end| end.clone() * &self.cells);
                 let (Some((lower, upper)), Piece::Affine(affine)) = (ends.sorted().collect_tuple(), &*leaf.piece)
                 else {
                     return Err(Stop::Exhausted);
                 };
-                let (first, end) = (lower + &margin, upper - &margin);
+                let (lower, upper) = (lower.ceil().into_numer_denom().0, upper.floor().into_numer_denom().0);
+                let (first, end) = (lower - &back + margin, upper - &forth - margin);
                 let is_alike = self.pulse == Pulse::Shifted
                     || affine.as_constant().is_some()
                     || !matches!(norm, Norm::NetworkL1 | Norm::TotalL1);
@@ -124,12 +126,12 @@ impl Design {
             let quantity = kind.of(&self.difference(norm, &run.first)?, &as_bindings(&self.frame(&run.first)));
             Ok(measure(&quantity, &Assumptions::none(), digits).map_err(Trouble::stop)?.value)
         };
-        let mut values = Vec::new();
+        let (mut values, is_small) = (Vec::new(), runs.len() <= FEW_RUNS && self.dimension() == 1 && self.is_network());
         // Batches keep a run of dear cells from overspending by much, whatever the number of threads.
         for batch in runs.chunks(32) {
             let allowance = budget::left() / (runs.len() - values.len()).min(batch.len()) as u64;
             let results: Vec<(Result<Value, Stop>, u64)> =
-                batch.par_iter().map(|run| budget::separately(allowance, || one(run))).collect();
+                threads::each(batch, is_small, |run| budget::separately(allowance, || one(run)));
             budget::spend(results.iter().map(|result| result.1 as usize).sum())?;
             values.extend(results.into_iter().map(|result| result.0).collect::<Result<Vec<_>, _>>()?);
         }

@@ -48,7 +48,7 @@ pub(super) fn side<E: End>(lower: &Rational, upper: &Rational, precision: u32) -
 
 impl Design {
     /// A block's part of the mean absolute height. Its sample points lie evenly about their
-    /// centre, so the linear terms of the Taylor form cancel.
+    /// centre, so the odd terms of the Taylor form cancel.
     fn share<E: End>(&self, block: &Block, taylor: &mut Taylor<E>, precision: u32) -> Result<Interval<E>, Exhausted> {
         budget::spend(30 * self.dimension())?;
         let sides = block
@@ -58,12 +58,10 @@ impl Design {
             .map(|(first, last)| side(&self.sample_at(first), &self.sample_at(last), precision))
             .collect_vec();
         let form = taylor.expand(&sides)?;
-        let linear = form.linear();
-        let mean = linear
-            .slopes
-            .iter()
-            .fold(linear.value.clone(), |mean, slope| &mean + &slope.spread().over(2))
-            .meet(form.range());
+        // For n evenly spaced points from −1 to 1. A single point has a flat side, on which nothing varies.
+        let square = |n: Integer| Rational::from((n.clone() + 1u8, (n - 1u8).max(1.into()) * 3u8));
+        let squares = block.lengths().map(|length| Interval::rational(&square(length), precision)).collect_vec();
+        let mean = form.symmetric_mean(&squares);
         let mean = if form.range().signs() == Signs::ANY {
             Interval::new(mean.abs().lower, form.range().magnitude())
         } else {
@@ -73,7 +71,7 @@ impl Design {
     }
 
     pub(super) fn enclosed_heights<E: End>(&self, digits: u32, precision: u32) -> Enclosure {
-        let order = Taylor::<E>::order_for_ranges(self.dimension()).min(3);
+        let order = if self.dimension() <= 4 { 3 } else { Taylor::<E>::order_for_ranges(self.dimension()) };
         let mut taylor = Taylor::<E>::new(&self.target.function, &self.target.inputs, order, precision);
         let whole = Block::whole(self);
         let Ok(first) = self.share(&whole, &mut taylor, precision) else { return Enclosure::nonnegative() };

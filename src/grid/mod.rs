@@ -1,11 +1,15 @@
 //! The lecture's construction: a grid, a staircase `h` on it, the network `f`, and their errors.
 
 mod bump;
+mod convex;
 mod exact;
+mod gauge;
 mod heights;
+mod lattice;
 mod norms;
 mod stream;
 mod target;
+mod threads;
 mod tiles;
 mod uniform;
 mod units;
@@ -13,6 +17,7 @@ mod units;
 pub use bump::Formula;
 pub use norms::{Norm, Norms};
 pub use target::Target;
+pub use threads::start_threads;
 pub use units::MOST_UNITS;
 
 use std::sync::Arc;

@@ -1,20 +1,25 @@
 //! The norms of a design, each by the best route that its size allows.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
+use super::tiles::{Omitted, Tiling};
 use super::uniform::Uniform;
 use super::{Design, Index};
 use crate::analysis::Value;
 use crate::budget::{self, Effort};
-use crate::enclose::{FAST, precision_for};
+use crate::enclose::{self, FAST, precision_for};
 use crate::network::Activation;
-use crate::number::{Enclosure, Extended, Float, Rational};
+use crate::number::{Enclosure, End, Extended, Float, Interval, Rational};
 
 /// The most digits that are asked of `f64`, in which the errors are small differences.
 const FAST_DIGITS: u32 = 9;
 /// The most heights that are added exactly when they are fractions.
 const MOST_HEIGHTS: usize = 4096;
+/// So many cells are streamed sooner than a lattice is found among them.
+const FEW_CELLS: u32 = 100;
+/// With more cells in three inputs or more, the last of the usual digits takes seconds.
+const MANY_CELLS: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Norm {
@@ -54,11 +59,18 @@ pub struct Norms {
     /// The best value so far, and the digits that were aimed for.
     known: RefCell<BTreeMap<Norm, (Value, u32)>>,
     worst: RefCell<Option<Index>>,
+    tiling: OnceCell<Option<Tiling<f64>>>,
 }
 
 impl Norms {
     pub fn new(design: Design, effort: &Effort) -> Self {
-        Self { design, effort: effort.clone(), known: RefCell::default(), worst: RefCell::default() }
+        Self {
+            design,
+            effort: effort.clone(),
+            known: RefCell::default(),
+            worst: RefCell::default(),
+            tiling: OnceCell::new(),
+        }
     }
 
     /// The same grid with another γ. What does not depend on γ is kept.
@@ -90,6 +102,7 @@ impl Norms {
         let steps = match norm {
             _ if digits > Effort::NORM_DIGITS || self.effort.digits.is_some() => self.effort.steps,
             Norm::GridSup | Norm::AlphaSum if self.design.dimension() > 4 => self.effort.steps / 100,
+            _ if self.design.dimension() > 2 && self.design.count() > MANY_CELLS => self.effort.steps / 12,
             _ => self.effort.steps / 6,
         };
         let found = budget::separately(steps, || self.measure(norm, digits)).0;
@@ -137,21 +150,61 @@ impl Norms {
                 let exact = design.runs(norm, insist).and_then(|runs| {
                     budget::separately(self.effort.steps, || design.exact_l1(norm, &runs, digits)).0.ok()
                 });
-                exact.unwrap_or_else(|| {
-                    let fast = design
-                        .streamed::<f64>(norm, digits.min(FAST_DIGITS), FAST, &self.effort.progress)
-                        .unwrap_or(Enclosure::nonnegative());
-                    let is_rounding = !fast.is_sharp(digits)
-                        && fast.ends().is_some()
-                        && (insist || !fast.is_sharp(1) && fast.signs().single().is_some());
-                    let precise = is_rounding
-                        .then(|| design.streamed::<Float>(norm, digits, precision, &self.effort.progress))
-                        .flatten();
-                    let streamed = precise.map_or_else(|| fast.clone(), |precise| precise.meet(&fast));
-                    if streamed.is_sharp(digits) { streamed } else { streamed.meet(&self.implied(norm)) }.into()
-                })
+                match exact {
+                    Some(exact) if exact.enclosure.is_sharp(digits) => exact,
+                    Some(short) => short.meet(&self.enclosed_l1(norm, digits, precision).into()),
+                    None => self.enclosed_l1(norm, digits, precision).into(),
+                }
             }
         }
+    }
+
+    /// The network's tiles serve two norms, and so are cut on a budget of their own.
+    fn cut<E: End>(&self, precision: u32) -> Option<Tiling<E>> {
+        budget::separately(self.effort.steps / 6, || Tiling::network(&self.design, precision)).0.ok()
+    }
+
+    /// From a lattice of cells where there are many, and from every cell where that is not enough.
+    fn fast_l1(&self, norm: Norm, digits: u32) -> Option<Enclosure> {
+        let design = &self.design;
+        let tiling = match norm {
+            Norm::GridL1 => &Tiling::staircase(design.dimension()),
+            _ => self.tiling.get_or_init(|| self.cut(FAST)).as_ref()?,
+        };
+        let first = (design.count() > FEW_CELLS).then(|| design.on_lattice(norm, tiling, digits)).flatten();
+        let streamed = match &first {
+            Some(first) if first.is_sharp(digits) => None,
+            _ => design.streamed(norm, tiling, digits, FAST, &self.effort.progress),
+        };
+        Some(&first.into_iter().chain(streamed).reduce(|a, b| a.meet(&b))? + &self.beside(norm, tiling))
+    }
+
+    /// What the part without tiles adds. There `f − h` is the other bumps times their heights.
+    fn beside<E: End>(&self, norm: Norm, tiling: &Tiling<E>) -> Enclosure {
+        let Some(Omitted { volume, spill }) = tiling.omitted.clone() else { return Enclosure::zero() };
+        let values = enclose::range(&self.design.target.function, &|_| Interval::<f64>::between(0.0, 1.0), FAST);
+        let grid = if norm == Norm::TotalL1 { self.get(Norm::GridSup, 3).enclosure } else { Enclosure::zero() };
+        let bound = &(&values.abs().enclosure() * &Enclosure::point(spill)) + &(&grid * &Enclosure::point(volume));
+        Enclosure::new(Extended::zero(), bound.upper)
+    }
+
+    fn enclosed_l1(&self, norm: Norm, digits: u32, precision: u32) -> Enclosure {
+        let fast = self.fast_l1(norm, digits.min(FAST_DIGITS)).unwrap_or(Enclosure::nonnegative());
+        let is_rounding = !fast.is_sharp(digits)
+            && fast.ends().is_some()
+            && (digits > FAST_DIGITS || !fast.is_sharp(1) && fast.signs().single().is_some());
+        let precise = self.design.streamable::<Float>(precision).filter(|_| is_rounding).and_then(|_| {
+            let tiling = match norm {
+                Norm::GridL1 => Tiling::<Float>::staircase(self.design.dimension()),
+                _ => self.cut(precision)?,
+            };
+            Some(
+                &self.design.streamed(norm, &tiling, digits, precision, &self.effort.progress)?
+                    + &self.beside(norm, &tiling),
+            )
+        });
+        let found = precise.map_or_else(|| fast.clone(), |precise| precise.meet(&fast));
+        if found.is_sharp(digits) { found } else { found.meet(&self.implied(norm)) }
     }
 
     /// What the triangle inequality says of an L1 norm, given the others.

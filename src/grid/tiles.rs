@@ -3,15 +3,17 @@
 
 use itertools::Itertools;
 
-use super::Design;
+use super::{Design, Pulse};
 use crate::algebra::{Form, Stop};
 use crate::expr::{Expr, Range};
-use crate::number::{End, Interval, Rational};
+use crate::number::{End, Interval, Rational, factorial, ratio};
 use crate::order::Assumptions;
 use crate::piecewise::{Cell, Coverage, Partition, Piece};
 
 /// More bumps than this on one cell are not streamed.
 const MOST_BUMPS: usize = 400;
+/// The boxes around the tiles of one layer differ in volume by at most this power of two.
+const LAYER_BITS: f64 = 3.0;
 
 pub type Vector<E> = smallvec::SmallVec<[Interval<E>; 4]>;
 
@@ -22,7 +24,7 @@ pub enum Figure<E> {
     Simplex { vertices: Vec<Vector<E>>, volume: Interval<E> },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tile<E> {
     /// A box around the tile.
     pub around: Figure<E>,
@@ -32,11 +34,20 @@ pub struct Tile<E> {
     pub bumps: Vec<(usize, Vector<E>)>,
 }
 
-#[derive(Debug)]
+/// The part of a cell that has no tiles. The cell's own bump is 1 on it.
+#[derive(Clone, Debug, Default)]
+pub struct Omitted {
+    pub volume: Rational,
+    /// The integral over it of the other bumps.
+    pub spill: Rational,
+}
+
+#[derive(Clone, Debug)]
 pub struct Tiling<E> {
     /// The cells whose bumps matter, relative to this one.
     pub offsets: Vec<Vec<i64>>,
     pub tiles: Vec<Tile<E>>,
+    pub omitted: Option<Omitted>,
 }
 
 impl<E: End> Tiling<E> {
@@ -51,7 +62,37 @@ impl<E: End> Tiling<E> {
                 simplices: Vec::new(),
                 bumps: vec![(0, level)],
             }],
+            omitted: None,
         }
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.offsets[0].len()
+    }
+
+    /// How many boxes and simplices there are.
+    pub fn figures(&self) -> usize {
+        self.tiles.iter().map(|tile| tile.simplices.len().max(1)).sum()
+    }
+
+    /// The tiles in groups of about one thickness, each with its own cell and the bumps that reach it.
+    pub fn layers(&self) -> Vec<Self> {
+        let thinness = |tile: &&Tile<E>| (-tile.around.volume().upper.estimate().log2() / LAYER_BITS).round() as i64;
+        let layer = |mut tiles: Vec<Tile<E>>| {
+            let used = tiles.iter().flat_map(|tile| &tile.bumps).map(|bump| bump.0);
+            let own = self.offsets.iter().position(|offset| offset.iter().all(|step| *step == 0));
+            let kept = used.chain(own).sorted().dedup().collect_vec();
+            for bump in tiles.iter_mut().flat_map(|tile| &mut tile.bumps) {
+                bump.0 = kept.partition_point(|position| *position < bump.0);
+            }
+            Self {
+                offsets: kept.iter().map(|position| self.offsets[*position].clone()).collect(),
+                tiles,
+                omitted: None,
+            }
+        };
+        let groups = self.tiles.iter().sorted_by_key(thinness).chunk_by(thinness);
+        groups.into_iter().map(|(_, tiles)| layer(tiles.cloned().collect())).collect()
     }
 
     pub fn network(design: &Design, precision: u32) -> Result<Self, Stop> {
@@ -75,8 +116,6 @@ impl<E: End> Tiling<E> {
             )
         };
         let bumps = offsets.iter().map(bump).collect_vec();
-        let cube = Assumptions::of_frame(&inputs.iter().map(|input| (input.clone(), Range::unit())).collect())?
-            .ok_or(Stop::Exhausted)?;
         let partition =
             |function: &Expr| Partition::new(function, &true.into(), inputs, Coverage::AlmostEverywhere, &order);
         let mut singles: Vec<Partition<'_>> = bumps.iter().map(partition).try_collect()?;
@@ -105,10 +144,45 @@ impl<E: End> Tiling<E> {
             });
             Ok(Tile { around, simplices: simplices.collect(), bumps })
         };
-        let leaves =
-            partition(&Expr::sum(bumps.iter().cloned()))?.leaves(cube.polyhedron().ok_or(Stop::Exhausted)?.0)?;
-        Ok(Self { offsets, tiles: leaves.iter().map(|leaf| tile(&leaf.cell)).try_collect()? })
+        let (boxes, omitted) = boxes(design);
+        let (mut whole, mut tiles) = (partition(&Expr::sum(bumps.iter().cloned()))?, Vec::new());
+        for sides in boxes {
+            let region = Assumptions::of_frame(&inputs.iter().cloned().zip(sides).collect())?.ok_or(Stop::Exhausted)?;
+            for leaf in whole.leaves(region.polyhedron().ok_or(Stop::Exhausted)?.0)? {
+                tiles.push(tile(&leaf.cell)?);
+            }
+        }
+        Ok(Self { offsets, tiles, omitted })
     }
+}
+
+/// The boxes to be cut into tiles. In four inputs, outer pulses cut the parts where three ramps or
+/// more meet into thousands of simplices, and those parts are left out.
+fn boxes(design: &Design) -> (Vec<Vec<Range>>, Option<Omitted>) {
+    let (dimension, ramp) = (design.dimension(), design.gamma.clone() * &design.cells);
+    if dimension < 4 || design.pulse != Pulse::Outer || ramp >= ratio(1, 2) {
+        return (vec![vec![Range::unit(); dimension]], None);
+    }
+    let ends = [Rational::new(), ramp.clone(), 1u8 - ramp, Rational::from(1)];
+    let (mut boxes, mut omitted) = (Vec::new(), Omitted::default());
+    for parts in (0..dimension).map(|_| 0..3).multi_cartesian_product() {
+        let ramps = parts.iter().filter(|part| **part != 1).count();
+        if ramps < 3 {
+            boxes.push(
+                parts
+                    .iter()
+                    .map(|&part| Range::closed(ends[part].clone().into(), ends[part + 1].clone().into()))
+                    .collect(),
+            );
+            continue;
+        }
+        // The bump of a neighbour across j of the ramps is relu(1 − t₁ − … − tⱼ), whose mean is 1/(j + 1)!.
+        let neighbours = |j: usize| factorial(ramps) / (factorial(j) * factorial(ramps - j));
+        let volume: Rational = parts.iter().map(|&part| ends[part + 1].clone() - &ends[part]).product();
+        omitted.spill += (1..=ramps).map(|j| neighbours(j) / factorial(j + 1)).sum::<Rational>() * &volume;
+        omitted.volume += volume;
+    }
+    (boxes, Some(omitted))
 }
 
 impl<E: End> Figure<E> {

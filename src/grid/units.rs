@@ -20,8 +20,9 @@ impl Pulse {
     /// The four units of the pulse for `[a, b]`: weight, bias, and the sign with which each is added.
     fn units(self, a: &Expr, b: &Expr, gamma: &Expr) -> [(Expr, Expr, i32); 4] {
         let end = if self == Self::Outer { b + gamma } else { b.clone() };
-        [(a - gamma, 1), (a.clone(), -1), (&end - gamma, -1), (end, 1)]
-            .map(|(kink, sign)| (gamma.recip(), -&(&kink / gamma), sign))
+        let (back, weight, minus) = (-gamma, gamma.recip(), Expr::from(-1));
+        [(a + &back, 1), (a.clone(), -1), (&end + &back, -1), (end, 1)]
+            .map(|(kink, sign)| (weight.clone(), Expr::product([minus.clone(), kink, weight.clone()]), sign))
     }
 
     pub fn at(self, x: &Expr, a: &Expr, b: &Expr, gamma: &Expr) -> Expr {

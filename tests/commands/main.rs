@@ -15,6 +15,7 @@ mod fuzz;
 mod handouts;
 mod homework;
 mod language;
+mod large;
 mod network_file;
 mod networks;
 mod prove;

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rug::Rational;
 
-use crate::program::{assert_holds, confirm, eval_to, hair, power_of_ten};
+use crate::program::{assert_holds, assert_overlap, confirm, eval_to, hair, power_of_ten};
 use crate::random::*;
 use crate::support::ends;
 use crate::term::{Point, Term, number};
@@ -71,6 +71,22 @@ fn sign_changes(term: &Term, region: &Region) -> Vec<Rational> {
     };
     let changes = grid.tuple_windows().filter(|(left, right)| negative(left) != negative(right)).map(bisect);
     changes.chain(region.0[0].clone()).sorted().collect()
+}
+
+proptest! {
+    #![proptest_config(config(6))]
+
+    /// Doubles lose the twelfth digit of such a wave, and take only its values from MPFR. 20 digits come from MPFR alone.
+    #[test]
+    fn fast_waves_hold_the_integrals_of_the_precise_tier(
+        wave in select(&["sin", "cos"]),
+        weight in curve(1),
+        start in 5..=7,
+        shift in fraction(),
+    ) {
+        let integral = format!("integral({wave}(exp(x) + {shift}) * (4 + atan({weight})), x in [{start}, {start} + 1/7])");
+        assert_overlap(&eval_to(&integral, 12), &eval_to(&integral, 20), &integral);
+    }
 }
 
 proptest! {

@@ -15,5 +15,6 @@ mod term;
 mod construction;
 mod enclosures;
 mod formulas;
+mod lattice;
 mod networks;
 mod tight;
