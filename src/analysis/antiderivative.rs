@@ -3,16 +3,22 @@
 use itertools::Itertools;
 
 use super::setting::Setting;
+use super::trace::sample;
 use crate::algebra::{Form, Order, Poly, Root, Univariate};
 use crate::enclose::{FAST, Tail};
 use crate::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::number::{Interval, Signs, ratio};
 use crate::order::{Assumptions, End, toward};
+use crate::piecewise::Affine;
 
 /// How often a term is integrated by parts.
 const MOST_PARTS: u32 = 8;
 /// A normal form with a longer denominator is dear to reduce, and no guess comes of it.
 const MOST_DIVISOR_TERMS: usize = 32;
+
+/// The samples in which a root is looked for, and how simple it has to be.
+const SAMPLES: u8 = 48;
+const LARGEST_DENOMINATOR: u8 = 24;
 
 /// A function of an inner one: that one, and an antiderivative with respect to it.
 fn outer(factor: &Expr, x: &Symbol, order: &Assumptions) -> Option<(Expr, Expr)> {
@@ -26,6 +32,12 @@ fn outer(factor: &Expr, x: &Symbol, order: &Assumptions) -> Option<(Expr, Expr)>
         Node::Apply(Sigmoid, u) => (u, u.apply(Softplus)),
         Node::Apply(Tanh, u) => (u, u.apply(Cosh).apply(Ln)),
         Node::Apply(Ln, u) => (u, &(u * factor) - u),
+        Node::Power(u, outside)
+            if let Node::Power(base, inside) = u.node()
+                && (inside * outside).number().is_some() =>
+        {
+            return outer(&base.pow(&(inside * outside)), x, order);
+        }
         Node::Power(u, exponent) if exponent.is(-1) => {
             let poly = order.form(u).ok()?.polynomial()?;
             let [c, b, a] = [0, 1, 2].map(|power| poly.coefficient(&x.into(), power).to_expr());
@@ -81,6 +93,29 @@ fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
     Some(Expr::sum(constant)).filter(|limit| vanishes && limit.is_constant() && !limit.has(Feature::Enclosed))
 }
 
+/// Where samples change sign inside an interval, if each such place is close to a simple fraction or to one of π.
+fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> Option<Vec<Expr>> {
+    let [from, to] = [lower, upper].map(|end| sample(end, &[], &[]));
+    let is_positive = |at: f64| sample(function, std::slice::from_ref(x), &[at]) > 0.0;
+    let samples = (0..SAMPLES)
+        .map(|step| from + (to - from) * (f64::from(step) + 0.493) / f64::from(SAMPLES))
+        .map(|at| (at, is_positive(at)));
+    let root = |((mut left, sign), (mut right, _)): ((f64, bool), (f64, bool))| {
+        for _ in 0..40 {
+            let middle = left.midpoint(right);
+            *(if is_positive(middle) == sign { &mut left } else { &mut right }) = middle;
+        }
+        let multiples = [(1.0, 1.into()), (std::f64::consts::PI, Expr::pi())]
+            .into_iter()
+            .cartesian_product(1..=LARGEST_DENOMINATOR);
+        multiples.into_iter().find_map(|((size, unit), bottom): ((f64, Expr), u8)| {
+            let top = left / size * f64::from(bottom);
+            ((top - top.round()).abs() < 1e-9).then(|| &Expr::ratio(top.round() as i64, bottom.into()) * &unit)
+        })
+    };
+    samples.tuple_windows().filter(|(left, right)| left.1 != right.1).map(root).collect()
+}
+
 impl Setting<'_> {
     /// The integral of `|p|`, where an antiderivative is rational at each irrational root of `p`:
     /// it is so when its remainder by the root's factor is a constant.
@@ -103,6 +138,19 @@ impl Setting<'_> {
         Some(values.windows(2).map(|pair| Form::from((pair[1].clone() - &pair[0]).abs())).sum())
     }
 
+    /// The integral of `|f|`, cut where `f` seems to change sign at simple numbers. Each part shows its own sign.
+    fn between_guesses(&self, inside: &Expr, x: &Symbol) -> Option<Form> {
+        let range = self.cell.ranges(self.order).ok()?.swap_remove(0);
+        let cuts = simple_roots(inside, x, range.ends()?).filter(|cuts| !cuts.is_empty())?;
+        let (mut rest, mut parts) = (self.cell.clone(), Vec::new());
+        for cut in cuts {
+            let beyond = Affine::of(&self.order.form(&(&Expr::from(x) - &cut)).ok()?, &self.variables)?;
+            parts.push(rest.cut(&beyond, Signs::NEGATIVE, self.order).ok()??);
+            rest = rest.cut(&beyond, Signs::POSITIVE, self.order).ok()??;
+        }
+        parts.into_iter().chain([rest]).map(|cell| Self { cell, ..self.clone() }.by_antiderivative()).sum()
+    }
+
     /// The exact integral of a curved function of one variable, if an antiderivative is found.
     pub fn by_antiderivative(&self) -> Option<Form> {
         let ([x], true) = (self.variables.as_slice(), self.given.is(1)) else { return None };
@@ -113,7 +161,9 @@ impl Setting<'_> {
             Node::Apply(Function::Abs, inner) => {
                 let signs =
                     inside.as_ref().and_then(|inside| Some(inside.signs(&inside.form(inner).ok()?) & Signs::NONZERO));
-                let Some(sign) = signs?.single() else { return self.between_roots(inner, x) };
+                let Some(sign) = signs?.single() else {
+                    return self.between_roots(inner, x).or_else(|| self.between_guesses(inner, x));
+                };
                 &Expr::from(sign as i32) * inner
             }
             _ => self.function.clone(),

@@ -32,7 +32,7 @@ pub use steep::{Pair, exceeds};
 pub use trace::{Trace, faces, sample, trace};
 pub use undefined::{check_defined, undefined};
 pub use value::{Evidence, Measured, Place, Row, Value};
-pub use witness::{Witness, agreeing, holds_at};
+pub use witness::{Witness, agreeing, holds_at, simple_points};
 
 use crate::algebra::Stop;
 use crate::budget::Exhausted;

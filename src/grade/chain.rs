@@ -2,11 +2,14 @@
 
 use itertools::Itertools;
 
+use super::check::value_at;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
 use super::reading::Reading;
 use super::task::{Key, Task};
+use crate::expr::Expr;
 use crate::notation::{Shape, Term};
 use crate::number::Signs;
+use crate::proof::Sides;
 
 /// The same text for terms that differ only in the order and grouping of sums and products.
 fn spelling(term: &Term) -> String {
@@ -44,8 +47,13 @@ impl Task<'_> {
         let link =
             Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
                 .into();
-        let is_false = |at: Counterexample| Flaw::FalseLink { number: position + 1, link, at };
-        let holds = self.domain.holds(&sides[0].claimed(relation, &sides[1]), sides, is_false);
+        let is_false = |Counterexample { point, .. }| {
+            let [left, right] = [0, 1].map(|side| value_at(&sides[side], &point));
+            let is_known = sides.iter().flat_map(Expr::symbols).all(|symbol| point.contains_key(symbol));
+            let at = Counterexample { sides: is_known.then_some(Sides { left, relation, right }), point };
+            Flaw::FalseLink { number: position + 1, link, at }
+        };
+        let holds = self.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
         // Each link passes over the points at which a side has no value, so those must be few.
         all([holds, self.domain.has_values(&sides[1], &(&start.value + &self.check.key[0].value))])
     }
@@ -56,7 +64,9 @@ impl Task<'_> {
         // A chain may be written from its end back to its start.
         let (mut first, mut last, mut implied) =
             (0, reading.links.len(), reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link)));
-        if spellings[first] != from && spellings[last] == from {
+        let is_start =
+            |position: usize| self.domain.proves(&reading.values[position].compare(Signs::ZERO, &start.value));
+        if spellings[first] != from && (spellings[last] == from || !is_start(first) && is_start(last)) {
             (first, last, implied) = (last, first, -implied);
         }
         let end = |position: usize, wanted: &Key, flaw: Flaw| {

@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::domain::{metered, outcome};
 use super::limits::Limits;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
-use super::task::{ANSWER, Check, Key, Task};
+use super::reading::Reading;
+use super::task::{ANSWER, Check, Key, Task, is_coordinate};
 use crate::analysis::Value;
-use crate::expr::{Expr, Measure, Point, Symbol};
+use crate::expr::{Expr, Feature, Measure, Point, Symbol};
 use crate::notation::{Shape, Term};
 use crate::number::{Enclosure, Signs};
 use crate::proof::evaluate;
@@ -17,7 +18,7 @@ use crate::syntax::Assertion;
 
 const DIGITS: u32 = 8;
 
-fn value_at(function: &Expr, point: &Point) -> Value {
+pub fn value_at(function: &Expr, point: &Point) -> Value {
     let there = function.at(point);
     let measured =
         || evaluate(&there, &true.into(), DIGITS).map_or(Enclosure::ENTIRE.into(), |evaluation| evaluation.value());
@@ -31,7 +32,8 @@ impl Task<'_> {
         Some(Doubt::Stray(symbol.to_string()).into())
     }
 
-    fn difference(&self, answer: &Expr, key: &Expr, point: Point) -> Flaw {
+    fn difference(&self, answer: &Expr, key: &Expr, mut point: Point) -> Flaw {
+        point.retain(|symbol, _| answer.uses(symbol) || key.uses(symbol) || self.inputs.contains(symbol));
         let values = [answer, key].map(|function| value_at(function, &point));
         if key.is_constant() && answer.is_constant() {
             return Flaw::Value(values[0].against(&values[1]).single());
@@ -118,15 +120,15 @@ impl Task<'_> {
         all(partial).map_err(|_| Doubt::Undecided("it lacks a value at some points, which may matter").into())
     }
 
-    fn is_network(&self, limits: &Limits, answer: &Expr) -> Outcome {
+    fn is_network(&self, limits: &Limits, reading: &Reading) -> Outcome {
         let limits = Limits {
             activation: limits.activation.or(self.check.network.as_ref().map(Limits::unit)),
             ..limits.clone()
         };
-        let usual =
-            self.inputs.iter().filter(|input| ["x", "y", "z"].contains(&input.parts().0)).cloned().collect_vec();
+        let usual = self.inputs.iter().filter(|input| is_coordinate(input)).cloned().collect_vec();
         let is_guess = self.question.inputs.is_empty() && usual.len() < self.inputs.len();
-        limits.check(answer, &self.inputs).map_err(|finding| match is_guess && limits.check(answer, &usual).is_ok() {
+        let check = |inputs: &[Symbol]| limits.check(&reading.values[0], &reading.widths, inputs);
+        check(&self.inputs).map_err(|finding| match is_guess && check(&usual).is_ok() {
             true => {
                 Doubt::Undecided("it is a network only if some symbols are not inputs; `inputs` would say which are")
                     .into()
@@ -135,7 +137,8 @@ impl Task<'_> {
         })
     }
 
-    pub fn meets(&mut self, check: &Check, values: &[Expr]) -> Outcome {
+    pub fn meets(&mut self, check: &Check, reading: &Reading) -> Outcome {
+        let values = &reading.values;
         if values.len() != self.length {
             return Err(Flaw::Length { found: values.len(), wanted: self.length }.into());
         }
@@ -147,10 +150,16 @@ impl Task<'_> {
                 }
             })
         };
-        let shape = check.network.iter().map(|limits| self.is_network(limits, &values[0]));
+        let shape = check.network.iter().map(|limits| self.is_network(limits, reading));
         let so_far = all(shape.chain(values.iter().zip(&check.key).enumerate().map(entry)));
         // A quantity in a condition would take a stray symbol for its own variable.
-        let unread = self.stray(values).filter(|_| !check.accept.is_empty()).map(Err);
+        let infinite = || {
+            values
+                .iter()
+                .any(|value| value.has(Feature::Infinity))
+                .then(|| Doubt::Undecided("it is not a real number").into())
+        };
+        let unread = self.stray(values).or_else(infinite).filter(|_| !check.accept.is_empty()).map(Err);
         let conditions =
             check.accept.iter().filter(|_| unread.is_none()).map(|condition| self.satisfies(condition, values));
         all([so_far].into_iter().chain(unread.clone()).chain(conditions))

@@ -9,7 +9,7 @@ use crate::budget::{self, Effort};
 use crate::expr::{Binding, Expr, Feature, Measure, Node, Point, Range, Symbol};
 use crate::notation::{Binder, Term};
 use crate::number::{Rational, Signs};
-use crate::proof::{Claim, Fact, Ground, Verdict, judge};
+use crate::proof::{Claim, Fact, Ground, Probe, Verdict, judge};
 use crate::script::{Script, Unresolved};
 
 /// A question's `for` and `where`, as written and as resolved.
@@ -18,6 +18,8 @@ pub struct Domain {
     pub condition: Option<Term>,
     pub over: Vec<Binding>,
     pub given: Expr,
+    /// There is one once the question's symbols are known.
+    pub probe: Option<Probe>,
 }
 
 /// Charges all that `work` spends, on meters of its own too. Once nothing is left, it does not start.
@@ -84,7 +86,7 @@ fn loosened(condition: &Expr) -> Expr {
 
 impl Domain {
     pub fn everywhere() -> Self {
-        Self { binders: Vec::new(), condition: None, over: Vec::new(), given: true.into() }
+        Self { binders: Vec::new(), condition: None, over: Vec::new(), given: true.into(), probe: None }
     }
 
     pub fn new(script: &mut Script<'_>, binders: Vec<Binder>, condition: Option<Term>) -> Result<Self, Unresolved> {
@@ -92,7 +94,7 @@ impl Domain {
         script.distinct(&binders, &scope)?;
         let over = binders.iter().map(|binder| script.region(binder, &scope)).try_collect()?;
         let given = condition.as_ref().map_or(Ok(true.into()), |condition| script.condition(condition, &scope))?;
-        Ok(Self { binders, condition, over, given })
+        Ok(Self { binders, condition, over, given, probe: None })
     }
 
     pub fn region(&self) -> Expr {
@@ -115,6 +117,9 @@ impl Domain {
     }
 
     pub fn judge(&self, statement: &Expr) -> Result<Fact, Trouble> {
+        if let Some(fact) = self.probe.as_ref().and_then(|probe| probe.judge(statement)) {
+            return Ok(fact);
+        }
         let claim = Claim { statement: statement.clone(), over: self.over.clone(), given: self.given.clone() };
         metered(|| judge(&claim, Effort::DIGITS))?
     }

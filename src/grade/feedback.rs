@@ -119,10 +119,6 @@ impl Mark {
             .then(|| self.readings.iter().map(|reading| reading.shown(PLAIN)).unique().join("  or  "))
     }
 
-    fn flaw(&self) -> Option<&Flaw> {
-        if let Finding::Wrong(flaw) | Finding::Mistake(_, _, flaw) = &self.finding { Some(flaw) } else { None }
-    }
-
     fn data(&self, style: Style, reveals: bool) -> Data {
         let detail = match &self.finding {
             Finding::FollowsThrough(questions) => questions.join(" and "),

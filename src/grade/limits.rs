@@ -4,6 +4,7 @@ use super::fields::{Field, Read};
 use super::mark::{Doubt, Finding, Flaw};
 use crate::expr::{Expr, Function, Symbol};
 use crate::network::{self, Shape};
+use crate::number::Integer;
 
 const ACTIVATIONS: [(&str, Function); 6] = [
     ("relu", Function::Relu),
@@ -45,8 +46,8 @@ impl Limits {
         self.activation.unwrap_or(Function::Relu)
     }
 
-    /// Other symbols than the inputs are weights.
-    pub fn check(&self, answer: &Expr, inputs: &[Symbol]) -> Result<(), Finding> {
+    /// Other symbols than the inputs are weights. `widths` is those of the matrices, if the answer had any.
+    pub fn check(&self, answer: &Expr, widths: &[Integer], inputs: &[Symbol]) -> Result<(), Finding> {
         let is_foreign =
             |part: &Expr| part.uses_any(inputs) && network::activation(part).is_some_and(|own| own != self.unit());
         let shape = Shape::of_formula(answer, inputs)
@@ -56,6 +57,7 @@ impl Limits {
                 // A smooth unit may have been written out, as 1/(1 + exp(-x)).
                 _ => Doubt::Undecided("a part of it may be a unit that is written out").into(),
             })?;
+        let shape = if widths.is_empty() { shape } else { Shape { widths: widths.into(), ..shape } };
         let sizes = [shape.widths.len().into(), shape.neurons(), shape.width()];
         let excess = Self::SIZES.into_iter().zip(sizes).zip(self.most).find_map(|((size, found), most)| {
             most.filter(|most| found > *most).map(|most| Flaw::TooLarge { size, found: found.to_string(), most })

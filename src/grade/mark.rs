@@ -234,6 +234,10 @@ impl Mark {
         Self { grade, points: (grade != Grade::Review).then_some(points), finding, readings: Vec::new() }
     }
 
+    pub fn flaw(&self) -> Option<&Flaw> {
+        if let Finding::Wrong(flaw) | Finding::Mistake(_, _, flaw) = &self.finding { Some(flaw) } else { None }
+    }
+
     /// A finding that earns nothing by itself.
     pub fn of(finding: impl Into<Finding>) -> Self {
         Self::new(finding.into(), Points::NONE, Points::NONE)

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Points;
 use super::choice::letter;
 use super::fields::Read;
 use super::mark::{Doubt, Finding, Flaw, Grade, Mark, Outcome};
@@ -12,8 +11,10 @@ use super::paper::Paper;
 use super::question::Kind;
 use super::reading::Reading;
 use super::task::{Check, Task};
+use super::{Points, typed};
 use crate::budget;
 use crate::class::Response;
+use crate::expr::{Function, Node};
 use crate::notation::Term;
 
 const LONGEST_ANSWER: usize = 20_000;
@@ -45,17 +46,13 @@ impl Task<'_> {
     }
 
     fn mark_reading(&mut self, reading: &Reading) -> Mark {
-        let mut values = reading.values.as_slice();
-        let outcome = match (&self.question.kind, &self.construction) {
-            (Kind::Chain { relation, .. }, _) => {
-                values = &values[values.len() - 1..];
-                self.follows_steps(reading, *relation)
-            }
-            (_, Some(construction)) => self.follows_proof(construction, values),
-            _ => self.meets(&Rc::clone(&self.check), values),
+        let (outcome, result) = match (&self.question.kind, &self.construction) {
+            (Kind::Chain { relation, .. }, _) => (self.follows_steps(reading, *relation), &reading.last()),
+            (_, Some(construction)) => (self.follows_proof(construction, &reading.values), reading),
+            _ => (self.meets(&Rc::clone(&self.check), reading), reading),
         };
         // A mistake that the teacher has foreseen may have a symbol of its own.
-        match (self.award(outcome, |task, check| task.meets(check, values)), self.stray(&reading.values)) {
+        match (self.award(outcome, |task, check| task.meets(check, result)), self.stray(&reading.values)) {
             (Mark { finding: Finding::Wrong(_), .. }, Some(stray)) => Mark::of(stray),
             (mark, _) => mark,
         }
@@ -87,6 +84,19 @@ impl Task<'_> {
         (marks, readings)
     }
 
+    /// An answer that is wrong as it is read may be right as it was meant.
+    fn other_meaning(&self, text: &str, mark: &Mark) -> Option<&'static str> {
+        let has_e = self
+            .check
+            .key
+            .iter()
+            .any(|key| key.value.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Exp, _))));
+        let is_short = matches!(mark.flaw(), Some(Flaw::Length { .. })) && typed::has_loose_sign(text);
+        is_short
+            .then_some("a space may separate two entries")
+            .or_else(|| typed::other_meaning(&typed::unframed(text), has_e))
+    }
+
     /// The mark that all readings of an answer earn.
     pub fn mark(&mut self, text: &str) -> Mark {
         let (marks, readings) = budget::separately(self.script.effort.steps, || self.marks(text)).0;
@@ -94,7 +104,10 @@ impl Task<'_> {
             true => marks.into_iter().next().expect("an answer has a mark"),
             false => Mark::of(Doubt::Ambiguous),
         };
-        Mark { readings, ..mark }
+        let other = matches!(mark.finding, Finding::Wrong(_) | Finding::Mistake(..))
+            .then(|| self.other_meaning(text, &mark))
+            .flatten();
+        Mark { readings, ..other.map_or(mark, |meaning| Mark::of(Doubt::Undecided(meaning))) }
     }
 }
 
@@ -120,15 +133,15 @@ impl Paper<'_> {
         let (mut script, mut wrong) = (self.script.clone(), Vec::new());
         for ((name, source), response) in question.follows.iter().zip(earlier) {
             let (before, id) = (self.mark_alone(*source, response)?, questions[*source].id.clone());
-            match (before.grade, before.readings.as_slice()) {
+            match (before.grade, before.readings.iter().map(|reading| &reading.values).all_equal_value()) {
                 (Grade::Correct | Grade::Blank, _) => {}
-                (Grade::Incorrect | Grade::Partial, [reading]) => {
+                (Grade::Incorrect | Grade::Partial, Ok(values)) => {
                     let takes = script
                         .own_definitions()
                         .find(|definition| definition.name == *name)
                         .map_or(0, |definition| definition.parameters.len());
                     let inputs = self.task(*source)?.inputs.iter().take(takes).cloned().collect();
-                    script.bound.insert(name.clone(), (inputs, reading.values[0].clone()));
+                    script.bound.insert(name.clone(), (inputs, values[0].clone()));
                     wrong.push(id);
                 }
                 _ => return Ok(Mark { readings: mark.readings, ..Mark::of(Doubt::Waits(id)) }),

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::typed::{inside, split, unlabelled};
+use super::reading::Reading;
+use super::typed::{has_loose_sign, inside, split, unlabelled};
 use crate::diagnostic::Source;
 use crate::expr::{Expr, Function, Symbol};
 use crate::network::Network;
@@ -26,12 +27,7 @@ fn bracketed(text: &str) -> String {
 
 fn matrix(text: &str, read: &dyn Fn(&str) -> Result<Term, String>) -> Result<Matrix, String> {
     let entry = |text: &str| {
-        let is_split = |(gap, sign, next): (char, char, char)| gap == ' ' && "+-−".contains(sign) && next != ' ';
-        if text.chars().tuple_windows().any(is_split) {
-            Err(format!("`{text}` may be one entry or two"))
-        } else {
-            read(text)
-        }
+        if has_loose_sign(text) { Err(format!("`{text}` may be one entry or two")) } else { read(text) }
     };
     let body = inside(text, &BRACKETS).unwrap_or(text);
     let nested: Option<Vec<&str>> = split(body, ",").into_iter().map(|row| inside(row, &BRACKETS)).collect();
@@ -70,22 +66,28 @@ fn affine(weights: &[Term], inputs: &[Term], bias: Option<&Term>) -> Term {
     if terms.len() > 1 { Shape::Sum(terms).into() } else { terms.pop().unwrap_or(zero.into()) }
 }
 
-fn from_json(text: &str, inputs: &[Symbol]) -> Result<Term, String> {
+fn from_json(text: &str, inputs: &[Symbol]) -> Result<Reading, String> {
     let network = Network::from_json(&Source::new("the answer", text)).map_err(|fault| fault.message)?;
     if network.inputs != inputs.len() {
         return Err(format!("the number of its inputs is {}, and of the question's {}", network.inputs, inputs.len()));
     }
     let formula = network.apply(&inputs.iter().map(Expr::from).collect_vec());
-    formula.is_writable().then(|| formula.term()).ok_or_else(|| "the network is too large to write out".into())
+    formula
+        .is_writable()
+        .then(|| Reading::of_network(formula.term(), network.shape().widths))
+        .ok_or_else(|| "the network is too large to write out".into())
 }
 
-fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Function) -> Result<Term, String> {
+fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Function) -> Result<Reading, String> {
+    let mut widths = Vec::new();
     let (mut values, mut paths, mut layer) =
         (inputs.iter().map(|input| Expr::from(input).term()).collect_vec(), inputs.len(), 1);
     while let Some(weights) = named.remove(&format!("w{layer}")) {
         let weights = fitted(weights, values.len())
             .ok_or_else(|| format!("W{layer} needs a row for each unit, and in each row {} entries", values.len()))?;
-        let biases = named.remove(&format!("b{layer}")).map(|biases| biases.concat());
+        let is_zero =
+            |biases: &Vec<Term>| matches!(biases.as_slice(), [only] if only.shape == Shape::Number("0".into()));
+        let biases = named.remove(&format!("b{layer}")).map(|biases| biases.concat()).filter(|biases| !is_zero(biases));
         if biases.as_ref().is_some_and(|biases| biases.len() != weights.len()) {
             return Err(format!("b{layer} needs an entry for each of the {} rows of W{layer}", weights.len()));
         }
@@ -94,6 +96,7 @@ fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Fun
             return Err("the network is too large to write out".into());
         }
         let is_hidden = named.contains_key(&format!("w{layer}"));
+        widths.extend(is_hidden.then(|| weights.len().into()));
         let output = |(row, weights): (usize, &Vec<Term>)| {
             let sum = affine(weights, &values, biases.as_ref().map(|biases| &biases[row]));
             if is_hidden { Term::call(unit.name(), vec![sum]) } else { sum }
@@ -102,17 +105,21 @@ fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Fun
     }
     match named.into_keys().next() {
         Some(name) => Err(format!("`{name}` belongs to no layer: write W1, b1, W2, b2 and so on")),
-        None => values.into_iter().exactly_one().map_err(|_| "the last matrix needs exactly one row".into()),
+        None => values
+            .into_iter()
+            .exactly_one()
+            .map(|output| Reading::of_network(output, widths))
+            .map_err(|_| "the last matrix needs exactly one row".into()),
     }
 }
 
 /// `None` unless the text is a network file, or `W1 = …, b1 = …, W2 = …`.
-pub fn formula(
+pub fn reading(
     text: &str,
     inputs: &[Symbol],
     unit: Function,
     read: &dyn Fn(&str) -> Result<Term, String>,
-) -> Option<Result<Term, String>> {
+) -> Option<Result<Reading, String>> {
     if text.starts_with('{') && text.contains("\"layers\"") {
         return Some(from_json(text, inputs));
     }

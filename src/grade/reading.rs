@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::document::Style;
 use crate::expr::{Expr, Measure, Symbol};
 use crate::notation::{Shape, Term};
-use crate::number::Signs;
+use crate::number::{Integer, Signs};
 use crate::script::{Scope, is_network_of_prelude};
 use crate::syntax::{self, Query, Statement};
 
@@ -28,6 +28,8 @@ pub struct Reading {
     pub links: Vec<Signs>,
     /// Whether the first side of a chain was left out, and so is the question's.
     continues: bool,
+    /// The units of each hidden layer, if they were given as matrices. The formula drops those that are unused.
+    pub widths: Vec<Integer>,
 }
 
 type Read<T> = Result<T, Diagnostic>;
@@ -49,6 +51,15 @@ fn combinations(lists: Vec<Vec<Term>>) -> Read<Vec<Vec<Term>>> {
 impl Reading {
     pub fn of(terms: Vec<Term>) -> Self {
         Self { terms, ..Self::default() }
+    }
+
+    pub fn of_network(output: Term, widths: Vec<Integer>) -> Self {
+        Self { widths, ..Self::of(vec![output]) }
+    }
+
+    /// The end of a chain, as an answer by itself.
+    pub fn last(&self) -> Self {
+        Self { values: self.values.last().cloned().into_iter().collect(), ..Self::default() }
     }
 
     pub fn shown(&self, style: Style) -> String {
@@ -78,7 +89,10 @@ impl Task<'_> {
     pub fn formulas(&self, text: &str) -> Read<Vec<Term>> {
         let sides = |statements: Vec<Term>| match statements.into_iter().exactly_one() {
             Ok(Term { shape: Shape::Chain(first, links), .. }) if links.iter().all(|link| link.0 == Signs::ZERO) => {
-                Ok([*first].into_iter().chain(links.into_iter().map(|link| link.1)).collect())
+                // A network is rightly introduced by the function that was asked for.
+                let is_asked = self.check.network.is_some()
+                    && self.check.key.iter().any(|key| key.term.to_string() == first.to_string());
+                Ok((!is_asked).then_some(*first).into_iter().chain(links.into_iter().map(|link| link.1)).collect())
             }
             Ok(term) if term.is_condition() => Err(unreadable("it is a statement, and a value was asked for")),
             Ok(term) => Ok(vec![term]),
@@ -89,6 +103,7 @@ impl Task<'_> {
     }
 
     fn list(&self, text: &str) -> Read<Vec<Reading>> {
+        let text = &typed::paired(text).replace(" and ", ", ");
         let (label, rest) = typed::unlabelled(text);
         let is_one_label = !self.question.names.contains(&label.name) && !rest.contains('=');
         let mut entries =
@@ -97,7 +112,7 @@ impl Task<'_> {
             let is_named = |name: &String, label: &Label| *name == label.name || name == "k" && label.name == "cells";
             let named = |name: &String| entries.iter().find(|(label, _)| is_named(name, label)).cloned();
             let ordered: Option<Vec<_>> = self.question.names.iter().map(named).collect();
-            let unknown = || unreadable("the names of its entries are not those of the question");
+            let unknown = || unreadable("name each entry as the question does, or none, with commas between them");
             entries = ordered.filter(|ordered| ordered.len() == entries.len()).ok_or_else(unknown)?;
         }
         let entries: Vec<_> = entries.iter().map(|(_, entry)| self.formulas(entry)).try_collect()?;
@@ -109,7 +124,7 @@ impl Task<'_> {
 
     /// A line may go on from the one before it, or start by repeating its last side.
     fn chain(&self, text: &str, from: &Term) -> Read<Vec<Reading>> {
-        let text = typed::joined(&typed::unaligned(text));
+        let text = typed::joined(&typed::unaligned(text), false);
         let continues = text.starts_with(['=', '<', '>', '≤', '≥'])
             || [r"\le ", r"\leq", r"\ge ", r"\geq"].iter().any(|sign| text.starts_with(sign));
         let reading = |lines: Vec<Term>| {
@@ -139,7 +154,7 @@ impl Task<'_> {
             (Kind::Chain { .. }, Some(start)) => self.chain(text, &start.term),
             _ if self.length > 1 => self.list(text),
             _ => Ok(self
-                .formulas(typed::unlabelled(&typed::joined(text)).1)?
+                .formulas(typed::unlabelled(&typed::joined(text, true)).1)?
                 .into_iter()
                 .map(|term| Reading::of(vec![term]))
                 .collect()),
@@ -191,20 +206,32 @@ impl Task<'_> {
             terms.into_iter().exactly_one().map_err(|_| format!("`{text}` has several readings"))
         };
         if let Some(limits) = &self.check.network
-            && let Some(formula) = matrices::formula(text, &self.inputs, limits.unit(), &entry)
+            && let Some(reading) = matrices::reading(text, &self.inputs, limits.unit(), &entry)
         {
-            return Ok(vec![Reading::of(vec![formula.map_err(unreadable)?])]);
+            return Ok(vec![reading.map_err(unreadable)?]);
         }
         // If the commas of a list give the right length, none of those can be decimal.
         let entries = typed::entries(text);
         let is_settled =
             self.length > 1 && entries.len() == self.length && !entries.iter().any(|entry| entry.contains(','));
-        let spellings = if is_settled { vec![text.into()] } else { typed::spellings(text).ok_or_else(too_many)? };
-        let (found, faults): (Vec<_>, Vec<_>) = spellings.iter().map(|text| self.unresolved(text)).partition_result();
+        let bracketed = typed::inside(typed::unlabelled(text).1, &[("(", ")"), ("[", "]"), ("{", "}"), (r"\{", r"\}")]);
+        // `(1,5)` looks like a pair.
+        let is_pair = self.length == 1 && bracketed.is_some_and(|inside| typed::split(inside, ",").len() > 1);
+        let spellings =
+            if is_settled || is_pair { vec![text.into()] } else { typed::spellings(text).ok_or_else(too_many)? };
+        // Only the text as it stands can be a list of the wrong length.
+        let is_possible = |spelling: &str, reading: &Reading| {
+            self.length == 1 || spelling == text || reading.terms.len() == self.length
+        };
+        let readings = |spelling: &String| {
+            Ok(self.unresolved(spelling)?.into_iter().filter(|reading| is_possible(spelling, reading)).collect_vec())
+        };
+        let (found, faults): (Vec<_>, Vec<Diagnostic>) = spellings.iter().map(readings).partition_result();
+        let found = found.concat();
         let mut faults = faults.into_iter().sorted_by_key(|fault| fault.code == Code::Syntax);
         match faults.next() {
             Some(fault) if found.is_empty() || fault.code != Code::Syntax => Err(fault),
-            _ => Ok(found.concat()),
+            _ => Ok(found),
         }
     }
 
@@ -214,6 +241,9 @@ impl Task<'_> {
         // In a script, the rest of the line would be a comment.
         if text.contains('#') {
             return Err(doubt(unreadable("`#` has no meaning here")));
+        }
+        if typed::is_bulleted(text) {
+            return Err(doubt(unreadable("its dashes may be bullets or minus signs")));
         }
         let text = typed::unframed(text);
         let mut candidates = self.candidates(&text).map_err(doubt)?;
@@ -231,7 +261,7 @@ impl Task<'_> {
             match self.resolve(reading, &scope) {
                 Ok(reading) => resolved.push(reading),
                 // A decimal comma has left a function without one of its arguments, or the reverse.
-                Err(Failure::Input(fault)) if fault.code == Code::Arguments && fault.message.contains(" takes ") => {
+                Err(Failure::Input(fault)) if fault.code == Code::Arguments && text.contains(',') => {
                     impossible = Some(*fault)
                 }
                 Err(Failure::Input(fault)) => return Err(doubt(*fault)),

@@ -19,10 +19,11 @@ use crate::diagnostic::{Code, Diagnostic, Excerpt};
 use crate::document::{Inline, reason};
 use crate::expr::{Expr, Feature, Function, Symbol};
 use crate::handout::Runner;
+use crate::network;
 use crate::notation::{GREEK, Shape, Term};
 use crate::number::Signs;
 use crate::order::{Assumptions, Case};
-use crate::proof::{Outcome, evaluate};
+use crate::proof::{Outcome, Probe, evaluate};
 use crate::script::{Scope, Script, Unresolved};
 use crate::syntax::{self, Role, Vocabulary};
 
@@ -72,6 +73,11 @@ pub struct Task<'a> {
     pub construction: Option<Rc<Construction>>,
     /// Whether the right answer may differ between variants.
     pub varies: bool,
+}
+
+/// Whether a symbol is one that names an input by custom.
+pub fn is_coordinate(symbol: &Symbol) -> bool {
+    ["x", "y", "z"].contains(&symbol.parts().0)
 }
 
 /// The comparisons that a condition joins with `and`, one link each.
@@ -277,6 +283,11 @@ impl<'a> Task<'a> {
             self.start = Some(start);
         }
         self.choose_inputs();
+        // Without `inputs` the answer to a condition is a number, which does not vary with an input of `for`.
+        if question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
+            let is_bound = |symbol: &Symbol| self.domain.over.iter().any(|binding| binding.symbol == *symbol);
+            self.symbols.retain(|symbol| !(is_bound(symbol) && is_coordinate(symbol)));
+        }
         if let Some(limits) = &mut check.network {
             if self.inputs.is_empty() || self.length > 1 {
                 return Err(refuse(
@@ -293,6 +304,12 @@ impl<'a> Task<'a> {
                 .any(|key| self.domain.jumps(&key.value, &self.inputs))
                 .then_some(Function::Step));
         }
+        // In such a question σ is that unit, or the teacher's own function.
+        let is_sigmoid =
+            |key: &Key| key.value.parts().iter().any(|part| network::activation(part) == Some(Function::Sigmoid));
+        let usual = if check.key.iter().any(is_sigmoid) { Function::Sigmoid } else { Function::Relu };
+        let is_teachers = self.script.vocabulary.defines("sigma") && !self.vocabulary.defines("sigma");
+        self.vocabulary.sigma = (!is_teachers).then(|| check.network.as_ref().map_or(usual, Limits::unit));
         self.check = Rc::new(check);
 
         let (symbols, mut mistakes) = (self.symbols.clone(), Vec::new());
@@ -303,6 +320,8 @@ impl<'a> Task<'a> {
             mistakes.push((self.test(paper, &mistake.test)?, feedback));
         }
         (self.symbols, self.mistakes) = (symbols, mistakes.into());
+        self.domain.probe =
+            Some(Probe::new(&self.domain.over, &self.domain.given, &self.symbols.iter().cloned().collect_vec()));
         self.script.effort = &paper.examiner.answer_effort;
         self.construction = self.theorem(paper)?;
         Ok(())

@@ -18,6 +18,8 @@ use crate::number::Signs;
 use crate::proof::Step;
 use crate::script::Object;
 
+const MOST_CELLS_IN_RAMP: u8 = 8;
+
 impl Task<'_> {
     /// The lecture's own design for the question, whose hypothesis every answer shares.
     pub fn theorem(&mut self, paper: &Paper<'_>) -> Result<Option<Rc<Construction>>, Failure> {
@@ -61,6 +63,9 @@ impl Task<'_> {
         let (cells, gamma) = (fraction(cells)?, fraction(gamma)?);
         if !cells.is_integer() || !cells.is_positive() || !gamma.is_positive() {
             return Err(Flaw::Parameters.into());
+        }
+        if gamma.clone() * &cells > MOST_CELLS_IN_RAMP {
+            return Err(Doubt::Undecided("its ramps span too many cells to be measured").into());
         }
         let lecture = construction
             .with_parameters(cells.numer(), gamma)

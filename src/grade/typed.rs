@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Source;
-use crate::syntax;
+use crate::script::PRELUDE;
+use crate::syntax::{self, Role};
 
 /// An answer with more commas that may be decimal than this has too many readings.
 const MOST_COMMAS: usize = 4;
@@ -59,13 +60,14 @@ pub fn unframed(text: &str) -> String {
     inside(text, &[(r"\boxed{", "}")]).unwrap_or(text).to_string()
 }
 
-/// Joins the lines that an operator or a relation holds together.
-pub fn joined(text: &str) -> String {
+/// Joins the lines that an operator or a relation holds together. Unless `signs_tie`, a leading sign starts a formula.
+pub fn joined(text: &str, signs_tie: bool) -> String {
     let is_tied = |before: &str, line: &str| {
-        let signs = |sign: char| "+-−*·/=<>≤≥".contains(sign);
-        before.ends_with(signs)
-            || line.starts_with(signs)
-            || [r"\le", r"\ge", r"\cdot"].iter().any(|sign| line.starts_with(sign))
+        let is_operator = |sign: char| "*·/=<>≤≥".contains(sign);
+        let commands = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\cdot"];
+        before.ends_with(|sign| is_operator(sign) || is_sign(sign))
+            || line.starts_with(|sign| is_operator(sign) || signs_tie && is_sign(sign))
+            || commands.iter().any(|command| line.starts_with(command))
     };
     text.lines().map(str::trim).filter(|line| !line.is_empty()).fold(String::new(), |before, line| {
         let gap = if before.is_empty() {
@@ -79,6 +81,48 @@ pub fn joined(text: &str) -> String {
     })
 }
 
+fn is_sign(sign: char) -> bool {
+    "+-−".contains(sign)
+}
+
+/// Whether a sign stands as it would between two entries, as in `1 -2`.
+pub fn has_loose_sign(text: &str) -> bool {
+    text.chars().tuple_windows().any(|(gap, sign, next)| gap == ' ' && is_sign(sign) && next != ' ')
+}
+
+/// Whether each of several lines starts with a dash, which may be a bullet or a minus.
+pub fn is_bulleted(text: &str) -> bool {
+    text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("- "))
+}
+
+/// What else some people mean by a spelling that the language reads in one way only.
+pub fn other_meaning(text: &str, has_e: bool) -> Option<&'static str> {
+    let (is_digit, signs) = (|sign: char| sign.is_ascii_digit(), text.chars().collect_vec());
+    let is_decimal = |text: &str| text.contains('.') && text.chars().all(|sign| is_digit(sign) || ".-".contains(sign));
+    let aside =
+        text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).map(|(before, aside)| (before.trim_end(), aside));
+    let aside = aside.filter(|(before, _)| before.ends_with(|sign| is_digit(sign) || ")}".contains(sign)));
+    let is_exponent = |(before, e, sign, digit): (&char, &char, &char, &char)| {
+        *e == 'e' && is_sign(*sign) && is_digit(*digit) && (*before == ' ' || has_e && is_digit(*before))
+    };
+    let has_base =
+        text.split("log(").skip(1).any(|rest| rest.split(')').next().is_some_and(|inside| inside.contains(',')));
+    [
+        (
+            aside.is_some_and(|(before, aside)| is_decimal(aside) || is_decimal(before)),
+            "the last bracket may be an aside, or repeating digits",
+        ),
+        (
+            signs.iter().tuple_windows().any(|(a, dot, b)| is_digit(*a) && *dot == '·' && is_digit(*b)),
+            "the raised dot may be a decimal point",
+        ),
+        (signs.iter().tuple_windows().any(is_exponent), "its e may be a power of ten, or Euler's number"),
+        (has_base, "the comma may set off the base of the logarithm"),
+    ]
+    .into_iter()
+    .find_map(|(is_meant, meaning)| is_meant.then_some(meaning))
+}
+
 /// The rows of LaTeX's aligned equations, as lines.
 pub fn unaligned(text: &str) -> String {
     let marks = ["begin", "end"].into_iter().cartesian_product(["align*", "align", "aligned"]);
@@ -86,18 +130,20 @@ pub fn unaligned(text: &str) -> String {
     text.replace(r"\\", "\n").replace('&', " ")
 }
 
-/// Takes off a leading `=`, `name =` or `f(x) =`.
+/// Takes off a leading `=`, `name =` or `f(x) =`. A built-in constant, or a built-in function's value, is no label.
 pub fn unlabelled(text: &str) -> (Label, &str) {
     let sign = |(position, _, depth): (usize, char, i32)| {
-        let sign =
-            ["=", "＝", "≈", r"\approx"].into_iter().find(|sign| depth == 0 && text[position..].starts_with(sign))?;
-        Some((text[..position].trim_end_matches(':').trim(), &text[position + sign.len()..]))
+        let signs = [":=", "=", "＝", "≈", r"\approx", ": "];
+        let sign = signs.into_iter().find(|sign| depth == 0 && text[position..].starts_with(sign))?;
+        Some((text[..position].trim(), &text[position + sign.len()..]))
     };
-    let label = |before: &str| match before {
-        "" => Some(Label::default()),
-        _ => {
-            syntax::label(&Source::new("answer", before).excerpt()).map(|(name, parameters)| Label { name, parameters })
+    let label = |before: &str| {
+        if before.is_empty() {
+            return Some(Label::default());
         }
+        let (name, parameters) = syntax::label(&Source::new("answer", before).excerpt())?;
+        let role = PRELUDE.1.built_in_role(&name);
+        (role.is_none() || role == Some(Role::Function) && parameters.is_empty()).then_some(Label { name, parameters })
     };
     let found = depths(text).find_map(sign).and_then(|(before, after)| Some((label(before)?, after)));
     found.unwrap_or_else(|| (Label::default(), text))
@@ -149,4 +195,14 @@ pub fn entries(text: &str) -> Vec<&str> {
         .map(listed)
         .filter(|entries| entries.len() > 1)
         .unwrap_or_else(|| listed(text))
+}
+
+/// `(a, b) = (1, 2)` as `a = 1, b = 2`. Any other text stays as it is.
+pub fn paired(text: &str) -> String {
+    match split(text, "=").into_iter().map(entries).collect_array() {
+        Some([names, values]) if names.len() > 1 && names.len() == values.len() && text.starts_with('(') => {
+            names.iter().zip(values).map(|(name, value)| format!("{name} = {value}")).join(", ")
+        }
+        _ => text.into(),
+    }
 }

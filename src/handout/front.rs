@@ -16,6 +16,7 @@ const FORMAT: &str = "1";
 pub struct FrontMatter {
     /// The title, the subtitle, the author and the date.
     pub lines: [Option<Excerpt>; 4],
+    pub summary: Option<Excerpt>,
     pub parameters: Vec<(String, Excerpt)>,
     pub macros: Vec<(String, Excerpt)>,
     /// The TeX for some names of the language.
@@ -42,6 +43,7 @@ fn table(value: Yaml, name: fn(&Excerpt) -> Result<String, Diagnostic>) -> Resul
 impl FrontMatter {
     fn set(&mut self, key: &Excerpt, value: Yaml) -> Result<(), Diagnostic> {
         match key.text.as_str() {
+            "abstract" => self.summary = Some(value.text()?),
             "params" => self.parameters = table(value, syntax::name)?,
             "notation" => self.notation = table(value, syntax::name)?,
             "macros" => self.macros = table(value, |name| Ok(name.text.trim_start_matches('\\').into()))?,

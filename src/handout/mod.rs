@@ -2,9 +2,11 @@
 
 mod exhibit;
 mod front;
+mod insert;
 mod macros;
 mod options;
 mod runner;
+mod slips;
 mod yaml;
 
 pub use runner::{Runner, Setting};
@@ -16,7 +18,7 @@ use serde_json::json;
 
 use self::front::FrontMatter;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
-use crate::document::{Document, Figures};
+use crate::document::{Block, Document, Figures};
 use crate::proof::Verdict;
 use crate::script::{Report, Script};
 
@@ -56,7 +58,9 @@ pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) 
     let body = runner.learn(&front, body)?;
     let [title, subtitle, author, date] =
         front.lines.each_ref().map(|line| line.as_ref().map(|line| runner.text(line)).unwrap_or_default());
-    let mut document = Document { title, subtitle, author, date, blocks: runner.blocks(&body) };
+    let summary = front.summary.as_ref().map(|summary| Block::Quote(runner.blocks(summary)));
+    let blocks = summary.into_iter().chain(runner.blocks(&body)).collect();
+    let mut document = Document { title, subtitle, author, date, blocks };
     document.settle_headings();
     let mut report = runner.finish();
     // After a fault, a label may be missing only because its block was not run.

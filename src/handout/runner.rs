@@ -4,8 +4,10 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::front::FrontMatter;
+use super::insert::inserted;
 use super::macros::Macros;
 use super::options::{Options, is_option};
+use super::slips;
 use crate::algebra::Stop;
 use crate::budget::{self, Effort};
 use crate::construction::Construction;
@@ -41,27 +43,6 @@ pub struct Runner<'a> {
     is_stopped: bool,
 }
 
-/// Whether a value needs brackets to keep its meaning between what was typed around it.
-fn needs_brackets(before: &str, value: &str, after: &str) -> bool {
-    let (before, after) = (before.trim_end(), after.trim_start());
-    let opens = [
-        r"\le", r"\ge", r"\leq", r"\geq", r"\ne", r"\in", r"\approx", r"\quad", r"\\", r"\lvert", r"\lVert", r"\lceil",
-        r"\lfloor",
-    ];
-    let is_free_before = before.is_empty()
-        || before.ends_with(['=', '<', '>', ',', '(', '[', '{', '&', ':'])
-        || opens.iter().any(|sign| before.ends_with(sign));
-    let is_free_after = !after.starts_with(|c: char| c.is_alphanumeric() || "(/`".contains(c))
-        && ![r"\cdot", r"\times", r"\frac"].iter().any(|sign| after.starts_with(sign));
-    let is_atom = value.chars().all(|c| c.is_ascii_digit() || c == '.');
-    let is_loose = value.starts_with('-') || value.contains(" + ") || value.contains(" - ");
-    let joins_number = before.ends_with(|c: char| c.is_ascii_digit() || c == '}')
-        && (value.starts_with(|c: char| c.is_ascii_digit()) || value.starts_with(r"\frac"));
-    joins_number
-        || !is_atom && (after.starts_with(['^', '!']) || before.ends_with('/'))
-        || is_loose && !(is_free_before && is_free_after)
-}
-
 impl<'a> Runner<'a> {
     pub fn new(script: Script<'a>, setting: Setting<'a>) -> Self {
         Self {
@@ -90,8 +71,9 @@ impl<'a> Runner<'a> {
     }
 
     pub fn blocks(&mut self, markdown: &Excerpt) -> Vec<Block> {
-        let read = document::read(markdown, true, self);
-        self.noting(read)
+        let (mut blocks, mut faults) = document::read(markdown, true, self);
+        faults.extend(slips::find(markdown, &mut blocks));
+        self.noting((blocks, faults))
     }
 
     pub fn text(&mut self, markdown: &Excerpt) -> Vec<Inline> {
@@ -302,13 +284,7 @@ impl Host for Runner<'_> {
             self.script.source = typed.source.clone();
             let value = self.value(&query, &self.script.top(), &Options::default())?;
             tex += before;
-            tex += &if needs_brackets(&tex, &value, after) {
-                format!(r"\left( {value} \right)")
-            } else if tex.ends_with(['^', '_']) {
-                format!("{{{value}}}")
-            } else {
-                format!(" {value} ")
-            };
+            tex += &inserted(&tex, &value, after);
             rest = after;
         }
         Ok(Math { tex: self.macros.expand(&(tex + rest))?, place: Some(typed.whole()) })

@@ -7,10 +7,12 @@ mod bounds;
 mod claim;
 mod evaluate;
 mod lecture;
+mod probe;
 
 pub use claim::{Claim, judge};
 pub use evaluate::{Derived, Evaluation, Outcome, evaluate};
 pub use lecture::{Lecture, Step};
+pub use probe::Probe;
 
 use crate::algebra::Stop;
 use crate::analysis::{Measured, Method, Value};

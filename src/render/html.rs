@@ -22,14 +22,30 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
+/// MathML has no formula inside text, so `\text{if $x$}` becomes `\text{if }x\text{}`.
+fn unnested(tex: &str) -> String {
+    let mut marks = ["}", r"\text{"].into_iter().cycle();
+    let is_mark = |position: usize| tex.contains(r"\text{") && !tex[..position].ends_with('\\');
+    let piece = |(position, sign): (usize, char)| {
+        if sign == '$' && is_mark(position) {
+            marks.next().unwrap_or_default()
+        } else {
+            &tex[position..position + sign.len_utf8()]
+        }
+    };
+    tex.char_indices().map(piece).collect()
+}
+
 fn id(anchor: &Anchor) -> String {
     anchor.label.iter().map(|label| format!(" id=\"{label}\"")).collect()
 }
 
 impl Writer {
     fn math(&mut self, math: &Math, display: MathDisplay) -> String {
-        self.converter.convert_with_local_state(&math.tex, display).map(|converted| converted.mathml).unwrap_or_else(
-            |error| {
+        self.converter
+            .convert_with_local_state(&unnested(&math.tex), display)
+            .map(|converted| converted.mathml)
+            .unwrap_or_else(|error| {
                 if let Some(place) = &math.place {
                     let fault = Diagnostic::new(
                         Code::Markup,
@@ -40,8 +56,7 @@ impl Writer {
                     );
                 }
                 format!("<code class=\"unset\">{}</code>", escaped(&math.tex))
-            },
-        )
+            })
     }
 
     fn inline(&mut self, part: &Inline) -> String {

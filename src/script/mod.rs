@@ -12,7 +12,7 @@ mod run;
 pub use assert::Checked;
 pub use faults::Unresolved;
 pub use objects::Object;
-pub use resolve::{Scope, Script, is_network_of_prelude};
+pub use resolve::{PRELUDE, Scope, Script, is_network_of_prelude};
 pub use run::{Answer, Evaluated, Report, check, constant, eval, target};
 
 use std::sync::Arc;

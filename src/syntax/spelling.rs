@@ -99,6 +99,19 @@ fn translate((from, to): (&str, &str), character: char) -> Option<char> {
     to.chars().nth(from.chars().position(|own| own == character)?)
 }
 
+/// The letter for one of the italic ones that equation editors put on the clipboard.
+fn upright(character: char) -> Option<char> {
+    let shifted = |first: char, plain: char| char::from_u32(character as u32 - first as u32 + plain as u32);
+    match character {
+        '𝐴'..='𝑍' => shifted('𝐴', 'A'),
+        '𝑎'..='𝑧' => shifted('𝑎', 'a'),
+        'ℎ' => Some('h'),
+        '𝜖' => Some('ε'),
+        '𝛼'..='𝜔' => shifted('𝛼', 'α').filter(|letter| GREEK.iter().any(|greek| greek.1 == *letter)),
+        _ => None,
+    }
+}
+
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}' | '\u{2060}')
 }
@@ -278,6 +291,10 @@ impl<'a> Speller<'a> {
             '！'..='｝' if !"＃＂＄％＆＇：？＠＼｀".contains(character) => {
                 self.put(length, &char::from((character as u32 - 0xFEE0) as u8).to_string())
             }
+            _ if let Some(letter) = upright(character) => match GREEK.iter().find(|greek| greek.1 == letter) {
+                Some(greek) => self.put_name(length, &format!(" {}", greek.0)),
+                None => self.put(length, &letter.to_string()),
+            },
             _ => match (run(SUPERSCRIPTS), run(SUBSCRIPTS)) {
                 ((0, _), (0, _)) => self.sign(&rest[..length]),
                 ((0, _), (length, index)) => self.put_name(length, &format!("_{index} ")),

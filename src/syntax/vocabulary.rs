@@ -34,6 +34,8 @@ pub struct Vocabulary {
     pub(super) defined: BTreeMap<String, Role>,
     /// The symbols that are known to be numbers though nothing defines them.
     pub(super) symbols: BTreeSet<String>,
+    /// What `σ(x)` means, unless it is defined.
+    pub sigma: Option<Function>,
 }
 
 /// The one spelling of a name: `x_1` is `x1`, and `epsilon` is `eps`.
@@ -64,6 +66,7 @@ impl Vocabulary {
             built_in: Arc::new(names.map(|(name, role)| (name.to_string(), role)).collect()),
             defined: BTreeMap::new(),
             symbols: BTreeSet::new(),
+            sigma: Some(Function::Relu),
         }
     }
 
@@ -83,6 +86,10 @@ impl Vocabulary {
         self.defined.insert(name.into(), role);
     }
 
+    pub fn built_in_role(&self, word: &str) -> Option<Role> {
+        self.built_in(word).map(|(_, role)| role)
+    }
+
     pub fn defines(&self, name: &str) -> bool {
         self.defined.contains_key(name)
     }
@@ -91,7 +98,7 @@ impl Vocabulary {
     pub fn without(&self, is_hidden: impl Fn(&str) -> bool) -> Self {
         let defined =
             self.defined.iter().filter(|(name, _)| !is_hidden(name)).map(|(name, role)| (name.clone(), *role));
-        Self { built_in: Arc::clone(&self.built_in), defined: defined.collect(), symbols: BTreeSet::new() }
+        Self { defined: defined.collect(), symbols: BTreeSet::new(), ..self.clone() }
     }
 
     /// The built-in that a word means: also `ReLU`, `arcsin` or `log`.

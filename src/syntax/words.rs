@@ -49,6 +49,26 @@ impl Reader<'_> {
             .collect()
     }
 
+    /// `xe^x` and `xln(x)`: known variables, and then `e` or a function with its bracket.
+    fn letters_and_built_in<'a>(&self, word: &str, span: Span, is_applied: bool) -> Option<Vec<Token<'a>>> {
+        let split = |cut: usize| {
+            let last =
+                match self.vocabulary.built_in(&word[cut..]).filter(|_| !self.vocabulary.defines(&word[cut..]))? {
+                    ("e", _) => Token::Number { name: "e".into(), span },
+                    (name, Role::Function) if is_applied => Token::Function { name: name.into(), span },
+                    _ => return None,
+                };
+            Some(
+                self.letters(&word[..cut])?
+                    .into_iter()
+                    .map(|name| Token::Number { name, span })
+                    .chain([last])
+                    .collect(),
+            )
+        };
+        (1..word.len()).filter_map(split).exactly_one().ok()
+    }
+
     /// What a word stands for. `is_applied` tells whether a bracket follows it.
     pub(super) fn classify<'a>(&self, word: &str, span: Span, is_applied: bool) -> Read<Vec<Token<'a>>> {
         let name = canonical(word);
@@ -70,7 +90,12 @@ impl Reader<'_> {
         match self.vocabulary.built_in(&name) {
             Some(("inf", _)) if !is_applied => return token("oo", Role::Number),
             Some((name, role)) => return token(name, role),
-            None if name == "sigma" && is_applied => return token("relu", Role::Function),
+            None if name == "sigma"
+                && is_applied
+                && let Some(unit) = self.vocabulary.sigma =>
+            {
+                return token(unit.name(), Role::Function);
+            }
             None if is_symbol(&name) && (!is_applied || self.is_known_number(&name)) => {
                 return token(&name, Role::Number);
             }
@@ -81,6 +106,9 @@ impl Reader<'_> {
         }
         if let Some(letters) = self.letters(&name) {
             return Ok(letters.into_iter().map(|name| Token::Number { name, span }).collect());
+        }
+        if let Some(tokens) = self.letters_and_built_in(&name, span, is_applied) {
+            return Ok(tokens);
         }
         let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
             Some(known) => format!("did you mean `{known}`?"),

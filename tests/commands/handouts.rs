@@ -142,6 +142,28 @@ fn formulas_survive_where_markdown_would_break_them() {
 }
 
 #[test]
+fn a_value_keeps_its_meaning_in_a_typed_formula() {
+    let rows = [
+        (r"<1 + pi> \gamma", r"\left( \pi + 1 \right) \gamma"),
+        (r"2\,<-3>", r"2\,{\left( -3 \right)}"),
+        (r"<3> \frac{1}{2}", r"\left( 3 \right) \frac{1}{2}"),
+        ("{<-3>}^2", r"{ \left( -3 \right) }^2"),
+        (r"6 \div <2pi>", r"6 \div {\left( 2 \pi \right)}"),
+        (r"\sqrt <12>", r"\sqrt {12}"),
+        (r"\frac{<-3>}{2} = <1 + pi> + e^<-12>", r"\frac{ -3 }{2} = \pi + 1 + e^{-12}"),
+    ];
+    let source =
+        rows.iter().map(|row| format!("${}$", row.0.replace('<', "`{pulsecheck} ").replace('>', "`"))).join("\n\n");
+    let set = built(&format!("{source}\n\n$$\\text{{if $x \\ge 0$}}$$\n\n```pulsecheck\nclaim (3!)! = 720\n```"), &[])
+        .1[1]
+        .replace(' ', "");
+    rows.iter()
+        .map(|row| row.1)
+        .chain(["(3!)!"])
+        .for_each(|tex| assert!(set.contains(&tex.replace(' ', "")), "{tex}: {set}"));
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
@@ -214,6 +236,9 @@ fn faults_in_a_source() {
         "::: solution\nNever closed.",
         "---\nparms: { a: 1 }\n---\nText.",
         "![A picture](missing.png)",
+        "## Solution {.solution}\n\nA secret.",
+        "\\begin{solution}A secret.\\end{solution}",
+        "By \\eqref{eq-a}.",
     ];
     let message = |source: &&str| {
         let folder = Folder::new().with("in.md", source).with("out.html", "old");

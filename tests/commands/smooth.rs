@@ -209,3 +209,18 @@ fn only_digits_that_were_asked_for_affect_the_exit_status() {
         assert_encloses(&document["value"], &truth, 0);
     }
 }
+
+#[test]
+fn integrals_of_powers_and_of_waves_in_absolute_value_are_exact() {
+    assert_values(&[
+        ("integral(1/x^2, x in [1, oo))", "1"),
+        ("integral(1/sqrt(x), x in (0, 1])", "2"),
+        ("l1(sin(x), x in [0, 2pi])", "4"),
+        ("pi*l1(cos(3pi*x), x in [0, 1])", "2"),
+    ]);
+    // The root is within the search's tolerance of 1/2, and is not 1/2.
+    assert_ne!(
+        judge("claim l1(exp(x - 1/2) - 1 - 1e-12, x in [0, 1]) = exp(1/2) + exp(-1/2) - 2")["verdict"],
+        "proved"
+    );
+}

@@ -55,6 +55,30 @@ fn several_readings_count_only_if_they_earn_the_same() {
 }
 
 #[test]
+fn a_spelling_with_a_second_meaning_is_never_simply_wrong() {
+    let rows: [(&str, &[&str]); 8] = [
+        ("3", &["log(8,2)", "sin(x) = 3"]),
+        ("3/2", &["(1,5)", "[1,5]", "{1,5}", "1·5", "3/2 (1.5)", "15 e-1"]),
+        ("1/3", &[".3(3)"]),
+        ("pi", &["π ≈ 3.14", "pi = 3.14"]),
+        ("2*e - 1", &["2e−1"]),
+        ("(1, 2)", &["{1,2}", r"\{1,2\}", "((1,2))", "- 1\n- 2"]),
+        ("(1, -2)", &["1 -2"]),
+        ("2x", &["ln(y) = 2x"]),
+    ];
+    rows.into_iter().for_each(|(key, answers)| assert_marks(&format!("key = '{key}'"), &[("review", answers)]));
+    assert_marks("key = 'step(x)'\nfor = 'x in R'", &[("correct", &["if(x>=0,1,0)", "Answer: step(𝑥)"])]);
+    assert_marks("key = 'x*exp(x) + x*ln(x)'\nfor = 'x in [1, 2]'", &[("correct", &["xe^x + xln(x)"])]);
+}
+
+#[test]
+fn sigma_is_the_unit_of_the_question() {
+    assert_marks("key = 'sigmoid(x) - 1'\nfor = 'x in R'", &[("correct", &["-σ(-x)"])]);
+    assert_marks("key = 'ind(0 <= x < 1)'\nfor = 'x in R'\nnetwork = {}", &[("correct", &["σ(x) - σ(x - 1)"])]);
+    assert_marks("definitions = 'let sigma(t) = t^2'\n---key = 'sigma(x)'", &[("review", &["σ(x)"])]);
+}
+
+#[test]
 fn a_formula_is_compared_at_every_point() {
     assert_marks(
         "key = 'x + 1'\nfor = 'x in R'",

@@ -22,7 +22,7 @@ fn lists() {
     assert_marks(
         "names = ['a', 'b']\naccept = 'a*b = 6 and a < b'",
         &[
-            ("correct", &["b = 3, a = 2", "(-3, -2)"]),
+            ("correct", &["b = 3, a = 2", "(-3, -2)", "(b, a) = (3, 2)", "a = 2 and b = 3"]),
             ("incorrect", &["b = 2, a = 3"]),
             ("review", &["a = 2, c = 3", "a = 2, 3"]),
         ],
@@ -39,6 +39,11 @@ fn conditions() {
             ("incorrect", &["0.2001", "0", "-1"]),
             ("review unknown-symbol", &["x", "x/100"]),
         ],
+    );
+    assert_marks("accept = 'x^2 <= answer'\nfor = 'x in [0, 2]'", &[("correct", &["4"]), ("review", &["oo", "2x"])]);
+    assert_marks(
+        "accept = '0 < answer < eps'\nfor = 'eps in (0, 1)'",
+        &[("correct", &["eps/2"]), ("incorrect", &["1/1000"])],
     );
     assert_marks(
         "inputs = ['x']\naccept = 'linf(answer(x) - x^2, x in [0, 1]) <= 1/8'",
@@ -63,7 +68,15 @@ fn networks() {
     assert_marks(
         "key = '|x|'\nfor = 'x in R'\nnetwork = { hidden_layers = 1, neurons = 2 }",
         &[
-            ("correct", &["σ(x) + max(-x, 0)", "relu(3x)/3 + relu(-x)", &file.to_string()]),
+            (
+                "correct",
+                &[
+                    "σ(x) + max(-x, 0)",
+                    "|x| = relu(3x)/3 + relu(-x)",
+                    "W1 = [1, -1], b1 = 0, W2 = [1, 1]",
+                    &file.to_string(),
+                ],
+            ),
             ("correct", &["W1 = [[2], [-1]], b1 = [0, 0], W2 = [[1/2, 1]], b2 = 0", "W_1 = [1, -1]\nW_2 = [1, 1]"]),
             ("correct", &[r"W_1 = \begin{pmatrix} 1 \\ -1 \end{pmatrix}, W_2 = \begin{pmatrix} 1 & 1 \end{pmatrix}"]),
             ("incorrect counterexample", &["relu(x)", "W1 = [1, -1], W2 = [1, -1]"]),
@@ -73,7 +86,10 @@ fn networks() {
             ),
             ("incorrect skip-connection", &["2relu(x) - x"]),
             ("incorrect no-hidden-layer", &["x"]),
-            ("incorrect network-too-large", &["relu(relu(x) + relu(-x))", "relu(2x) - relu(x) + relu(-x)"]),
+            (
+                "incorrect network-too-large",
+                &["relu(relu(x) + relu(-x))", "relu(2x) - relu(x) + relu(-x)", "W1 = [1, -1, 5], W2 = [1, 1, 0]"],
+            ),
             (
                 "review unreadable",
                 &["W1 = [1 -1], W2 = [1 +1]", "W1 = [1, -1], W2 = [1, 1, 1]", "W1 = [1, -1], W2 = [1, 1], b3 = 0"],
@@ -123,10 +139,12 @@ fn chains() {
             ("incorrect wrong-start", &["0 <= a^2 <= a^2 + b^2"]),
             ("incorrect wrong-end", &["2ab <= 2|ab| <= 2a^2 + 2b^2"]),
             ("review no-work", &["2ab <= a^2 + b^2", "2ab = 2ba <= a^2 + b^2"]),
-            ("review loose-end", &["2ab <= 2|ab| <= (a + b)^2 - 2ab"]),
+            ("review loose-end", &["2ab <= 2|ab| <= (a + b)^2 - 2ab", "a^2 + b^2 >= 2|ab| >= ab + ab"]),
             ("review unreadable", &["by AM-GM", "a^2 + b^2"]),
         ],
     );
+    let lines = "x^2 - (x + 1)^2 = -(x + x + 1)\n-(x + x + 1) = -2x - 1";
+    assert_marks("steps = true\nfrom = 'x^2 - (x + 1)^2'\nkey = '-2x - 1'", &[("correct", &[lines])]);
     let numbers = mark("steps = true\nfrom = '1/2 + 1/3'\nkey = '5/6'", "1/2 + 1/3 = 3/6 + 2/6 = 5/12 = 5/7 = 5/6");
     assert_eq!(
         numbers["feedback"],
@@ -177,7 +195,7 @@ fn an_answer_may_follow_through_from_an_earlier_part() {
     let rows = [
         ["student", "1.a", "1.b"],
         ["a", "4", "20"],
-        ["b", "3", "15"],
+        ["b", "1 + 2 = 3", "15"],
         ["c", "3", "20"],
         ["d", "4", "15"],
         ["e", "three", "15"],
