@@ -16,8 +16,8 @@ use crate::number::{Enclosure, End, Extended, Float, Interval, Rational};
 const FAST_DIGITS: u32 = 9;
 /// The most heights that are added exactly when they are fractions.
 const MOST_HEIGHTS: usize = 4096;
-/// So many cells are streamed sooner than a lattice is found among them.
-const FEW_CELLS: u32 = 100;
+/// So many cells are streamed sooner than a lattice is found among them: to four digits, and to more.
+const FEW_CELLS: [u32; 2] = [100, 2000];
 /// With more cells in three inputs or more, the last of the usual digits takes seconds.
 const MANY_CELLS: u32 = 1000;
 
@@ -171,7 +171,8 @@ impl Norms {
             Norm::GridL1 => &Tiling::staircase(design.dimension()),
             _ => self.tiling.get_or_init(|| self.cut(FAST)).as_ref()?,
         };
-        let first = (design.count() > FEW_CELLS).then(|| design.on_lattice(norm, tiling, digits)).flatten();
+        let few = FEW_CELLS[usize::from(digits > 4)];
+        let first = (design.count() > few).then(|| design.on_lattice(norm, tiling, digits)).flatten();
         let streamed = match &first {
             Some(first) if first.is_sharp(digits) => None,
             _ => design.streamed(norm, tiling, digits, FAST, &self.effort.progress),

@@ -95,7 +95,7 @@ proptest! {
         assert_holds(&quantities["alpha_sum"], &truth, &error, "alpha_sum");
     }
 
-    /// Few digits come from large blocks, and so from their convexity. Many need nearly every cell.
+    /// Few digits come from large blocks, and so from their convexity. Many come from every cell, or nearly.
     #[test]
     fn coarse_lattices_hold_the_values_of_fine_ones((g, design) in wave_on_grid(2)) {
         let to = |digits: u32| prove(&g.text(), &format!("{design} --eps 9 --digits {digits} --budget 10"))["quantities"].take();
