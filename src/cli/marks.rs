@@ -14,6 +14,7 @@ use crate::class::{Class, Reading};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Document, Figures, literal};
 use crate::grade::{Decision, Examiner, Gradebook, PLAIN, Sheet, TYPESET};
+use crate::grid::start_threads;
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -111,6 +112,7 @@ impl Run {
                 self.rendered(&document, &path, Layout::Article)
             }
         };
+        start_threads();
         let mut written = names.par_iter().enumerate().map(feedback).collect::<Result<Vec<_>, _>>()?.concat();
         for page in ["summary", "review"] {
             written.extend(self.rendered(

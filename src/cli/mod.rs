@@ -187,10 +187,6 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
         }
     };
-    // A question uses threads only to measure a grid, which starts them itself.
-    if !matches!(arguments.command, Command::Question(_)) {
-        crate::grid::start_threads();
-    }
     // Each claim has a budget of its own. Choosing parameters and typesetting draw on none.
     let work = move || budget::separately(u64::MAX, || execute(&arguments)).0;
     let worker = std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread can be started");

@@ -78,7 +78,7 @@ impl Construction {
     }
 
     /// The lecture with a grid and a γ that someone else chose.
-    pub fn with_parameters(&self, cells: &Integer, gamma: Rational) -> Result<Lecture, crate::diagnostic::Diagnostic> {
+    pub fn with_parameters(&self, cells: &Integer, gamma: Rational) -> Result<Lecture, Failure> {
         self.options.check_size(cells, self.lecture.design().dimension(), &self.written)?;
         let design = Design { cells: cells.clone(), gamma, ..self.lecture.design().clone() };
         Ok(self.lecture.with_norms(Norms::new(design, &self.effort)))

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::check::value_at;
+use super::key::Key;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
 use super::reading::Reading;
-use super::task::{Key, Task};
+use super::task::Task;
 use crate::expr::Expr;
 use crate::notation::{Shape, Term};
 use crate::number::Signs;

@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::domain::{metered, outcome};
+use super::key::{Check, Key};
 use super::limits::Limits;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
 use super::reading::Reading;
-use super::task::{ANSWER, Check, Key, Task, is_coordinate};
+use super::task::{ANSWER, Task, is_coordinate};
 use crate::analysis::Value;
 use crate::expr::{Expr, Feature, Measure, Point, Symbol};
 use crate::notation::{Shape, Term};

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome};
 use crate::algebra::Stop;
-use crate::analysis::{Decision, Trouble, decide};
+use crate::analysis::{Decision, Trouble, decide, holds_at};
 use crate::budget::{self, Effort};
 use crate::expr::{Binding, Expr, Feature, Measure, Node, Point, Range, Symbol};
 use crate::notation::{Binder, Term};
-use crate::number::{Rational, Signs};
+use crate::number::{Extended, Rational, Signs};
 use crate::proof::{Claim, Fact, Ground, Probe, Verdict, judge};
 use crate::script::{Script, Unresolved};
 
@@ -134,7 +134,7 @@ impl Domain {
         let slope = Expr::from(Measure::Lipschitz.of(function, &over));
         function.has(Feature::Jump)
             && over.iter().all(|binding| !binding.region.is_discrete())
-            && !self.proves(&slope.compare(Signs::NEGATIVE, &crate::number::Extended::Infinity.into()))
+            && !self.proves(&slope.compare(Signs::NEGATIVE, &Extended::Infinity.into()))
     }
 
     /// Judges a statement about a student's formulas. That one of those has no value is a flaw too.
@@ -171,7 +171,7 @@ impl Domain {
         };
         match self.holds(&enough, &[], |at| Flaw::Undefined(at.point)) {
             Err(Finding::Wrong(flaw)) => match *flaw {
-                Flaw::Undefined(point) if has_area() && crate::analysis::holds_at(&missing, &point) == Some(true) => {
+                Flaw::Undefined(point) if has_area() && holds_at(&missing, &point) == Some(true) => {
                     Err(undefined(answer, point))
                 }
                 _ => Err(Doubt::Undecided("it lacks a value at some points, which may be few").into()),

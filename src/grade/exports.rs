@@ -1,5 +1,7 @@
 //! A gradebook for programs: JSON, a spreadsheet, and the files of course systems.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
@@ -83,7 +85,7 @@ impl Gradebook<'_> {
     }
 
     pub fn moodle(&self) -> Option<String> {
-        let line = |(answer, question): (&std::sync::Arc<Marked>, &Question)| {
+        let line = |(answer, question): (&Arc<Marked>, &Question)| {
             let earned = answer.mark.points.iter().map(|points| format!(" ({points} of {})", question.points)).join("");
             format!("{}{earned}: {}", question.id, answer.line())
         };
@@ -94,7 +96,7 @@ impl Gradebook<'_> {
 
     /// The first student's `results.json`. A test under review has no score and no status, and says so in words.
     pub fn gradescope(&self) -> String {
-        let test = |(number, (answer, question)): (usize, (&std::sync::Arc<Marked>, &Question))| {
+        let test = |(number, (answer, question)): (usize, (&Arc<Marked>, &Question))| {
             let mut test = json!({ "name": question.id, "number": (number + 1).to_string(), "output": answer.line(), "output_format": "text", "visibility": "visible" });
             match answer.mark.points {
                 Some(points) => {

@@ -1,5 +1,7 @@
 //! A mark in words, and in a figure where there is one input.
 
+use std::sync::PoisonError;
+
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
@@ -13,11 +15,12 @@ use crate::budget;
 use crate::class::Response;
 use crate::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
 use crate::expr::{Binding, Expr, Feature, Point, Range, Region};
-use crate::figure::{Content, Figure, Panel};
+use crate::figure::{Content, Figure, Panel, Plot};
 use crate::number::Rational;
 
 pub const PLAIN: Style = Style { tex: false, digits: 6 };
 pub const TYPESET: Style = Style { tex: true, digits: 6 };
+const TEMPLATE: &str = "grade/finding.md";
 /// A longer formula is shown as the start of its plain text.
 const LONGEST_TEX: usize = 500;
 /// What a figure may cost, and how far from 0 it looks for kinks.
@@ -64,7 +67,7 @@ fn figure(functions: &[Expr; 2], over: &Binding, point: &Point) -> Option<Figure
         .filter(|_| functions.iter().all(|function| !function.has(Feature::Quantity)))?;
     functions.iter().try_for_each(|function| check_defined(function, std::slice::from_ref(&over))).ok()?;
     let labelled = functions.iter().cloned().zip(["your answer", "what was asked"].map(typed_label)).collect_vec();
-    let plot = crate::figure::Plot { marked: Some(marked), ..document::plot(&labelled, &over).ok()? };
+    let plot = Plot { marked: Some(marked), ..document::plot(&labelled, &over).ok()? };
     Some(Figure { panels: vec![Panel { title: None, content: Content::Plot(plot) }] })
 }
 
@@ -136,38 +139,51 @@ impl Mark {
         };
         let detail = if self.grade == Grade::Review { abridged(&detail) } else { detail };
         let flaw = self.flaw().map(|flaw| flaw.data(style, reveals));
-        json!({ "code": if flaw.is_some() { "" } else { self.finding.code() }, "detail": literal(&detail), "flaw": flaw, "review": self.grade == Grade::Review })
+        json!({ "code": if flaw.is_some() { "" } else { self.finding.code() }, "detail": literal(&detail), "flaw": flaw })
     }
 }
 
 impl Examiner<'_> {
+    /// A finding in plain text. Most of a class shares a few findings.
+    fn worded(&self, data: Data) -> Read<String> {
+        let (key, known) = (data.to_string(), || self.worded.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(text) = known().get(&key) {
+            return Ok(text.clone());
+        }
+        let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
+        let text = self.templates.blocks(TEMPLATE, data, Figures::new())?.iter().filter_map(words).join(" ");
+        known().insert(key, text.clone());
+        Ok(text)
+    }
+
     /// The key is shown only if the task is at hand, and it was asked for.
     pub(super) fn explain(&self, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
-        let blocks = |style: Style, figures: Figures| {
+        let data = |style: Style| {
             let mut data = mark.data(style, self.reveals);
             data["key"] =
                 task.filter(|_| self.reveals && mark.grade != Grade::Correct).map(|task| task.key_data(style)).into();
-            let mut blocks = self.templates.blocks("grade/finding.md", data, figures)?;
-            if let Finding::Mistake(_, text, _) = &mark.finding
-                && !text.is_empty()
-            {
-                blocks.insert(0, Block::Paragraph(text.clone()));
-            }
-            Ok(blocks)
+            data
         };
-        let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
-        let feedback = blocks(PLAIN, Figures::new())?.iter().filter_map(words).join(" ").split_whitespace().join(" ");
+        let teachers = if let Finding::Mistake(_, text, _) = &mark.finding { text.as_slice() } else { &[] };
+        let feedback = [Inline::plain(teachers), self.worded(data(PLAIN))?]
+            .iter()
+            .flat_map(|text| text.split_whitespace())
+            .join(" ");
         let drawn = || match mark.flaw() {
             Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
                 budget::separately(DRAWING, || figure(functions, over, point)).0
             }
             _ => None,
         };
-        let blocks = if self.typesets {
-            blocks(TYPESET, drawn().map(|figure| ("graphs", figure)).into_iter().collect())?
-        } else {
-            Vec::new()
-        };
+        let mut blocks = Vec::new();
+        if self.typesets {
+            blocks.extend((!teachers.is_empty()).then(|| Block::Paragraph(teachers.into())));
+            blocks.extend(self.templates.blocks(
+                TEMPLATE,
+                data(TYPESET),
+                drawn().map(|figure| ("graphs", figure)).into_iter().collect(),
+            )?);
+        }
         Ok(Marked { mark, feedback, blocks })
     }
 }

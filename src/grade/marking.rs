@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::choice::letter;
 use super::fields::Read;
+use super::key::Check;
 use super::mark::{Doubt, Finding, Flaw, Grade, Mark, Outcome};
 use super::paper::Paper;
 use super::question::Kind;
 use super::reading::Reading;
-use super::task::{Check, Task};
+use super::task::Task;
 use super::{Points, typed};
 use crate::budget;
 use crate::class::Response;

@@ -13,6 +13,7 @@ mod exports;
 mod feedback;
 mod fields;
 mod gradebook;
+mod key;
 mod limits;
 mod mark;
 mod marking;

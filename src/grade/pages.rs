@@ -5,8 +5,9 @@ use serde_json::{Value as Data, json};
 
 use super::feedback::{Marked, PLAIN, TYPESET, formula};
 use super::fields::Read;
-use super::gradebook::Gradebook;
+use super::gradebook::{Gradebook, Row};
 use super::mark::{Finding, Grade, Mark};
+use super::question::Question;
 use super::sheet::Sheet;
 use super::{Assignment, Points};
 use crate::budget;
@@ -112,7 +113,7 @@ impl Gradebook<'_> {
         let groups = wrong.enumerate().into_group_map_by(|(_, (_, row))| row.answers[position].mark.group());
         let commonest =
             groups.into_values().sorted_by_key(|group| (std::cmp::Reverse(group.len()), group[0].0)).take(COMMONEST);
-        let example = |group: Vec<(usize, (&Student, &super::gradebook::Row))>| {
+        let example = |group: Vec<(usize, (&Student, &Row))>| {
             let (student, row) = group[0].1;
             let mut data = row.answers[position].data(
                 style,
@@ -127,7 +128,7 @@ impl Gradebook<'_> {
 
     /// What the summary and the queue print.
     pub fn data(&self, style: Style) -> Data {
-        let question = |(position, question): (usize, &super::question::Question)| {
+        let question = |(position, question): (usize, &Question)| {
             let marks = self.rows.iter().map(|row| &row.answers[position].mark);
             let (counts, points) =
                 (marks.clone().counts_by(|mark| mark.grade), marks.filter_map(|mark| mark.points).collect_vec());
@@ -146,7 +147,7 @@ impl Gradebook<'_> {
                 (literal(&abridged(&student.id)).into(), literal(&question.id).into());
             data
         };
-        let score = |(student, row): (&Student, &super::gradebook::Row)| json!({ "id": literal(&abridged(&student.id)), "score": row.score().map(|score| score.to_string()) });
+        let score = |(student, row): (&Student, &Row)| json!({ "id": literal(&abridged(&student.id)), "score": row.score().map(|score| score.to_string()) });
         json!({
             "title": literal(&self.assignment.title.text),
             "out_of": self.assignment.points().to_string(),

@@ -1,8 +1,9 @@
 //! One variant of an assignment, with its definitions read.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Assignment;
 use super::fields::{Read, refuse};
@@ -34,6 +35,7 @@ pub struct Examiner<'a> {
     pub reveals: bool,
     /// Whether feedback is also typeset and drawn.
     pub typesets: bool,
+    pub(super) worded: Mutex<FxHashMap<String, String>>,
 }
 
 pub struct Paper<'a> {
@@ -68,7 +70,17 @@ impl<'a> Examiner<'a> {
     ) -> Self {
         let effort = Effort { progress: Arc::new(|_, _| {}), ..effort.clone() };
         let answer_effort = Effort { steps: effort.steps / SHARE, ..effort.clone() };
-        Self { assignment, templates, effort, answer_effort, loader, pictures, reveals: false, typesets: false }
+        Self {
+            assignment,
+            templates,
+            effort,
+            answer_effort,
+            loader,
+            pictures,
+            reveals: false,
+            typesets: false,
+            worded: Mutex::default(),
+        }
     }
 
     pub(super) fn setting(&self) -> Setting<'_> {

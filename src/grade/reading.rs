@@ -13,7 +13,7 @@ use crate::document::Style;
 use crate::expr::{Expr, Measure, Symbol};
 use crate::notation::{Shape, Term};
 use crate::number::{Integer, Signs};
-use crate::script::{Scope, is_network_of_prelude};
+use crate::script::{PRELUDE, Scope};
 use crate::syntax::{self, Query, Statement};
 
 const MOST_READINGS: usize = 64;
@@ -163,9 +163,8 @@ impl Task<'_> {
 
     /// The first name that would do the question's work for the student.
     fn forbidden<'t>(&self, term: &'t Term) -> Option<&'t str> {
-        let is_tool = |name: &str| {
-            (Measure::named(name).is_some() || is_network_of_prelude(name)) && !self.vocabulary.defines(name)
-        };
+        let is_tool =
+            |name: &str| (Measure::named(name).is_some() || PRELUDE.is_network(name)) && !self.vocabulary.defines(name);
         let own = match &term.shape {
             Shape::Text(_) => return Some("a file"),
             Shape::Call(name, ..) if ["construction", "network"].contains(&name.as_str()) => return Some(name),

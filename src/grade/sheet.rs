@@ -6,15 +6,16 @@ use serde_json::{Value as Data, json};
 use super::choice::letter;
 use super::feedback::{TYPESET, formula};
 use super::fields::Read;
+use super::key::Key;
 use super::limits::Limits;
 use super::paper::Paper;
 use super::question::Kind;
-use super::task::{Key, Task};
+use super::task::Task;
 use crate::analysis::Value;
 use crate::budget;
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::document::{self, Block, Document, Figures, Host, Inline, Style, literal};
-use crate::expr::{Expr, Feature};
+use crate::expr::{Expr, Feature, Symbol};
 use crate::handout::Runner;
 use crate::script::Report;
 use crate::syntax::Definition;
@@ -73,7 +74,7 @@ impl Task<'_> {
             "start": self.start.as_ref().map(|start| style.term(&start.term)),
             "tolerance": self.check.tolerance.as_ref().map(|most| most.shown(style)),
             "length": self.length,
-            "names": question.names.iter().map(|name| style.expr(&Expr::from(&crate::expr::Symbol::new(name)))).join(", "),
+            "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
             "allowed": question.allowed,
             "choice": self.check.choice.is_some(),
             "manual": matches!(question.kind, Kind::Manual),

@@ -7,25 +7,22 @@ use itertools::Itertools;
 
 use super::domain::Domain;
 use super::fields::{Read, refuse};
+use super::key::{Check, Key};
 use super::limits::Limits;
 use super::paper::Paper;
-use super::question::{Kind, Question, Test};
-use super::typed;
+use super::question::{Kind, Question};
 use crate::algebra::Stop;
-use crate::analysis::{Settler, Trouble};
-use crate::budget::{self, Effort};
+use crate::budget;
 use crate::construction::{Construction, Failure};
-use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::document::{Inline, reason};
-use crate::expr::{Expr, Feature, Function, Symbol};
+use crate::expr::{Expr, Function, Symbol};
 use crate::handout::Runner;
 use crate::network;
-use crate::notation::{GREEK, Shape, Term};
-use crate::number::Signs;
-use crate::order::{Assumptions, Case};
-use crate::proof::{Outcome, Probe, evaluate};
-use crate::script::{Scope, Script, Unresolved};
-use crate::syntax::{self, Role, Vocabulary};
+use crate::notation::{GREEK, Term};
+use crate::proof::Probe;
+use crate::script::{Scope, Script};
+use crate::syntax::{self, Vocabulary};
 
 pub const ANSWER: &str = "answer";
 /// The answer as a formula in its inputs, under a name that no text can spell.
@@ -33,25 +30,7 @@ pub const FORMULA: &str = "the answer";
 /// The digits to which the norms of a construction are measured in a key.
 const NORM_DIGITS: u32 = 5;
 
-type Built<T> = Result<T, Failure>;
-
-#[derive(Clone)]
-pub struct Key {
-    pub term: Term,
-    /// With each quantity measured.
-    pub value: Expr,
-}
-
-/// What an answer has to meet: all of this.
-#[derive(Default)]
-pub struct Check {
-    /// One for each entry of the answer, or none.
-    pub key: Vec<Key>,
-    pub tolerance: Option<Key>,
-    pub accept: Vec<Term>,
-    pub network: Option<Limits>,
-    pub choice: Option<usize>,
-}
+pub type Built<T> = Result<T, Failure>;
 
 pub struct Task<'a> {
     pub question: &'a Question,
@@ -78,22 +57,6 @@ pub struct Task<'a> {
 /// Whether a symbol is one that names an input by custom.
 pub fn is_coordinate(symbol: &Symbol) -> bool {
     ["x", "y", "z"].contains(&symbol.parts().0)
-}
-
-/// The comparisons that a condition joins with `and`, one link each.
-fn conjuncts(condition: Term) -> Vec<Term> {
-    match condition.shape {
-        Shape::And(parts) => parts.into_iter().flat_map(conjuncts).collect(),
-        Shape::Chain(first, links) => {
-            let before = [*first].into_iter().chain(links.iter().map(|link| link.1.clone())).collect_vec();
-            let link = |(left, link): (Term, (Signs, Term))| Term {
-                span: condition.span,
-                shape: Shape::Chain(left.into(), vec![link]),
-            };
-            before.into_iter().zip(links).map(link).collect()
-        }
-        _ => vec![condition],
-    }
 }
 
 impl<'a> Task<'a> {
@@ -124,126 +87,6 @@ impl<'a> Task<'a> {
         self.varies |= behind.iter().any(|definition| paper.is_varied(&definition.name));
         self.symbols.extend(self.script.free_names(&term).iter().map(|name| Symbol::new(name)));
         Ok(term)
-    }
-
-    fn key(&mut self, term: Term) -> Result<Key, Unresolved> {
-        let (written, place) = (self.script.number(&term, &self.teachers())?, self.script.source.place(term.span));
-        let explain = |trouble: Trouble| self.script.places.explain(trouble, &place);
-        let mut value = Settler::new(&Assumptions::none(), Effort::DIGITS).settle(&written).map_err(explain)?;
-        // A quantity with parameters is measured once here, if one formula gives it.
-        if value.has(Feature::Quantity)
-            && let Ok(evaluation) = budget::share(2, || evaluate(&value, &self.domain.region(), Effort::DIGITS))
-            && let Outcome::Cases(cases) = evaluation.outcome()
-            && let [Case { when, result }] = cases.as_slice()
-            && when.is(1)
-        {
-            value = result.value.clone();
-        }
-        match self.domain.judge(&value.compare(Signs::ZERO, &value)) {
-            Err(trouble @ (Trouble::Undefined { .. } | Trouble::Empty)) => return Err(explain(trouble).into()),
-            _ => self.symbols.extend(value.symbols().iter().cloned()),
-        }
-        Ok(Key { term, value })
-    }
-
-    fn keys(&mut self, paper: &Paper<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {
-        let entries =
-            if text.text.trim_start().starts_with(['(', '[']) { typed::entries(&text.text) } else { Vec::new() };
-        let entries = if entries.len() > 1 {
-            entries.iter().map(|entry| text.slice(entry)).collect()
-        } else {
-            vec![text.clone()]
-        };
-        for entry in &entries {
-            let term = self.term(paper, entry)?;
-            match self.key(term.clone()) {
-                // A count depends on a symbol, so its values have to be taken one by one.
-                Err(Unresolved::Symbolic(_))
-                    if entries.len() == 1
-                        && check.tolerance.is_none()
-                        && matches!(self.question.kind, Kind::Formula) =>
-                {
-                    check.accept.push(Term {
-                        span: term.span,
-                        shape: Shape::Chain(Term::name(FORMULA).into(), vec![(Signs::ZERO, term)]),
-                    });
-                }
-                key => check.key.push(key?),
-            }
-        }
-        Ok(())
-    }
-
-    fn accept(&mut self, paper: &Paper<'_>, text: &Excerpt) -> Built<Vec<Term>> {
-        let (before, question) = (self.script.vocabulary.clone(), self.question);
-        self.script.vocabulary.declare(ANSWER, if question.inputs.is_empty() { Role::Number } else { Role::Function });
-        question.names.iter().for_each(|name| self.script.vocabulary.declare(name, Role::Number));
-        self.bind(&vec![1.into(); question.names.len().max(1)]);
-        let whole = self.term(paper, text)?;
-        if !self.mentions_answer(&whole) || self.length > 1 && question.names.is_empty() {
-            let hint = "speak of `answer`, or give the entries of a list `names` and speak of those";
-            return Err(refuse(&text.whole(), "this condition says nothing of the answer", hint).into());
-        }
-        let conditions = conjuncts(whole);
-        // With a stand-in for the answer, only a fault in the condition's own form counts.
-        for condition in &conditions {
-            if let Err(Failure::Input(fault)) =
-                self.script.condition(condition, &self.teachers()).map_err(Failure::from)
-                && [Code::Arguments, Code::UnknownName, Code::File].contains(&fault.code)
-            {
-                return Err(Failure::Input(fault));
-            }
-        }
-        self.unbind();
-        self.script.vocabulary = before;
-        Ok(conditions)
-    }
-
-    pub fn mentions_answer(&self, term: &Term) -> bool {
-        let is_answer =
-            |name: &str| name == ANSWER || name == FORMULA || self.question.names.iter().any(|own| own == name);
-        term.head().is_some_and(is_answer) || term.parts().into_iter().any(|part| self.mentions_answer(part))
-    }
-
-    fn test(&mut self, paper: &Paper<'_>, test: &Test) -> Built<Check> {
-        let mut check = Check { network: test.network.clone(), ..Check::default() };
-        if let Some(text) = &test.tolerance {
-            let tolerance = self.term(paper, text).map_err(Unresolved::from).and_then(|term| self.key(term))?;
-            if crate::analysis::holds_at(&tolerance.value.has_sign(Signs::NONNEGATIVE), &Default::default())
-                != Some(true)
-            {
-                return Err(refuse(
-                    &text.whole(),
-                    "a tolerance is a number that is not negative",
-                    "write one such as 1/100",
-                )
-                .into());
-            }
-            check.tolerance = Some(tolerance);
-        }
-        match (&test.key, &self.question.kind) {
-            (Some(key), Kind::Choice(choices)) => check.choice = Some(self.right_choice(paper, key, choices)?),
-            (Some(key), _) => self.keys(paper, key, &mut check)?,
-            (None, _) => {}
-        }
-        self.length = if self.length == 0 { check.key.len().max(1) } else { self.length };
-        let is_chain = matches!(self.question.kind, Kind::Chain { .. });
-        if let Some(key) = test
-            .key
-            .as_ref()
-            .filter(|_| !check.key.is_empty() && (check.key.len() != self.length || is_chain && self.length > 1))
-        {
-            let message = format!(
-                "this has {} entries, and an answer has {}",
-                check.key.len(),
-                if is_chain { 1 } else { self.length }
-            );
-            return Err(refuse(&key.whole(), message, "a list is written (a, b)").into());
-        }
-        if let Some(text) = &test.accept {
-            check.accept.extend(self.accept(paper, text)?);
-        }
-        Ok(check)
     }
 
     /// Without `inputs`, they are the symbols of `for` or else of the key. Greek letters are parameters.

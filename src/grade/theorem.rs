@@ -10,7 +10,7 @@ use super::mark::{Doubt, Flaw, Outcome, all};
 use super::paper::Paper;
 use super::question::Kind;
 use super::task::Task;
-use crate::analysis::Value;
+use crate::analysis::{Value, holds_at};
 use crate::construction::{Construction, Failure};
 use crate::expr::{Expr, Feature, Point};
 use crate::notation::{Shape, Term};
@@ -56,7 +56,7 @@ impl Task<'_> {
         let fraction = |value: &Expr| {
             let is_number = value.is_constant()
                 && !value.has(Feature::Quantity)
-                && crate::analysis::holds_at(&value.defined(), &Point::new()) == Some(true);
+                && holds_at(&value.defined(), &Point::new()) == Some(true);
             let exact = is_number.then(|| Value::of(value, 3).enclosure.exact().cloned()).flatten();
             exact.ok_or(Doubt::Undecided("the network is built only for fractions"))
         };

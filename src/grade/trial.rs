@@ -7,6 +7,7 @@ use super::paper::{Examiner, Paper};
 use super::question::Sample;
 use super::task::Task;
 use crate::diagnostic::Diagnostic;
+use crate::syntax::Role;
 
 #[derive(Default)]
 pub struct Trial {
@@ -63,12 +64,7 @@ impl Paper<'_> {
             // One sample serves every variant, so it may use the varied names.
             let is_hidden = |name: &str| !self.is_varied(name) && !self.given.iter().any(|given| given == name);
             task.scope = self.script.top_without(is_hidden);
-            self.examiner
-                .assignment
-                .variants
-                .names
-                .iter()
-                .for_each(|name| task.vocabulary.declare(name, crate::syntax::Role::Number));
+            self.examiner.assignment.variants.names.iter().for_each(|name| task.vocabulary.declare(name, Role::Number));
             trial.samples += question.samples.len();
             trial.failures.extend(question.samples.iter().filter_map(|sample| sample.failure(&mut task, &described)));
         }

@@ -142,7 +142,7 @@ pub fn unlabelled(text: &str) -> (Label, &str) {
             return Some(Label::default());
         }
         let (name, parameters) = syntax::label(&Source::new("answer", before).excerpt())?;
-        let role = PRELUDE.1.built_in_role(&name);
+        let role = PRELUDE.vocabulary.built_in_role(&name);
         (role.is_none() || role == Some(Role::Function) && parameters.is_empty()).then_some(Label { name, parameters })
     };
     let found = depths(text).find_map(sign).and_then(|(before, after)| Some((label(before)?, after)));

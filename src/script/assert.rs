@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::faults::Unresolved;
-use super::resolve::{Resolved, Scope, Script};
+use super::resolve::Resolved;
+use super::{Scope, Script};
 use crate::algebra::Stop;
 use crate::analysis::Trouble;
 use crate::budget::{self, Effort};

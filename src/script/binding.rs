@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::resolve::{Resolved, Scope, Script, usage};
+use super::resolve::{Resolved, usage};
+use super::{Scope, Script};
 use crate::analysis::holds_at;
 use crate::budget;
 use crate::diagnostic::{Code, Span};

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::resolve::{PRELUDE, Resolved, Scope, Script};
+use super::prelude::PRELUDE;
+use super::resolve::Resolved;
+use super::{Scope, Script};
 use crate::diagnostic::Code;
 use crate::expr::{Expr, Feature};
 use crate::notation::{Shape, Term};
@@ -26,12 +28,12 @@ impl Script<'_> {
 
     pub(super) fn unchecked_condition(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
         let is_condition = |position: &usize| {
-            matches!(self.definitions[*position].body.shape, Shape::Name(_) | Shape::Call(..) | Shape::Member(..))
-                || self.definitions[*position].body.is_condition()
+            matches!(self.definition(*position).body.shape, Shape::Name(_) | Shape::Call(..) | Shape::Member(..))
+                || self.definition(*position).body.is_condition()
         };
         let defined = |name: &String| {
             self.lookup(name, scope)
-                .filter(|position| *position >= PRELUDE.0.len() && !scope.locals.contains_key(name))
+                .filter(|position| *position >= PRELUDE.count() && !scope.locals.contains_key(name))
                 .filter(is_condition)
         };
         match &term.shape {

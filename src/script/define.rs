@@ -1,11 +1,10 @@
 //! Reading statements, and taking in definitions.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Script;
 use super::Unresolved;
-use super::resolve::{PRELUDE, Script};
 use crate::budget;
 use crate::construction::Failure;
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
@@ -29,7 +28,7 @@ impl Script<'_> {
                 .hint("move this definition up, or choose another name")
                 .at(definition.source.place(definition.span)));
         }
-        self.definitions.push(Rc::new(definition));
+        self.definitions.push(Arc::new(definition));
         Ok(())
     }
 
@@ -61,7 +60,7 @@ impl Script<'_> {
     }
 
     pub fn own_definitions(&self) -> impl DoubleEndedIterator<Item = &Definition> {
-        self.definitions[PRELUDE.0.len()..].iter().map(|definition| &**definition)
+        self.definitions.iter().map(|definition| &**definition)
     }
 
     /// The definitions that some terms rest on, directly or through others, in their order.

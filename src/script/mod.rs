@@ -6,14 +6,17 @@ mod condition;
 mod define;
 mod faults;
 mod objects;
+mod prelude;
 mod resolve;
 mod run;
+mod state;
 
 pub use assert::Checked;
 pub use faults::Unresolved;
 pub use objects::Object;
-pub use resolve::{PRELUDE, Scope, Script, is_network_of_prelude};
+pub use prelude::PRELUDE;
 pub use run::{Answer, Evaluated, Report, check, constant, eval, target};
+pub use state::{Scope, Script};
 
 use std::sync::Arc;
 

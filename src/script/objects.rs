@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::resolve::{Resolved, Scope, Script, usage};
+use super::resolve::{Resolved, usage};
+use super::{Scope, Script};
 use crate::algebra::Stop;
 use crate::analysis::{Settler, Trouble};
 use crate::budget;
@@ -160,7 +162,7 @@ impl Script<'_> {
 
     /// The object that a definition names, if it names one.
     pub fn object(&mut self, position: usize, span: Span, scope: &Scope) -> Resolved<Option<Rc<Object>>> {
-        let definition = Rc::clone(&self.definitions[position]);
+        let definition = Arc::clone(self.definition(position));
         if !definition.parameters.is_empty() {
             return Ok(None);
         }

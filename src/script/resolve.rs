@@ -1,151 +1,28 @@
 //! From terms to expressions: names are looked up, and definitions put in.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::Loader;
-use super::faults::{Places, Unresolved};
-use super::objects::Objects;
+use super::faults::Unresolved;
+use super::{Scope, Script};
 use crate::analysis::{Settler, Value, check_defined};
-use crate::budget::{self, Effort};
-use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
-use crate::expr::{Expr, Feature, Function, Measure, Node, Point, Symbol};
+use crate::budget;
+use crate::diagnostic::{Code, Span};
+use crate::expr::{Expr, Feature, Function, Measure, Node, Symbol};
 use crate::notation::{Shape, Term};
 use crate::number::decimal::Decimal;
 use crate::number::{Extended, Integer, Rational};
 use crate::order::Assumptions;
-use crate::syntax::{self, Definition, Statement, Vocabulary};
+use crate::syntax;
 
 /// How deep an expression may be once its definitions are put in.
 const DEEPEST: u32 = 4000;
 
-/// The definitions that every script starts with, and their names.
-pub static PRELUDE: LazyLock<(Vec<Definition>, Vocabulary)> = LazyLock::new(|| {
-    let text = concat!(include_str!("../../grammar/functions.claims"), include_str!("../../grammar/prelude.claims"));
-    let mut vocabulary = Vocabulary::primitive();
-    let statements =
-        syntax::read(&Source::new("prelude", text).excerpt(), &mut vocabulary).expect("the prelude is well formed");
-    let definitions = statements.into_iter().filter_map(|statement| {
-        if let Statement::Definition(definition) = statement { Some(definition) } else { None }
-    });
-    (definitions.collect(), vocabulary.sealed())
-});
-
-/// Whether a name is one of the prelude's networks, such as `pulse`.
-pub fn is_network_of_prelude(name: &str) -> bool {
-    include_str!("../../grammar/prelude.claims")
-        .lines()
-        .any(|line| line.strip_prefix("let ").and_then(|rest| rest.split('(').next()) == Some(name))
-}
-
 pub type Resolved<T> = Result<T, Unresolved>;
 
-/// What names mean at one place.
-#[derive(Clone, Default)]
-pub struct Scope {
-    /// The arguments of the enclosing function, and the variables bound inside it.
-    pub locals: BTreeMap<String, Expr>,
-    /// Values for symbols, which reach into the definitions that leave them free.
-    pub values: Rc<Point>,
-    /// How many definitions come before this place.
-    pub visible: usize,
-    /// The positions of those among them that cannot be seen from here.
-    pub hidden: Vec<usize>,
-    /// Inside the prelude, the place in the script from which it was called.
-    pub caller: Option<Span>,
-    /// Inside a definition, the text that it stands in.
-    pub source: Option<Arc<Source>>,
-}
-
-/// The definitions so far, in which statements are read, judged and evaluated.
-#[derive(Clone)]
-pub struct Script<'a> {
-    /// The text of the statement at hand.
-    pub source: Arc<Source>,
-    pub vocabulary: Vocabulary,
-    /// Names whose meaning comes from outside, such as a student's answer: the inputs, and a formula in them.
-    pub bound: BTreeMap<String, (Vec<Symbol>, Expr)>,
-    pub effort: &'a Effort,
-    pub loader: Loader<'a>,
-    pub definitions: Vec<Rc<Definition>>,
-    pub places: Places,
-    pub objects: Objects,
-    calls: FxHashMap<(usize, bool, Vec<Expr>, Rc<Point>), Expr>,
-    depth: u32,
-}
-
-impl<'a> Script<'a> {
-    pub fn new(source: &Arc<Source>, effort: &'a Effort, loader: Loader<'a>) -> Self {
-        let definitions = PRELUDE.0.iter().cloned().map(Rc::new).collect();
-        Self {
-            source: Arc::clone(source),
-            vocabulary: PRELUDE.1.clone(),
-            bound: BTreeMap::new(),
-            effort,
-            loader,
-            definitions,
-            places: Places::default(),
-            objects: Objects::default(),
-            calls: FxHashMap::default(),
-            depth: 0,
-        }
-    }
-
-    /// The scope of a statement that follows all definitions so far.
-    pub fn top(&self) -> Scope {
-        Scope { visible: self.definitions.len(), ..Scope::default() }
-    }
-
-    /// The same for someone who may not use some of the script's own definitions.
-    pub fn top_without(&self, is_hidden: impl Fn(&str) -> bool) -> Scope {
-        let own = PRELUDE.0.len()..self.definitions.len();
-        Scope { hidden: own.filter(|position| is_hidden(&self.definitions[*position].name)).collect(), ..self.top() }
-    }
-
-    /// Forgets what was resolved, so that places and norms are those of the next statement.
-    pub fn restart(&mut self) {
-        self.calls.clear();
-        self.places.0.clear();
-    }
-
-    pub fn place(&self, span: Span, scope: &Scope) -> Place {
-        scope.source.as_ref().unwrap_or(&self.source).place(scope.caller.unwrap_or(span))
-    }
-
-    pub fn fault(
-        &self,
-        code: Code,
-        span: Span,
-        scope: &Scope,
-        message: impl Into<String>,
-        hint: impl Into<String>,
-    ) -> Unresolved {
-        Diagnostic::new(code, message).hint(hint).at(self.place(span, scope)).into()
-    }
-
-    pub fn lookup(&self, name: &str, scope: &Scope) -> Option<usize> {
-        (0..scope.visible)
-            .rfind(|position| self.definitions[*position].name == name && !scope.hidden.contains(position))
-    }
-
-    /// A bound name that stands in for a hidden definition is hidden too.
-    fn bound_as(&self, name: &str, scope: &Scope) -> Option<&(Vec<Symbol>, Expr)> {
-        self.bound.get(name).filter(|_| scope.hidden.iter().all(|position| self.definitions[*position].name != name))
-    }
-
-    /// The scope of a definition's body.
-    pub fn inside(&self, position: usize, arguments: &[Expr], span: Span, scope: &Scope) -> Scope {
-        let locals = self.definitions[position].parameters.iter().cloned().zip(arguments.iter().cloned()).collect();
-        let caller = (position < PRELUDE.0.len()).then(|| scope.caller.unwrap_or(span));
-        let source =
-            if caller.is_some() { scope.source.clone() } else { Some(Arc::clone(&self.definitions[position].source)) };
-        Scope { locals, values: Rc::clone(&scope.values), visible: position, hidden: Vec::new(), caller, source }
-    }
-
+impl Script<'_> {
     pub fn expand(
         &mut self,
         position: usize,
@@ -154,7 +31,7 @@ impl<'a> Script<'a> {
         span: Span,
         scope: &Scope,
     ) -> Resolved<Expr> {
-        let definition = Rc::clone(&self.definitions[position]);
+        let definition = Arc::clone(self.definition(position));
         if arguments.len() != definition.parameters.len() {
             let (name, count) = (&definition.name, definition.parameters.len());
             let message = format!(
@@ -331,7 +208,8 @@ impl<'a> Script<'a> {
         Ok(match &term.shape {
             Shape::Number(text) => {
                 let Decimal { digits, exponent } = Decimal::parse(text).expect("the grammar reads decimals");
-                &Expr::from(Rational::from(digits)) * &Expr::from(10).pow(&Rational::from(exponent).into())
+                let whole = Expr::from(Rational::from(digits));
+                if exponent == 0 { whole } else { &whole * &Expr::from(10).pow(&Rational::from(exponent).into()) }
             }
             Shape::Name(name) => self.name(name, span, scope)?,
             // A subscript that has no value is just part of the name.

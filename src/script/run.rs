@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::faults::Unresolved;
-use super::resolve::{Scope, Script};
 use super::{Checked, Loader, no_files};
+use super::{Scope, Script};
 use crate::algebra::Stop;
 use crate::analysis::{Settler, Stretch, check_defined, stretches};
 use crate::budget::{self, Effort};

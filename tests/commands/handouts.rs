@@ -145,7 +145,7 @@ fn formulas_survive_where_markdown_would_break_them() {
 fn a_value_keeps_its_meaning_in_a_typed_formula() {
     let rows = [
         (r"<1 + pi> \gamma", r"\left( \pi + 1 \right) \gamma"),
-        (r"2\,<-3>", r"2\,{\left( -3 \right)}"),
+        (r"2\,<-3>", r"2\,\left( -3 \right)"),
         (r"<3> \frac{1}{2}", r"\left( 3 \right) \frac{1}{2}"),
         ("{<-3>}^2", r"{ \left( -3 \right) }^2"),
         (r"6 \div <2pi>", r"6 \div {\left( 2 \pi \right)}"),
