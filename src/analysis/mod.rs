@@ -21,6 +21,9 @@ mod undefined;
 mod value;
 mod witness;
 
+#[cfg(test)]
+mod tests;
+
 pub use crossing::is_crossing;
 pub use decide::{Decision, Method, NO_RULE, decide};
 pub use lipschitz::is_lipschitz;

@@ -8,6 +8,9 @@ mod interval;
 mod signs;
 mod simple;
 
+#[cfg(test)]
+mod member_tests;
+
 pub use enclosure::{Enclosure, Extended};
 pub use end::{Direction, End, Monotone};
 pub use interval::Interval;

@@ -8,6 +8,7 @@ mod support;
 mod harness;
 mod oracle;
 
+mod definedness;
 mod derivation;
 mod errors;
 mod files;
@@ -23,3 +24,4 @@ mod smooth;
 mod surroundings;
 mod symbolic;
 mod tune;
+mod verdicts;
