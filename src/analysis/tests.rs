@@ -1,6 +1,7 @@
-//! The checks that a pair of points must pass, given pairs that no search would offer.
+//! Witnesses of two points: the searches for them, and their checks on pairs that no search would offer.
 
-use super::{exceeds, is_crossing};
+use super::crossing::{changes_sign, crossing};
+use super::{Pair, exceeds, holds_at, is_crossing};
 use crate::expr::{Binding, Expr, Function, Point, Range, Symbol};
 use crate::number::Signs;
 
@@ -27,10 +28,12 @@ fn a_crossing_needs_a_continuous_change_of_sign_at_which_the_goal_fails() {
         // These hold at √2, though they would fail if the root lay at one of the ends.
         (no_root.or(&x.at_most(&Expr::ratio(3, 2))), 4, 8, false),
         (no_root.or(&Expr::ratio(5, 4).at_most(x)), 4, 8, false),
+        (no_root.or(&Expr::ratio(19, 20).at_most(&x.apply(Function::Sin))), 4, 8, false),
         // These change sign without being zero.
         (differs(&x.apply(Function::Floor), Expr::ratio(1, 2)), 0, 6, false),
         (differs(&x.recip(), 0.into()), -4, 4, false),
         (differs(&with_gap, 0.into()), -8, 8, false),
+        (differs(&(x + &(&with_gap * &0.into())), 0.into()), -8, 8, false),
     ] {
         for (first, last) in [(first, last), (last, first)] {
             assert_eq!(is_crossing(&goal, &quarters(&[first]), &quarters(&[last])), fails, "{goal}, {first}, {last}");
@@ -57,4 +60,68 @@ fn a_steep_pair_lies_in_the_region_and_exceeds_the_bound_in_the_sup_norm() {
             assert_eq!(exceeds(&function, &square, &1.into(), &points), is_steep, "{function}, {pair:?}");
         }
     }
+}
+
+#[test]
+fn only_a_comparison_that_excludes_equality_is_blamed_for_a_change_of_sign() {
+    let x = Expr::from(&symbols()[0]);
+    for (relation, is_blamed) in [(Signs::NONZERO, true), (Signs::NONNEGATIVE, false)] {
+        assert_eq!(changes_sign(&x.compare(relation, &1.into()), &quarters(&[0]), &quarters(&[8])), is_blamed);
+    }
+}
+
+#[test]
+fn a_crossing_is_found_inside_the_box_and_never_between_integers() {
+    let [x, y] = symbols();
+    let (u, v) = (Expr::from(&x), Expr::from(&y));
+    let side = Range::closed(100.into(), 101.into());
+    // No simple number lies between its roots 100.55 and 100.65.
+    let dip = (&u - &Expr::ratio(503, 5)).square().compare(Signs::NONZERO, &Expr::ratio(1, 400));
+    let found = crossing(&dip, &vec![(x.clone(), side.clone())]).expect("there are roots").points;
+    assert!(is_crossing(&dip, &found[0], &found[1]));
+    assert!(found.iter().all(|end| holds_at(&Binding::new(&x, side.clone()).membership(), end) == Some(true)));
+
+    let no_root = (&u.square() + &v).compare(Signs::NONZERO, &Expr::ratio(1, 3));
+    let frame = vec![(x, Range { integers: true, ..Range::unit() }), (y, Range::closed(0.into(), Expr::ratio(1, 4)))];
+    assert!(crossing(&no_root, &frame).is_none());
+}
+
+#[test]
+fn a_slope_is_unbounded_only_along_a_ray_that_starts_and_stays_in_the_region() {
+    let [x, y] = symbols().map(|symbol| Expr::from(&symbol));
+    let from = |start: Expr| start.at_most(&x).and(&x.at_most(&1.into()));
+    let cusp = |at: Expr| (&x - &at).abs().sqrt();
+    let (unit, half) = (from(0.into()), Expr::ratio(1, 2));
+    for (function, region, near, is_unbounded) in [
+        (x.sqrt(), &unit, 0, true),
+        (cusp(1.into()), &unit, 4, true),
+        (cusp(Expr::ratio(1, 4)), &unit, 1, true),
+        (cusp(half.clone()), &unit, 2, true),
+        // The tangent is vertical all along x = 1/4, except at the point that is given.
+        (&cusp(Expr::ratio(1, 4)) * &(&y - &Expr::ratio(1, 4)), &unit, 1, true),
+        (x.square(), &unit, 0, false),
+        (&x * &x.sqrt(), &unit, 0, false),
+        (x.sqrt(), &from(Expr::ratio(1, 10_000_000)), 0, false),
+        (&x.abs().sqrt() + &y, &x.compare(Signs::ZERO, &0.into()), 0, false),
+    ] {
+        // A search ends beside the place, and not on it.
+        let mut near = quarters(&[near, near]);
+        near.values_mut().for_each(|value| *value = &*value + &Expr::ratio(1, 100_003));
+        let ray = Pair::vertical(&function, &near, &quarters(&[2, 2]), region);
+        assert_eq!(ray.is_some(), is_unbounded, "{function} where {region}");
+    }
+}
+
+#[test]
+fn a_steep_pair_is_the_simplest_near_the_steepest_point() {
+    let [x, y] = symbols().map(|symbol| Expr::from(&symbol));
+    let square = Expr::all(symbols().map(|symbol| Binding::new(&symbol, Range::unit()).membership()));
+    let pair = |function: &Expr, base: Point, rho: Expr| {
+        let points = Pair::uphill(function, base).refuting(function, &square, &Point::new(), &rho);
+        points.map(|points| points.map(|point| point.values().map(Expr::to_string).collect::<Vec<_>>().join(", ")))
+    };
+    // Uphill leaves the square at this corner, and so does downhill.
+    let saddle = &x.square() - &y.square();
+    assert_eq!(pair(&saddle, quarters(&[4, 4]), Expr::ratio(29, 10)).unwrap(), ["1/2, 1", "1, 1/2"]);
+    assert_eq!(pair(&saddle, quarters(&[4, 4]), Expr::ratio(385, 100)).unwrap(), ["19/20, 1", "1, 19/20"]);
 }

@@ -117,6 +117,18 @@ fn a_value_that_may_be_missing_gives_no_verdict() {
 }
 
 #[test]
+fn a_bound_that_may_have_no_value_gives_no_verdict() {
+    assert_ends(&["undecided", "empty"], &["lipschitz(x, x in [0, 1]) <= 2 + 0*sqrt(-ZERO^2 - a^2 - exp(-10^6))"]);
+}
+
+#[test]
+fn infinity_is_neither_a_point_nor_a_value() {
+    assert_ends(&["undecided", "proved"], &["x < oo for x in [0, sup(1/t, t in (0, 1])]"]);
+    assert_ends(&["undecided", "undefined"], &["0*if(x > 0, oo, 1) = 0 for x in [-1, 1]"]);
+    assert_ends(&["refuted"], &["x < 1/2 for x in [0, 1/a]", "sup(a*t, t in [0, oo)) = oo"]);
+}
+
+#[test]
 fn a_region_that_may_be_empty_gives_no_verdict() {
     assert_ends(
         &["undecided", "empty"],
@@ -130,10 +142,15 @@ fn a_formula_is_given_only_where_the_expression_has_a_value() {
     for text in ["1/2 where 1/0 > 0", "1/2 where 0/0 = 0", "0*ln(0)", "x + integral(1/t, t in [-1, 1])"] {
         assert_eq!(end_of(&["eval", text]), "undefined", "{text}");
     }
-    let rows: [(&str, &[[&str; 2]]); 3] = [
+    let rows: [(&str, &[[&str; 2]]); 8] = [
         ("x/x", &[["x != 0", "1"]]),
         ("abs(x)/x", &[["x < 0", "-1"], ["x > 0", "1"]]),
         ("if(x = 0, 0, 1/x)", &[["x != 0", "1/x"], ["x = 0", "0"]]),
+        ("if(x = 0, 0, x*sqrt(y)) where x >= 0", &[["x = 0", "0"], ["x > 0 and y >= 0", "x*sqrt(y)"]]),
+        ("sup(a*t, t in [0, oo))", &[["a <= 0", "0"], ["a > 0", "oo"]]),
+        ("abs(x) + relu(x)", &[["x <= 0", "-x"], ["x > 0", "2*x"]]),
+        ("sqrt(x^2)", &[["1 = 1", "abs(x)"]]),
+        ("sin(x)^2 + cos(x)^2 + x", &[["1 = 1", "x + 1"]]),
     ];
     for (query, cases) in rows {
         let document = eval(query);
@@ -149,6 +166,7 @@ fn the_innermost_part_without_a_value_is_blamed() {
         ("if(x > 0, ln(x), 1/x) < 9 for x in [0, 1]", "1/x"),
         ("if(x <= 0, 1/x, ln(x)) < 9 for x in [0, 1]", "1/x"),
         ("1/(x + 1) + 1/(cos(x) - x) + 1/(x + 2) != 0 for x in [0, 1]", "1/(cos(x) - x)"),
+        ("1/((cos(x) - x)*(x + 2)) != 0 for x in [0, 1]", "1/((cos(x) - x)*(x + 2))"),
         ("sup(t/a, t in [0, 1]) < 9 for a in {0}", "sup(t/a, t in [0, 1])"),
     ] {
         let complaint = complaint(statement);
