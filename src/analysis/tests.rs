@@ -20,6 +20,7 @@ fn a_crossing_needs_a_continuous_change_of_sign_at_which_the_goal_fails() {
     let differs = |a: &Expr, b: Expr| a.compare(Signs::NONZERO, &b);
     let no_root = differs(&x.square(), 2.into());
     let with_gap = x * &(&(&x.square() - &1.into()).sqrt() + &1.into());
+    let nowhere = (x - &9.into()).apply(Function::Ln);
     for (goal, first, last, fails) in [
         (no_root.clone(), 4, 8, true),
         (no_root.clone(), 8, 12, false),
@@ -33,7 +34,7 @@ fn a_crossing_needs_a_continuous_change_of_sign_at_which_the_goal_fails() {
         (differs(&x.apply(Function::Floor), Expr::ratio(1, 2)), 0, 6, false),
         (differs(&x.recip(), 0.into()), -4, 4, false),
         (differs(&with_gap, 0.into()), -8, 8, false),
-        (differs(&(x + &(&with_gap * &0.into())), 0.into()), -8, 8, false),
+        (differs(&(x + &(&nowhere * &0.into())), 0.into()), -8, 8, false),
     ] {
         for (first, last) in [(first, last), (last, first)] {
             assert_eq!(is_crossing(&goal, &quarters(&[first]), &quarters(&[last])), fails, "{goal}, {first}, {last}");
@@ -71,7 +72,7 @@ fn only_a_comparison_that_excludes_equality_is_blamed_for_a_change_of_sign() {
 }
 
 #[test]
-fn a_crossing_is_found_inside_the_box_and_never_between_integers() {
+fn a_crossing_is_found_inside_the_box_and_never_at_a_jump_or_between_integers() {
     let [x, y] = symbols();
     let (u, v) = (Expr::from(&x), Expr::from(&y));
     let side = Range::closed(100.into(), 101.into());
@@ -80,6 +81,9 @@ fn a_crossing_is_found_inside_the_box_and_never_between_integers() {
     let found = crossing(&dip, &vec![(x.clone(), side.clone())]).expect("there are roots").points;
     assert!(is_crossing(&dip, &found[0], &found[1]));
     assert!(found.iter().all(|end| holds_at(&Binding::new(&x, side.clone()).membership(), end) == Some(true)));
+
+    let jump = u.apply(Function::Floor).compare(Signs::NONZERO, &Expr::ratio(201, 2));
+    assert!(crossing(&jump, &vec![(x.clone(), side)]).is_none());
 
     let no_root = (&u.square() + &v).compare(Signs::NONZERO, &Expr::ratio(1, 3));
     let frame = vec![(x, Range { integers: true, ..Range::unit() }), (y, Range::closed(0.into(), Expr::ratio(1, 4)))];

@@ -123,7 +123,7 @@ fn a_bound_that_may_have_no_value_gives_no_verdict() {
 
 #[test]
 fn infinity_is_neither_a_point_nor_a_value() {
-    assert_ends(&["undecided", "proved"], &["x < oo for x in [0, sup(1/t, t in (0, 1])]"]);
+    assert_ends(&["undecided", "proved"], &["x < x + 1 for x in [0, sup(1/t, t in (0, 1])]"]);
     assert_ends(&["undecided", "undefined"], &["0*if(x > 0, oo, 1) = 0 for x in [-1, 1]"]);
     assert_ends(&["refuted"], &["x < 1/2 for x in [0, 1/a]", "sup(a*t, t in [0, oo)) = oo"]);
 }
@@ -146,7 +146,7 @@ fn a_formula_is_given_only_where_the_expression_has_a_value() {
         ("x/x", &[["x != 0", "1"]]),
         ("abs(x)/x", &[["x < 0", "-1"], ["x > 0", "1"]]),
         ("if(x = 0, 0, 1/x)", &[["x != 0", "1/x"], ["x = 0", "0"]]),
-        ("if(x = 0, 0, x*sqrt(y)) where x >= 0", &[["x = 0", "0"], ["x > 0 and y >= 0", "x*sqrt(y)"]]),
+        ("if(x = 0, 0, x*x^y) where x >= 0", &[["x = 0", "0"], ["x > 0", "x*x^y"]]),
         ("sup(a*t, t in [0, oo))", &[["a <= 0", "0"], ["a > 0", "oo"]]),
         ("abs(x) + relu(x)", &[["x <= 0", "-x"], ["x > 0", "2*x"]]),
         ("sqrt(x^2)", &[["1 = 1", "abs(x)"]]),
@@ -182,4 +182,11 @@ fn a_side_condition_is_refused_only_if_it_is_meant_for_a_bound_variable() {
         &["proved"],
         &[&claim("x where x > 1"), &claim("1 for x in [0, 1], y in [0, 1] where x > 0"), &claim("1 where y > 0")],
     );
+    let defined = "let I = integral(x, x in [0, 1]); claim I < 1 for x in [0, 1] where x > 0";
+    assert_eq!(end_of(&["check", "-e", defined]), "proved");
+}
+
+#[test]
+fn a_step_of_a_construction_takes_no_arguments() {
+    assert_eq!(end_of(&["check", "-e", "let T = construction(x, eps = 1/4); claim T.bump(1)"]), "arguments");
 }

@@ -53,6 +53,8 @@ fn a_strict_or_reversed_bound_on_a_quantity_is_not_a_bound_on_every_point() {
             "lipschitz(x, x in [0, 1]) <= a",
             "lipschitz(x, x in [0, 1]) <= 1/2 where integral(x, x in [0, 1]) > 0",
             "sup(x, x in [0, 1]) <= x",
+            "sup(x, x in [0, 1]) <= y for y in [x, x]",
+            "lipschitz(x, x in [0, 1]) <= inf(t, t in R)",
             "sup(x + y, x in [0, 1], y in [0, 1]) <= x + 1 where x > 0",
             "sup(x, x in [0, 1]) <= -oo",
         ],
@@ -75,7 +77,7 @@ fn a_bound_on_an_extremum_is_judged_at_the_points_of_its_region() {
         ],
     );
     let [x] = counterexample("claim linf(x, x in [-2, 1]) <= 1", ["x"]);
-    assert!(x >= -2 && x < -1);
+    assert!((-2..-1).contains(&x));
     let [x] = counterexample("claim sup(abs(x), x in [-1, 2] where x >= 3/2) <= sqrt(1/2)", ["x"]);
     assert!(x >= ratio(3, 2) && x <= 2);
 }
@@ -92,6 +94,7 @@ fn a_steep_pair_is_shown_with_its_change_and_what_was_allowed() {
     assert_eq!(exact(&claim["right"]), (x - u).abs() * ratio(3, 2));
     let [[x], [u]] = witnesses(&judge("claim lipschitz(exp(x), x in [0, 1]) <= e - 10^-20"), ["x"]);
     assert!(x.min(u) > 1 - rational("1e-19"));
+    witnesses::<2, 1>(&judge("claim lipschitz(x, x in [0, 1]) <= 1/pi"), ["x"]);
     // The steepest points of the interval do not meet the condition.
     let claim = judge("claim lipschitz(x^2, x in [0, 2] where x <= 1) <= 3/2");
     assert!(claim["witness"].is_null() || witnesses::<2, 1>(&claim, ["x"]).iter().all(|[x]| *x <= 1), "{claim}");

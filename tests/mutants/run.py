@@ -23,7 +23,7 @@ FILES = [
     *(f"analysis/{name}.rs" for name in ("crossing", "undefined", "steep")),
     "script/assert.rs",
 ]
-KINDS = ("equivalent", "repeated", "undecided", "tightness", "cost", "shown", "open")
+KINDS = ("equivalent", "repeated", "undecided", "tightness", "cost", "shown")
 
 
 @dataclass
