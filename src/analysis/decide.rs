@@ -210,7 +210,9 @@ impl Search {
         };
         for (symbol, range) in unused {
             let middle = range.ends().map(|(lower, upper)| &(lower + upper) / &2.into());
-            let Some(value) = simple_values(&range).into_iter().next().or(middle) else {
+            let inside = Binding::new(&symbol, range.clone()).membership();
+            let is_inside = |value: &Expr| holds_at(&inside.with(&symbol, value), &Point::new()) == Some(true);
+            let Some(value) = simple_values(&range).into_iter().chain(middle).find(is_inside) else {
                 return self.leave_open(NO_RULE);
             };
             witness.points.iter_mut().for_each(|point| drop(point.insert(symbol.clone(), value.clone())));

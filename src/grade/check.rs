@@ -11,6 +11,7 @@ use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
 use super::reading::Reading;
 use super::task::{ANSWER, Task, is_coordinate};
 use crate::analysis::Value;
+use crate::enclose;
 use crate::expr::{Expr, Feature, Measure, Point, Symbol};
 use crate::notation::{Shape, Term};
 use crate::number::{Enclosure, Signs};
@@ -35,10 +36,13 @@ impl Task<'_> {
 
     fn difference(&self, answer: &Expr, key: &Expr, mut point: Point) -> Flaw {
         point.retain(|symbol, _| answer.uses(symbol) || key.uses(symbol) || self.inputs.contains(symbol));
-        let values = [answer, key].map(|function| value_at(function, &point));
+        let values = || [answer, key].map(|function| value_at(function, &point));
         if key.is_constant() && answer.is_constant() {
-            return Flaw::Value(values[0].against(&values[1]).single());
+            let gap = Some(answer - key).filter(|gap| !gap.has(Feature::Quantity) && !gap.has(Feature::Infinity));
+            let side = gap.and_then(|gap| enclose::constant(&gap, 1).signs().single());
+            return Flaw::Value(side.or_else(|| values()[0].against(&values()[1]).single()));
         }
+        let values = values();
         let over = self.domain.bindings(&self.inputs).into_iter().exactly_one().ok().filter(|over| {
             point.len() == 1
                 && point.contains_key(&over.symbol)

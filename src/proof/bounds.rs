@@ -89,6 +89,8 @@ pub fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> O
         digits,
     )
     .ok()
+    // The condition found for one point would name the quantity's own variables.
+    .map(|fact| Fact { holds_when: None, ..fact })
 }
 
 /// `|g(x) − g(y)| ≤ ρ|x − y|` for `x` and `y` in one interval follows from `lipschitz(g) ≤ ρ`.

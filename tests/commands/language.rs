@@ -188,3 +188,13 @@ fn a_script_reaches_all_that_prove_builds() {
         ],
     );
 }
+
+#[test]
+fn a_region_that_may_be_empty_proves_nothing() {
+    // Machin's formula makes this 0.
+    let zero = "let z = 16*atan(1/5) - 4*atan(1/239) - pi";
+    assert_verdicts(
+        "undecided",
+        &[&format!("{zero}; claim 1 = 1 for a in (0, z)"), &format!("{zero}; claim 1 = 1 for a in [0, z)")],
+    );
+}

@@ -204,3 +204,9 @@ fn formulas_are_factored_where_that_is_shorter() {
         assert_eq!(eval(formula)["cases"][0]["value"], printed);
     }
 }
+
+#[test]
+fn the_condition_of_a_refuted_bound_names_no_bound_variable() {
+    let claim = judge("claim sup(x, x in [0, 1]) <= a where a >= 1/2");
+    assert!(claim["verdict"] == "refuted" && !claim["holds_when"].to_string().contains('x'), "{claim}");
+}
