@@ -72,10 +72,11 @@ impl Variants {
         draw(&self.seed, &id.trim().to_lowercase(), self.count())
     }
 
-    /// The variant that a person has named: `3`, `v3` or `Variant 3`.
+    /// The variant that a person has named: `3`, `3.0`, `v3` or `Variant 3`.
     pub fn named(&self, name: &str) -> Option<usize> {
         let name = name.trim().to_lowercase();
-        let number: usize = name.trim_start_matches("variant").trim_start_matches(['v', ' ']).parse().ok()?;
+        let number: usize =
+            name.trim_start_matches("variant").trim_start_matches(['v', ' ']).trim_end_matches(".0").parse().ok()?;
         (1..=self.count()).contains(&number).then(|| number - 1)
     }
 }

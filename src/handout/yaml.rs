@@ -64,6 +64,16 @@ pub fn read(whole: &Excerpt) -> Result<Vec<(Excerpt, Yaml)>, Diagnostic> {
             .hint(QUOTES)
             .at(whole.place(start..start))
     };
+    // The parser would stop at a line that starts left of the first, and drop the rest in silence.
+    let lines = whole.text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    if let Some(line) =
+        lines.clone().find(|line| lines.clone().next().is_some_and(|first| indent(line) < indent(first)))
+    {
+        return Err(Diagnostic::new(Code::Markup, "this line is indented less than the first")
+            .hint("start them alike, with ordinary spaces")
+            .at(whole.slice(line.trim()).whole()));
+    }
     let node =
         marked_yaml::parse_yaml_with_options(0, &whole.text, LoaderOptions::default().error_on_duplicate_keys(true))
             .map_err(fault)?;

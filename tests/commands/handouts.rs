@@ -230,6 +230,7 @@ fn faults_in_a_source() {
         "One.\n\nSee @fig-none.",
         "One.\n\n> ```pulsecheck\n> claim rleu(1) = 1\n> ```",
         "```pulsecheck\n#| step: true\nclaim 1 = 1\n```",
+        "```pulsecheck\n#| steps: true\n#|include: false\nclaim 1 = 1\n```",
         "```pulsecheck\n1 = 2\n```",
         "One.\n\nIt is `{pulsecheck} 1/0`.",
         "One.\n\n$\\nosuch{x}$",

@@ -90,7 +90,8 @@ fn every_way_to_save_a_table_gives_the_same_marks() {
             )
         },
     );
-    let saved: [(&str, Vec<u8>); 9] = [
+    let saved: [(&str, Vec<u8>); 10] = [
+        ("variants as decimals", CLASS.replace("student 1,1,", "student 1,1.0,").into()),
         ("semicolons", format!("\u{FEFF}{}", separated(";")).into()),
         (
             "UTF-16 with tabs",
