@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::setting::Setting;
+use super::setting::describe;
 use super::trace::sample;
 use crate::algebra::{Form, Order, Poly, Root, Univariate};
 use crate::enclose::{FAST, Tail};
 use crate::expr::{Expr, Feature, Function, Node, Symbol};
-use crate::number::{Interval, Signs, ratio};
-use crate::order::{Assumptions, End, toward};
+use crate::number::{Enclosure, Interval, Rational, Signs, ratio};
+use crate::order::{Assumptions, End, tidy_numbers, toward};
 use crate::piecewise::Affine;
 
 /// How often a term is integrated by parts.
@@ -16,9 +17,9 @@ const MOST_PARTS: u32 = 8;
 /// A normal form with a longer denominator is dear to reduce, and no guess comes of it.
 const MOST_DIVISOR_TERMS: usize = 32;
 
-/// The samples in which a root is looked for, and how simple it has to be.
+/// The samples in which a root is looked for, and how many characters it may take.
 const SAMPLES: u8 = 48;
-const LARGEST_DENOMINATOR: u8 = 24;
+const LONGEST_ROOT: usize = 9;
 
 /// A function of an inner one: that one, and an antiderivative with respect to it.
 fn outer(factor: &Expr, x: &Symbol, order: &Assumptions) -> Option<(Expr, Expr)> {
@@ -93,7 +94,7 @@ fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
     Some(Expr::sum(constant)).filter(|limit| vanishes && limit.is_constant() && !limit.has(Feature::Enclosed))
 }
 
-/// Where samples change sign inside an interval, if each such place is close to a simple fraction or to one of π.
+/// Where samples change sign inside an interval, if each such place is close to a simple number.
 fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> Option<Vec<Expr>> {
     let [from, to] = [lower, upper].map(|end| sample(end, &[], &[]));
     let is_positive = |at: f64| sample(function, std::slice::from_ref(x), &[at]) > 0.0;
@@ -105,13 +106,11 @@ fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> 
             let middle = left.midpoint(right);
             *(if is_positive(middle) == sign { &mut left } else { &mut right }) = middle;
         }
-        let multiples = [(1.0, 1.into()), (std::f64::consts::PI, Expr::pi())]
+        let [lower, upper] = [-1.0, 1.0].map(|side| Rational::from_f64(left + side * 1e-11 * left.abs().max(1.0)));
+        tidy_numbers(&Enclosure::new(lower?, upper?))
             .into_iter()
-            .cartesian_product(1..=LARGEST_DENOMINATOR);
-        multiples.into_iter().find_map(|((size, unit), bottom): ((f64, Expr), u8)| {
-            let top = left / size * f64::from(bottom);
-            ((top - top.round()).abs() < 1e-9).then(|| &Expr::ratio(top.round() as i64, bottom.into()) * &unit)
-        })
+            .next()
+            .filter(|root| root.to_string().len() <= LONGEST_ROOT)
     };
     samples.tuple_windows().filter(|(left, right)| left.1 != right.1).map(root).collect()
 }
@@ -183,6 +182,12 @@ impl Setting<'_> {
         let primitive = Expr::sum(termwise(&function).or_else(|| termwise(&rewritten()?))?);
         let checker = inside.as_ref().unwrap_or(order);
         if !checker.form(&(&primitive.derivative(x) - &function)).ok()?.vanishes() {
+            return None;
+        }
+        // Across a point without a value the antiderivative may have a pole or a jump.
+        let is_unbroken = function.defined().and(&primitive.defined());
+        let within = || order.given(&describe(&self.cell.interior(), &self.variables, order)).ok().flatten();
+        if checker.holds(&is_unbroken) != Ok(true) && within()?.holds(&is_unbroken) != Ok(true) {
             return None;
         }
         let value = |(end, upper): (&Option<(Form, bool)>, bool)| {

@@ -8,10 +8,10 @@ use super::{Evidence, Measured, Row, Trouble, Value, Witness};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget;
 use crate::enclose::{self, Frame, Patch};
-use crate::expr::{Expr, Function, Node};
+use crate::expr::{Expr, Feature, Function, Node};
 use crate::number::{Enclosure, Extended, Signs};
 use crate::order::Assumptions;
-use crate::piecewise::{Affine, Cell, Coverage, Leaf, Piece};
+use crate::piecewise::{Affine, Cell, Coverage, Leaf, Partition, Piece};
 
 /// A sum of more irrational shares than this is enclosed and not written out.
 const MOST_IRRATIONAL: usize = 16;
@@ -49,6 +49,16 @@ fn unbounded_signs(cell: &Cell, affine: &Affine, order: &Assumptions) -> Result<
     Ok(signs)
 }
 
+/// The parts of an interval between the single points at which its function has no value, if there are such points.
+fn between_gaps(local: &Setting<'_>) -> Option<Vec<Cell>> {
+    let defined =
+        (local.variables.len() == 1 && local.function.has(Feature::Partial)).then(|| local.function.defined())?;
+    let mut partition =
+        Partition::new(&defined, &true.into(), &local.variables, Coverage::EveryPoint, local.order).ok()?;
+    let cells = partition.leaves(&local.cell.interior()).ok()?.into_iter().map(|leaf| leaf.cell);
+    Some(cells.filter(Cell::is_solid).collect::<Vec<_>>()).filter(|parts| parts.len() > 1)
+}
+
 impl Total {
     /// Adds a leaf, and tells its share if that is known exactly.
     fn add(
@@ -71,6 +81,11 @@ impl Total {
             }
             _ => {
                 let local = setting.on(leaf, piece.to_expr(&setting.variables));
+                if let Some(parts) = between_gaps(&local) {
+                    let shares =
+                        parts.into_iter().map(|cell| self.add(setting, &Leaf { cell, ..leaf.clone() }, piece, None));
+                    return Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().sum());
+                }
                 match budget::at_most(GUESSING, || local.by_antiderivative()) {
                     Some(share) => share,
                     None => return self.enclose(&local).map(|()| None),

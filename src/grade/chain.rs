@@ -48,10 +48,10 @@ impl Task<'_> {
         let link =
             Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
                 .into();
-        let is_false = |Counterexample { point, .. }| {
+        let is_false = |Counterexample { point, between, .. }| {
             let [left, right] = [0, 1].map(|side| value_at(&sides[side], &point));
             let is_known = sides.iter().flat_map(Expr::symbols).all(|symbol| point.contains_key(symbol));
-            let at = Counterexample { sides: is_known.then_some(Sides { left, relation, right }), point };
+            let at = Counterexample { sides: is_known.then_some(Sides { left, relation, right }), point, between };
             Flaw::FalseLink { number: position + 1, link, at }
         };
         let holds = self.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::domain::{metered, outcome};
 use super::key::{Check, Key};
 use super::limits::Limits;
-use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, Public, all};
 use super::reading::Reading;
 use super::task::{ANSWER, Task, is_coordinate};
 use crate::analysis::Value;
@@ -56,7 +56,9 @@ impl Task<'_> {
     pub fn equals(&self, answer: &Expr, key: &Expr, tolerance: Option<&Expr>) -> Outcome {
         let statement =
             tolerance.map_or_else(|| answer.compare(Signs::ZERO, key), |most| (answer - key).abs().at_most(most));
-        let differs = |at: Counterexample| self.difference(answer, key, at.point);
+        let differs = |at: Counterexample| {
+            if at.between.is_empty() { self.difference(answer, key, at.point) } else { Flaw::DiffersSomewhere(at) }
+        };
         // Most answers are fractions, and then the statement is already 0 or 1.
         match statement.number() {
             Some(truth) if answer.number().is_some() && key.number().is_some() => {
@@ -82,7 +84,7 @@ impl Task<'_> {
     /// What may be said of a condition that fails. A bound on an error or a value at one point can be
     /// shown, while any other condition might spell out a right answer.
     fn unmet(&self, condition: &Term, at: Counterexample) -> Flaw {
-        let mut is_public = false;
+        let mut public = Public::Nothing;
         if let Shape::Chain(left, links) = &condition.shape {
             let (relation, right) = (links[0].0, &links[0].1);
             let (own, relation, bound) =
@@ -103,11 +105,15 @@ impl Task<'_> {
                             .filter(|_| at.sides.as_ref().is_none_or(|sides| sides.left != sides.right)),
                     );
                 }
-                Shape::Call(name, arguments, _) if name == ANSWER => is_public = arguments.iter().all(is_fixed),
-                _ => is_public = self.is_measured(own) && bound.shape != Shape::Number("0".into()),
+                Shape::Call(name, arguments, _) if name == ANSWER && arguments.iter().all(is_fixed) => {
+                    public = Public::All
+                }
+                _ if !self.is_measured(own) || bound.shape == Shape::Number("0".into()) => {}
+                // The function that an answer is to come close to would be a right answer.
+                _ => public = if self.question.inputs.is_empty() { Public::All } else { Public::Sides },
             }
         }
-        Flaw::Unmet { condition: condition.clone(), is_public, at }
+        Flaw::Unmet { condition: condition.clone(), public, at }
     }
 
     fn satisfies(&mut self, condition: &Term, values: &[Expr]) -> Outcome {
@@ -115,14 +121,19 @@ impl Task<'_> {
         let assertion = Assertion { expected: true, statement: condition.clone(), over, given, span: condition.span };
         self.bind(values);
         let checked = metered(|| self.script.assert(&assertion));
+        let resolved =
+            self.script.condition(condition, &self.teachers()).ok().filter(|whole| !whole.has(Feature::Quantity));
         self.unbind();
         // The message would quote the teacher's condition.
         let checked = checked?.map_err(|_| Doubt::Undecided("with it, a condition of the question has no value"))?;
         outcome(&checked.fact, |at| self.unmet(condition, at))?;
         // A claim passes over the values of a free symbol at which it is undefined.
-        let partial =
-            values.iter().filter(|_| !checked.free.is_empty()).map(|value| self.domain.has_values(value, &0.into()));
-        all(partial).map_err(|_| Doubt::Undecided("it lacks a value at some points, which may matter").into())
+        let partial = values
+            .iter()
+            .chain(&resolved)
+            .filter(|_| !checked.free.is_empty())
+            .map(|value| self.domain.has_values(value, &0.into()));
+        all(partial).map_err(|_| Doubt::Undecided("it leaves a condition without a value at some points").into())
     }
 
     fn is_network(&self, limits: &Limits, reading: &Reading) -> Outcome {

@@ -9,7 +9,6 @@ use super::task::Task;
 use super::typed;
 use crate::diagnostic::Excerpt;
 use crate::expr::Expr;
-use crate::number::Signs;
 use crate::proof::Verdict;
 use crate::syntax::Assertion;
 
@@ -43,9 +42,7 @@ impl Task<'_> {
                 .formulas(&choice.text)
                 .ok()
                 .and_then(|terms| self.resolve(Reading::of(terms), &self.scope.clone()).ok());
-            reading.is_some_and(|reading| {
-                reading.values.iter().all(|own| self.domain.proves(&own.compare(Signs::ZERO, value)))
-            })
+            reading.is_some_and(|reading| reading.values.iter().all(|own| self.equals(value, own, None).is_ok()))
         };
         choices.iter().positions(is_equal).collect()
     }

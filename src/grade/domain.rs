@@ -38,8 +38,10 @@ pub fn outcome(fact: &Fact, flaw: impl FnOnce(Counterexample) -> Flaw) -> Outcom
         (Verdict::Refuted, ground) => {
             let sides = if let Ground::Sides(sides) = ground { Some((**sides).clone()) } else { None };
             let at = match fact.witness() {
-                [_, _, ..] => Counterexample::default(),
-                points => Counterexample { point: points.first().cloned().unwrap_or_default(), sides },
+                points @ [_, _, ..] => Counterexample { between: points.into(), ..Counterexample::default() },
+                points => {
+                    Counterexample { point: points.first().cloned().unwrap_or_default(), sides, between: Vec::new() }
+                }
             };
             Err(flaw(at).into())
         }
@@ -160,7 +162,9 @@ impl Domain {
         if defined == wanted || self.proves(&wanted.implies(&defined)) {
             return Ok(());
         }
-        let enough = wanted.implies(&budget::share(4, || loosened(&defined)));
+        // Where an equation holds is itself a null set, so there every point counts.
+        let is_thin = self.region().parts().iter().any(|part| matches!(part.node(), Node::Compare(Signs::ZERO, ..)));
+        let enough = wanted.implies(&if is_thin { defined.clone() } else { budget::share(4, || loosened(&defined)) });
         let missing = self.given.defined().and(&self.given).and(&wanted).and(&defined.negated());
         let area = Expr::from(Measure::Integral.of(&missing, &self.bindings(missing.symbols())));
         let has_area = || {

@@ -7,7 +7,7 @@ use serde_json::{Value as Data, json};
 
 use super::fields::Read;
 use super::limits::Limits;
-use super::mark::{Counterexample, Doubt, Finding, Flaw, Grade, Mark};
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Grade, Mark, Public};
 use super::paper::{Examiner, Paper};
 use super::task::Task;
 use crate::analysis::{check_defined, sample, trace};
@@ -75,7 +75,7 @@ fn at(style: Style, at: &Counterexample) -> Data {
     let sides = at.sides.as_ref().map(|sides| {
         [&sides.left, &sides.right].map(|side| style.telling_apart(&sides.left, &sides.right).value(side))
     });
-    json!({ "point": style.point(&at.point), "sides": sides })
+    json!({ "point": style.point(&at.point), "sides": sides, "between": at.between.iter().map(|point| style.point(point)).collect_vec() })
 }
 
 impl Flaw {
@@ -87,8 +87,12 @@ impl Flaw {
                 json!({ "point": style.point(point), "own": apart.value(own), "key": (*is_public || reveals).then(|| apart.value(key)) })
             }
             Self::Undefined(point) => json!({ "point": style.point(point) }),
-            Self::Unmet { condition, is_public, at: found } if *is_public || reveals => {
+            Self::DiffersSomewhere(found) => json!({ "point": null, "at": at(style, found) }),
+            Self::Unmet { condition, public, at: found } if *public == Public::All || reveals => {
                 json!({ "condition": formula(style, |style| style.term(condition)), "at": at(style, found) })
+            }
+            Self::Unmet { public: Public::Sides, at: found, .. } => {
+                json!({ "condition": null, "point": null, "at": at(style, found) })
             }
             Self::Unmet { at: found, .. } => json!({ "condition": null, "point": style.point(&found.point) }),
             Self::Length { found, wanted } => json!({ "found": found, "wanted": wanted }),

@@ -50,6 +50,15 @@ pub enum Finding {
 pub struct Counterexample {
     pub point: Point,
     pub sides: Option<Sides>,
+    /// In place of a point, two between which it fails somewhere.
+    pub between: Vec<Point>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Public {
+    Nothing,
+    Sides,
+    All,
 }
 
 /// What was proved to be wrong with an answer.
@@ -65,10 +74,12 @@ pub enum Flaw {
         graphs: Option<([Expr; 2], Binding)>,
     },
     Undefined(Point),
-    /// One of the conditions of `accept`, and whether it can be shown without giving the answer away.
+    /// It differs from the key at a point that has no formula.
+    DiffersSomewhere(Counterexample),
+    /// One of the conditions of `accept`, and what can be shown of it without giving a right answer away.
     Unmet {
         condition: Term,
-        is_public: bool,
+        public: Public,
         at: Counterexample,
     },
     Length {
@@ -174,7 +185,7 @@ impl Flaw {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Value(_) => "wrong-value",
-            Self::Differs { .. } => "counterexample",
+            Self::Differs { .. } | Self::DiffersSomewhere(_) => "counterexample",
             Self::Undefined(_) => "undefined",
             Self::Unmet { .. } => "condition-unmet",
             Self::Length { .. } => "wrong-length",

@@ -72,6 +72,7 @@ impl Task<'_> {
             "theorem": theorem,
             "bound_points": if let Kind::Theorem { bound_points, .. } = question.kind { Some(bound_points.to_string()) } else { None },
             "start": self.start.as_ref().map(|start| style.term(&start.term)),
+            "relation": if let Kind::Chain { relation, .. } = question.kind { Some(style.relation(relation)) } else { None },
             "tolerance": self.check.tolerance.as_ref().map(|most| most.shown(style)),
             "length": self.length,
             "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),

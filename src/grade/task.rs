@@ -20,7 +20,7 @@ use crate::expr::{Expr, Function, Symbol};
 use crate::handout::Runner;
 use crate::network;
 use crate::notation::{GREEK, Term};
-use crate::proof::Probe;
+use crate::proof::{Probe, Verdict};
 use crate::script::{Scope, Script};
 use crate::syntax::{self, Vocabulary};
 
@@ -119,10 +119,23 @@ impl<'a> Task<'a> {
         self.domain = Domain::new(&mut self.script, binders, condition)?;
 
         let mut check = self.test(paper, &question.test)?;
-        if let Kind::Chain { from, .. } = &question.kind {
+        if let Kind::Chain { from, relation } = &question.kind {
             let term = self.term(paper, from)?;
             let start = self.key(paper.filled(&term, &[]))?;
             self.allowed.extend(start.term.mentions().into_iter().filter_map(Term::head).map(String::from));
+            // A chain may pass over a few points, so it could seem to prove what fails only at those.
+            if self
+                .domain
+                .judge(&start.value.compare(*relation, &check.key[0].value))
+                .is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
+            {
+                return Err(refuse(
+                    &from.whole(),
+                    "no true chain leads from this to the key",
+                    "`pulsecheck check` shows a counterexample; a `where` may be missing",
+                )
+                .into());
+            }
             self.start = Some(start);
         }
         self.choose_inputs();

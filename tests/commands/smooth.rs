@@ -224,3 +224,28 @@ fn integrals_of_powers_and_of_waves_in_absolute_value_are_exact() {
         "proved"
     );
 }
+
+#[test]
+fn an_antiderivative_is_not_used_across_a_point_without_a_value() {
+    assert_values(&[
+        ("integral(1/x^2, x in [-1, 1] where x != 0)", "oo"),
+        ("integral(if(x = 0, 0, 1/x^2), x in R)", "oo"),
+        ("integral(ln(|x|), x in [-1, 1] where x != 0)", "-2"),
+    ]);
+    let claims = [
+        "integral(1/x, x in [-1, 2] where x != 0) = ln(2)",
+        "integral(1/x^3, x in [-1, 2] where x != 0) = 3/8",
+        "integral(1/x^2, x in [-a, a] where x != 0) < 0 where a > 0",
+        "l1(cos(x)/sin(x)^2, x in [1, 4] where x != pi) < 5",
+        "integral(x/(x^2 - 2)^2, x in [1, 2] where x^2 != 2) < 0",
+        // This integrand is positive and bounded, and its antiderivative jumps.
+        "integral(exp(1/x)/(1 + exp(1/x))^2/x^2, x in [-1, 1] where x != 0) < 0",
+    ];
+    for claim in claims {
+        assert_ne!(
+            crate::support::run(&["check", "-e", &format!("claim {claim}"), "--budget", "2"]).status,
+            0,
+            "{claim}"
+        );
+    }
+}

@@ -115,6 +115,20 @@ fn without_a_region_an_answer_may_lack_a_value_on_a_null_set_only() {
 }
 
 #[test]
+fn a_few_points_matter_where_they_are_all_that_is_asked() {
+    assert_marks("key = 'n'\nwhere = 'n = 0 or n = 1'", &[("correct", &["n^2"]), ("review", &["1/n"])]);
+    assert_marks(
+        "accept = 'sqrt(answer - x) >= 0'\nwhere = '0 < x < 1'",
+        &[("correct", &["1"]), ("review", &["1/100"])],
+    );
+    assert_marks("choices = ['$x$', '$1$']\nkey = 'b'", &[("review", &["1 + sqrt(-x^2)"])]);
+    let narrow = mark("key = 'x'\nfor = 'x in R'", "x + ind(x^3 + x = 1)");
+    assert!(narrow["result"] == "incorrect" && text(&narrow["feedback"]).contains("between x = "), "{narrow}");
+    let error = "accept = 'answer > 0 and l1(ramp(x, 0, answer) - step(x), x in R) <= eps'\nwhere = 'eps > 0'";
+    assert_marks(error, &[("correct", &["2eps"]), ("incorrect", &["3eps"])]);
+}
+
+#[test]
 fn an_answer_reaches_neither_the_key_nor_a_file() {
     let question = "definitions = 'let c = 7; let g(x) = 7x; let T = construction(x, eps = 1/7)'\ngiven = 'let H(z) = g(z)/7'\n---key = 'c'";
     assert_marks(
@@ -158,6 +172,7 @@ fn feedback_keeps_the_key_unless_asked() {
         "accept = '|answer - 4711| <= 1'",
         "accept = 'answer >= 4711'",
         "key = '(1, 4711)'",
+        "inputs = ['x']\naccept = 'pieces(answer(x) - 4711*|x|, x in R) <= 1'",
     ] {
         let folder = class_of(question, &["12", "(1, 12)", "x"]);
         let told = |flags: &[&str]| {

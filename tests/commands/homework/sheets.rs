@@ -85,6 +85,7 @@ fn faults_in_an_assignment() {
         "key = 1\nfrom = '2 - 1'",
         "key = 'maybe'\nchoices = ['yes', 'no']",
         "key = 1\nnetwork = {}",
+        "steps = true\nfrom = '2x'\nrelation = '<'\nkey = 'x^2 + 1'",
         "key = 1\n[[question]]\nid = 'Q'\nkey = 2",
         "[vary]\nn = [1, 0]\n---key = '1/n'",
         "theorem = { target = 'sqrt(x)', eps = 0.1 }",
