@@ -1,8 +1,9 @@
-//! Witnesses of two points: the searches for them, and their checks on pairs that no search would offer.
+//! Decisions and their witnesses: the searches for them, and their checks on pairs that no search would offer.
 
 use super::crossing::{changes_sign, crossing};
-use super::{Pair, exceeds, holds_at, is_crossing};
-use crate::expr::{Binding, Expr, Function, Point, Range, Symbol};
+use super::{Decision, Pair, decide, exceeds, holds_at, is_crossing};
+use crate::budget;
+use crate::expr::{Binding, Expr, Function, Measure, Point, Range, Region, Symbol};
 use crate::number::Signs;
 
 fn symbols() -> [Symbol; 2] {
@@ -128,4 +129,117 @@ fn a_steep_pair_is_the_simplest_near_the_steepest_point() {
     let saddle = &x.square() - &y.square();
     assert_eq!(pair(&saddle, quarters(&[4, 4]), Expr::ratio(29, 10)).unwrap(), ["1/2, 1", "1, 1/2"]);
     assert_eq!(pair(&saddle, quarters(&[4, 4]), Expr::ratio(385, 100)).unwrap(), ["19/20, 1", "1, 19/20"]);
+}
+
+/// The decision is one of the `ends`, and a witness lies in the region and is one.
+#[track_caller]
+fn assert_decided(ends: &[&str], goal: &Expr, over: &[Binding]) {
+    let end = match budget::separately(1_000_000, || decide(goal, over)).0 {
+        Decision::Holds(_) => "holds",
+        Decision::Open(_) => "open",
+        Decision::Fails(witness) => {
+            let inside = Expr::all(over.iter().map(Binding::membership));
+            assert!(witness.points.iter().all(|point| holds_at(&inside, point) == Some(true)), "{goal}: {witness:?}");
+            match witness.points.as_slice() {
+                [first, last] => assert!(is_crossing(goal, first, last), "{goal}: {witness:?}"),
+                points => assert_eq!(holds_at(goal, &points[0]), Some(false), "{goal}: {witness:?}"),
+            }
+            "fails"
+        }
+    };
+    assert!(ends.contains(&end), "{goal} {end}");
+}
+
+fn closed(lower: impl Into<Expr>, upper: impl Into<Expr>) -> Range {
+    Range::closed(lower.into(), upper.into())
+}
+
+fn whole(range: Range) -> Range {
+    Range { integers: true, ..range }
+}
+
+#[test]
+fn a_goal_that_fails_where_no_search_looks_is_not_shown_to_hold() {
+    let [first, second] = symbols();
+    let (x, one) = (&Expr::from(&first), &Expr::from(1));
+    let unity = &x.apply(Function::Sin).square() + &x.apply(Function::Cos).square();
+    let identity = unity.compare(Signs::ZERO, one);
+    // It fails only where cos x = x, and does not change sign there.
+    let touch = (&x.apply(Function::Cos) - x).square().has_sign(Signs::POSITIVE);
+    // Too long to be written out.
+    let long = (0..24).fold(x.clone(), |u, _| &u.apply(Function::Sin) * &u.apply(Function::Cos));
+    for goal in [
+        touch.and(&identity),
+        identity.and(&touch),
+        identity.implies(&touch),
+        touch.select(&identity, &x.at_most(&0.into())),
+        touch.and(&long.at_most(&2.into())),
+    ] {
+        assert_decided(&["fails", "open"], &goal, &[Binding::new(&first, Range::unit())]);
+    }
+    // Too many variables for a polyhedron.
+    let many = (0..40).map(|index| Symbol::indexed("z", index)).chain([first.clone()]);
+    let cube: Vec<_> = many.map(|symbol| Binding::new(&symbol, Range::unit())).collect();
+    let sum = Expr::sum(cube.iter().map(|side| Expr::from(&side.symbol)));
+    assert_decided(&["fails", "open"], &sum.compare(Signs::NONZERO, &Expr::ratio(3701, 101)), &cube);
+    // The supremum is infinite at one point.
+    let spike = &x.compare(Signs::ZERO, &Expr::ratio(37, 101)) * &Expr::from(&second);
+    let supremum = Expr::from(Measure::Sup.of(&spike, &[Binding::new(&second, Range::default())]));
+    let grows = supremum.compare(Signs::NEGATIVE, &(&supremum + &unity));
+    assert_decided(&["fails", "open"], &grows, &[Binding::new(&first, Range::default())]);
+}
+
+#[test]
+fn a_witness_keeps_to_its_cell_and_to_the_integers() {
+    let [first, second] = symbols();
+    let (x, y) = (&Expr::from(&first), &Expr::from(&second));
+    let both = |a: Range, b: Range| [Binding::new(&first, a), Binding::new(&second, b)];
+    let (square, lattice) =
+        (both(Range::unit(), Range::unit()), both(whole(Range::default()), whole(Range::default())));
+    let (product, quarter) = (&(x * y), &Expr::ratio(1, 4));
+    let triangle = (x + y).at_most(&1.into());
+    assert_decided(&["holds", "open"], &triangle.implies(&product.at_most(quarter)), &square);
+    assert_decided(&["holds"], &triangle.implies(&product.apply(Function::Sin).at_most(&Expr::ratio(1, 3))), &square);
+    assert_decided(&["fails"], &triangle.implies(&product.at_most(&Expr::ratio(249, 1000))), &square);
+    assert_decided(&["holds", "open"], &(x - y).compare(Signs::NONZERO, quarter), &lattice);
+    assert_decided(&["holds", "open"], &x.at_most(&x.square()), &lattice);
+    assert_decided(
+        &["fails", "open"],
+        &(x * &37.into()).compare(Signs::NONZERO, &(&(y * &101.into()) + &1.into())),
+        &lattice,
+    );
+    let thirds = (x / &3.into()).apply(Function::Floor);
+    assert_decided(&["holds"], &(x - &(&thirds * &3.into())).at_most(&2.into()), &lattice);
+    assert_decided(&["fails"], &thirds.compare(Signs::NONZERO, &1000.into()), &lattice);
+    let beyond = Range { upper: None, ..closed(5000, 0) };
+    assert_decided(&["holds"], &Expr::from(1000).at_most(&thirds), &both(beyond.clone(), Range::unit()));
+    assert_decided(&["fails"], &thirds.compare(Signs::NONZERO, &2000.into()), &both(beyond, Range::unit()));
+}
+
+#[test]
+fn a_variable_that_the_goal_does_not_use_still_needs_a_value() {
+    let [first, second] = symbols();
+    let (x, y) = (&Expr::from(&first), &Expr::from(&second));
+    let both = |a: Range, b: Range| [Binding::new(&first, a), Binding::new(&second, b)];
+    let goal = &x.at_most(&Expr::ratio(1, 2));
+    let mut narrow = closed(Expr::pi(), &Expr::pi() + &Expr::ratio(1, 10).pow(&100.into()));
+    [&mut narrow.lower, &mut narrow.upper].into_iter().flatten().for_each(|end| end.open = true);
+    assert_decided(&["fails"], goal, &both(Range::unit(), narrow));
+    assert_decided(&["holds", "open"], goal, &both(Range::unit(), closed(Expr::pi(), 3)));
+    // The range of x depends on y, and only for the last y does it pass 1/2.
+    assert_decided(&["fails"], goal, &both(closed(0, y / &4.into()), whole(closed(1, 3))));
+    assert_decided(&["holds"], goal, &both(closed(0, y / &4.into()), whole(closed(1, 2))));
+    assert_decided(&["holds"], goal, &both(closed(0, y / &4.into()), closed(1, 2)));
+    assert_decided(&["holds"], goal, &both(whole(closed(0, y.clone())), closed(0, Expr::ratio(9, 10))));
+    assert_decided(&["fails"], goal, &both(closed(0, y.clone()), closed(0, Expr::ratio(9, 10))));
+    assert_decided(&["fails"], goal, &both(whole(closed(0, y.clone())), closed(0, 1)));
+    let third = [Binding::new(&Symbol::new("z"), Range::unit())];
+    assert_decided(&["fails"], goal, &[&both(closed(0, y / &4.into()), whole(closed(1, 3)))[..], &third].concat());
+    let listed = [Binding { symbol: first.clone(), region: Region::Listed(vec![y / &2.into(), 0.into()]) }];
+    for (end, last) in [("holds", 1), ("fails", 2)] {
+        assert_decided(&[end], goal, &[&listed[..], &[Binding::new(&second, closed(0, last))]].concat());
+    }
+    // For y < 0 the range has no end, and so no point.
+    let root = &(&y.sqrt() * &0.into()) + &1.into();
+    assert_decided(&["holds"], &(x + y).has_sign(Signs::NONNEGATIVE), &both(closed(0, root), closed(-1, 1)));
 }

@@ -15,6 +15,9 @@ mod side;
 mod tail;
 mod taylor;
 
+#[cfg(test)]
+mod tests;
+
 pub use linear::{Linear, mean_abs_on_simplex};
 pub use maximize::{Aim, Peak, maximize};
 pub use natural::{constant, constant_signs, range};

@@ -30,6 +30,9 @@ mod trial;
 mod typed;
 mod variants;
 
+#[cfg(test)]
+mod tests;
+
 pub use assignment::Assignment;
 pub use decisions::Decision;
 pub use feedback::{PLAIN, TYPESET};

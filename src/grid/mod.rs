@@ -14,6 +14,9 @@ mod tiles;
 mod uniform;
 mod units;
 
+#[cfg(test)]
+mod tests;
+
 pub use bump::Formula;
 pub use norms::{Norm, Norms};
 pub use target::Target;

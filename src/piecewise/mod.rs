@@ -12,6 +12,9 @@ mod sample;
 mod simplex;
 mod tape;
 
+#[cfg(test)]
+mod tests;
+
 pub use affine::{Affine, Piece};
 pub use cell::Cell;
 pub use partition::{Coverage, Leaf, Partition};

@@ -9,6 +9,9 @@ mod evaluate;
 mod lecture;
 mod probe;
 
+#[cfg(test)]
+mod tests;
+
 pub use claim::{Claim, judge};
 pub use evaluate::{Derived, Evaluation, Outcome, evaluate};
 pub use lecture::{Lecture, Step};

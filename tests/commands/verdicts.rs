@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{assert_encloses, counterexample, ids, judge, line, list, step, witnesses};
+use crate::harness::{Folder, assert_encloses, counterexample, ids, judge, line, list, step, witnesses};
 use crate::oracle::{pi, ratio, real};
 use crate::support::{exact, json, rational, run};
 
@@ -80,6 +80,14 @@ fn a_bound_on_an_extremum_is_judged_at_the_points_of_its_region() {
     assert!((-2..-1).contains(&x));
     let [x] = counterexample("claim sup(abs(x), x in [-1, 2] where x >= 3/2) <= sqrt(1/2)", ["x"]);
     assert!(x >= ratio(3, 2) && x <= 2);
+}
+
+#[test]
+fn a_supremum_without_a_value_is_not_judged_at_the_points_that_have_one() {
+    // It has a value only for a ≤ 0.
+    let supremum = "sup(sin(a*x) + 0*sqrt(x - a), x in [0, 1])";
+    assert_ends(&["proved", "undecided"], &[&format!("{supremum} <= 0 where a >= -1")]);
+    assert_ends(&["empty", "undecided"], &[&format!("{supremum} <= 1 where a > 1/2")]);
 }
 
 #[test]
@@ -290,4 +298,10 @@ fn many_threshold_units_are_the_staircase_too() {
         assert_eq!(ids(&document, "proved").len(), list(&document["claims"]).len());
         assert_eq!(exact(&document["quantities"]["total_sup"]), ratio(1, 2 * cells));
     }
+}
+
+#[test]
+fn a_question_that_binds_a_symbol_twice_gives_no_mark() {
+    let question = "[[question]]\nid = 'q'\nkey = 'x'\nfor = 'x in [0, 2], x in [1, 3]'";
+    Folder::new().with("hw.toml", question).expect(2, &["try", "hw.toml", "q", "x"]);
 }

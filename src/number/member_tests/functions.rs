@@ -110,3 +110,20 @@ fn waves_reach_their_turning_points() {
     check_waves::<f64>();
     check_waves::<Float>();
 }
+
+#[test]
+fn waves_on_a_thin_interval_hold_the_values_at_both_ends() {
+    let half_turn = Float::with_val(BITS, Constant::Pi);
+    // Beside a turning point the slope at one end says little about that at the other.
+    let starts =
+        (-7..7).map(|count| real(f64::from(count) + 0.3)).chain([half_turn.clone() / 2, half_turn, real(1e-40)]);
+    for start in starts {
+        let x = [start.clone(), start + 1e-25];
+        let (sin, cos) = Interval::new(x[0].clone(), x[1].clone()).sin_cos();
+        for end in x.map(|end| Float::with_val(4 * BITS, end)) {
+            assert_holds(&sin, &end.clone().sin(), || format!("sin at {end}"));
+            assert_holds(&cos, &end.clone().cos(), || format!("cos at {end}"));
+        }
+        assert!(sin.width().max(cos.width()) < 2e-25 && sin.hull(&cos).magnitude() <= 1);
+    }
+}

@@ -165,3 +165,58 @@ fn floats_too_long_for_a_fraction_are_rounded_outward() {
         assert_ne!(found.signs(), Signs::ANY);
     }
 }
+
+#[test]
+fn a_precise_interval_is_rounded_outward_to_doubles() {
+    for number in [ratio(1, 3), ratio(-1, 10)] {
+        let truth = Float::with_val(BITS, &number);
+        assert_range(&Interval::point(truth.clone()).to_fast(), &[truth], true, || number.to_string());
+    }
+    assert_eq!(Interval::<Float>::between(1.0, 2.0).to_fast(), Interval::between(1.0, 2.0));
+}
+
+#[test]
+fn a_count_scales_both_ends() {
+    for (x, count) in iproduct!(spans(&[-0.7, 0.0, 0.1]), 1..5u8) {
+        let a = Interval::<f64>::between(x[0], x[1]);
+        assert_range(&a.times(count.into()), &x.map(|end| real(end) * count), true, || format!("{x:?} * {count}"));
+        assert_range(&a.over(count.into()), &x.map(|end| real(end) / count), true, || format!("{x:?} / {count}"));
+    }
+}
+
+#[test]
+fn a_sum_of_products_covers_the_rounding_of_each_product_and_each_partial_sum() {
+    let tiny = f64::EPSILON / 2.0;
+    // Each small term is lost when it is added to 1.
+    let lost = [vec![(1.0, 1.0)], vec![(tiny, 1.0); 40], vec![(-1.0, 1.0)]].concat();
+    // Each product is rounded down by nearly half a step, and then cancels.
+    let (a, b) = (1.0 + 2f64.powi(-26), 1.0 + 2f64.powi(-27) - f64::EPSILON);
+    let cancelled = [(a, b), (-(a * b), 1.0)].repeat(20);
+    let opposed = vec![(a, b), (-a, b + 2.0 * f64::EPSILON)];
+    // All three roundings go the same way, which leaves nothing for a fourth.
+    let piled = vec![(0.99 * tiny, 1.0), (a, b), (0.99 * tiny, 1.0)];
+    let underflowed = vec![(1e-200, 1e-200); 3];
+    let overflowed = vec![(1e200, 1e200), (-1e200, 1e200), (1.0, 1.0)];
+    for (terms, sign, slack) in
+        iproduct!([lost, cancelled, opposed, piled, underflowed, overflowed], [1.0, -1.0], [0.0, 1.0])
+    {
+        // With slack, each first factor reaches to 0.
+        let factors = |(a, b): &(f64, f64)| {
+            (Interval::exact(sign * a).hull(&Interval::exact(sign * a * (1.0 - slack))), Interval::<f64>::exact(*b))
+        };
+        let pairs = terms.iter().map(factors).collect_vec();
+        let exact = pairs.iter().fold(Enclosure::zero(), |sum, (a, b)| &sum + &(&a.enclosure() * &b.enclosure()));
+        let found = Interval::dot(pairs.iter().map(|(a, b)| (a, b)), true).enclosure();
+        assert!(found.lower <= exact.lower && exact.upper <= found.upper, "{terms:?}, {sign}, {slack}");
+    }
+}
+
+#[test]
+fn a_sum_of_products_is_unbounded_if_one_product_is() {
+    let ends = [-OO, -1.0, 0.0, 1.0, OO];
+    for (x, y) in iproduct!(spans(&ends), spans(&ends)) {
+        let (a, b) = (Interval::<f64>::between(x[0], x[1]), Interval::between(y[0], y[1]));
+        let values = iproduct!(members(x), members(y)).map(|(x, y)| real(x) * y).collect_vec();
+        assert_range(&Interval::dot([(&a, &b)].into_iter(), true), &values, false, || format!("{x:?} * {y:?}"));
+    }
+}
