@@ -17,11 +17,15 @@ from suite import Test, baseline, cpu_seconds
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parents[1]
 FILES = [
-    *(f"proof/{name}.rs" for name in ("mod", "bounds", "claim", "evaluate", "lecture")),
+    *(f"proof/{name}.rs" for name in ("mod", "bounds", "claim", "evaluate", "lecture", "probe")),
     *(f"number/{name}.rs" for name in ("signs", "enclosure", "interval", "end", "elementary", "decimal")),
     "expr/defined.rs",
-    *(f"analysis/{name}.rs" for name in ("crossing", "undefined", "steep")),
+    *(f"analysis/{name}.rs" for name in ("crossing", "undefined", "steep", "decide")),
     "script/assert.rs",
+    "grade/domain.rs",
+    *(f"piecewise/{name}.rs" for name in ("cell", "partition")),
+    *(f"enclose/{name}.rs" for name in ("natural", "linear")),
+    "grid/convex.rs",
 ]
 KINDS = ("equivalent", "repeated", "undecided", "tightness", "cost", "shown")
 

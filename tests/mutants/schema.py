@@ -23,9 +23,11 @@ class Woven:
     # The bytes that each mutant's switch spans.
     spans: dict[int, range]
 
-    def blame(self, start: int, end: int) -> int | None:
-        around = (number for number, span in self.spans.items() if span.start <= start and end <= span.stop)
-        return min(around, key=lambda number: len(self.spans[number]), default=None)
+    def blame(self, start: int, end: int) -> list[int]:
+        """The innermost switch around an error, or else those inside it, which keep it from being a constant."""
+        around = [number for number, span in self.spans.items() if span.start <= start and end <= span.stop]
+        inside = [number for number, span in self.spans.items() if start <= span.start and span.stop <= end]
+        return sorted(around, key=lambda number: len(self.spans[number]))[:1] or inside
 
 
 def brackets(number: int, edit: Edit, source: bytes) -> tuple[bytes, bytes]:
@@ -98,8 +100,8 @@ class Copy:
 
     def build(self, refusals: Counter[str]) -> dict[str, Path]:
         """The test programs by name. `refusals` counts how often each mutant failed to compile."""
-        # The library comes first, so that each error is met once.
-        for command in (["build", "--lib"], ["test", "--no-run"]):
+        # One program comes first, so that each error is met once. A plain build has other features, and is not reused.
+        for command in (["test", "--no-run", "--test", "commands"], ["test", "--no-run"]):
             while True:
                 woven = self.write(refusals)
                 built, messages = self.cargo(*command)
@@ -123,5 +125,5 @@ def culprits(messages: list[Json], woven: dict[str, Woven]) -> Iterator[int]:
     for error in errors(messages):
         for span in error["spans"]:
             file = woven.get(span["file_name"])
-            if file and span["is_primary"] and (number := file.blame(span["byte_start"], span["byte_end"])) is not None:
-                yield number
+            if file and span["is_primary"]:
+                yield from file.blame(span["byte_start"], span["byte_end"])
