@@ -8,6 +8,7 @@ use crate::expr::{Expr, Function, Symbol};
 use crate::number::{Enclosure, Float, Interval, Rational, Signs, factorial, power_of_ten, ratio};
 
 type Real = Interval<f64>;
+type Truth = fn(f64) -> f64;
 
 fn over(expr: &Expr, x: [f64; 2], y: [f64; 2]) -> Real {
     let of = |symbol: &Symbol| if *symbol == Symbol::new("x") { x } else { y };
@@ -22,7 +23,7 @@ fn symbols() -> [Expr; 2] {
 fn a_function_of_an_interval_has_the_range_of_its_members() {
     let [x, y] = &symbols();
     let ends = [-2.5, -1.0, -0.5, 0.0, 0.5, 1.0, 2.5];
-    let rows: [(Expr, fn(f64) -> f64); 14] = [
+    let rows: [(Expr, Truth); 14] = [
         (x.apply(Function::Relu), |x| x.max(0.0)),
         (x.abs(), f64::abs),
         (x.apply(Function::Step), |x| f64::from(x >= 0.0)),

@@ -59,18 +59,18 @@ fn blocks_and_their_halves_take_each_cell_once() {
 fn the_nodes_are_the_middle_or_the_ends_of_the_chord() {
     let (design, tiling) = (design(|[x, _]| x, Sample::Center, Pulse::Shifted), Tiling::staircase(2));
     let layer = layer(&design, Norm::GridL1, &tiling);
-    let rows: [(u64, bool, &[(f64, f64)]); 7] = [
-        (1, true, &[(5.0, 1.0)]),
-        (2, true, &[(5.0, 0.5), (6.0, 0.5)]),
-        (2, false, &[(5.0, 0.5), (6.0, 0.5)]),
-        (3, false, &[(6.0, 1.0)]),
-        (3, true, &[(5.0, 2.0 / 3.0), (8.0, 1.0 / 3.0)]),
-        (4, false, &[(6.5, 1.0)]),
-        (4, true, &[(5.0, 5.0 / 8.0), (9.0, 3.0 / 8.0)]),
+    let rows: [(u64, bool, &[[f64; 2]]); 7] = [
+        (1, true, &[[5.0, 1.0]]),
+        (2, true, &[[5.0, 0.5], [6.0, 0.5]]),
+        (2, false, &[[5.0, 0.5], [6.0, 0.5]]),
+        (3, false, &[[6.0, 1.0]]),
+        (3, true, &[[5.0, 2.0 / 3.0], [8.0, 1.0 / 3.0]]),
+        (4, false, &[[6.5, 1.0]]),
+        (4, true, &[[5.0, 5.0 / 8.0], [9.0, 3.0 / 8.0]]),
     ];
     for (count, above, expected) in rows {
         let nodes = layer.nodes(&[(5, count), (3, count)].map(span), above);
-        for ((node, weight), (place, share)) in nodes.iter().zip_eq(expected) {
+        for ((node, weight), [place, share]) in nodes.iter().zip_eq(expected) {
             assert_eq!(position(node)[..2], [*place, 3.0]);
             assert_near(weight.upper, *share);
         }
