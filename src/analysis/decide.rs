@@ -158,6 +158,10 @@ impl Search {
 
     fn on_box(&mut self, goal: &Expr, frame: &Frame) -> Result<Flow, Stop> {
         let Some(whole) = Assumptions::of_frame(frame)? else { return Ok(ControlFlow::Continue(())) };
+        // Ranges and pieces would take a quantity for a real number, and it may be infinite.
+        if goal.has(Feature::Quantity) {
+            return Ok(self.curved(goal, &true.into(), &whole, frame));
+        }
         if !goal.is_writable() && whole.enclose(goal).signs() == Signs::POSITIVE {
             self.method.enclosed += 1;
             return Ok(ControlFlow::Continue(()));

@@ -210,3 +210,16 @@ fn the_condition_of_a_refuted_bound_names_no_bound_variable() {
     let claim = judge("claim sup(x, x in [0, 1]) <= a where a >= 1/2");
     assert!(claim["verdict"] == "refuted" && !claim["holds_when"].to_string().contains('x'), "{claim}");
 }
+
+#[test]
+fn a_quantity_with_parameters_is_not_taken_to_be_finite() {
+    let infinite = "let q = sup(x*y, y in R)";
+    let [x] = counterexample(&format!("{infinite}; claim q < q + 1 for x in [1, 2]"), ["x"]);
+    assert!(x > 0, "the supremum is infinite for a positive x");
+    for claim in ["q - q = 0", "0*q = 0", "1/(1 + q^2) > 0", "q - q = 0 or x < 0", "sin(q) <= 1"] {
+        let status =
+            crate::support::run(&["check", "-e", &format!("{infinite}; claim {claim} for x in [1, 2]")]).status;
+        assert_ne!(status, 0, "{claim}");
+    }
+    assert_verdicts("proved", &["let q = sup(x*y, y in [0, 1]); claim q < q + 1 and relu(x - 1) < q for x in [1, 2]"]);
+}
