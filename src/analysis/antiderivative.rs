@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::setting::Setting;
 use super::setting::describe;
-use super::trace::sample;
+use super::trace::{roughly, sample};
 use crate::algebra::{Form, Order, Poly, Root, Univariate};
 use crate::enclose::{FAST, Tail};
 use crate::expr::{Expr, Feature, Function, Node, Symbol};
@@ -96,7 +96,7 @@ fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
 
 /// Where samples change sign inside an interval, if each such place is close to a simple number.
 fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> Option<Vec<Expr>> {
-    let [from, to] = [lower, upper].map(|end| sample(end, &[], &[]));
+    let [from, to] = [lower, upper].map(roughly);
     let is_positive = |at: f64| sample(function, std::slice::from_ref(x), &[at]) > 0.0;
     let samples = (0..SAMPLES)
         .map(|step| from + (to - from) * (f64::from(step) + 0.493) / f64::from(SAMPLES))

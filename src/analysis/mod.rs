@@ -32,7 +32,7 @@ pub use pieces::{Stretch, stretches};
 pub use setting::{as_bindings, as_frame};
 pub use settle::Settler;
 pub use steep::{Pair, exceeds};
-pub use trace::{Trace, faces, sample, trace};
+pub use trace::{Trace, faces, roughly, sample, trace};
 pub use undefined::{check_defined, undefined};
 pub use value::{Evidence, Measured, Place, Row, Value};
 pub use witness::{Witness, agreeing, holds_at, simple_points};

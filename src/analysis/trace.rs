@@ -38,8 +38,13 @@ pub fn sample(function: &Expr, variables: &[Symbol], point: &[f64]) -> f64 {
     value.lower.midpoint(value.upper)
 }
 
+/// The value of a constant, roughly.
+pub fn roughly(constant: &Expr) -> f64 {
+    sample(constant, &[], &[])
+}
+
 fn rough(number: &Form) -> f64 {
-    number.rational().map_or_else(|| sample(&number.pretty(), &[], &[]), |number| number.to_f64())
+    number.rational().map_or_else(|| roughly(&number.pretty()), |number| number.to_f64())
 }
 
 /// The pieces of the function, and the least and greatest value of each variable.

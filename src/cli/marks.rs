@@ -12,7 +12,7 @@ use super::{Ended, Run, outputs, print, progress};
 use crate::budget;
 use crate::class::{Class, Reading};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{Document, Figures, literal};
+use crate::document::{Figures, literal};
 use crate::grade::{Decision, Examiner, Gradebook, PLAIN, Sheet, TYPESET};
 use crate::grid::start_threads;
 use crate::proof::Verdict;
@@ -86,10 +86,6 @@ impl Run {
         Ok(decisions)
     }
 
-    fn page(&self, template: &str, book: &Gradebook<'_>) -> Result<Document, Diagnostic> {
-        self.templates.page(template, book.data(TYPESET), Figures::new())
-    }
-
     fn folder(
         &self,
         out: &Path,
@@ -114,18 +110,16 @@ impl Run {
         };
         start_threads();
         let mut written = names.par_iter().enumerate().map(feedback).collect::<Result<Vec<_>, _>>()?.concat();
-        for page in ["summary", "review"] {
-            written.extend(self.rendered(
-                &self.page(&format!("grade/{page}.md"), book)?,
-                &out.join(format!("{page}.html")),
-                Layout::Article,
-            )?);
+        let (data, queue) = (book.data(TYPESET), book.review_csv());
+        for name in ["summary", "review"] {
+            let page = self.templates.page(&format!("grade/{name}.md"), data.clone(), Figures::new())?;
+            written.extend(self.rendered(&page, &out.join(format!("{name}.html")), Layout::Article)?);
         }
         let is_new = book.queue().next().is_some() && !out.join(DECISIONS).exists();
         let tables = [
             ("gradebook.csv", Some(book.csv(&names))),
-            (QUEUE, Some(book.review_csv())),
-            (DECISIONS, is_new.then(|| book.review_csv())),
+            (QUEUE, Some(queue.clone())),
+            (DECISIONS, is_new.then_some(queue)),
             ("canvas.csv", book.canvas()),
             ("moodle.csv", book.moodle()),
         ];
@@ -150,11 +144,8 @@ impl Run {
             .transpose()?
             .unwrap_or_default();
         if self.common.output.iter().any(|path| outputs::is_document(path)) {
-            written.extend(self.documents(
-                &self.page("grade/summary.md", &book)?,
-                &self.common.output,
-                Layout::Article,
-            )?);
+            let summary = self.templates.page("grade/summary.md", book.data(TYPESET), Figures::new())?;
+            written.extend(self.documents(&summary, &self.common.output, Layout::Article)?);
         }
         let tables = self.common.output.iter().filter(|path| !outputs::is_document(path));
         written.extend(tables.map(|path| (path.clone(), book.csv(&vec![String::new(); book.rows.len()]).into())));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Figures, Style, label, typed_label};
 use crate::algebra::Stop;
-use crate::analysis::{Trace, faces, sample, trace};
+use crate::analysis::{Trace, faces, roughly, sample, trace};
 use crate::budget;
 use crate::construction::{Construction, Parameter, Sweep};
 use crate::expr::{Binding, Expr, Function, Range, Symbol};
@@ -40,17 +40,13 @@ fn alone(content: Content) -> Figure {
     Figure { panels: vec![panel("", content)] }
 }
 
-fn rough(constant: &Expr) -> f64 {
-    sample(constant, &[], &[])
-}
-
 /// Functions of one input. Where they have few kinks, those are the ticks.
 pub fn plot(functions: &[(Expr, Label)], over: &Binding) -> Result<Plot, Stop> {
     let traces: Vec<Trace> = functions.iter().map(|(function, _)| trace(function, over)).try_collect()?;
     let kinks = traces.iter().flat_map(|trace| &trace.breakpoints).unique().collect_vec();
     let are_ticks = (4..=MOST_TICKS).contains(&kinks.len())
         && kinks.iter().all(|kink| kink.number().is_some() && kink.to_string().len() <= 6);
-    let tick = |kink: &&Expr| (rough(kink), Label::formula(&kink.to_string()));
+    let tick = |kink: &&Expr| (roughly(kink), Label::formula(&kink.to_string()));
     let ticks = kinks.iter().filter(|_| are_ticks).map(tick).sorted_by(|a, b| a.0.total_cmp(&b.0)).collect();
     let curve = |(trace, (_, label)): (Trace, &(Expr, Label))| Curve {
         label: label.clone(),
@@ -114,7 +110,7 @@ fn pulse(design: &Design) -> Result<Figure, Stop> {
     let step = |(title, functions, ticks): (&str, Vec<(Expr, &str)>, usize)| {
         let mut plot =
             plot(&functions.into_iter().map(|(function, name)| (function, Label::formula(name))).collect_vec(), &over)?;
-        plot.x.ticks = kinks[..ticks].iter().map(|(kink, name)| (rough(kink), Label::formula(name))).collect();
+        plot.x.ticks = kinks[..ticks].iter().map(|(kink, name)| (roughly(kink), Label::formula(name))).collect();
         plot.y.label = typed_label(if title == "ReLU" { "value" } else { "" });
         Ok(panel(title, Content::Plot(Plot { shaded: (plot.curves.len() == 2).then_some([0, 1]), ..plot })))
     };
@@ -219,7 +215,7 @@ impl Sweep {
             Parameter::Gamma => (r"\gamma", |row| row.lecture.design().gamma.to_f64()),
             Parameter::Cells => ("k", |row| row.lecture.design().cells.to_f64()),
             Parameter::Dim => ("d", |row| row.lecture.design().dimension() as f64),
-            _ => (r"\varepsilon", |row| rough(&row.lecture.eps)),
+            _ => (r"\varepsilon", |row| roughly(&row.lecture.eps)),
         };
         let curve = |name: &str, value: &dyn Fn(&Construction) -> Option<f64>| {
             let points = self

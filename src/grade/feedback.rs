@@ -10,7 +10,7 @@ use super::limits::Limits;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Grade, Mark, Public};
 use super::paper::{Examiner, Paper};
 use super::task::Task;
-use crate::analysis::{check_defined, sample, trace};
+use crate::analysis::{check_defined, roughly, trace};
 use crate::budget;
 use crate::class::Response;
 use crate::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
@@ -43,9 +43,8 @@ pub fn formula(style: Style, written: impl Fn(Style) -> String) -> String {
 /// The part of the region that holds the kinks and the counterexample.
 fn window(functions: &[Expr; 2], over: &Binding, point: f64) -> Option<Binding> {
     let Region::Range(range) = &over.region else { return None };
-    let rough = |value: &Expr| sample(value, &[], &[]);
     let [lowest, highest] = [(&range.lower, -f64::MAX), (&range.upper, f64::MAX)]
-        .map(|(end, far)| end.as_ref().map_or(far, |end| rough(&end.value)));
+        .map(|(end, far)| end.as_ref().map_or(far, |end| roughly(&end.value)));
     let between = |from: f64, to: f64| {
         let [from, to] = [from.max(lowest), to.min(highest)].map(|end| Rational::from_f64(end).map(Expr::from));
         Some(Binding::new(&over.symbol, Range::closed(from?, to?)))
@@ -56,13 +55,13 @@ fn window(functions: &[Expr; 2], over: &Binding, point: f64) -> Option<Binding> 
     let wide = between(-FAR, FAR)?;
     let kinks = functions.iter().filter_map(|function| trace(function, &wide).ok()).flat_map(|trace| trace.breakpoints);
     let (from, to) =
-        kinks.map(|kink| rough(&kink)).filter(|kink| kink.abs() < FAR).chain([point]).minmax().into_option()?;
+        kinks.map(|kink| roughly(&kink)).filter(|kink| kink.abs() < FAR).chain([point]).minmax().into_option()?;
     let margin = if to > from { (to - from) / 2.0 } else { 2.0 };
     between(from - margin, to + margin)
 }
 
 fn figure(functions: &[Expr; 2], over: &Binding, point: &Point) -> Option<Figure> {
-    let marked = sample(point.get(&over.symbol)?, &[], &[]);
+    let marked = roughly(point.get(&over.symbol)?);
     let over = window(functions, over, marked)
         .filter(|_| functions.iter().all(|function| !function.has(Feature::Quantity)))?;
     functions.iter().try_for_each(|function| check_defined(function, std::slice::from_ref(&over))).ok()?;

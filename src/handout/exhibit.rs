@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Runner;
 use super::options::Options;
 use crate::algebra::Stop;
-use crate::analysis::{faces, sample};
+use crate::analysis::{faces, roughly, sample};
 use crate::budget;
 use crate::construction::Failure;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
@@ -29,10 +29,6 @@ type Legend<'a> = std::slice::Iter<'a, Excerpt>;
 
 fn query(term: &Term) -> Query {
     Query { term: term.clone(), given: None, span: term.span }
-}
-
-fn rough(constant: &Expr) -> f64 {
-    sample(constant, &[], &[])
 }
 
 impl Runner<'_> {
@@ -97,7 +93,7 @@ impl Runner<'_> {
         };
         let (from, to) = range
             .ends()
-            .map(|(from, to)| (rough(from), rough(to)))
+            .map(|(from, to)| (roughly(from), roughly(to)))
             .ok_or_else(|| self.refuse(binder.span, "only a bounded region can be drawn", USAGE))?;
         let at = |share: f64| {
             if logarithmic && from > 0.0 { from * (to / from).powf(share) } else { from + (to - from) * share }
@@ -114,7 +110,10 @@ impl Runner<'_> {
                 if let Answer::Value(evaluation, _) = &answer { Some(evaluation.value().enclosure) } else { None };
             let middle = value.filter(|value| value.reaches(1)).and_then(|value| value.middle());
             let rough_value = Stop::Unsupported("a value is not known well enough, or has a free symbol");
-            Ok([rough(input), middle.ok_or_else(|| Failure::Open(answer.shortfall().unwrap_or(rough_value)))?.to_f64()])
+            Ok([
+                roughly(input),
+                middle.ok_or_else(|| Failure::Open(answer.shortfall().unwrap_or(rough_value)))?.to_f64(),
+            ])
         };
         inputs.iter().map(point).collect()
     }
