@@ -1,5 +1,6 @@
 """Compiles every mutant into one copy of the crate, each behind a switch."""
 
+import fcntl
 import json
 import os
 import subprocess
@@ -10,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from mutants import Edit, Mutant
+from record import Record
 
 Json = dict[str, Any]
 
 # A mutant that does not compile is tried again with a wider switch.
 TRIES = 2
+QUICK_BUILD = [f"--config=profile.dev.package.pulsecheck.{setting}=false" for setting in ("debug", "incremental")]
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Copy:
                 edits.setdefault(f"src/{mutant.file}", {})[number] = edit
         woven = {name: weave(files[name], edits[name]) for name in edits}
         files |= {name: file.source for name, file in woven.items()}
-        files["src/lib.rs"] += b"mod switch;\n"
+        files["src/lib.rs"] = b"#![allow(warnings)]\n" + files["src/lib.rs"] + b"mod switch;\n"
         files["src/switch.rs"] = files["tests/mutants/switch.rs"] + b"const COUNT: usize = %d;\n" % len(self.mutants)
         for path in self.folder.rglob("*"):
             if path.is_file() and path.relative_to(self.folder).as_posix() not in files:
@@ -91,29 +94,38 @@ class Copy:
 
     def cargo(self, *arguments: str) -> tuple[bool, list[Json]]:
         done = subprocess.run(
-            ["cargo", *arguments, "--locked", "--quiet", "--message-format=json"],
+            ["cargo", *arguments, *QUICK_BUILD, "--locked", "--quiet", "--message-format=json"],
             cwd=self.folder,
             env=os.environ | {"CARGO_TARGET_DIR": str(self.target)},
             stdout=subprocess.PIPE,
         )
         return done.returncode == 0, [json.loads(line) for line in done.stdout.splitlines()]
 
-    def build(self, refusals: Counter[str]) -> dict[str, Path]:
-        """The test programs by name. `refusals` counts how often each mutant failed to compile."""
+    def compile(self, record: Record) -> list[Json]:
+        """Builds the tests, leaving out each mutant that the compiler refuses."""
         # One program comes first, so that each error is met once. A plain build has other features, and is not reused.
         for command in (["test", "--no-run", "--test", "commands"], ["test", "--no-run"]):
             while True:
-                woven = self.write(refusals)
+                woven = self.write(record.refusals())
                 built, messages = self.cargo(*command)
                 if built:
                     break
                 blamed = {self.mutants[number].key for number in culprits(messages, woven)}
                 if not blamed:
                     raise SystemExit("".join(error["rendered"] for error in errors(messages)) or "cargo failed")
-                refusals.update(blamed)
+                record.refuse(blamed)
                 print(f"{len(blamed)} mutants did not compile", flush=True)
-        tests = (message for message in messages if message.get("executable") and message["profile"]["test"])
-        return {test["target"]["name"]: Path(test["executable"]) for test in tests if test["target"]["kind"] != ["bin"]}
+        return messages
+
+    def build(self, record: Record) -> tuple[str, dict[str, Path]]:
+        """A name that changes with each new build, and the test programs by their names."""
+        # Runs on different files may share the folder.
+        with (self.folder.parent / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            built = [message for message in self.compile(record) if message.get("executable")]
+        tests = (test for test in built if test["profile"]["test"] and test["target"]["kind"] != ["bin"])
+        newest = max(Path(program["executable"]).stat().st_mtime for program in built)
+        return str(newest), {test["target"]["name"]: Path(test["executable"]) for test in tests}
 
 
 def errors(messages: list[Json]) -> Iterator[Json]:
