@@ -134,8 +134,9 @@ def errors(messages: list[Json]) -> Iterator[Json]:
 
 
 def culprits(messages: list[Json], woven: dict[str, Woven]) -> Iterator[int]:
+    """The mutants where each error lies, or else where its notes point, as they do for a value that was moved."""
     for error in errors(messages):
-        for span in error["spans"]:
-            file = woven.get(span["file_name"])
-            if file and span["is_primary"]:
-                yield from file.blame(span["byte_start"], span["byte_end"])
+        spans = sorted(error["spans"], key=lambda span: not span["is_primary"])
+        known = (span for span in spans if span["file_name"] in woven)
+        blamed = (woven[span["file_name"]].blame(span["byte_start"], span["byte_end"]) for span in known)
+        yield from next(filter(None, blamed), [])
