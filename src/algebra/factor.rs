@@ -120,6 +120,9 @@ impl Poly {
 
     pub fn factors(&self) -> Factors {
         let (unit, primitive) = self.primitive();
+        if primitive.rational().is_some() {
+            return Factors { unit, powers: BTreeMap::new() };
+        }
         let common = primitive.common_monomial();
         let mut powers: BTreeMap<Self, i64> =
             common.iter().map(|(atom, power)| (Self::atom(atom), i64::from(*power))).collect();

@@ -94,7 +94,7 @@ impl Form {
     }
 
     pub fn is_one(&self) -> bool {
-        self.rational().is_some_and(|number| *number == 1)
+        self.rational().is_some_and(|value| number::is(value, 1))
     }
 
     pub fn numerator(&self) -> Poly {
@@ -112,11 +112,17 @@ impl Form {
     }
 
     pub fn polynomial(&self) -> Option<Poly> {
-        self.denominator().rational().map(|_| self.numerator())
+        match self {
+            Self::Fraction(parts) if parts.1.rational().is_none() => None,
+            _ => Some(self.numerator()),
+        }
     }
 
     pub fn atoms(&self) -> Vec<Expr> {
-        self.numerator().atoms().into_iter().merge(self.denominator().atoms()).dedup().collect()
+        match self {
+            Self::Rational(_) => Vec::new(),
+            Self::Fraction(parts) => parts.0.atoms().into_iter().merge(parts.1.atoms()).dedup().collect(),
+        }
     }
 
     pub fn symbols(&self) -> Vec<Symbol> {
@@ -150,6 +156,13 @@ impl Form {
 
     /// The integer power, unless it divides by zero.
     pub fn checked_pow(&self, exponent: i64) -> Option<Self> {
+        if exponent == 1 {
+            return Some(self.clone());
+        }
+        if let Some(power) = self.rational().and_then(|base| number::power(base, &exponent.into())) {
+            budget::charge(20 + number::bits(&power) as usize / 16);
+            return Some(power.into());
+        }
         if exponent < 0 {
             return if self.is_zero() {
                 None

@@ -35,6 +35,11 @@ pub enum Stop {
     Unsupported(&'static str),
 }
 
+impl Stop {
+    pub const NO_VALUE: Self = Self::Unsupported("an expression has no value in one of the cases");
+    pub const OVERLAP: Self = Self::Unsupported("the enclosures of two numbers overlap, and no identity equates them");
+}
+
 impl From<Exhausted> for Stop {
     fn from(_: Exhausted) -> Self {
         Self::Exhausted

@@ -10,7 +10,7 @@ use crate::number::{MAX_BITS, Rational, Signs, bits, ratio};
 /// The most values of a floor that are taken case by case.
 const MOST_FLOORS: u32 = 24;
 
-pub(super) const NO_VALUE: Stop = Stop::Unsupported("an expression has no value in one of the cases");
+pub(super) const NO_VALUE: Stop = Stop::NO_VALUE;
 
 pub struct Normalizer<'a> {
     pub(super) order: &'a dyn Order,

@@ -175,6 +175,9 @@ impl Poly {
         if self.is_zero() {
             return (Rational::new(), Self::one());
         }
+        if let Ok((monomial, coefficient)) = self.terms().exactly_one() {
+            return (coefficient.clone(), Self::term(monomial.clone(), 1.into()));
+        }
         let top = self.0.values().fold(Integer::new(), |gcd, coefficient| gcd.gcd(coefficient.numer()));
         let bottom = self.0.values().fold(Integer::from(1), |lcm, coefficient| lcm.lcm(coefficient.denom()));
         let content = Rational::from((top, bottom)) * self.leading_coefficient().clone().signum();

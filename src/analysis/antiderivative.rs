@@ -1,96 +1,29 @@
-//! Integrals in one variable by a guessed antiderivative, which is checked by differentiating it.
+//! Integrals by a guessed antiderivative, which is checked by differentiating it.
 
 use itertools::Itertools;
 
+use super::fractions::polynomial;
+use super::primitive::guess;
 use super::setting::Setting;
-use super::setting::describe;
 use super::trace::{roughly, sample};
-use crate::algebra::{Form, Order, Poly, Root, Univariate};
+use crate::algebra::{Form, Order, Root, Univariate};
 use crate::enclose::{FAST, Tail};
 use crate::expr::{Expr, Feature, Function, Node, Symbol};
-use crate::number::{Enclosure, Interval, Rational, Signs, ratio};
-use crate::order::{Assumptions, End, tidy_numbers, toward};
+use crate::number::{Enclosure, Interval, Rational, Signs};
+use crate::order::{Assumptions, End, FAR, tidy_numbers, toward};
 use crate::piecewise::Affine;
-
-/// How often a term is integrated by parts.
-const MOST_PARTS: u32 = 8;
-/// A normal form with a longer denominator is dear to reduce, and no guess comes of it.
-const MOST_DIVISOR_TERMS: usize = 32;
 
 /// The samples in which a root is looked for, and how many characters it may take.
 const SAMPLES: u8 = 48;
 const LONGEST_ROOT: usize = 9;
 
-/// A function of an inner one: that one, and an antiderivative with respect to it.
-fn outer(factor: &Expr, x: &Symbol, order: &Assumptions) -> Option<(Expr, Expr)> {
-    use Function::{Atan, Cos, Cosh, Exp, Ln, Sigmoid, Sin, Sinh, Softplus, Tanh};
-    let (inner, primitive) = match factor.node() {
-        Node::Apply(Exp, u) => (u, factor.clone()),
-        Node::Apply(Sin, u) => (u, -&u.apply(Cos)),
-        Node::Apply(Cos, u) => (u, u.apply(Sin)),
-        Node::Apply(Sinh, u) => (u, u.apply(Cosh)),
-        Node::Apply(Cosh, u) => (u, u.apply(Sinh)),
-        Node::Apply(Sigmoid, u) => (u, u.apply(Softplus)),
-        Node::Apply(Tanh, u) => (u, u.apply(Cosh).apply(Ln)),
-        Node::Apply(Ln, u) => (u, &(u * factor) - u),
-        Node::Power(u, outside)
-            if let Node::Power(base, inside) = u.node()
-                && (inside * outside).number().is_some() =>
-        {
-            return outer(&base.pow(&(inside * outside)), x, order);
-        }
-        Node::Power(u, exponent) if exponent.is(-1) => {
-            let poly = order.form(u).ok()?.polynomial()?;
-            let [c, b, a] = [0, 1, 2].map(|power| poly.coefficient(&x.into(), power).to_expr());
-            let gap = &(&(&a * &c) * &4.into()) - &b.square();
-            if poly.degree_in(&x.into()) == 2 && gap.number().is_some_and(|gap| gap.is_positive()) {
-                let angle = (&u.derivative(x) / &gap.sqrt()).apply(Atan);
-                return Some((x.into(), &(&angle * &2.into()) / &gap.sqrt()));
-            }
-            (u, u.abs().apply(Ln))
-        }
-        Node::Power(u, exponent) if exponent.number().is_some() => {
-            let raised = exponent + &1.into();
-            (u, &u.pow(&raised) / &raised)
-        }
-        _ => return None,
-    };
-    Some((inner.clone(), primitive))
-}
-
-/// By substitution, and by parts where a polynomial stands beside the function.
-fn guess(term: &Expr, x: &Symbol, order: &Assumptions, parts: u32) -> Option<Expr> {
-    let form = order.form(term).ok()?;
-    if form.is_polynomial_in(std::slice::from_ref(x)) {
-        return Some(Form::fraction(polynomial(&form.numerator(), &x.into()), form.denominator()).to_expr());
-    }
-    let factors =
-        if let Node::Product(factors) = term.node() { factors.as_slice() } else { std::slice::from_ref(term) };
-    (0..factors.len()).filter(|position| factors[*position].uses(x)).find_map(|position| {
-        let (inner, primitive) = outer(&factors[position], x, order)?;
-        let rate = order.form(&inner.derivative(x)).ok().filter(|rate| !rate.is_zero())?;
-        let beside =
-            &order.form(&Expr::product([&factors[..position], &factors[position + 1..]].concat())).ok()? / &rate;
-        let is_usable = beside.is_polynomial_in(std::slice::from_ref(x))
-            && order.signs(&beside.denominator().into()).within(Signs::NONZERO);
-        let beside = Some(beside.to_expr()).filter(|_| is_usable && parts > 0)?;
-        let rest = &beside.derivative(x) * &primitive;
-        Some(&(&beside * &primitive) - &if beside.uses(x) { guess(&rest, x, order, parts - 1)? } else { 0.into() })
-    })
-}
-
-fn polynomial(poly: &Poly, x: &Expr) -> Poly {
-    let raised =
-        |(power, part): (u32, Poly)| &part.scale(&ratio(1, i64::from(power) + 1)) * &Poly::power_of(x, power + 1);
-    poly.coefficients(x).into_iter().map(raised).sum()
-}
-
 /// The limit towards an end, where all that is not constant is shown to vanish.
 fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
-    let far = toward(&function.with(x, &end.point(x)), x, &1_000_000.into());
+    let outward = Some(function.with(x, &end.point(x))).filter(|outward| outward.symbols() == [x.clone()])?;
+    let far = toward(&outward, x, &FAR.into());
     let (varying, constant): (Vec<Expr>, Vec<Expr>) = far.terms().into_iter().partition(|term| term.uses(x));
-    let vanishes =
-        varying.is_empty() || Tail::<f64>::new(&Expr::sum(varying), &Interval::exact(1e6), FAST)?.tends_to_zero();
+    let vanishes = varying.is_empty()
+        || Tail::<f64>::new(&Expr::sum(varying), &Interval::exact(FAR.into()), FAST)?.tends_to_zero();
     Some(Expr::sum(constant)).filter(|limit| vanishes && limit.is_constant() && !limit.has(Feature::Enclosed))
 }
 
@@ -122,7 +55,7 @@ impl Setting<'_> {
         let range = self.cell.ranges(self.order).ok()?.swap_remove(0);
         let (lower, upper) = range.ends().and_then(|(lower, upper)| lower.number().zip(upper.number()))?;
         let (atom, poly) = (Expr::from(x), self.order.form(inside).ok()?.polynomial()?);
-        let antiderivative = Univariate::of(&polynomial(&poly, &atom), &atom)?;
+        let antiderivative = Univariate::of(&polynomial(&poly.clone().into(), &atom).polynomial()?, &atom)?;
         let factors =
             poly.factors().powers.into_keys().filter_map(|factor| Univariate::of(&factor, &atom)).collect_vec();
         let mut values = vec![antiderivative.at(lower)];
@@ -139,7 +72,7 @@ impl Setting<'_> {
 
     /// The integral of `|f|`, cut where `f` seems to change sign at simple numbers. Each part shows its own sign.
     fn between_guesses(&self, inside: &Expr, x: &Symbol) -> Option<Form> {
-        let range = self.cell.ranges(self.order).ok()?.swap_remove(0);
+        let range = self.cell.ranges(self.order).ok().filter(|_| !self.has_parameters())?.swap_remove(0);
         let cuts = simple_roots(inside, x, range.ends()?).filter(|cuts| !cuts.is_empty())?;
         let (mut rest, mut parts) = (self.cell.clone(), Vec::new());
         for cut in cuts {
@@ -150,55 +83,68 @@ impl Setting<'_> {
         parts.into_iter().chain([rest]).map(|cell| Self { cell, ..self.clone() }.by_antiderivative()).sum()
     }
 
-    /// The exact integral of a curved function of one variable, if an antiderivative is found.
-    pub fn by_antiderivative(&self) -> Option<Form> {
-        let ([x], true) = (self.variables.as_slice(), self.given.is(1)) else { return None };
-        let inside = (!self.has_parameters())
-            .then(|| Assumptions::of_cell(&self.cell.interior(), &self.variables).ok())
-            .flatten();
+    /// Whether a formula may jump where it has a value, as the variables move.
+    fn may_jump(&self, formula: &Expr) -> bool {
+        let is_positive = |base: &Expr| self.order.holds(&base.has_sign(Signs::POSITIVE)) == Ok(true);
+        formula.parts().iter().filter(|part| part.uses_any(&self.variables)).any(|part| match part.node() {
+            Node::Apply(function, _) => function.jumps(),
+            Node::Power(base, exponent) => exponent.uses_any(&self.variables) && !is_positive(base),
+            node => matches!(node, Node::Compare(..) | Node::If(..)),
+        })
+    }
+
+    /// An antiderivative along one axis, which is continuous on all points of `region`.
+    fn primitive(&self, function: &Expr, x: &Symbol, region: &Assumptions) -> Option<Expr> {
+        let primitive = guess(function, x, self.order)?;
+        // Across a point without a value it may have a pole or a jump.
+        let is_right = !self.may_jump(&primitive)
+            && region.form(&(&primitive.derivative(x) - function)).ok()?.vanishes()
+            && region.holds(&function.defined().and(&primitive.defined())) == Ok(true);
+        is_right.then_some(primitive)
+    }
+
+    fn along_line(&self, x: &Symbol) -> Option<Form> {
+        let (order, inside) = (self.order, self.points_of(&self.cell.interior())?);
         let function = match self.function.node() {
             Node::Apply(Function::Abs, inner) => {
-                let signs =
-                    inside.as_ref().and_then(|inside| Some(inside.signs(&inside.form(inner).ok()?) & Signs::NONZERO));
-                let Some(sign) = signs?.single() else {
+                let Some(sign) = (inside.signs(&inside.form(inner).ok()?) & Signs::NONZERO).single() else {
                     return self.between_roots(inner, x).or_else(|| self.between_guesses(inner, x));
                 };
                 &Expr::from(sign as i32) * inner
             }
             _ => self.function.clone(),
         };
-        if function.has(Feature::Switch) || function.has(Feature::Jump) {
-            return None;
-        }
-        let order = self.order;
-        let termwise = |function: &Expr| {
-            function.terms().iter().map(|term| guess(term, x, order, MOST_PARTS)).collect::<Option<Vec<_>>>()
-        };
-        let rewritten = || {
-            let form =
-                order.form(&function).ok().filter(|form| form.denominator().terms().len() <= MOST_DIVISOR_TERMS)?;
-            Some(form.reduced().to_expr())
-        };
-        let primitive = Expr::sum(termwise(&function).or_else(|| termwise(&rewritten()?))?);
-        let checker = inside.as_ref().unwrap_or(order);
-        if !checker.form(&(&primitive.derivative(x) - &function)).ok()?.vanishes() {
-            return None;
-        }
-        // Across a point without a value the antiderivative may have a pole or a jump.
-        let is_unbroken = function.defined().and(&primitive.defined());
-        let within = || order.given(&describe(&self.cell.interior(), &self.variables, order)).ok().flatten();
-        if checker.holds(&is_unbroken) != Ok(true) && within()?.holds(&is_unbroken) != Ok(true) {
-            return None;
-        }
+        let primitive = (!function.has(Feature::Switch)).then(|| self.primitive(&function, x, &inside))??;
         let value = |(end, upper): (&Option<(Form, bool)>, bool)| {
             let at = end.as_ref().map(|(at, _)| at.to_expr());
             let there = at
                 .as_ref()
                 .filter(|at| order.holds(&primitive.defined().with(x, at)) == Ok(true))
                 .map(|at| primitive.with(x, at));
-            order.form(&there.or_else(|| inside.as_ref().and_then(|_| limit(&primitive, x, &End { at, upper })))?).ok()
+            order.form(&there.or_else(|| limit(&primitive, x, &End { at, upper }))?).ok()
         };
         let [lower, upper] = self.cell.extent(0, order).ok()?;
         Some(&value((&upper, true))? - &value((&lower, false))?)
+    }
+
+    /// On a bounded box where the function is continuous, one axis after another.
+    fn along_axes(&self) -> Option<Form> {
+        let is_apt = self.cell.is_box() && self.cell.is_bounded() && !self.function.has(Feature::Switch);
+        let closed = is_apt.then(|| self.points_of(&self.cell.closure()))??;
+        let mut sides = self.variables.iter().zip(self.cell.ranges(self.order).ok()?);
+        let integral = sides.try_fold(self.function.clone(), |function, (x, range)| {
+            let (primitive, (lower, upper)) = (self.primitive(&function, x, &closed)?, range.ends()?);
+            Some(&primitive.with(x, upper) - &primitive.with(x, lower))
+        });
+        self.order.form(&integral?).ok()
+    }
+
+    /// The exact integral of a curved function, if antiderivatives are found.
+    pub fn by_antiderivative(&self) -> Option<Form> {
+        match self.variables.as_slice() {
+            _ if !self.given.is(1) || self.may_jump(&self.function) => None,
+            [x] => self.along_line(x),
+            _ => self.along_axes(),
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::budget;
 use crate::enclose::{self, FAST, Side, Smoothness, Taylor};
 use crate::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::number::{Enclosure, Float, Interval, Rational, Signs};
-use crate::order::End;
+use crate::order::{End, far_tail};
 use crate::piecewise::{Coverage, Leaf};
 
 const UNKNOWN: Stop = Stop::Unsupported("it is not known whether the function jumps");
@@ -94,7 +94,8 @@ fn curved_jump(local: &Setting<'_>, over: &[Binding], region: &Expr) -> Result<O
             .map(|branch| function.rewrite(&mut |part| (*part == step).then(|| branch.clone())));
         let agree = below.compare(Signs::ZERO, &at).and(&at.compare(Signs::ZERO, &above));
         let goal = region.and(&switch.test.has_sign(Signs::ZERO)).implies(&agree.defined().and(&agree));
-        if !below.has(Feature::Jump)
+        if !local.has_parameters()
+            && !below.has(Feature::Jump)
             && !above.has(Feature::Jump)
             && !switch.test.has(Feature::Partial)
             && matches!(budget::share(4, || decide(&goal, over)), Decision::Holds(_))
@@ -160,7 +161,10 @@ fn leaf_jump(setting: &Setting<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
     for part in local.partition(Coverage::EveryPoint)?.leaves(&local.cell)? {
         let differs = match part.piece.as_constant() {
             Some(truth) if setting.order.sign(truth)?.is_gt() => continue,
-            Some(_) if setting.has_parameters() => return Ok(Some(Pair::default())),
+            Some(_) if setting.has_parameters() => {
+                let is_continuous = !formula.has(Feature::Jump) && !formula.defined().uses_any(&setting.variables);
+                return if is_continuous { Ok(Some(Pair::default())) } else { Err(UNKNOWN) };
+            }
             Some(_) => as_point(&setting.variables, &part.cell.point(&[], setting.order)?.unwrap_or_default()),
             None if setting.has_parameters() => return Err(UNKNOWN),
             None => match decide(
@@ -197,9 +201,8 @@ fn leaf_jump(setting: &Setting<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
 fn has_limit(formula: &Expr, function: &Expr, point: &Point, from: &Point) -> bool {
     let (Ok((x, at)), false) = (point.iter().exactly_one(), formula.has(Feature::Jump)) else { return false };
     let Some(upper) = super::holds_at(&from[x].at_most(at), &Point::new()) else { return false };
-    let (end, start) = (End { at: Some(at.clone()), upper }, Expr::from(1_000_000));
-    let far = crate::order::toward(&(&formula.with(x, &end.point(x)) - &function.at(point)), x, &start);
-    enclose::Tail::<f64>::new(&far, &Interval::exact(1e6), FAST).is_some_and(|tail| tail.tends_to_zero())
+    let end = End { at: Some(at.clone()), upper };
+    far_tail(&(&formula.with(x, &end.point(x)) - &function.at(point)), x).is_some_and(|tail| tail.tends_to_zero())
 }
 
 /// Where the function jumps, if it does. The setting's cell is solid and is the whole region.

@@ -59,13 +59,15 @@ pub fn crossing(goal: &Expr, frame: &Frame) -> Option<Witness> {
     if frame.iter().any(|(_, range)| range.integers) || goal.has(Feature::Quantity) {
         return None;
     }
-    let spread = (1..32).filter_map(|step| {
+    let share = |step: i64, axis: usize| match step {
+        0 => Expr::ratio(1, 1000),
+        32 => Expr::ratio(999, 1000),
+        _ => Expr::ratio(1 + (step * (2 * axis as i64 + 1)) % 31, 33),
+    };
+    let spread = (1..=32).chain([0]).filter_map(|step| {
         let coordinate = |(index, (symbol, range)): (usize, &(Symbol, Range))| {
             let (lower, upper) = range.ends()?;
-            Some((
-                symbol.clone(),
-                lower + &(&(upper - lower) * &Expr::ratio(1 + (step * (2 * index as i64 + 1)) % 31, 33)),
-            ))
+            Some((symbol.clone(), lower + &(&(upper - lower) * &share(step, index))))
         };
         frame.iter().enumerate().map(coordinate).collect::<Option<Point>>()
     });

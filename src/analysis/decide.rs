@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::crossing::crossing;
-use super::periodic::unroll;
+use super::periodic::{unroll, wave_window};
 use super::setting::{as_bindings, as_frame, as_point, describe};
 use super::witness::{by_enclosure, first_failure, members, points_in, simple_points, simple_values};
 use super::{Evidence, Row, Settler, Trouble, Witness, holds_at};
@@ -124,6 +124,9 @@ impl Search {
         let Err(stop) = budget::share(2, || self.by_cases(goal, checked, within, frame))? else {
             return ControlFlow::Continue(());
         };
+        if let Some(window) = wave_window(guarded, frame) {
+            return self.on_frame(guarded, &window);
+        }
         budget::share(8, || crossing(checked, frame)).map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
         let is_bounded = frame.iter().all(|(_, range)| range.ends().is_some());
         if enclose(budget::left() / if is_equation || !is_bounded { 40 } else { 2 })? {
@@ -261,9 +264,7 @@ impl Search {
             return match holds_at(goal, &Point::new()) {
                 Some(true) => ControlFlow::Continue(()),
                 Some(false) => fails_at(Point::new()),
-                None => self.leave_open(Stop::Unsupported(
-                    "the enclosures of two numbers overlap, and no identity equates them",
-                )),
+                None => self.leave_open(Stop::OVERLAP),
             };
         }
         // A region that depends on other symbols becomes a hypothesis.

@@ -24,16 +24,25 @@ struct Curve {
     region: Expr,
 }
 
+impl Curve {
+    /// A point of the closure, at which the function is continuous.
+    fn place(&self, point: Point) -> Place {
+        let inside = Expr::all(self.over.iter().map(Binding::membership)).and(&self.region);
+        if holds_at(&inside, &point) == Some(false) { Place::Towards(point) } else { Place::At(point) }
+    }
+}
+
 /// The greatest of the values that are offered to it.
 pub struct Summit<'a> {
     order: &'a Assumptions,
     /// Whether null sets are left out, as they are for a derivative.
     essential: bool,
-    best: Option<(Form, Place)>,
+    best: Option<(Form, Option<Place>)>,
     /// A cell on which the values have no bound.
     unbounded: bool,
     curves: Vec<Curve>,
-    charts: Vec<Chart>,
+    /// Each patch's chart, and the position of its curve.
+    charts: Vec<(Chart, usize)>,
     patches: Vec<Patch>,
     pub evidence: Evidence,
 }
@@ -67,12 +76,17 @@ impl<'a> Summit<'a> {
     }
 
     /// Tells whether the value is the new best. A value that is reached beats an equal limit.
-    pub fn offer(&mut self, value: Form, place: impl FnOnce() -> Result<Place, Stop>) -> Result<bool, Stop> {
+    pub fn offer<P: Into<Option<Place>>>(
+        &mut self,
+        value: Form,
+        place: impl FnOnce() -> Result<P, Stop>,
+    ) -> Result<bool, Stop> {
         let sign = self.best.as_ref().map(|(best, _)| self.order.sign(&(&value - best))).transpose()?;
-        let wins =
-            sign.is_none_or(|sign| sign.is_gt() || sign.is_eq() && matches!(self.best, Some((_, Place::Towards(_)))));
+        let wins = sign.is_none_or(|sign| {
+            sign.is_gt() || sign.is_eq() && matches!(self.best, Some((_, Some(Place::Towards(_)) | None)))
+        });
         if wins {
-            self.best = Some((value, place()?));
+            self.best = Some((value, place()?.into()));
         }
         Ok(wins)
     }
@@ -148,6 +162,9 @@ impl<'a> Summit<'a> {
             let (value, place) = local_best.best.expect("an interval has ends");
             return self.offer(value.clone(), || Ok(place)).map(|_| Some(value));
         }
+        if let Some((value, place)) = local.rescaled()?.map(|rescaled| rescaled.supremum()).transpose()?.flatten() {
+            return self.offer(value.clone(), || Ok(place.map(|place| place.map(lift)))).map(|_| Some(value));
+        }
         budget::spend(3000 * local.variables.len())?;
         let (charts, given) = local.charts()?;
         let nowhere = Expr::enclosed(false.into(), Enclosure::new(Extended::NegativeInfinity, -power_of_ten(300)));
@@ -155,7 +172,7 @@ impl<'a> Summit<'a> {
         for mut chart in charts {
             self.patches.push(chart.patch(function.at(&chart.map)));
             chart.map = lift(chart.locate(&chart.frame.iter().map(|(symbol, _)| symbol.into()).collect_vec()));
-            self.charts.push(chart);
+            self.charts.push((chart, self.curves.len()));
         }
         let over = local.variables.iter().cloned().zip(local.cell.ranges(self.order)?).collect_vec();
         let region = describe(&local.cell, &local.variables, self.order).and(&local.given);
@@ -198,7 +215,7 @@ impl<'a> Summit<'a> {
     pub fn add_box(&mut self, function: &Expr, frame: Frame) {
         self.curves.push(Curve { function: function.clone(), over: as_bindings(&frame), region: true.into() });
         self.patches.push(Patch::new(function.clone(), frame.clone()));
-        self.charts.push(Chart::of_box(frame));
+        self.charts.push((Chart::of_box(frame), self.curves.len() - 1));
         self.evidence.enclosed += 1;
     }
 
@@ -208,7 +225,8 @@ impl<'a> Summit<'a> {
 
     /// Whether every value offered is shown to be at most the bound.
     pub fn is_at_most(&self, bound: &Expr) -> bool {
-        let exact = |(best, _): &(Form, Place)| holds_at(&best.to_expr().at_most(bound), &Point::new()) == Some(true);
+        let exact =
+            |(best, _): &(Form, Option<Place>)| holds_at(&best.to_expr().at_most(bound), &Point::new()) == Some(true);
         let curve = |curve: &Curve| {
             let mut claim = curve.function.at_most(bound);
             if self.essential {
@@ -221,7 +239,7 @@ impl<'a> Summit<'a> {
 
     /// Exact points near the peak, at which the function is continuous, with its values there.
     fn guesses(&self, index: usize, near: &[Enclosure]) -> Vec<(Expr, Place)> {
-        let patch = &self.patches[index];
+        let (patch, (chart, curve)) = (&self.patches[index], &self.charts[index]);
         let coordinates = |((_, range), near): (&(_, Range), &Enclosure)| {
             let reach = &(&near.abs() + &Enclosure::point(power_of_ten(-1)))
                 * &Enclosure::new(-power_of_ten(-3), power_of_ten(-3));
@@ -252,7 +270,7 @@ impl<'a> Summit<'a> {
             let inside = holds_at(&Expr::all(patch.frame.iter().map(closed)).and(&patch.function.defined()), &point)
                 == Some(true);
             (is_continuous && inside)
-                .then(|| (patch.function.at(&point), Place::At(self.charts[index].locate(&coordinates))))
+                .then(|| (patch.function.at(&point), self.curves[*curve].place(chart.locate(&coordinates))))
         };
         patch.frame.iter().zip(near).map(coordinates).multi_cartesian_product().take(9).filter_map(reached).collect()
     }
@@ -270,7 +288,7 @@ impl<'a> Summit<'a> {
 
     /// A formula for the supremum: a value that is reached, and that nothing exceeds.
     fn exact(&self, peak: &Peak, digits: u32) -> Option<(Value, Option<Place>)> {
-        let known = self.best.iter().map(|(value, place)| (value.to_expr(), Some(place.clone())));
+        let known = self.best.iter().map(|(value, place)| (value.to_expr(), place.clone()));
         let nearby = peak
             .best
             .iter()
@@ -291,7 +309,8 @@ impl<'a> Summit<'a> {
 
     /// The supremum, and the point around which its upper bound was found.
     pub fn measure(&self, digits: u32) -> (Measured, Option<Point>) {
-        let mut evidence = Evidence { place: self.best.as_ref().map(|best| best.1.clone()), ..self.evidence.clone() };
+        let mut evidence =
+            Evidence { place: self.best.as_ref().and_then(|best| best.1.clone()), ..self.evidence.clone() };
         if self.unbounded {
             return (Measured { value: Value::infinite(), evidence: Evidence { place: None, ..evidence } }, None);
         }
@@ -321,7 +340,7 @@ impl<'a> Summit<'a> {
                     .unwrap_or_default()
                     .into()
             };
-            self.charts[*index].locate(&near.iter().map(middle).collect_vec())
+            self.charts[*index].0.locate(&near.iter().map(middle).collect_vec())
         };
         evidence.place = peak.best.as_ref().map(|best| Place::Near(locate(best))).or(evidence.place);
         let value =

@@ -88,6 +88,7 @@ impl Total {
                 }
                 match budget::at_most(GUESSING, || local.by_antiderivative()) {
                     Some(share) => share,
+                    None if let Some(share) = local.rescaled()?.and_then(|rescaled| rescaled.integral()) => share,
                     None => return self.enclose(&local).map(|()| None),
                 }
             }

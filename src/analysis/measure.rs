@@ -33,7 +33,7 @@ fn over_members(
             found => found?,
         };
         if let Some(Place::At(point) | Place::Near(point) | Place::Towards(point)) = &mut found.evidence.place {
-            point.insert(symbol.clone(), value);
+            point.insert(symbol.clone(), value.at(point));
         }
         found.evidence.rows.clear();
         if let Some(earlier) = best {

@@ -6,16 +6,20 @@ mod continuity;
 mod crossing;
 mod decide;
 mod extremum;
+mod fractions;
 mod integral;
 mod lipschitz;
 mod measure;
 mod patches;
 mod periodic;
 mod pieces;
+mod primitive;
+mod rescale;
 mod separate;
 mod setting;
 mod settle;
 mod steep;
+mod sums;
 mod trace;
 mod undefined;
 mod value;
@@ -31,9 +35,10 @@ pub use measure::measure;
 pub use pieces::{Stretch, stretches};
 pub use setting::{as_bindings, as_frame};
 pub use settle::Settler;
-pub use steep::{Pair, exceeds};
+pub use steep::{Pair, change_and_allowance, exceeds};
+pub use sums::closed_sum;
 pub use trace::{Trace, faces, roughly, sample, trace};
-pub use undefined::{check_defined, undefined};
+pub use undefined::{check_defined, check_regions, undefined};
 pub use value::{Evidence, Measured, Place, Row, Value};
 pub use witness::{Witness, agreeing, holds_at, simple_points};
 
@@ -69,7 +74,7 @@ impl Trouble {
     pub fn stop(self) -> Stop {
         match self {
             Self::Stopped(stop) => stop,
-            _ => Stop::Unsupported("an expression has no value in one of the cases"),
+            _ => Stop::NO_VALUE,
         }
     }
 }

@@ -35,7 +35,7 @@ fn affine_leaves(setting: &Setting<'_>, coverage: Coverage) -> Result<Vec<(Leaf,
 }
 
 fn coincide(a: &Affine, b: &Affine, order: &Assumptions) -> Result<bool, Stop> {
-    for (a, b) in a.slopes().iter().chain([a.intercept()]).zip(b.slopes().iter().chain([b.intercept()])) {
+    for (a, b) in a.coefficients().iter().zip(b.coefficients().iter()) {
         if a != b && order.sign(&(a - b))?.is_ne() {
             return Ok(false);
         }
@@ -73,8 +73,7 @@ fn are_joined(setting: &Setting<'_>, a: &Cell, b: &Cell, formula: &Affine) -> Re
 
 /// The pairs of leaves that may share a facet and a formula.
 fn neighbours(leaves: &[(Leaf, Affine)]) -> Vec<(usize, usize)> {
-    let is_rational =
-        |affine: &Affine| affine.slopes().iter().chain([affine.intercept()]).all(|part| part.rational().is_some());
+    let is_rational = |affine: &Affine| affine.coefficients().iter().all(|part| part.rational().is_some());
     if !leaves
         .iter()
         .all(|(leaf, formula)| is_rational(formula) && leaf.cell.constraints().all(|(wall, _)| is_rational(wall)))

@@ -110,12 +110,18 @@ impl<'a> Setting<'a> {
         Partition::new(&self.function, &self.given, &self.variables, coverage, self.order)
     }
 
+    /// What is known of the variables in a cell, together with the parameters.
+    pub fn points_of(&self, cell: &Cell) -> Option<Assumptions> {
+        if !self.has_parameters() {
+            return Assumptions::of_cell(cell, &self.variables).ok();
+        }
+        let widened = self.order.with_variables(&self.variables).ok()??;
+        widened.given(&describe(cell, &self.variables, self.order)).ok()?
+    }
+
     /// Whether anything here depends on a parameter.
     pub fn has_parameters(&self) -> bool {
-        let in_cell = self
-            .cell
-            .constraints()
-            .any(|(affine, _)| !affine.slopes().iter().chain([affine.intercept()]).all(Form::is_constant));
+        let in_cell = self.cell.constraints().any(|(affine, _)| affine.has_parameters());
         in_cell
             || [&self.function, &self.given]
                 .iter()

@@ -6,7 +6,7 @@ use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
 use super::setting::as_frame;
-use super::{Decision, Measured, Trouble, Witness, check_defined, decide, measure};
+use super::{Decision, Measured, Trouble, Witness, check_defined, check_regions, decide, measure};
 use crate::algebra::{Order, Stop};
 use crate::expr::{Expr, Feature, Function, Node, Point, Quantity};
 use crate::number::{Extended, Rational, Signs};
@@ -76,11 +76,7 @@ impl<'a> Settler<'a> {
             return Err(NOT_FINITE.into());
         }
         if expr.is_constant() {
-            own.over
-                .iter()
-                .flat_map(|binding| binding.region.parts())
-                .filter(|end| end.is_constant())
-                .try_for_each(|end| check_defined(end, &[]))?;
+            check_regions(&own.over)?;
             check_defined(&own.given.implies(&own.body), &own.over)?;
             match decide(&own.given.negated(), if own.given.is(1) { &[] } else { &own.over }) {
                 Decision::Fails(_) => {}

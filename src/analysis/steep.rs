@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::holds_at;
 use crate::budget;
-use crate::enclose::{self, FAST, Tail};
+use crate::enclose;
 use crate::expr::{Expr, Point, Symbol};
-use crate::number::{Enclosure, Interval, Rational, Signs, power_of_ten, ratio, simplest_between};
-use crate::order::{tidy_numbers, toward};
+use crate::number::{Enclosure, Rational, Signs, power_of_ten, ratio, simplest_between};
+use crate::order::{FAR, far_tail, tidy_numbers};
 
 /// The shortest step that is tried is ten to the minus this.
 const FINEST: i32 = 2000;
@@ -80,12 +80,12 @@ impl Pair {
         let t = Symbol::new("t").fresh(|_| false);
         std::iter::once(Self::towards(base.clone(), &tidy)).chain(along_axes).take(9).find(|ray| {
             let on_ray = function.at(&moved(&ray.base, &ray.direction, &(&t).into()));
-            let far = toward(&on_ray.derivative(&t).with(&t, &Expr::from(&t).recip()), &t, &1_000_000.into());
+            let slope = on_ray.derivative(&t).with(&t, &Expr::from(&t).recip());
             let is_inside =
                 |step: Rational| holds_at(region, &moved(&ray.base, &ray.direction, &step.into())) == Some(true);
             is_inside(Rational::new())
-                && is_inside(power_of_ten(-6))
-                && Tail::<f64>::new(&far, &Interval::exact(1e6), FAST).is_some_and(|tail| tail.limit().is_some())
+                && is_inside(ratio(1, FAR.into()))
+                && far_tail(&slope, &t).is_some_and(|tail| tail.limit().is_some())
         })
     }
 
@@ -130,11 +130,16 @@ impl Pair {
     }
 }
 
-/// Whether two points of the region show that the function is not `rho`-Lipschitz.
-pub fn exceeds(function: &Expr, region: &Expr, rho: &Expr, [first, last]: &[Point; 2]) -> bool {
+/// How much the function changes between two points, and how much `rho` allows.
+pub fn change_and_allowance(function: &Expr, rho: &Expr, [first, last]: &[Point; 2]) -> [Expr; 2] {
     let distance =
         first.iter().map(|(symbol, start)| (start - &last[symbol]).abs()).fold(0.into(), |a: Expr, b| a.larger(&b));
-    let change = (&function.at(first) - &function.at(last)).abs();
-    let claim = change.compare(Signs::POSITIVE, &(rho * &distance));
+    [(&function.at(first) - &function.at(last)).abs(), rho * &distance]
+}
+
+/// Whether two points of the region show that the function is not `rho`-Lipschitz.
+pub fn exceeds(function: &Expr, region: &Expr, rho: &Expr, pair: &[Point; 2]) -> bool {
+    let ([first, last], [change, allowance]) = (pair, change_and_allowance(function, rho, pair));
+    let claim = change.compare(Signs::POSITIVE, &allowance);
     holds_at(&Expr::all([region.at(first), region.at(last), claim.defined(), claim]), &Point::new()) == Some(true)
 }

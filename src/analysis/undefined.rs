@@ -3,7 +3,7 @@
 use super::crossing::changes_sign;
 use super::{Decision, Trouble, Witness, decide, holds_at};
 use crate::algebra::Stop;
-use crate::expr::{Binding, Expr, Feature, Node, Point};
+use crate::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
 
 /// The innermost part of an expression that has no value at the point.
 fn culprit(expr: &Expr, point: &Point) -> Expr {
@@ -45,4 +45,14 @@ pub fn check_defined(expr: &Expr, over: &[Binding]) -> Result<(), Trouble> {
             Err(Stop::Unsupported("it is not known whether the expression is defined on the whole region").into())
         }
     }
+}
+
+/// Makes sure that each end without parameters has a value, wherever the other regions put its symbols.
+pub fn check_regions(over: &[Binding]) -> Result<(), Trouble> {
+    let ends = over.iter().flat_map(|binding| binding.region.parts());
+    ends.filter(|end| end.is_constant()).try_for_each(|end| check_defined(end, &[]))?;
+    let is_bound = |symbol: &Symbol| over.iter().any(|binding| binding.symbol == *symbol);
+    let ends = Binding::partial_ends(over, |end| !end.is_constant() && end.symbols().iter().all(is_bound));
+    let space: Vec<_> = ends.symbols().iter().map(|symbol| Binding::new(symbol, Range::default())).collect();
+    check_defined(&ends, &space)
 }

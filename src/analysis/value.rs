@@ -101,6 +101,16 @@ pub struct Measured {
     pub evidence: Evidence,
 }
 
+impl Place {
+    pub fn map(self, convert: impl FnOnce(Point) -> Point) -> Self {
+        match self {
+            Self::At(point) => Self::At(convert(point)),
+            Self::Towards(point) => Self::Towards(convert(point)),
+            Self::Near(point) => Self::Near(convert(point)),
+        }
+    }
+}
+
 impl From<Enclosure> for Value {
     fn from(enclosure: Enclosure) -> Self {
         Self { formula: (enclosure.lower == enclosure.upper).then(|| enclosure.lower.clone().into()), enclosure }

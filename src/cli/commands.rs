@@ -18,20 +18,12 @@ use crate::number::Rational;
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 use crate::script::{self, Report};
+use crate::syntax::lists;
 
 const MOST_ROWS: u32 = 500;
 
 pub fn argument(name: &str, text: &str) -> Arc<Source> {
     Source::new(name, line_endings(text))
-}
-
-/// Splits at the commas that are outside brackets.
-fn items(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    list.split(move |c: char| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        c == ',' && depth == 0
-    })
 }
 
 impl Run {
@@ -63,7 +55,7 @@ impl Run {
             .1;
         let value = |text: &str| script::constant(&argument("--sweep", text), &self.effort);
         let mut values = Vec::new();
-        for item in items(list) {
+        for item in lists::split(list, ",") {
             let Some((first, last)) = item.split_once("..") else {
                 values.push(value(item)?);
                 continue;

@@ -1,16 +1,16 @@
-//! The `handout` and `new` commands.
+//! The `handout` command.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::arguments::{self, Starter};
+use super::arguments;
 use super::commands::argument;
-use super::files::{self, File, refuse};
+use super::files;
 use super::{Ended, Run, outputs};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{BUILT_IN, Subject};
+use crate::document::Subject;
 use crate::handout::{self, Handout, Setting};
 use crate::proof::Verdict;
 use crate::render::Layout;
@@ -71,39 +71,5 @@ impl Run {
         }
         // An editor may save in several steps.
         std::thread::sleep(INTERVAL / 3);
-    }
-
-    pub fn start(&self, kind: Starter, folder: &Path) -> Ended {
-        macro_rules! example {
-            ($name:literal) => {
-                (PathBuf::from($name), include_str!(concat!("../../examples/", $name)))
-            };
-        }
-        let (texts, next) = match kind {
-            Starter::Lecture => (vec![example!("lecture.md")], "pulsecheck handout lecture.md -o lecture.html"),
-            Starter::Depth => (vec![example!("depth.md")], "pulsecheck handout depth.md -o depth.html"),
-            Starter::Assignment => (
-                vec![example!("assignment.toml"), example!("made-up-class.csv")],
-                "pulsecheck grade assignment.toml made-up-class.csv --out marks",
-            ),
-            Starter::Templates => (
-                BUILT_IN.iter().map(|(name, text)| (Path::new("templates").join(name), *text)).collect(),
-                "keep those that you change, and pass --templates templates",
-            ),
-        };
-        let written: Vec<File> = texts.into_iter().map(|(name, text)| (folder.join(name), text.into())).collect();
-        if let Some((path, _)) = written.iter().find(|file| file.0.symlink_metadata().is_ok()) {
-            return Err(refuse(path, "it exists already", "move it away, or name another folder").into());
-        }
-        self.files.write(&written)?;
-        let names =
-            written.iter().map(|file| file.0.strip_prefix(".").unwrap_or(&file.0).display().to_string()).collect_vec();
-        let summary = if names.len() > 2 { format!("{} files", names.len()) } else { names.join(" and ") };
-        super::print(&if self.common.json {
-            crate::render::document(Verdict::Proved, serde_json::json!({ "files": names }))
-        } else {
-            format!("Wrote {summary}. Next: {next}\n")
-        })?;
-        Ok(Verdict::Proved)
     }
 }

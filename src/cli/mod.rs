@@ -1,5 +1,6 @@
 //! The command line: arguments, files, progress and the exit status. Nothing else does input or output.
 
+mod answer;
 mod arguments;
 mod commands;
 mod files;
@@ -9,6 +10,7 @@ mod marks;
 mod outputs;
 mod sheets;
 mod signals;
+mod starters;
 mod typeset;
 
 use std::collections::BTreeMap;

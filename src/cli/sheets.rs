@@ -1,4 +1,4 @@
-//! The `sheet` and `try` commands, and what `grade` shares with them.
+//! The `sheet` command, and what `try` and `grade` share with it.
 
 use std::path::{Path, PathBuf};
 
@@ -8,10 +8,10 @@ use serde_json::json;
 use super::arguments;
 use super::files::File;
 use super::{Ended, Run, complain, outputs, print};
-use crate::class::{Class, Response, Student};
+use crate::class::{Class, Student};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{Figures, Subject, literal};
-use crate::grade::{Assignment, Examiner, Grade, PLAIN, Sheet};
+use crate::document::{Figures, Subject};
+use crate::grade::{Assignment, Examiner, Sheet};
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -24,7 +24,7 @@ fn tagged(path: &Path, tag: &str) -> PathBuf {
     if tag.is_empty() { path.into() } else { path.with_file_name(format!("{stem}-{tag}.{extension}")) }
 }
 
-fn variant(assignment: &Assignment, name: &str) -> Result<usize, Diagnostic> {
+pub fn variant(assignment: &Assignment, name: &str) -> Result<usize, Diagnostic> {
     assignment.variants.named(name).ok_or_else(|| {
         Diagnostic::new(Code::Parameter, format!("there is no variant {name:?}"))
             .hint(format!("variants count from 1 to {}", assignment.variants.count()))
@@ -39,14 +39,9 @@ pub fn warn(warnings: &[Diagnostic], notes: &[String]) -> Vec<String> {
 }
 
 impl Run {
-    /// Files that an assignment names are found beside it.
     pub fn with_examiner(&self, path: &Path, work: impl FnOnce(Examiner<'_>) -> Ended) -> Ended {
         let assignment = Assignment::read(&self.files.read(path)?)?;
-        let (loader, pictures) = (
-            |name: &str| self.files.read(&path.with_file_name("").join(name)),
-            |name: &str| self.files.bytes(&path.with_file_name("").join(name)),
-        );
-        work(Examiner::new(&assignment, &self.effort, &self.templates, &loader, &pictures))
+        self.with_setting(path, true, |setting| work(Examiner::new(&assignment, setting)))
     }
 
     pub fn say(&self, template: &str, data: serde_json::Value) -> Result<(), Diagnostic> {
@@ -136,45 +131,5 @@ impl Run {
     pub fn sheet(&self, flags: &arguments::Sheet) -> Ended {
         outputs::plan(&self.common.output, Some("zip"), None)?;
         self.with_examiner(&flags.assignment, |examiner| self.write_sheets(flags, &examiner))
-    }
-
-    pub fn try_answer(&self, flags: &arguments::Try) -> Ended {
-        outputs::plan(&self.common.output, None, None)?;
-        self.with_examiner(&flags.assignment, |mut examiner| {
-            (examiner.reveals, examiner.typesets) = (flags.reveal, !self.common.output.is_empty());
-            let assignment = examiner.assignment;
-            let unknown = || {
-                Diagnostic::new(Code::Parameter, format!("there is no question {:?}", flags.question))
-                    .hint(format!("the questions are {}", assignment.ids()))
-            };
-            let position = assignment.position(&flags.question).ok_or_else(unknown)?;
-            let of_student = flags.student.as_ref().map_or(0, |id| assignment.variants.of_student(id));
-            let mut paper =
-                examiner.paper(flags.variant.as_ref().map_or(Ok(of_student), |name| variant(assignment, name))?)?;
-            let (question, response) = (&assignment.questions[position], Response::typed(&flags.answer));
-            let warnings = warn(paper.task(position)?.warning().as_slice(), &[]);
-            let answer = paper.marked(position, &response, &[])?;
-            if examiner.typesets {
-                let sheet = paper.sheet()?;
-                let (page, _) = sheet.page(
-                    &assignment.owner(None, paper.variant),
-                    answer.below(&sheet.questions[position].0, &response, question.points, &self.templates)?,
-                );
-                self.write(&self.documents(&page, &self.common.output, Layout::Article)?)?;
-            }
-            let verdict = if answer.mark.grade == Grade::Review { Verdict::Undecided } else { Verdict::Proved };
-            if self.common.json {
-                let mut json = answer.json(question);
-                (json["variant"], json["warnings"]) = ((paper.variant + 1).to_string().into(), warnings.into());
-                print(&render::document(verdict, json))?;
-            } else {
-                let mut data = answer.data(PLAIN, &response, question.points);
-                data["owner"] =
-                    literal(&[question.id.clone()].into_iter().chain(assignment.owner(None, paper.variant)).join(", "))
-                        .into();
-                self.say("terminal/try.md", data)?;
-            }
-            Ok(verdict)
-        })
     }
 }

@@ -134,6 +134,9 @@ impl Style {
             Ground::Sides(sides) => ("sides", self.sides(sides)),
             Ground::Witness => ("witness", Data::Null),
             Ground::Steps => ("steps", Data::Null),
+            Ground::Induction { start, factor } => {
+                ("induction", json!({ "start": self.condition(start), "factor": self.expr(factor) }))
+            }
             Ground::Open { reason: stop, agreeing } => {
                 ("open", json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": *stop == NO_RULE }))
             }

@@ -114,6 +114,10 @@ impl<E: End> Builder<'_, E> {
             {
                 let between = values.hull(&Interval::zero());
                 let slope = range(&function.slope(&(&Symbol::new("u")).into()), &|_| between.clone(), self.precision);
+                // The mean value theorem does not reach across a pole.
+                if function == Function::Tan && !slope.is_bounded() {
+                    return Envelope::bounded(Interval::entire());
+                }
                 Envelope { scale: &u.scale * &slope, ..u }
             }
             _ => Envelope::bounded(image(function, &values, self.precision)),

@@ -212,6 +212,10 @@ impl Expr {
         self.compare(signs, &0.into())
     }
 
+    pub fn is_whole(&self) -> Self {
+        self.compare(Signs::ZERO, &self.apply(Function::Floor))
+    }
+
     /// `then` where this condition holds, and `otherwise` elsewhere.
     pub fn select(&self, then: &Self, otherwise: &Self) -> Self {
         match self.number() {

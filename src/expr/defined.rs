@@ -6,10 +6,6 @@ use rustc_hash::FxHashMap;
 use super::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Range, Region};
 use crate::number::Signs;
 
-fn is_whole(number: &Expr) -> Expr {
-    number.compare(Signs::ZERO, &number.apply(Function::Floor))
-}
-
 /// `number ≠ 0`, factor by factor, because a sign change is easier to find than a touch.
 fn is_nonzero(number: &Expr) -> Expr {
     match number.node() {
@@ -80,6 +76,16 @@ fn choose(test: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
     if then == otherwise { then.clone() } else { test.select(then, otherwise) }
 }
 
+impl Binding {
+    /// The ends that may have no value, at the points which no region is known to leave out.
+    pub fn partial_ends(over: &[Self], matters: impl Fn(&Expr) -> bool) -> Expr {
+        let ends = over.iter().flat_map(|binding| binding.region.parts());
+        let ends = ends.filter(|end| end.has(Feature::Partial) && matters(end)).cloned().collect_vec();
+        let admits = |binding: &Self| binding.membership().defined().implies(&binding.membership());
+        if ends.is_empty() { true.into() } else { Expr::all(over.iter().map(admits)).implies(&Expr::sum(ends)) }
+    }
+}
+
 impl Quantity {
     /// Its region is not empty, and its function is defined throughout its region.
     fn guard(&self) -> Expr {
@@ -92,6 +98,10 @@ impl Quantity {
         };
         let ends = self.over.iter().flat_map(|binding| binding.region.parts()).map(Expr::defined);
         let region = ends.chain(self.over.iter().map(is_inhabited)).filter(|condition| !condition.uses_any(&variables));
+        let has_ends = Binding::partial_ends(&self.over, |end| end.uses_any(&variables)).defined();
+        let space = variables.iter().map(|variable| Binding::new(variable, Range::default())).collect_vec();
+        let has_ends =
+            (!has_ends.is(1)).then(|| Expr::from(Measure::Inf.of(&has_ends, &space)).has_sign(Signs::POSITIVE));
         let mut body = self.given.implies(&self.body).defined();
         if body.uses_any(&variables) {
             let throughout = Self { measure: Measure::Inf, body, over: self.over.clone(), given: true.into() };
@@ -105,7 +115,12 @@ impl Quantity {
                 given: true.into(),
             })
         };
-        Expr::all(region.chain([body]).chain((!self.given.is(1)).then(|| somewhere().has_sign(Signs::POSITIVE))))
+        Expr::all(
+            region
+                .chain(has_ends)
+                .chain([body])
+                .chain((!self.given.is(1)).then(|| somewhere().has_sign(Signs::POSITIVE))),
+        )
     }
 }
 
@@ -123,7 +138,7 @@ impl Expr {
                 Some(_) => (base.has_sign(Signs::NONNEGATIVE), "it takes a root of a negative number"),
                 None => {
                     let rest =
-                        base.has_sign(Signs::ZERO).select(&exponent.has_sign(Signs::NONNEGATIVE), &is_whole(exponent));
+                        base.has_sign(Signs::ZERO).select(&exponent.has_sign(Signs::NONNEGATIVE), &exponent.is_whole());
                     let fault = "a negative base needs an integer exponent, and zero a nonnegative one";
                     (base.has_sign(Signs::POSITIVE).or(&rest), fault)
                 }
@@ -136,7 +151,7 @@ impl Expr {
             Node::Apply(Function::Atanh, u) => (within(u, Signs::NEGATIVE), "its argument must lie in (-1, 1)"),
             Node::Apply(Function::Acosh, u) => (Self::from(1).at_most(u), "its argument must be at least 1"),
             Node::Apply(Function::Factorial, u) => {
-                (u.has_sign(Signs::NONNEGATIVE).and(&is_whole(u)), "a factorial needs a nonnegative integer")
+                (u.has_sign(Signs::NONNEGATIVE).and(&u.is_whole()), "a factorial needs a nonnegative integer")
             }
             Node::Quantity(quantity) => (quantity.guard(), "its region is empty, or its function is undefined there"),
             _ => (true.into(), ""),

@@ -220,7 +220,7 @@ impl Expr {
     }
 
     pub fn is(&self, integer: i32) -> bool {
-        self.number().is_some_and(|number| *number == integer)
+        self.number().is_some_and(|number| crate::number::is(number, integer))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Expr, Function, Symbol};
+use super::{Expr, Symbol};
 use crate::number::Signs;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,6 +64,10 @@ impl Range {
         Self::closed(0.into(), 1.into())
     }
 
+    pub fn integers() -> Self {
+        Self { integers: true, ..Self::default() }
+    }
+
     /// Each bound, with the signs that a member minus the bound may have.
     pub fn constraints(&self) -> impl Iterator<Item = (&Expr, Signs)> {
         [(&self.lower, Signs::POSITIVE), (&self.upper, Signs::NEGATIVE)].into_iter().filter_map(|(bound, side)| {
@@ -114,7 +118,7 @@ impl Binding {
                 equalities.tree_reduce(|a, b| a.or(&b)).unwrap_or_else(|| false.into())
             }
             Region::Range(range) => {
-                let whole = range.integers.then(|| member.compare(Signs::ZERO, &member.apply(Function::Floor)));
+                let whole = range.integers.then(|| member.is_whole());
                 Expr::all(range.constraints().map(|(bound, signs)| member.compare(signs, bound)).chain(whole))
             }
         }

@@ -35,6 +35,11 @@ impl Symbol {
         (&self.stem, self.index)
     }
 
+    /// Whether it names an input by custom.
+    pub fn is_coordinate(&self) -> bool {
+        ["x", "y", "z"].contains(&&*self.stem)
+    }
+
     /// A primed variant of this symbol that is not taken.
     pub fn fresh(&self, taken: impl Fn(&Self) -> bool) -> Self {
         let mut variants = (self.primes + 1..).map(|primes| Self { primes, ..self.clone() });

@@ -74,8 +74,8 @@ impl Task<'_> {
             self.equals(&reading.values[position], &wanted.value, None)
                 .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
         };
-        let is_finished =
-            spellings[last] == spelling(&key.term) || size(&reading.terms[last]) <= size(&key.value.term());
+        let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
+        let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
         let has_work = spellings.iter().any(|side| *side != spellings[first] && *side != spellings[last]);
         let links = (0..reading.links.len()).map(|position| self.link(reading, position, start));
         let rest = std::iter::once_with(|| {

@@ -9,7 +9,7 @@ use super::key::{Check, Key};
 use super::limits::Limits;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, Public, all};
 use super::reading::Reading;
-use super::task::{ANSWER, Task, is_coordinate};
+use super::task::{ANSWER, Task};
 use crate::analysis::Value;
 use crate::enclose;
 use crate::expr::{Expr, Feature, Measure, Point, Symbol};
@@ -141,7 +141,7 @@ impl Task<'_> {
             activation: limits.activation.or(self.check.network.as_ref().map(Limits::unit)),
             ..limits.clone()
         };
-        let usual = self.inputs.iter().filter(|input| is_coordinate(input)).cloned().collect_vec();
+        let usual = self.inputs.iter().filter(|input| input.is_coordinate()).cloned().collect_vec();
         let is_guess = self.question.inputs.is_empty() && usual.len() < self.inputs.len();
         let check = |inputs: &[Symbol]| limits.check(&reading.values[0], &reading.widths, inputs);
         check(&self.inputs).map_err(|finding| match is_guess && check(&usual).is_ok() {

@@ -16,8 +16,14 @@ pub fn letter(position: usize) -> char {
     ('a'..='z').nth(position).expect("there are at most 26 choices")
 }
 
+/// A text without its spaces, but for those that part two numbers.
 fn squeezed(text: &str) -> String {
-    typed::unframed(text).split_whitespace().collect()
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    let join = |text: String, word: &str| {
+        let gap = if text.ends_with(is_digit) && word.starts_with(is_digit) { " " } else { "" };
+        text + gap + word
+    };
+    typed::unframed(text).split_whitespace().fold(String::new(), join)
 }
 
 /// The choices that a text names: by their words, or by their letter with or without the words.
@@ -52,6 +58,15 @@ impl Task<'_> {
         let hint = "give its text, its letter, a formula that equals it, or with two choices a statement that is true for the first";
         let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
         if let Some(position) = named(&key.text, choices).first() {
+            let name = key.text.trim();
+            if self.script.vocabulary.defines(name) && choices[*position].text.trim() != name {
+                let message = format!("`{name}` may be the letter of a choice, or the definition of that name");
+                return Err(refuse(
+                    &key.whole(),
+                    message,
+                    format!("write \"{name})\" for the letter, or \"1*{name}\" for the value"),
+                ));
+            }
             return Ok(*position);
         }
         let term = self.term(paper, key).map_err(|_| unknown.clone())?;

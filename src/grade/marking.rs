@@ -8,6 +8,7 @@ use super::choice::letter;
 use super::fields::Read;
 use super::key::Check;
 use super::mark::{Doubt, Finding, Flaw, Grade, Mark, Outcome};
+use super::meanings::{Context, has_gap, other_meaning};
 use super::paper::Paper;
 use super::question::Kind;
 use super::reading::Reading;
@@ -15,7 +16,7 @@ use super::task::Task;
 use super::{Points, typed};
 use crate::budget;
 use crate::class::Response;
-use crate::expr::{Function, Node};
+use crate::expr::{Expr, Function, Node};
 use crate::notation::Term;
 
 const LONGEST_ANSWER: usize = 20_000;
@@ -87,15 +88,13 @@ impl Task<'_> {
 
     /// An answer that is wrong as it is read may be right as it was meant.
     fn other_meaning(&self, text: &str, mark: &Mark) -> Option<&'static str> {
-        let has_e = self
-            .check
-            .key
-            .iter()
-            .any(|key| key.value.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Exp, _))));
-        let is_short = matches!(mark.flaw(), Some(Flaw::Length { .. })) && typed::has_loose_sign(text);
-        is_short
-            .then_some("a space may separate two entries")
-            .or_else(|| typed::other_meaning(&typed::unframed(text), has_e))
+        let is_exp = |part: &Expr| matches!(part.node(), Node::Apply(Function::Exp, _));
+        let key = Context {
+            has_e: self.check.key.iter().any(|key| key.value.parts().iter().any(is_exp)),
+            has_ln: self.check.key.iter().any(|key| key.term.mentions().iter().any(|part| part.head() == Some("ln"))),
+        };
+        let is_short = matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) && has_gap(text);
+        is_short.then_some("a space may separate two entries").or_else(|| other_meaning(&typed::unframed(text), &key))
     }
 
     /// The mark that all readings of an answer earn.
@@ -142,7 +141,7 @@ impl Paper<'_> {
                         .find(|definition| definition.name == *name)
                         .map_or(0, |definition| definition.parameters.len());
                     let inputs = self.task(*source)?.inputs.iter().take(takes).cloned().collect();
-                    script.bound.insert(name.clone(), (inputs, values[0].clone()));
+                    script.bind(name, Some((inputs, values[0].clone())));
                     wrong.push(id);
                 }
                 _ => return Ok(Mark { readings: mark.readings, ..Mark::of(Doubt::Waits(id)) }),

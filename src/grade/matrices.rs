@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::meanings::has_loose_sign;
 use super::reading::Reading;
-use super::typed::{has_loose_sign, inside, split, unlabelled};
+use super::typed::unlabelled;
 use crate::diagnostic::Source;
 use crate::expr::{Expr, Function, Symbol};
-use crate::network::Network;
+use crate::network::{Activation, Network};
 use crate::notation::{Shape, Term};
+use crate::syntax::lists::{inside, split};
 
 /// Each layer repeats the formula of the one before, so this bounds the product of the widths.
 const MOST_PATHS: usize = 20_000;
@@ -27,7 +29,11 @@ fn bracketed(text: &str) -> String {
 
 fn matrix(text: &str, read: &dyn Fn(&str) -> Result<Term, String>) -> Result<Matrix, String> {
     let entry = |text: &str| {
-        if has_loose_sign(text) { Err(format!("`{text}` may be one entry or two")) } else { read(text) }
+        if has_loose_sign(text) || text.contains('[') {
+            Err(format!("`{text}` may be one entry or two"))
+        } else {
+            read(text)
+        }
     };
     let body = inside(text, &BRACKETS).unwrap_or(text);
     let nested: Option<Vec<&str>> = split(body, ",").into_iter().map(|row| inside(row, &BRACKETS)).collect();
@@ -70,6 +76,9 @@ fn from_json(text: &str, inputs: &[Symbol]) -> Result<Reading, String> {
     let network = Network::from_json(&Source::new("the answer", text)).map_err(|fault| fault.message)?;
     if network.inputs != inputs.len() {
         return Err(format!("the number of its inputs is {}, and of the question's {}", network.inputs, inputs.len()));
+    }
+    if network.layers.iter().rev().skip(1).any(|layer| layer.activation == Activation::Linear) {
+        return Err("one of its hidden layers has no activation".into());
     }
     let formula = network.apply(&inputs.iter().map(Expr::from).collect_vec());
     formula

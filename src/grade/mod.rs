@@ -18,6 +18,7 @@ mod limits;
 mod mark;
 mod marking;
 mod matrices;
+mod meanings;
 mod pages;
 mod paper;
 mod points;

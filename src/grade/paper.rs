@@ -10,7 +10,7 @@ use super::fields::{Read, refuse};
 use super::task::Task;
 use crate::budget::{self, Effort};
 use crate::construction::Failure;
-use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
+use crate::diagnostic::{Code, Excerpt};
 use crate::document::Templates;
 use crate::handout::Setting;
 use crate::notation::Term;
@@ -20,17 +20,14 @@ use crate::syntax::{Definition, Statement};
 /// An answer may spend this share of the budget, since there are many answers.
 const SHARE: u64 = 4;
 
-pub type Reader<'a, T> = &'a (dyn Fn(&str) -> Result<T, Diagnostic> + Sync);
-
 /// All that marking needs, which the threads share.
 pub struct Examiner<'a> {
     pub assignment: &'a Assignment,
     pub templates: &'a Templates,
     pub(super) effort: Effort,
     pub(super) answer_effort: Effort,
-    /// The files that the teacher's texts name. An answer can name none.
-    loader: Reader<'a, Arc<Source>>,
-    pictures: Reader<'a, Vec<u8>>,
+    /// Only the teacher's texts can name files.
+    setting: Setting<'a>,
     /// Whether feedback shows the key.
     pub reveals: bool,
     /// Whether feedback is also typeset and drawn.
@@ -61,22 +58,15 @@ fn define(script: &mut Script<'_>, text: Option<&Excerpt>) -> Read<Vec<String>> 
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(
-        assignment: &'a Assignment,
-        effort: &Effort,
-        templates: &'a Templates,
-        loader: Reader<'a, Arc<Source>>,
-        pictures: Reader<'a, Vec<u8>>,
-    ) -> Self {
-        let effort = Effort { progress: Arc::new(|_, _| {}), ..effort.clone() };
+    pub fn new(assignment: &'a Assignment, setting: Setting<'a>) -> Self {
+        let effort = Effort { progress: Arc::new(|_, _| {}), ..setting.effort.clone() };
         let answer_effort = Effort { steps: effort.steps / SHARE, ..effort.clone() };
         Self {
             assignment,
-            templates,
+            templates: setting.templates,
             effort,
             answer_effort,
-            loader,
-            pictures,
+            setting,
             reveals: false,
             typesets: false,
             worded: Mutex::default(),
@@ -84,18 +74,12 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn setting(&self) -> Setting<'_> {
-        Setting {
-            effort: &self.effort,
-            templates: self.templates,
-            loader: self.loader,
-            pictures: self.pictures,
-            shows: true,
-        }
+        Setting { effort: &self.effort, ..self.setting }
     }
 
     pub fn paper(&self, variant: usize) -> Read<Paper<'_>> {
         let Assignment { source, definitions, given, variants, questions, .. } = self.assignment;
-        let mut varied = Script::new(source, &self.effort, self.loader);
+        let mut varied = Script::new(source, &self.effort, self.setting.loader);
         variants
             .names
             .iter()

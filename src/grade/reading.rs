@@ -14,7 +14,7 @@ use crate::expr::{Expr, Measure, Symbol};
 use crate::notation::{Shape, Term};
 use crate::number::{Integer, Signs};
 use crate::script::{PRELUDE, Scope};
-use crate::syntax::{self, Query, Statement};
+use crate::syntax::{self, Query, Statement, lists};
 
 const MOST_READINGS: usize = 64;
 const MOST_LINKS: usize = 100;
@@ -213,9 +213,9 @@ impl Task<'_> {
         let entries = typed::entries(text);
         let is_settled =
             self.length > 1 && entries.len() == self.length && !entries.iter().any(|entry| entry.contains(','));
-        let bracketed = typed::inside(typed::unlabelled(text).1, &[("(", ")"), ("[", "]"), ("{", "}"), (r"\{", r"\}")]);
+        let bracketed = lists::inside(typed::unlabelled(text).1, &[("(", ")"), ("[", "]"), ("{", "}"), (r"\{", r"\}")]);
         // `(1,5)` looks like a pair.
-        let is_pair = self.length == 1 && bracketed.is_some_and(|inside| typed::split(inside, ",").len() > 1);
+        let is_pair = self.length == 1 && bracketed.is_some_and(|inside| lists::split(inside, ",").len() > 1);
         let spellings =
             if is_settled || is_pair { vec![text.into()] } else { typed::spellings(text).ok_or_else(too_many)? };
         // Only the text as it stands can be a list of the wrong length.

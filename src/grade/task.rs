@@ -54,25 +54,20 @@ pub struct Task<'a> {
     pub varies: bool,
 }
 
-/// Whether a symbol is one that names an input by custom.
-pub fn is_coordinate(symbol: &Symbol) -> bool {
-    ["x", "y", "z"].contains(&symbol.parts().0)
-}
-
 impl<'a> Task<'a> {
     /// Gives `answer`, or the names of the entries, their values.
     pub fn bind(&mut self, values: &[Expr]) {
         let inputs = self.question.inputs.iter().map(|name| Symbol::new(name)).collect_vec();
-        let named = self.question.names.iter().cloned().zip(values.iter().map(|value| (Vec::new(), value.clone())));
-        self.script.bound.extend(named);
-        self.script
-            .bound
-            .extend([(ANSWER.into(), (inputs, values[0].clone())), (FORMULA.into(), (Vec::new(), values[0].clone()))]);
+        for (name, value) in self.question.names.iter().zip(values) {
+            self.script.bind(name, Some((Vec::new(), value.clone())));
+        }
+        self.script.bind(ANSWER, Some((inputs, values[0].clone())));
+        self.script.bind(FORMULA, Some((Vec::new(), values[0].clone())));
     }
 
     pub fn unbind(&mut self) {
-        let names = &self.question.names;
-        self.script.bound.retain(|name, _| name != ANSWER && name != FORMULA && !names.contains(name));
+        let names = self.question.names.iter().map(String::as_str);
+        names.chain([ANSWER, FORMULA]).for_each(|name| self.script.bind(name, None));
     }
 
     /// The scope of the teacher's formulas.
@@ -104,7 +99,7 @@ impl<'a> Task<'a> {
             .unwrap_or_default();
     }
 
-    fn build(&mut self, paper: &Paper<'a>) -> Built<()> {
+    fn read_domain(&mut self, paper: &Paper<'a>) -> Built<()> {
         let question = self.question;
         let binders = question
             .over
@@ -117,9 +112,11 @@ impl<'a> Task<'a> {
         self.script.vocabulary = self.script.vocabulary.clone().with_symbols(&names);
         let condition = question.condition.as_ref().map(|text| self.term(paper, text)).transpose()?;
         self.domain = Domain::new(&mut self.script, binders, condition)?;
+        Ok(())
+    }
 
-        let mut check = self.test(paper, &question.test)?;
-        if let Kind::Chain { from, relation } = &question.kind {
+    fn read_start(&mut self, paper: &Paper<'a>, check: &Check) -> Built<()> {
+        if let Kind::Chain { from, relation } = &self.question.kind {
             let term = self.term(paper, from)?;
             let start = self.key(paper.filled(&term, &[]))?;
             self.allowed.extend(start.term.mentions().into_iter().filter_map(Term::head).map(String::from));
@@ -138,11 +135,17 @@ impl<'a> Task<'a> {
             }
             self.start = Some(start);
         }
+        Ok(())
+    }
+
+    /// Settles the inputs, the unit of a network, and what σ means.
+    fn complete(&mut self, check: &mut Check) -> Built<()> {
+        let question = self.question;
         self.choose_inputs();
         // Without `inputs` the answer to a condition is a number, which does not vary with an input of `for`.
         if question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
             let is_bound = |symbol: &Symbol| self.domain.over.iter().any(|binding| binding.symbol == *symbol);
-            self.symbols.retain(|symbol| !(is_bound(symbol) && is_coordinate(symbol)));
+            self.symbols.retain(|symbol| !(is_bound(symbol) && symbol.is_coordinate()));
         }
         if let Some(limits) = &mut check.network {
             if self.inputs.is_empty() || self.length > 1 {
@@ -166,8 +169,16 @@ impl<'a> Task<'a> {
         let usual = if check.key.iter().any(is_sigmoid) { Function::Sigmoid } else { Function::Relu };
         let is_teachers = self.script.vocabulary.defines("sigma") && !self.vocabulary.defines("sigma");
         self.vocabulary.sigma = (!is_teachers).then(|| check.network.as_ref().map_or(usual, Limits::unit));
-        self.check = Rc::new(check);
+        Ok(())
+    }
 
+    fn build(&mut self, paper: &Paper<'a>) -> Built<()> {
+        let question = self.question;
+        self.read_domain(paper)?;
+        let mut check = self.test(paper, &question.test)?;
+        self.read_start(paper, &check)?;
+        self.complete(&mut check)?;
+        self.check = Rc::new(check);
         let (symbols, mut mistakes) = (self.symbols.clone(), Vec::new());
         for mistake in &question.mistakes {
             let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());

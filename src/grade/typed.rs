@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::Source;
 use crate::script::PRELUDE;
+use crate::syntax::lists::{depths, inside, split};
 use crate::syntax::{self, Role};
 
 /// An answer with more commas that may be decimal than this has too many readings.
@@ -15,32 +16,6 @@ const WRAPPERS: [&str; 10] = ["$", r"\(", r"\)", r"\[", r"\]", r"\left(", r"\rig
 pub struct Label {
     pub name: String,
     pub parameters: Vec<String>,
-}
-
-/// Each character, with its position and the number of brackets around it.
-fn depths(text: &str) -> impl Iterator<Item = (usize, char, i32)> {
-    text.char_indices().scan(0, |depth, (position, sign)| {
-        *depth -= i32::from(")]}）".contains(sign));
-        let own = *depth;
-        *depth += i32::from("([{（".contains(sign));
-        Some((position, sign, own))
-    })
-}
-
-/// Splits at the separators that are outside all brackets. LaTeX's `\,` and `\;` are spaces.
-pub fn split<'a>(text: &'a str, separators: &str) -> Vec<&'a str> {
-    let is_cut = |(position, sign, depth): &(usize, char, i32)| {
-        *depth == 0 && separators.contains(*sign) && !text[..*position].ends_with('\\')
-    };
-    let cuts = depths(text).filter(is_cut).map(|(position, sign, _)| (position, position + sign.len_utf8()));
-    let edges = [(0, 0)].into_iter().chain(cuts).chain([(text.len(), 0)]);
-    edges.tuple_windows().map(|((_, start), (end, _))| text[start..end].trim()).collect()
-}
-
-/// What is inside, if one of these pairs of brackets holds the whole text.
-pub fn inside<'a>(text: &'a str, pairs: &[(&str, &str)]) -> Option<&'a str> {
-    let inner = pairs.iter().find_map(|(open, close)| text.trim().strip_prefix(open)?.strip_suffix(close))?;
-    depths(inner).all(|(.., depth)| depth >= 0).then(|| inner.trim())
 }
 
 /// Without what only frames the answer: LaTeX's delimiters, a box, and a full stop.
@@ -81,46 +56,13 @@ pub fn joined(text: &str, signs_tie: bool) -> String {
     })
 }
 
-fn is_sign(sign: char) -> bool {
+pub fn is_sign(sign: char) -> bool {
     "+-−".contains(sign)
-}
-
-/// Whether a sign stands as it would between two entries, as in `1 -2`.
-pub fn has_loose_sign(text: &str) -> bool {
-    text.chars().tuple_windows().any(|(gap, sign, next)| gap == ' ' && is_sign(sign) && next != ' ')
 }
 
 /// Whether each of several lines starts with a dash, which may be a bullet or a minus.
 pub fn is_bulleted(text: &str) -> bool {
     text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("- "))
-}
-
-/// What else some people mean by a spelling that the language reads in one way only.
-pub fn other_meaning(text: &str, has_e: bool) -> Option<&'static str> {
-    let (is_digit, signs) = (|sign: char| sign.is_ascii_digit(), text.chars().collect_vec());
-    let is_decimal = |text: &str| text.contains('.') && text.chars().all(|sign| is_digit(sign) || ".-".contains(sign));
-    let aside =
-        text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).map(|(before, aside)| (before.trim_end(), aside));
-    let aside = aside.filter(|(before, _)| before.ends_with(|sign| is_digit(sign) || ")}".contains(sign)));
-    let is_exponent = |(before, e, sign, digit): (&char, &char, &char, &char)| {
-        *e == 'e' && is_sign(*sign) && is_digit(*digit) && (*before == ' ' || has_e && is_digit(*before))
-    };
-    let has_base =
-        text.split("log(").skip(1).any(|rest| rest.split(')').next().is_some_and(|inside| inside.contains(',')));
-    [
-        (
-            aside.is_some_and(|(before, aside)| is_decimal(aside) || is_decimal(before)),
-            "the last bracket may be an aside, or repeating digits",
-        ),
-        (
-            signs.iter().tuple_windows().any(|(a, dot, b)| is_digit(*a) && *dot == '·' && is_digit(*b)),
-            "the raised dot may be a decimal point",
-        ),
-        (signs.iter().tuple_windows().any(is_exponent), "its e may be a power of ten, or Euler's number"),
-        (has_base, "the comma may set off the base of the logarithm"),
-    ]
-    .into_iter()
-    .find_map(|(is_meant, meaning)| is_meant.then_some(meaning))
 }
 
 /// The rows of LaTeX's aligned equations, as lines.
@@ -132,9 +74,12 @@ pub fn unaligned(text: &str) -> String {
 
 /// Takes off a leading `=`, `name =` or `f(x) =`. A built-in constant, or a built-in function's value, is no label.
 pub fn unlabelled(text: &str) -> (Label, &str) {
+    const SIGNS: [&str; 6] = [":=", "=", "＝", "≈", r"\approx", ": "];
+    if !SIGNS.iter().any(|sign| text.contains(sign)) {
+        return (Label::default(), text);
+    }
     let sign = |(position, _, depth): (usize, char, i32)| {
-        let signs = [":=", "=", "＝", "≈", r"\approx", ": "];
-        let sign = signs.into_iter().find(|sign| depth == 0 && text[position..].starts_with(sign))?;
+        let sign = SIGNS.into_iter().find(|sign| depth == 0 && text[position..].starts_with(sign))?;
         Some((text[..position].trim(), &text[position + sign.len()..]))
     };
     let label = |before: &str| {

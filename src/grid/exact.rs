@@ -52,7 +52,8 @@ impl Design {
         // A cell is like the next if all that it depends on lies in the piece. At a jump the ends of a piece do not count.
         let (back, forth) =
             if matches!(norm, Norm::NetworkL1 | Norm::TotalL1) { self.overlap() } else { Default::default() };
-        let margin = u8::from(function.has(Feature::Jump));
+        let (margin, coverage) =
+            if function.has(Feature::Jump) { (1u8, Coverage::EveryPoint) } else { (0, Coverage::AlmostEverywhere) };
         let (mut runs, mut next) = (Vec::new(), Integer::new());
         let singles = |runs: &mut Vec<Run>, from: &Integer, to: &Integer| {
             let count = Integer::from(to - from)
@@ -62,28 +63,28 @@ impl Design {
             runs.extend((0..count).map(|step| Run { first: vec![from.clone() + step], count: 1.into() }));
             Ok::<(), Stop>(())
         };
-        Partition::new(&function.abs(), &true.into(), variables, Coverage::AlmostEverywhere, &order)?.each(
-            cell,
-            |leaf| {
-                let ends =
-                    leaf.cell.vertices().filter_map(|vertex| vertex[0].rational()).map(|end| end.clone() * &self.cells);
-                let (Some((lower, upper)), Piece::Affine(affine)) = (ends.sorted().collect_tuple(), &*leaf.piece)
-                else {
-                    return Err(Stop::Exhausted);
-                };
-                let (lower, upper) = (lower.ceil().into_numer_denom().0, upper.floor().into_numer_denom().0);
-                let (first, end) = (lower - &back + margin, upper - &forth - margin);
-                let is_alike = self.pulse == Pulse::Shifted
-                    || affine.as_constant().is_some()
-                    || !matches!(norm, Norm::NetworkL1 | Norm::TotalL1);
-                if is_alike && first < end {
-                    singles(&mut runs, &next, &first)?;
-                    runs.push(Run { count: end.clone() - &first, first: vec![first] });
-                    next = end;
-                }
-                Ok(())
-            },
-        )?;
+        Partition::new(&function.abs(), &true.into(), variables, coverage, &order)?.each(cell, |leaf| {
+            if !leaf.cell.is_solid() {
+                return Ok(());
+            }
+
+            let ends =
+                leaf.cell.vertices().filter_map(|vertex| vertex[0].rational()).map(|end| end.clone() * &self.cells);
+            let (Some((lower, upper)), Piece::Affine(affine)) = (ends.sorted().collect_tuple(), &*leaf.piece) else {
+                return Err(Stop::Exhausted);
+            };
+            let (lower, upper) = (lower.ceil().into_numer_denom().0, upper.floor().into_numer_denom().0);
+            let (first, end) = (lower - &back + margin, upper - &forth - margin);
+            let is_alike = self.pulse == Pulse::Shifted
+                || affine.as_constant().is_some()
+                || !matches!(norm, Norm::NetworkL1 | Norm::TotalL1);
+            if is_alike && first < end {
+                singles(&mut runs, &next, &first)?;
+                runs.push(Run { count: end.clone() - &first, first: vec![first] });
+                next = end;
+            }
+            Ok(())
+        })?;
         singles(&mut runs, &next, &self.cells).map(|()| runs)
     }
 

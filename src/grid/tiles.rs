@@ -128,7 +128,7 @@ impl<E: End> Tiling<E> {
                 let Ok(leaf) = single.leaves(cell)?.into_iter().exactly_one() else { return Err(Stop::Exhausted) };
                 let Piece::Affine(affine) = &*leaf.piece else { return Err(Stop::Exhausted) };
                 if !affine.as_constant().is_some_and(Form::is_zero) {
-                    bumps.push((position, affine.slopes().iter().chain([affine.intercept()]).map(enclose).collect()));
+                    bumps.push((position, affine.coefficients().iter().map(enclose).collect()));
                 }
             }
             let extreme = |pick: fn(Form, Form) -> Form| {

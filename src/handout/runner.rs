@@ -27,7 +27,7 @@ pub struct Setting<'a> {
     pub effort: &'a Effort,
     pub templates: &'a Templates,
     pub loader: Loader<'a>,
-    pub pictures: &'a dyn Fn(&str) -> Result<Vec<u8>, Diagnostic>,
+    pub pictures: &'a (dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync),
     /// Whether the text is to be shown. If not, only its claims matter.
     pub shows: bool,
 }

@@ -30,7 +30,17 @@ pub fn ratio(numerator: i64, denominator: i64) -> Rational {
 
 /// The length of a fraction.
 pub fn bits(number: &Rational) -> u64 {
-    u64::from(number.numer().significant_bits()) + u64::from(number.denom().significant_bits())
+    // GMP's own count divides by the base, and this is asked of every number that is made.
+    let length = |whole: &Integer| {
+        let limbs = whole.as_limbs();
+        limbs.last().map_or(0, |top| 8 * size_of_val(limbs) as u64 - u64::from(top.leading_zeros()))
+    };
+    length(number.numer()) + length(number.denom())
+}
+
+/// Whether a fraction is this integer. GMP would multiply out to compare.
+pub fn is(number: &Rational, integer: i32) -> bool {
+    number.is_integer() && *number.numer() == integer
 }
 
 /// `base^exponent`, if that is a real fraction of a size that can be held.
@@ -52,7 +62,7 @@ pub fn power(base: &Rational, exponent: &Rational) -> Option<Rational> {
         let (root, rest) = whole.clone().root_rem(Integer::new(), degree);
         rest.is_zero().then_some(root)
     };
-    let root = Rational::from((root(base.numer())?, root(base.denom())?));
+    let root = if degree == 1 { base.clone() } else { Rational::from((root(base.numer())?, root(base.denom())?)) };
     ((bits(&root) - 1) * u64::from(count.unsigned_abs()) <= MAX_BITS).then(|| root.pow(count))
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::algebra::{Form, Normalizer, Order, Poly, Stop};
 use crate::enclose::{self, FAST, Frame, Side};
 use crate::expr::{Expr, Feature, Node, Range, Symbol};
-use crate::number::{Enclosure, Interval, Signs};
+use crate::number::{Enclosure, Interval, Rational, Signs};
 use crate::piecewise::{Affine, Cell};
 
 /// A box with more bounded sides than this has too many corners to be held as a polyhedron.
@@ -77,6 +77,7 @@ impl Assumptions {
 
     /// The part inside a cell over the same symbols.
     pub fn within(&self, cell: Cell) -> Result<Option<Self>, Stop> {
+        let Some(cell) = self.rounded(cell)? else { return Ok(None) };
         let mut inside = self.narrowed();
         for (symbol, range) in self.tied.iter().zip(cell.ranges(&Self::none())?) {
             inside.ranges.insert(symbol.clone(), Range { integers: self.is_integer(symbol), ..range });
@@ -106,6 +107,37 @@ impl Assumptions {
         let mut wider = self.clone();
         wider.ranges.insert(symbol.clone(), range);
         wider
+    }
+
+    /// The same set, with more symbols that are free for now and can be tied to the others.
+    pub fn with_variables(&self, variables: &[Symbol]) -> Result<Option<Self>, Stop> {
+        let symbols: Vec<Symbol> = self.ranges.keys().chain(variables).cloned().collect();
+        let mut conditions = self.conditions().filter_map(|(form, signs)| Some((form.polynomial()?, signs)));
+        conditions.try_fold(Self::of_frame(&self.frame(&symbols))?, |wider, (poly, signs)| {
+            wider.map_or(Ok(None), |wider| wider.assume(&poly, signs))
+        })
+    }
+
+    /// The constraints of the polyhedron, and then the curved conditions.
+    pub(super) fn conditions(&self) -> impl Iterator<Item = (Form, Signs)> {
+        let linear = self.cell.constraints().map(|(affine, signs)| (affine.to_form(&self.tied), signs));
+        linear.chain(self.facts.iter().map(|(fact, signs)| (fact.clone().into(), *signs)))
+    }
+
+    /// Moves the bounds of each integer in to whole numbers, so that `n > 0` becomes `n ≥ 1`.
+    fn rounded(&self, mut cell: Cell) -> Result<Option<Cell>, Stop> {
+        let constants = Self::none();
+        for axis in (0..self.tied.len()).filter(|axis| self.is_integer(&self.tied[*axis])) {
+            for (end, inward) in cell.extent(axis, &constants)?.into_iter().zip([1i32, -1]) {
+                let Some((Form::Rational(end), is_reached)) = end else { continue };
+                let end: Rational = end * inward;
+                let whole = if is_reached { end.ceil() } else { end.floor() + 1u8 };
+                let margin = Affine::offset(axis, &(whole * inward).into(), self.tied.len()).scale(&inward.into());
+                let Some(part) = cell.cut(&margin, Signs::NONNEGATIVE, &constants)? else { return Ok(None) };
+                cell = part;
+            }
+        }
+        Ok(Some(cell))
     }
 
     /// Uses `equation = 0` to write one symbol by the others, if it is linear in one.
@@ -150,7 +182,7 @@ impl Assumptions {
     /// The part on which a polynomial has these signs, unless it is seen to be empty.
     pub fn assume(&self, poly: &Poly, signs: Signs) -> Result<Option<Self>, Stop> {
         let form = Form::from(poly.clone());
-        let is_linear = |affine: &Affine| affine.slopes().iter().chain([affine.intercept()]).all(Form::is_constant);
+        let is_linear = |affine: &Affine| !affine.has_parameters();
         if let Some(affine) = Affine::of(&form, &self.tied).filter(is_linear).filter(|_| signs != Signs::NONZERO) {
             return self.cell.cut(&affine, signs, &Self::none())?.map_or(Ok(None), |cell| self.within(cell));
         }
@@ -246,7 +278,7 @@ impl Order for Assumptions {
             {
                 self.through_monotone(&factor).map_or(Stop::Split(factor), |inner| self.split(&inner))
             }
-            _ => Stop::Unsupported("the enclosures of two numbers overlap, and no identity equates them"),
+            _ => Stop::OVERLAP,
         }
     }
 

@@ -3,12 +3,16 @@
 use super::Assumptions;
 use crate::algebra::Order;
 use crate::budget;
+use crate::enclose::{FAST, Tail};
 use crate::expr::{Bound, Expr, Function, Node, Range, Symbol};
-use crate::number::{Enclosure, Rational, factorial};
+use crate::number::{Enclosure, Interval, Rational, factorial};
 
 const EFFORT: u64 = 300_000;
 /// The terms of a series that are kept, so that leading ones can cancel.
 const TERMS: usize = 6;
+
+/// Where a tail starts when only its limit matters.
+pub const FAR: i32 = 1_000_000;
 
 /// An end of an interval.
 #[derive(Clone, Debug)]
@@ -35,22 +39,15 @@ impl End {
 /// The remainder's factor varies with `t`, so each one gets a label of its own.
 fn expand(part: &Expr, t: &Symbol, beyond: &Assumptions) -> Option<Expr> {
     let Node::Apply(function, u) = part.node() else { return None };
-    let u = beyond
-        .form(u)
-        .ok()
-        .filter(|u| !u.is_constant() && u.atoms().iter().all(|atom| atom.symbol().is_some() || atom.is_constant()))?;
+    let u = beyond.form(u).ok().filter(|u| u.symbols() == [t.clone()] && !function.is_switch() && !function.jumps())?;
     let (function, center) = (*function, i32::from(*function == Function::Ln));
     let small = &u - &center.into();
-    let variable = Expr::from(t);
-    if function.is_switch()
-        || function.jumps()
-        || small.numerator().degree_in(&variable) >= small.denominator().degree_in(&variable)
-    {
-        let grows = u.numerator().degree_in(&variable) > u.denominator().degree_in(&variable);
-        let sign = beyond.sign(&u).ok().filter(|sign| sign.is_ne() && grows && function == Function::Atan)?;
+    let tail = Tail::<f64>::new(&small.to_expr(), &Interval::exact(FAR.into()), FAST)?;
+    if function == Function::Atan && tail.limit().is_some() {
+        let sign = beyond.sign(&u).ok().filter(|sign| sign.is_ne())?;
         return Some(&(&Expr::pi() * &Expr::ratio(sign as i64, 2)) - &u.to_expr().recip().apply(Function::Atan));
     }
-    if function == Function::Acosh {
+    if function == Function::Acosh || !tail.tends_to_zero() {
         return None;
     }
     let (small, around) = (small.to_expr(), Symbol::new("u"));
@@ -82,4 +79,9 @@ pub fn toward(function: &Expr, t: &Symbol, start: &Expr) -> Expr {
         beyond.form(&expanded).ok()
     };
     budget::at_most(EFFORT, attempt).map_or_else(|| function.clone(), |form| form.to_expr())
+}
+
+/// Bounds on a function of `t` that tell its limit as `t` grows.
+pub fn far_tail(function: &Expr, t: &Symbol) -> Option<Tail<f64>> {
+    Tail::new(&toward(function, t, &FAR.into()), &Interval::exact(FAR.into()), FAST)
 }

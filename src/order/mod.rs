@@ -14,5 +14,5 @@ mod touch;
 
 pub use assumptions::Assumptions;
 pub use cases::{Case, merge};
-pub use far::{End, toward};
+pub use far::{End, FAR, far_tail, toward};
 pub use guess::tidy_numbers;

@@ -13,6 +13,7 @@ use crate::number::{Rational, Signs};
 /// How many choices of constraints are tried as coordinates.
 const MOST_CHOICES: usize = 24;
 const MOST_ABSOLUTES: usize = 8;
+const MOST_GENERATORS: usize = 9;
 const EFFORT: u64 = 1_500_000;
 
 fn bounded_below(signs: Signs) -> Signs {
@@ -27,7 +28,7 @@ impl Assumptions {
     /// Tries each rule in turn. With `strict`, only a proof that there is no zero is news.
     pub(super) fn lower_bound(&self, poly: &Poly, strict: bool) -> Signs {
         type Rule = fn(&Assumptions, &Poly) -> Signs;
-        const RULES: [Rule; 9] = [
+        const RULES: [Rule; 10] = [
             Assumptions::by_absolutes,
             Assumptions::by_identities,
             Assumptions::by_constraints,
@@ -37,6 +38,7 @@ impl Assumptions {
             Assumptions::by_squaring,
             Assumptions::by_discriminant,
             Assumptions::by_ends,
+            Assumptions::by_generators,
         ];
         let mut best = if strict { Signs::NONNEGATIVE } else { Signs::ANY };
         for rule in RULES {
@@ -54,7 +56,7 @@ impl Assumptions {
         } else {
             EFFORT / 50
         };
-        best & budget::at_most(effort, || self.by_subdivision(poly))
+        best & budget::at_most(effort, || self.by_subdivision(poly, strict))
     }
 
     /// Each `|u|` is `u` or `−u`, so it is enough that every choice gives no negative value.
@@ -93,10 +95,10 @@ impl Assumptions {
     /// Takes some constraints as coordinates. In them every term may have the same sign.
     fn by_constraints(&self, poly: &Poly) -> Signs {
         let symbols = poly.symbols();
-        let linear = self.cell.constraints().map(|(affine, signs)| (affine.to_form(&self.tied), signs));
-        let all = linear.chain(self.facts.iter().map(|(fact, signs)| (fact.clone().into(), *signs)));
-        let constraints =
-            all.filter(|(form, _)| form.symbols().iter().any(|symbol| symbols.contains(symbol))).collect_vec();
+        let constraints = self
+            .conditions()
+            .filter(|(form, _)| form.symbols().iter().any(|symbol| symbols.contains(symbol)))
+            .collect_vec();
         let choices =
             (1..=symbols.len().min(constraints.len())).rev().flat_map(|count| constraints.iter().combinations(count));
         let attempt = |choice: Vec<&(Form, Signs)>| {
@@ -130,6 +132,29 @@ impl Assumptions {
             .take_while(|_| budget::left() > 0)
             .filter_map(attempt)
             .fold(Signs::ANY, |best, found| best & found)
+    }
+
+    /// Writes a point as a mean of the vertices plus multiples of the rays. In their weights every term may be positive.
+    fn by_generators(&self, poly: &Poly) -> Signs {
+        let rays = self.cell.directions().map(|(ray, is_line)| (!is_line).then_some(ray));
+        let generators: Option<Vec<&[Form]>> = self.cell.vertices().map(Some).chain(rays).collect();
+        let is_small = |generators: &Vec<_>| generators.len() <= MOST_GENERATORS && poly.degree(|_| true) <= 4;
+        let Some(generators) = generators.filter(is_small).filter(|_| !self.cell.is_box()) else { return Signs::ANY };
+        let weights =
+            (0..generators.len() as u32).map(|index| Symbol::indexed("weight", index).fresh(|_| false)).collect_vec();
+        let total: Form = weights[..self.cell.vertices().count()].iter().map(Form::symbol).sum();
+        let coordinate = |atom: &Expr| {
+            let axis = self.tied.iter().position(|symbol| Some(symbol) == atom.symbol())?;
+            let parts =
+                generators.iter().zip(&weights).map(|(generator, weight)| &generator[axis] * &Form::symbol(weight));
+            Some(&parts.sum::<Form>() / &total)
+        };
+        let of = |atom: &Expr| match atom.symbol() {
+            Some(symbol) if weights.contains(symbol) => Signs::NONNEGATIVE,
+            _ => self.atom_signs(atom),
+        };
+        let signs = |form: Form| self.term_signs(&form.numerator(), &of) * self.term_signs(&form.denominator(), &of);
+        Form::from(poly.clone()).replace(&coordinate).map_or(Signs::ANY, |form| bounded_below(signs(form)))
     }
 
     /// Subtracts the multiple of a curved condition that cancels its leading term.

@@ -118,12 +118,7 @@ impl Assumptions {
 
     fn linear_signs(&self, form: &Form) -> Option<Signs> {
         let affine = Affine::of(form, &self.tied)?;
-        affine
-            .slopes()
-            .iter()
-            .chain([affine.intercept()])
-            .all(Form::is_constant)
-            .then(|| self.cell.signs(&affine, &Self::none()).ok())?
+        (!affine.has_parameters()).then(|| self.cell.signs(&affine, &Self::none()).ok())?
     }
 
     /// The signs of a sum, from those of the atoms in its terms.

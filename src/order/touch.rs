@@ -18,6 +18,7 @@ use crate::number::{Enclosure, Interval, Rational, Signs, simplest_between};
 
 /// The highest derivative that may be the first not to vanish, in one variable.
 const HIGHEST_ORDER: usize = 12;
+const LATEST_START: usize = 4;
 const MOST_BOXES: usize = 4000;
 
 struct Subdivision<'a> {
@@ -151,7 +152,7 @@ fn halves(frame: &Frame, axis: usize) -> Option<[Frame; 2]> {
 }
 
 impl Assumptions {
-    fn subdivide(&self, function: Expr, frame: Frame, facts: &[(Expr, Signs)]) -> Option<Signs> {
+    fn subdivide(&self, function: Expr, frame: Frame, facts: &[(Expr, Signs)], strict: bool) -> Option<Signs> {
         let variables = frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec();
         let order = if variables.len() == 1 { HIGHEST_ORDER } else { Taylor::<f64>::order_for_ranges(variables.len()) };
         let mut taylor = Taylor::<f64>::new(&function, &variables, order, FAST);
@@ -188,14 +189,17 @@ impl Assumptions {
             let found = or_better(enclosed, &mut || is_far.then(|| search.on_tail(&frame))?);
             let found = or_better(found, &mut || budget::share(4, || search.on_face(&frame, &form)));
             match or_better(found, &mut || search.around_point(&frame, &form)) {
-                Some(found) => signs = signs | found,
-                None => open.extend(halves(&frame, depth % frame.len())?.map(|half| (half, depth + 1))),
+                // A tail that starts later may leave no room for a zero.
+                Some(found) if found == Signs::POSITIVE || !(strict && is_far && depth < LATEST_START) => {
+                    signs = signs | found
+                }
+                _ => open.extend(halves(&frame, depth % frame.len())?.map(|half| (half, depth + 1))),
             }
         }
         None
     }
 
-    pub(super) fn by_subdivision(&self, poly: &Poly) -> Signs {
+    pub(super) fn by_subdivision(&self, poly: &Poly, strict: bool) -> Signs {
         let (function, symbols) = (poly.to_expr(), poly.symbols());
         let linear = self
             .cell
@@ -223,6 +227,6 @@ impl Assumptions {
             })
         };
         let charted = slanted.then(|| budget::share(2, through_charts)).flatten();
-        charted.or_else(|| self.subdivide(function.clone(), self.frame(&symbols), &facts)).unwrap_or(Signs::ANY)
+        charted.or_else(|| self.subdivide(function.clone(), self.frame(&symbols), &facts, strict)).unwrap_or(Signs::ANY)
     }
 }

@@ -47,6 +47,15 @@ impl Affine {
         &self.0[self.0.len() - 1]
     }
 
+    /// The slopes, and then the intercept.
+    pub fn coefficients(&self) -> &[Form] {
+        &self.0
+    }
+
+    pub fn has_parameters(&self) -> bool {
+        !self.0.iter().all(Form::is_constant)
+    }
+
     pub fn as_constant(&self) -> Option<&Form> {
         self.slopes().iter().all(Form::is_zero).then(|| self.intercept())
     }

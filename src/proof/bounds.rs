@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Claim, judge};
-use super::{Fact, Ground, Sides, Verdict};
+use super::{Claim, Fact, Ground, Sides, Verdict, judge};
 use crate::algebra::Stop;
 use crate::analysis::{self, Measured, Method, Value};
 use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Symbol};
@@ -33,15 +32,11 @@ pub fn lipschitz_bound(quantity: &Quantity, measured: &Measured, rho: &Expr) -> 
     match analysis::is_lipschitz(quantity, measured, rho) {
         Ok(None) => Fact { verdict: Verdict::Proved, ..compared },
         Ok(Some(pair)) if analysis::exceeds(&quantity.body, &region, rho, &pair) => {
-            let distance = pair[0]
-                .iter()
-                .map(|(symbol, start)| (start - &pair[1][symbol]).abs())
-                .fold(0.into(), |a: Expr, b| a.larger(&b));
-            let change = (&quantity.body.at(&pair[0]) - &quantity.body.at(&pair[1])).abs();
+            let [change, allowance] = analysis::change_and_allowance(&quantity.body, rho, &pair);
             let values = |digits: u32| Sides {
                 left: Value::of(&change, digits),
                 relation: Signs::NONPOSITIVE,
-                right: Value::of(&(rho * &distance), digits),
+                right: Value::of(&allowance, digits),
             };
             let sides = Some(values(12))
                 .filter(|sides| sides.left.enclosure.lower > sides.right.enclosure.upper)

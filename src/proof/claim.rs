@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::bounds::{by_lipschitz, pointwise};
+use super::induction::by_induction;
 use super::{Fact, Ground, Sides, Verdict};
 use crate::algebra::Stop;
 use crate::analysis::{self, Decision, Settler, Trouble, Value, Witness, decide, holds_at};
@@ -56,10 +57,10 @@ impl Claim {
             if ends.iter().any(|end| end.has(Feature::Infinity) || end.has(Feature::Enclosed)) {
                 return Err(Stop::Unsupported("an end of a region is not known exactly").into());
             }
-            ends.iter().filter(|end| end.is_constant()).try_for_each(|end| analysis::check_defined(end, &[]))?;
             let mut ends = ends.into_iter();
             binding.region = binding.region.map(|_| ends.next().expect("there is a value for each end"));
         }
+        analysis::check_regions(&over)?;
         let given = settler.settle(&self.given)?;
         let statement = if given.is(0) { return Err(Trouble::Empty) } else { settler.settle(&self.statement)? };
         Ok(Self { statement, over, given })
@@ -192,6 +193,11 @@ fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
 
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.
 pub fn judge(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    // An induction is over soon either way, and a search on an endless range may take all that there is.
+    budget::share(8, || by_induction(claim, digits)).map_or_else(|| judge_directly(claim, digits), Ok)
+}
+
+pub(super) fn judge_directly(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     let order = Assumptions::none();
     let is_plain = claim.given.is(1) && claim.statement.defined().is(1);
     if let Some(fact) = is_plain.then(|| budget::share(4, || by_lipschitz(claim, digits))).flatten() {

@@ -6,6 +6,7 @@
 mod bounds;
 mod claim;
 mod evaluate;
+mod induction;
 mod lecture;
 mod probe;
 
@@ -48,6 +49,8 @@ pub enum Ground {
     Witness,
     /// It follows from earlier steps of the lecture.
     Steps,
+    /// It holds at the start, and each margin is at least `factor` times the one before.
+    Induction { start: Expr, factor: Expr },
     /// No verdict was reached, though so many sample points agree with it.
     Open { reason: Stop, agreeing: usize },
 }

@@ -95,6 +95,31 @@ impl Script<'_> {
         Ok(Claim { given: self.given(assertion.given.as_ref(), &statement, over, scope)?, statement, over: bindings })
     }
 
+    /// The position of a binder whose values must be taken first, those values, and whether they are all.
+    fn counted(
+        &mut self,
+        symbols: Vec<Symbol>,
+        over: &[Binder],
+        scope: &Scope,
+        tries: usize,
+    ) -> Resolved<(usize, Vec<Expr>, bool)> {
+        let is_needed = |binder: &Binder| {
+            symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
+        };
+        let position = over.iter().position(is_needed).filter(|_| tries > 0).ok_or(Unresolved::Symbolic(symbols))?;
+        let inner = over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
+        let found = match &over[position].set {
+            Set::Range([first, last]) if last.is_name("oo") => self.integer(first, &inner).map(|first| {
+                (position, (0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect(), false)
+            }),
+            _ => self.members(&over[position], &inner).map(|members| (position, members, true)),
+        };
+        match found {
+            Err(Unresolved::Symbolic(symbols)) => self.counted(symbols, over, scope, tries - 1),
+            found => found,
+        }
+    }
+
     /// Judges an assertion. Where a count depends on a symbol, its values are taken one by one.
     fn instances(
         &mut self,
@@ -113,19 +138,9 @@ impl Script<'_> {
             Err(Unresolved::Symbolic(symbols)) => symbols,
             Err(Unresolved::Failed(failure)) => return Err(failure),
         };
-        let is_needed = |binder: &Binder| {
-            symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
-        };
-        let position = over.iter().position(is_needed).ok_or(Unresolved::Symbolic(symbols))?;
+        let (position, members, complete) = self.counted(symbols, over, scope, over.len())?;
         let mut rest = over.to_vec();
         let binder = rest.remove(position);
-        let (members, complete) = match &binder.set {
-            Set::Range([first, last]) if last.is_name("oo") => {
-                let first = self.integer(first, scope)?;
-                ((0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect(), false)
-            }
-            _ => (self.members(&binder, scope)?, true),
-        };
         let (mut facts, mut empty) = (Vec::new(), self.places.explain(Trouble::Empty, &place));
         for member in members {
             let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), free) {
@@ -146,6 +161,24 @@ impl Script<'_> {
         if facts.is_empty() && complete { Err(empty) } else { Ok(Fact::of_instances(facts, complete)) }
     }
 
+    /// What the instances leave open may follow from the closed forms of its sums.
+    fn judge(&mut self, assertion: &Assertion, scope: &Scope, free: &mut Vec<Symbol>) -> Result<Fact, Failure> {
+        let found = self.instances(assertion, &assertion.over, scope, free);
+        let is_open = match &found {
+            Ok(fact) => fact.verdict() == Verdict::Undecided,
+            Err(failure) => matches!(failure, Failure::Open(_)),
+        };
+        if is_open
+            && let Err(Unresolved::Symbolic(_)) = self.claim(assertion, &assertion.over, scope)
+            && let Ok(claim) = self.closing_sums(|script| script.claim(assertion, &assertion.over, scope))
+            && let Ok(fact) = judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
+        {
+            *free = claim.free_symbols();
+            return Ok(fact);
+        }
+        found
+    }
+
     pub fn assert(&mut self, assertion: &Assertion) -> Result<Checked, Diagnostic> {
         let (scope, mut free) = (self.top(), Vec::new());
         let mut attempt = |digits: u32| {
@@ -156,12 +189,7 @@ impl Script<'_> {
                 (Shape::Member(owner, member, arguments), None, true) if arguments.is_empty() => {
                     self.step(owner, member, assertion.statement.span, &scope)?
                 }
-                _ => {
-                    budget::separately(self.effort.steps, || {
-                        self.instances(assertion, &assertion.over, &scope, &mut free)
-                    })
-                    .0?
-                }
+                _ => budget::separately(self.effort.steps, || self.judge(assertion, &scope, &mut free)).0?,
             };
             Ok((fact.verdict() == Verdict::Undecided && self.objects.is_rough, fact))
         };

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::resolve::{Resolved, usage};
-use super::{Scope, Script};
-use crate::analysis::holds_at;
+use super::{Scope, Script, Unresolved};
+use crate::analysis::{closed_sum, holds_at};
 use crate::budget;
 use crate::diagnostic::{Code, Span};
 use crate::expr::{Binding, Bound, Expr, Measure, Point, Quantity, Range, Region, Symbol};
@@ -14,6 +14,11 @@ use crate::notation::{Binder, Set, Term};
 use crate::number::{Extended, Integer, Rational, Signs};
 
 impl Scope {
+    /// Whether an argument or a value has this symbol in it.
+    fn holds(&self, symbol: &Symbol) -> bool {
+        self.locals.values().chain(self.values.values()).any(|value| value.uses(symbol))
+    }
+
     /// The scope in which a name is a variable of its own, whatever it meant before.
     pub fn with_variable(mut self, name: &str) -> Self {
         let symbol = Symbol::new(name);
@@ -21,6 +26,7 @@ impl Scope {
         if self.values.contains_key(&symbol) {
             Rc::make_mut(&mut self.values).remove(&symbol);
         }
+        Rc::make_mut(&mut self.variables).insert(symbol);
         self
     }
 
@@ -158,6 +164,22 @@ impl Script<'_> {
             .try_for_each(|member| self.series(body, rest, &scope.clone().with_value(&first.name, member), terms))
     }
 
+    fn closed_series(&mut self, body: &Term, binders: &[Binder], scope: &Scope) -> Option<Expr> {
+        let [Binder { name, set: Set::Range([first, last]), .. }] = binders else { return None };
+        let i = Symbol::new(name).fresh(|symbol| scope.holds(symbol));
+        let term = self.number(body, &scope.clone().with_value(name, &(&i).into())).ok()?;
+        closed_sum(&term, &i, &self.number(first, scope).ok()?, &self.number(last, scope).ok()?)
+    }
+
+    /// Runs `work` with a closed form for each sum whose count is a symbol.
+    pub(super) fn closing_sums<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.closes_sums = true;
+        let result = work(self);
+        self.closes_sums = false;
+        self.calls.clear();
+        result
+    }
+
     pub fn distinct(&self, binders: &[Binder], scope: &Scope) -> Resolved<()> {
         match binders.iter().duplicates_by(|binder| &binder.name).next() {
             Some(twice) => Err(self.fault(
@@ -175,8 +197,7 @@ impl Script<'_> {
         // An argument may hold a symbol with the name of a variable. The two trade places with a
         // fresh symbol while the body is resolved, so that the argument is not captured.
         let variables = binders.iter().map(|binder| Symbol::new(&binder.name)).collect_vec();
-        let is_outside =
-            |symbol: &Symbol| scope.locals.values().chain(scope.values.values()).any(|value| value.uses(symbol));
+        let is_outside = |symbol: &Symbol| scope.holds(symbol);
         let fresh = variables
             .iter()
             .filter(|variable| is_outside(variable))
@@ -243,8 +264,12 @@ impl Script<'_> {
             (_, Some(measure), [_, ..], None) => self.quantity(measure, arguments, binders, scope),
             ("sum" | "prod", _, [body], None) => {
                 let mut terms = Vec::new();
-                self.series(body, binders, scope, &mut terms)?;
-                Ok(if name == "sum" { Expr::sum(terms) } else { Expr::product(terms) })
+                match self.series(body, binders, scope, &mut terms) {
+                    Err(open @ Unresolved::Symbolic(_)) if name == "sum" && self.closes_sums => {
+                        self.closed_series(body, binders, scope).ok_or(open)
+                    }
+                    listed => listed.map(|()| if name == "sum" { Expr::sum(terms) } else { Expr::product(terms) }),
+                }
             }
             _ => {
                 Err(self.fault(Code::Arguments, span, scope, format!("`{name}` cannot be used like this"), usage(name)))

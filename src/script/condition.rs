@@ -6,7 +6,7 @@ use super::prelude::PRELUDE;
 use super::resolve::Resolved;
 use super::{Scope, Script};
 use crate::diagnostic::Code;
-use crate::expr::{Expr, Feature};
+use crate::expr::Expr;
 use crate::notation::{Shape, Term};
 use crate::number::Signs;
 
@@ -45,8 +45,7 @@ impl Script<'_> {
                 let chain =
                     Expr::all(sides.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.0, b)));
                 // Only `and` guards: every side of a chain needs a value.
-                let later =
-                    sides.iter().skip(2).filter(|side| !side.has(Feature::Infinity) && !side.has(Feature::Quantity));
+                let later = sides.iter().skip(2);
                 Ok(Expr::all(later.map(|side| side.compare(Signs::ZERO, side)).chain([chain])))
             }
             Shape::And(parts) => self.guarded(parts, false, scope),

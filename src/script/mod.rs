@@ -23,7 +23,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic, Source};
 
 /// The only way in which a script reaches a file. It is given the name as the script wrote it.
-pub type Loader<'a> = &'a dyn Fn(&str) -> Result<Arc<Source>, Diagnostic>;
+pub type Loader<'a> = &'a (dyn Fn(&str) -> Result<Arc<Source>, Diagnostic> + Sync);
 
 /// A loader for scripts that may read nothing.
 pub fn no_files(name: &str) -> Result<Arc<Source>, Diagnostic> {

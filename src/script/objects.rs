@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::resolve::{Resolved, usage};
-use super::{Scope, Script};
+use super::{Scope, Script, Unresolved};
 use crate::algebra::Stop;
 use crate::analysis::{Settler, Trouble};
 use crate::budget;
@@ -38,6 +38,16 @@ pub struct Objects {
     pub digits: u32,
     /// Whether a norm was used that more digits would narrow.
     pub is_rough: bool,
+}
+
+impl Objects {
+    pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
+        self.built.keys().map(|key| key.0)
+    }
+
+    pub(super) fn forget(&mut self, positions: &[usize]) {
+        self.built.retain(|(position, _), _| !positions.contains(position));
+    }
 }
 
 impl Object {
@@ -163,14 +173,30 @@ impl Script<'_> {
     /// The object that a definition names, if it names one.
     pub fn object(&mut self, position: usize, span: Span, scope: &Scope) -> Resolved<Option<Rc<Object>>> {
         let definition = Arc::clone(self.definition(position));
-        if !definition.parameters.is_empty() {
+        if !definition.parameters.is_empty() || !matches!(definition.body.head(), Some("construction" | "network")) {
             return Ok(None);
         }
         let key = (position, Rc::clone(&scope.values));
         if let Some(known) = self.objects.built.get(&key) {
             return Ok(Some(Rc::clone(known)));
         }
-        let object = self.build(&definition.body, &self.inside(position, &[], span, scope))?.map(Rc::new);
+        // An object binds its own inputs, so only its other symbols take values from outside.
+        let is_network = definition.body.head() == Some("network");
+        let mut inside = self.inside(position, &[], span, scope);
+        Rc::make_mut(&mut inside.values).retain(|symbol, _| !is_network && !symbol.is_coordinate());
+        let object = loop {
+            match self.build(&definition.body, &inside) {
+                Err(Unresolved::Symbolic(counts))
+                    if is_network
+                        && counts.iter().all(|count| scope.values.contains_key(count))
+                        && !counts.iter().any(|count| inside.values.contains_key(count)) =>
+                {
+                    Rc::make_mut(&mut inside.values)
+                        .extend(counts.into_iter().map(|count| (count.clone(), scope.values[&count].clone())));
+                }
+                built => break built?.map(Rc::new),
+            }
+        };
         self.objects.built.extend(object.clone().map(|object| (key, object)));
         Ok(object)
     }
@@ -267,9 +293,7 @@ impl Script<'_> {
         }
         match numbers.iter().find(|entry| entry.0 == member) {
             _ if member == "f" => self.output(&object, &arguments, span, scope),
-            Some((_, value)) if arguments.len() <= 1 => {
-                Ok(Expr::product(std::iter::once(value.clone()).chain(arguments)))
-            }
+            Some((_, value)) => Ok(value.clone()),
             _ => {
                 let known = others.into_iter().chain(numbers.iter().map(|entry| entry.0)).join(", ");
                 Err(self.fault(

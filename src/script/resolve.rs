@@ -47,7 +47,7 @@ impl Script<'_> {
                 format!("write {name}({})", definition.parameters.join(", ")),
             ));
         }
-        let key = (position, as_condition, arguments, Rc::clone(&scope.values));
+        let key = (position, as_condition, arguments, Rc::clone(&scope.values), Rc::clone(&scope.variables));
         if let Some(known) = self.calls.get(&key) {
             return Ok(known.clone());
         }
@@ -96,6 +96,7 @@ impl Script<'_> {
     fn has_value(&self, name: &str, scope: &Scope) -> bool {
         scope.locals.contains_key(name)
             || scope.values.contains_key(&Symbol::new(name))
+            || scope.variables.contains(&Symbol::new(name))
             || self.lookup(name, scope).is_some()
     }
 
@@ -206,6 +207,7 @@ impl Script<'_> {
     fn unchecked(&mut self, term: &Term, scope: &Scope) -> Resolved<Expr> {
         let span = term.span;
         Ok(match &term.shape {
+            Shape::Number(text) if let Ok(small) = text.parse::<i32>() => small.into(),
             Shape::Number(text) => {
                 let Decimal { digits, exponent } = Decimal::parse(text).expect("the grammar reads decimals");
                 let whole = Expr::from(Rational::from(digits));
@@ -250,13 +252,9 @@ impl Script<'_> {
                         }
                         condition => condition.select(&self.number(then, scope)?, &self.number(otherwise, scope)?),
                     },
-                    ("iterate", [Term { shape: Shape::Name(function), .. }, count, start], None) => self.iterate(
-                        if function == "sigma" && self.lookup(function, scope).is_none() { "relu" } else { function },
-                        count,
-                        start,
-                        span,
-                        scope,
-                    )?,
+                    ("iterate", [Term { shape: Shape::Name(function), .. }, count, start], None) => {
+                        self.iterate(function, count, start, span, scope)?
+                    }
                     ("ind" | "if" | "iterate" | "construction" | "network", _, None) => {
                         self.apply(name, Vec::new(), span, scope)?
                     }

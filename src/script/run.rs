@@ -93,7 +93,7 @@ impl Script<'_> {
         if let Some(object) = self.object_of(&query.term, scope)? {
             return Ok(Answer::Shape(object.shape()));
         }
-        let expr = self.number(&query.term, scope)?;
+        let expr = self.closing_sums(|script| script.number(&query.term, scope))?;
         let given = self.given(query.given.as_ref(), &expr, &[], scope)?;
         // Digits that nobody asked for are not worth a long wait.
         let parts = if self.effort.digits.is_none() && expr.has(Feature::Curve) && expr.is_constant() { 4 } else { 1 };

@@ -1,6 +1,6 @@
 //! A script's definitions so far, and what a name means at each place in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use super::prelude::PRELUDE;
 use crate::budget::Effort;
 use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
 use crate::expr::{Expr, Point, Symbol};
+use crate::notation::Term;
 use crate::syntax::{Definition, Vocabulary};
 
 /// What names mean at one place.
@@ -22,6 +23,8 @@ pub struct Scope {
     pub locals: BTreeMap<String, Expr>,
     /// Values for symbols, which reach into the definitions that leave them free.
     pub values: Rc<Point>,
+    /// The variables that are bound around this place, which reach into definitions too.
+    pub variables: Rc<BTreeSet<Symbol>>,
     /// How many definitions come before this place.
     pub visible: usize,
     /// The positions of those among them that cannot be seen from here.
@@ -32,6 +35,9 @@ pub struct Scope {
     pub source: Option<Arc<Source>>,
 }
 
+/// A definition's position, whether it is read as a condition, its arguments, and what reaches into it.
+type Call = (usize, bool, Vec<Expr>, Rc<Point>, Rc<BTreeSet<Symbol>>);
+
 /// The definitions so far, in which statements are read, judged and evaluated.
 #[derive(Clone)]
 pub struct Script<'a> {
@@ -39,15 +45,16 @@ pub struct Script<'a> {
     pub source: Arc<Source>,
     pub vocabulary: Vocabulary,
     /// Names whose meaning comes from outside, such as a student's answer: the inputs, and a formula in them.
-    pub bound: BTreeMap<String, (Vec<Symbol>, Expr)>,
+    pub(super) bound: BTreeMap<String, (Vec<Symbol>, Expr)>,
     pub effort: &'a Effort,
     pub loader: Loader<'a>,
     /// The script's own. Their positions come after those of the prelude.
     pub(super) definitions: Vec<Arc<Definition>>,
     pub places: Places,
     pub objects: Objects,
-    pub(super) calls: FxHashMap<(usize, bool, Vec<Expr>, Rc<Point>), Expr>,
+    pub(super) calls: FxHashMap<Call, Expr>,
     pub(super) depth: u32,
+    pub(super) closes_sums: bool,
 }
 
 impl<'a> Script<'a> {
@@ -63,6 +70,7 @@ impl<'a> Script<'a> {
             objects: Objects::default(),
             calls: FxHashMap::default(),
             depth: 0,
+            closes_sums: false,
         }
     }
 
@@ -109,6 +117,20 @@ impl<'a> Script<'a> {
             .or_else(|| PRELUDE.position(name).filter(|position| *position < scope.visible))
     }
 
+    /// Gives a name a meaning from outside, or takes it away. What was built on its old one is forgotten.
+    pub fn bind(&mut self, name: &str, meaning: Option<(Vec<Symbol>, Expr)>) {
+        let rests_on_it = |position: &usize| {
+            let body = &self.definition(*position).body;
+            let behind = self.definitions_behind([body], &[]).into_iter().map(|definition| &definition.body);
+            behind.chain([body]).flat_map(Term::mentions).any(|part| part.head() == Some(name))
+        };
+        let stale: Vec<usize> = self.objects.positions().filter(rests_on_it).collect();
+        self.objects.forget(&stale);
+        self.calls.clear();
+        self.bound.remove(name);
+        self.bound.extend(meaning.map(|meaning| (name.into(), meaning)));
+    }
+
     /// A bound name that stands in for a hidden definition is hidden too.
     pub(super) fn bound_as(&self, name: &str, scope: &Scope) -> Option<&(Vec<Symbol>, Expr)> {
         self.bound.get(name).filter(|_| scope.hidden.iter().all(|position| self.definition(*position).name != name))
@@ -120,6 +142,14 @@ impl<'a> Script<'a> {
         let caller = (position < PRELUDE.count()).then(|| scope.caller.unwrap_or(span));
         let source =
             if caller.is_some() { scope.source.clone() } else { Some(Arc::clone(&self.definition(position).source)) };
-        Scope { locals, values: Rc::clone(&scope.values), visible: position, hidden: Vec::new(), caller, source }
+        Scope {
+            locals,
+            values: Rc::clone(&scope.values),
+            variables: Rc::clone(&scope.variables),
+            visible: position,
+            hidden: Vec::new(),
+            caller,
+            source,
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! with both shown.
 
 mod brackets;
+pub mod lists;
 mod parse;
 mod product;
 mod reader;

@@ -7,6 +7,7 @@ use super::reader::{Pair, Read, Reader};
 use super::vocabulary::canonical;
 use super::words::{Row, Token};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::Function;
 use crate::notation::{Shape, Term};
 
 fn rule(token: Option<&Token<'_>>) -> Option<Rule> {
@@ -78,6 +79,12 @@ impl Reader<'_> {
         .hint("write the one that you mean")
     }
 
+    /// The activation that a term stands for, if it is σ and nothing else has that name.
+    fn unit_named(&self, term: &Term) -> Option<&'static str> {
+        let is_free = term.is_name("sigma") && !self.bound.contains("sigma") && !self.vocabulary.defines("sigma");
+        self.vocabulary.sigma.filter(|_| is_free).map(Function::name)
+    }
+
     /// `sin 2x`: the argument is the numbers and letters up to the next function.
     fn bare_application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
         let is_letter = |token: Option<&Token<'_>>| matches!(token, Some(Token::Number { .. }));
@@ -106,7 +113,10 @@ impl Reader<'_> {
         let applied = if let Some(group) = take(row, Rule::group) {
             let span = span.to(self.span(&group));
             self.in_construction |= name == "construction";
-            let (arguments, binders) = self.arguments(group)?;
+            let (mut arguments, binders) = self.arguments(group)?;
+            if let (Some(unit), "iterate") = (arguments.first().and_then(|first| self.unit_named(first)), name) {
+                arguments[0].shape = Shape::Name(unit.into());
+            }
             Term { shape: Shape::Call(name.into(), arguments, binders), span }
         } else if is_adjacent(row) {
             self.bare_application(name, span, row)?
@@ -174,7 +184,8 @@ impl Reader<'_> {
                 Ok(root)
             }
             Rule::member => {
-                let group = take(row, Rule::group);
+                // After a member that is a number, a bracket is a factor.
+                let group = ["f", "g", "h"].contains(&inside[1].as_str()).then(|| take(row, Rule::group)).flatten();
                 let span = group.iter().fold(span, |span, group| span.to(self.span(group)));
                 let arguments = group.map(|group| self.arguments(group)).transpose()?.unwrap_or_default().0;
                 Ok(Term {
@@ -228,12 +239,10 @@ impl Reader<'_> {
             }
             Some(Token::Other(group))
                 if group.as_rule() == Rule::group
-                    && base.is_name("sigma")
-                    && !self.bound.contains("sigma")
-                    && !self.vocabulary.defined.contains_key("sigma") =>
+                    && let Some(unit) = self.unit_named(&base) =>
             {
                 let next = self.power(row)?;
-                let applied = pair_up(Shape::Power, call("relu", next.clone(), next.span), exponent);
+                let applied = pair_up(Shape::Power, call(unit, next.clone(), next.span), exponent);
                 self.either(base.span.to(next.span), row, times(power, next), applied)
             }
             _ => Ok(power),

@@ -1,5 +1,9 @@
 //! Bringing plain, Unicode and LaTeX text to the one spelling that the grammar reads.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::brackets::{Brackets, Fault, Open};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::notation::GREEK;
@@ -68,6 +72,18 @@ const FRACTIONS: [(char, u8, u8); 9] = [
 ];
 const KEYWORDS: [&str; 9] = ["let", "claim", "refute", "for", "where", "in", "and", "or", "not"];
 
+/// What each sign, Greek letter and fraction stands for. Of two meanings the last counts.
+static MEANINGS: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
+    let fractions =
+        FRACTIONS.iter().map(|(sign, top, bottom)| (sign.to_string(), format!(r"\frac{{{top}}}{{{bottom}}}")));
+    let greek = GREEK
+        .iter()
+        .flat_map(|(name, letter, tex)| [letter.to_string(), tex.to_string()].map(|sign| (sign, format!(" {name}"))));
+    let signs =
+        SIGNS.iter().flat_map(|(signs, meaning)| signs.split(' ').map(|sign| (sign.into(), meaning.to_string())));
+    fractions.chain(greek).chain(signs).collect()
+});
+
 /// Text in the grammar's spelling, and where each of its bytes came from.
 #[derive(Default)]
 pub struct Spelled {
@@ -79,9 +95,10 @@ impl Spelled {
     /// The place in the user's text of a range of this one.
     pub fn origin(&self, start: usize, end: usize) -> Span {
         let end = start + self.text[start..end].trim_end().len();
-        let after_all =
-            self.origins.get(self.text.trim_end_matches([' ', ';']).len().wrapping_sub(1)).map_or(0, |last| last.end);
-        let first = self.origins.get(start).copied().unwrap_or(Span { start: after_all, end: after_all });
+        let first = self.origins.get(start).copied().unwrap_or_else(|| {
+            let last = self.origins.get(self.text.trim_end_matches([' ', ';']).len().wrapping_sub(1));
+            last.map_or(Span { start: 0, end: 0 }, |last| Span { start: last.end, end: last.end })
+        });
         if end > start { first.to(self.origins[end - 1]) } else { first }
     }
 }
@@ -220,26 +237,16 @@ impl<'a> Speller<'a> {
     }
 
     fn sign(&mut self, sign: &str) -> Result<(), Fault> {
-        let known = SIGNS
-            .iter()
-            .find(|(spellings, _)| spellings.split(' ').any(|spelling| spelling == sign))
-            .map(|entry| entry.1.to_string());
-        let greek = GREEK
-            .iter()
-            .find(|letter| letter.2 == sign || sign.chars().eq([letter.1]))
-            .map(|letter| format!(" {}", letter.0));
-        let fraction = FRACTIONS
-            .iter()
-            .find(|entry| sign.chars().eq([entry.0]))
-            .map(|(_, top, bottom)| format!(r"\frac{{{top}}}{{{bottom}}}"));
-        self.integrals += usize::from(known.as_deref() == Some(r"\int"));
-        match known.or(greek).or(fraction) {
-            Some(text) => self.put_name(sign.len(), &text),
-            None if FONTS.contains(&sign) => self.font(sign),
-            None if sign == "\\ " => self.put(2, " "),
+        if let Some(text) = MEANINGS.get(sign) {
+            self.integrals += usize::from(text == r"\int");
+            return self.put_name(sign.len(), text);
+        }
+        match sign {
+            _ if FONTS.contains(&sign) => self.font(sign),
+            "\\ " => self.put(2, " "),
             // `\sin` and its kind are names, which are looked up like any other.
-            None if sign.len() > 2 && sign.is_ascii() => self.put_name(sign.len(), &sign.replace('\\', " ")),
-            None => Err(self.unknown(sign)),
+            _ if sign.len() > 2 && sign.is_ascii() => self.put_name(sign.len(), &sign.replace('\\', " ")),
+            _ => Err(self.unknown(sign)),
         }
     }
 

@@ -1,0 +1,54 @@
+//! The `try` command.
+
+use itertools::Itertools;
+
+use super::sheets::{variant, warn};
+use super::{Ended, Run, arguments, outputs, print};
+use crate::class::Response;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::literal;
+use crate::grade::{Grade, PLAIN};
+use crate::proof::Verdict;
+use crate::render::{self, Layout};
+
+impl Run {
+    pub fn try_answer(&self, flags: &arguments::Try) -> Ended {
+        outputs::plan(&self.common.output, None, None)?;
+        self.with_examiner(&flags.assignment, |mut examiner| {
+            (examiner.reveals, examiner.typesets) = (flags.reveal, !self.common.output.is_empty());
+            let assignment = examiner.assignment;
+            let unknown = || {
+                Diagnostic::new(Code::Parameter, format!("there is no question {:?}", flags.question))
+                    .hint(format!("the questions are {}", assignment.ids()))
+            };
+            let position = assignment.position(&flags.question).ok_or_else(unknown)?;
+            let of_student = flags.student.as_ref().map_or(0, |id| assignment.variants.of_student(id));
+            let mut paper =
+                examiner.paper(flags.variant.as_ref().map_or(Ok(of_student), |name| variant(assignment, name))?)?;
+            let (question, response) = (&assignment.questions[position], Response::typed(&flags.answer));
+            let warnings = warn(paper.task(position)?.warning().as_slice(), &[]);
+            let answer = paper.marked(position, &response, &[])?;
+            if examiner.typesets {
+                let sheet = paper.sheet()?;
+                let (page, _) = sheet.page(
+                    &assignment.owner(None, paper.variant),
+                    answer.below(&sheet.questions[position].0, &response, question.points, &self.templates)?,
+                );
+                self.write(&self.documents(&page, &self.common.output, Layout::Article)?)?;
+            }
+            let verdict = if answer.mark.grade == Grade::Review { Verdict::Undecided } else { Verdict::Proved };
+            if self.common.json {
+                let mut json = answer.json(question);
+                (json["variant"], json["warnings"]) = ((paper.variant + 1).to_string().into(), warnings.into());
+                print(&render::document(verdict, json))?;
+            } else {
+                let mut data = answer.data(PLAIN, &response, question.points);
+                data["owner"] =
+                    literal(&[question.id.clone()].into_iter().chain(assignment.owner(None, paper.variant)).join(", "))
+                        .into();
+                self.say("terminal/try.md", data)?;
+            }
+            Ok(verdict)
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! The `new` command.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::arguments::Starter;
+use super::files::{File, refuse};
+use super::{Ended, Run};
+use crate::document::BUILT_IN;
+use crate::proof::Verdict;
+
+impl Run {
+    pub fn start(&self, kind: Starter, folder: &Path) -> Ended {
+        macro_rules! example {
+            ($name:literal) => {
+                (PathBuf::from($name), include_str!(concat!("../../examples/", $name)))
+            };
+        }
+        let (texts, next) = match kind {
+            Starter::Lecture => (vec![example!("lecture.md")], "pulsecheck handout lecture.md -o lecture.html"),
+            Starter::Depth => (vec![example!("depth.md")], "pulsecheck handout depth.md -o depth.html"),
+            Starter::Assignment => (
+                vec![example!("assignment.toml"), example!("made-up-class.csv")],
+                "pulsecheck grade assignment.toml made-up-class.csv --out marks",
+            ),
+            Starter::Templates => (
+                BUILT_IN.iter().map(|(name, text)| (Path::new("templates").join(name), *text)).collect(),
+                "keep those that you change, and pass --templates templates",
+            ),
+        };
+        let written: Vec<File> = texts.into_iter().map(|(name, text)| (folder.join(name), text.into())).collect();
+        if let Some((path, _)) = written.iter().find(|file| file.0.symlink_metadata().is_ok()) {
+            return Err(refuse(path, "it exists already", "move it away, or name another folder").into());
+        }
+        self.files.write(&written)?;
+        let names =
+            written.iter().map(|file| file.0.strip_prefix(".").unwrap_or(&file.0).display().to_string()).collect_vec();
+        let summary = if names.len() > 2 { format!("{} files", names.len()) } else { names.join(" and ") };
+        super::print(&if self.common.json {
+            crate::render::document(Verdict::Proved, serde_json::json!({ "files": names }))
+        } else {
+            format!("Wrote {summary}. Next: {next}\n")
+        })?;
+        Ok(Verdict::Proved)
+    }
+}

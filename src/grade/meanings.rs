@@ -1,0 +1,69 @@
+//! What else people mean by a spelling that the language reads in one way only. A wrong answer with one goes to review.
+
+use itertools::Itertools;
+
+use super::typed::is_sign;
+
+/// What the key has in it, which makes some meanings likely and others not.
+pub struct Context {
+    pub has_e: bool,
+    pub has_ln: bool,
+}
+
+fn is_digit(sign: char) -> bool {
+    sign.is_ascii_digit()
+}
+
+fn ends_operand(sign: char) -> bool {
+    sign.is_alphanumeric() || ")]}".contains(sign)
+}
+
+/// Whether a sign stands as it would between two entries, as in `1 -2`.
+pub fn has_loose_sign(text: &str) -> bool {
+    text.chars().tuple_windows().any(|(gap, sign, next)| gap.is_whitespace() && is_sign(sign) && !next.is_whitespace())
+}
+
+/// Whether nothing but a space stands between two operands.
+pub fn has_gap(text: &str) -> bool {
+    let starts_operand = |sign: char| sign.is_alphanumeric() || "([{\\√.".contains(sign);
+    has_loose_sign(text)
+        || text
+            .split_whitespace()
+            .tuple_windows()
+            .any(|(a, b)| a.ends_with(ends_operand) && b.starts_with(starts_operand))
+}
+
+/// A rounded value after the exact one or before it, as in `1/3 (0.33)`, or digits that repeat.
+fn has_aside(text: &str) -> bool {
+    let is_decimal =
+        |text: &str| text.contains(['.', ',']) && text.chars().all(|sign| is_digit(sign) || ".,-".contains(sign));
+    text.strip_suffix([')', ']']).and_then(|text| text.rsplit_once(['(', '['])).is_some_and(|(before, aside)| {
+        let value = before.trim_end();
+        let is_call = before.ends_with(char::is_alphabetic) && !before.ends_with('π');
+        value.ends_with(ends_operand) && !is_call && (is_decimal(aside) || is_decimal(value))
+    })
+}
+
+pub fn other_meaning(text: &str, key: &Context) -> Option<&'static str> {
+    let is_exponent = |(before, e, sign, digit): (char, char, char, char)| {
+        e == 'e' && is_sign(sign) && is_digit(digit) && (before == ' ' || key.has_e && is_digit(before))
+    };
+    let has_base =
+        text.split("log(").skip(1).any(|rest| rest.split(')').next().is_some_and(|inside| inside.contains(',')));
+    let has_plain_log = text.split("log").skip(1).any(|rest| rest.starts_with([' ', '(', '{']));
+    let has_raised_dot = text.chars().tuple_windows().any(|(a, dot, b)| is_digit(a) && dot == '·' && is_digit(b));
+    let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    [
+        (has_aside(text), "the last bracket may be an aside, or repeating digits"),
+        (has_raised_dot, "the raised dot may be a decimal point"),
+        (text.chars().tuple_windows().any(is_exponent), "its e may be a power of ten, or Euler's number"),
+        (has_base, "the comma may set off the base of the logarithm"),
+        (has_plain_log && !key.has_ln, "its logarithm may have another base than e"),
+        (has(&["~"]), "its tilde may mean about equal"),
+        (has(&[" +- ", "+/-"]), "it may state a margin of error"),
+        (has(&["^1/", "^-1/"]), "the whole fraction may be the exponent"),
+        (has(&[".10^"]), "the point may be a sign of multiplication"),
+    ]
+    .into_iter()
+    .find_map(|(is_meant, meaning)| is_meant.then_some(meaning))
+}
