@@ -17,7 +17,7 @@ use crate::piecewise::{Affine, Cell, Coverage, Leaf, Partition, Piece};
 const MOST_IRRATIONAL: usize = 16;
 
 const MOST_TERMS_APART: usize = 16;
-/// What the search for an antiderivative may cost on one piece.
+/// What the search for an antiderivative may cost on one stretch of one sign.
 const GUESSING: u64 = 200_000;
 
 #[derive(Default)]
@@ -86,7 +86,8 @@ impl Total {
                         parts.into_iter().map(|cell| self.add(setting, &Leaf { cell, ..leaf.clone() }, piece, None));
                     return Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().sum());
                 }
-                match budget::at_most(GUESSING, || local.by_antiderivative()) {
+                let stretches = if matches!(local.function.node(), Node::Apply(Function::Abs, _)) { 3 } else { 1 };
+                match budget::at_most(stretches * GUESSING, || local.by_antiderivative()) {
                     Some(share) => share,
                     None if let Some(share) = local.rescaled()?.and_then(|rescaled| rescaled.integral()) => share,
                     None => return self.enclose(&local).map(|()| None),

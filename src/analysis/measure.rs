@@ -3,9 +3,11 @@
 use super::extremum::Summit;
 use super::integral::{enclosed_integral, integral};
 use super::lipschitz::{enclosed_lipschitz, lipschitz};
+use super::periodic::on_window;
 use super::pieces::pieces;
 use super::separate::{separate_integral, separate_sum};
 use super::setting::{Setting, as_frame};
+use super::straighten::straightened;
 use super::witness::members;
 use super::{Measured, Place, Row, Trouble, holds_at};
 use crate::algebra::{Order, Stop};
@@ -123,7 +125,7 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
             digits,
         );
     }
-    if let Some(reduced) = super::periodic::on_window(quantity) {
+    if let Some(reduced) = on_window(quantity).or_else(|| straightened(quantity)) {
         return measure(&reduced, order, digits);
     }
     let is_plain = quantity.given.is(1) && Expr::from(quantity.clone()).is_constant();

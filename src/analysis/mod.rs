@@ -19,6 +19,7 @@ mod separate;
 mod setting;
 mod settle;
 mod steep;
+mod straighten;
 mod sums;
 mod trace;
 mod undefined;

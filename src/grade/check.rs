@@ -121,8 +121,7 @@ impl Task<'_> {
         let assertion = Assertion { expected: true, statement: condition.clone(), over, given, span: condition.span };
         self.bind(values);
         let checked = metered(|| self.script.assert(&assertion));
-        let resolved =
-            self.script.condition(condition, &self.teachers()).ok().filter(|whole| !whole.has(Feature::Quantity));
+        let resolved = self.script.condition(condition, &self.teachers()).ok();
         self.unbind();
         // The message would quote the teacher's condition.
         let checked = checked?.map_err(|_| Doubt::Undecided("with it, a condition of the question has no value"))?;

@@ -49,14 +49,15 @@ impl Assumptions {
         }
         // Where a rule has met a zero, the search can only confirm it, unless an open end hides it.
         let open = |symbol: &Symbol| self.range_of(symbol).constraints().any(|(_, signs)| !signs.meets(Signs::ZERO));
+        let is_open = poly.symbols().iter().any(open);
         let effort = if best == Signs::ANY && self.facts.is_empty() {
             budget::left()
-        } else if best == Signs::ANY || poly.symbols().iter().any(open) {
+        } else if best == Signs::ANY || is_open {
             EFFORT
         } else {
             EFFORT / 50
         };
-        best & budget::at_most(effort, || self.by_subdivision(poly, strict))
+        best & budget::at_most(effort, || self.by_subdivision(poly, strict || is_open))
     }
 
     /// Each `|u|` is `u` or `−u`, so it is enough that every choice gives no negative value.

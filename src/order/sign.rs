@@ -67,8 +67,12 @@ impl Assumptions {
             let product = factors
                 .iter()
                 .fold(Signs::POSITIVE, |product, (factor, power)| product * self.poly_signs(factor).pow(*power as u32));
-            if settles(&mut signs, product) || product != Signs::ANY {
+            if settles(&mut signs, product) {
                 return signs;
+            }
+            if product != Signs::ANY {
+                // Its factors may take turns at being zero.
+                return if signs.meets(Signs::ZERO) && form.vanishes() { Signs::ZERO } else { signs };
             }
         }
         if self.line_signs(poly).is_some_and(|found| settles(&mut signs, found)) {

@@ -73,7 +73,8 @@ impl Subdivision<'_> {
         };
         let count = || {
             let (mut derivatives, mut order) = (vec![self.function.clone()], 0);
-            while order < if self.variables.len() == 1 { HIGHEST_ORDER } else { 2 } && derivatives.iter().all(is_zero) {
+            let highest = if self.variables.len() == 1 { HIGHEST_ORDER } else { 2 };
+            while order < highest && budget::left() > 0 && derivatives.iter().all(is_zero) {
                 derivatives = self.variables.iter().map(|variable| derivatives[0].derivative(variable)).collect();
                 order += 1;
             }

@@ -247,7 +247,11 @@ impl Script<'_> {
     /// A label that no other number of the script has.
     fn label(&self, object: &Rc<Object>, owner: &str, member: &str) -> Expr {
         let key = self.objects.built.iter().find(|entry| Rc::ptr_eq(entry.1, object)).map(|entry| entry.0);
-        let values = key.iter().flat_map(|(_, values)| values.values()).map(|value| format!(" {value}")).join("");
+        let values = key
+            .iter()
+            .flat_map(|(_, values)| values.iter())
+            .map(|(symbol, value)| format!(" {symbol}={value}"))
+            .join("");
         (&Symbol::new(&format!("{owner}.{member}{values}"))).into()
     }
 

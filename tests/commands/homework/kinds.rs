@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{GRADE, assert_marks, csv, mark, marks};
 use crate::harness::{Folder, list, text};
+use crate::verdicts::disguised;
 
 #[test]
 fn lists() {
@@ -216,4 +217,36 @@ fn an_answer_may_follow_through_from_an_earlier_part() {
             "unknown-symbol null"
         ]
     );
+}
+
+#[test]
+fn following_through_takes_numbers_and_functions_and_never_lowers_a_mark() {
+    let assignment = "definitions = 'let w = 7; let k = 2; let f(t) = t^2'
+        question = [
+            { id = 'a', key = 'k' },
+            { id = 'b', key = 'k^2', follows = { k = 'a' } },
+            { id = 'c', key = 'f(x)', for = 'x in R' },
+            { id = 'd', key = 'f(3)', follows = { f = 'c' } },
+            { id = 'e', key = 'pi*k', follows = { k = 'a' }, mistake = [{ key = '3pi', points = 0.5, code = 'named' }] },
+        ]";
+    let close = disguised("9 + ZERO");
+    let students = [
+        (["right", "3", "4", "x^3", "9", "2pi"], "wrong-value correct counterexample correct correct"),
+        (["follows", "3", "9", "x^3", "27", "3pi"], "wrong-value follow-through counterexample follow-through named"),
+        (["waits", "what", "4", "what", "", "3pi"], "unreadable correct unreadable blank named"),
+        (["open", "3", &close, "x^2", "1", "1"], "wrong-value undecided correct wrong-value wrong-value"),
+    ];
+    let rows = [["student", "a", "b", "c", "d", "e"]].into_iter().chain(students.map(|student| student.0));
+    let folder = Folder::new().with("hw.toml", assignment).with("class.csv", csv(rows));
+    let document = folder.json(&[&GRADE[..], &["--budget", "1"]].concat());
+    for (student, (_, codes)) in list(&document["students"]).iter().zip_eq(students) {
+        assert_eq!(list(&student["answers"]).iter().map(|answer| text(&answer["code"])).join(" "), codes);
+    }
+}
+
+#[test]
+fn each_answer_builds_its_own_construction() {
+    let question = "definitions = 'let T = construction(x^2, eps = 1/4, cells = k, gamma = gamma)'\n---
+        names = ['k', 'gamma']\naccept = 'k > 0 and T.grid'";
+    assert_marks(question, &[("incorrect", &["1, 1/20", "2, 1/20"]), ("correct", &["8, 1/20", "4, 1/9"])]);
 }
