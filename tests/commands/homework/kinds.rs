@@ -1,5 +1,6 @@
 //! Each kind of question, and each kind of credit.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{GRADE, assert_marks, csv, mark, marks};
