@@ -3,55 +3,50 @@
 use itertools::Itertools;
 
 use crate::figure::Label;
-use crate::notation::{Term, escaped, signs};
+use crate::notation::{self, Term, escaped, signs, token};
 
-/// The first argument of a command, and what follows it.
+/// A label is drawn even if its braces do not match.
 fn argument(tex: &str) -> (&str, &str) {
-    let (tex, mut depth) = (tex.trim_start(), 0);
-    let end = tex.find(|c| {
-        depth += i32::from(c == '{') - i32::from(c == '}');
-        depth <= 0
-    });
-    tex.split_at(end.map_or(tex.len(), |end| tex.ceil_char_boundary(end + 1)))
+    notation::argument(tex).unwrap_or((tex, ""))
+}
+
+fn grouped(tex: &str) -> String {
+    let text = spelled(tex);
+    if text.contains([' ', '/']) { format!("({text})") } else { text }
 }
 
 /// A formula as near as plain characters come.
 fn spelled(mut tex: &str) -> String {
-    let grouped = |tex: &str| {
-        Some(spelled(tex))
-            .map(|text| if text.contains([' ', '/']) { format!("({text})") } else { text })
-            .unwrap_or_default()
-    };
     let mut out = String::new();
-    while let Some(first) = tex.chars().next() {
-        let letters =
-            tex[first.len_utf8()..].find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(tex.len() - first.len_utf8());
-        let (token, rest) = tex.split_at(tex.ceil_char_boundary(if first == '\\' { 1 + letters.max(1) } else { 1 }));
-        let sign = signs().find(|sign| sign.1 == token);
+    while !tex.is_empty() {
+        let (first, rest) = token(tex);
         tex = rest;
-        match token {
-            _ if let Some((sign, _)) = sign => out.push(sign),
+        match first {
+            _ if let Some((sign, _)) = signs().find(|sign| sign.1 == first) => out.push(sign),
             r"\frac" | r"\tfrac" => {
                 let (top, rest) = argument(tex);
                 let (bottom, rest) = argument(rest);
-                (out, tex) = (format!("{out}{}/{}", grouped(top), grouped(bottom)), rest);
+                out += &format!("{}/{}", grouped(top), grouped(bottom));
+                tex = rest;
             }
             "_" if let (index, rest) = argument(tex)
-                && let Ok(digit @ 0..=9) = index.trim_matches(['{', '}']).parse::<u32>() =>
+                && let Ok(digit @ 0..=9) = index.parse::<u32>() =>
             {
                 out.extend(char::from_u32('₀' as u32 + digit));
                 tex = rest;
             }
             "^" | "_" | r"\sqrt" => {
                 let (inner, rest) = argument(tex);
-                (out, tex) = (format!("{out}{}{}", token.replace(r"\sqrt", "√"), grouped(inner)), rest);
+                out += if first == r"\sqrt" { "√" } else { first };
+                out += &grouped(inner);
+                tex = rest;
             }
             "-" => out.push('−'),
             r"\lvert" | r"\rvert" => out.push('|'),
             r"\|" => out.push('‖'),
             "{" | "}" | r"\left" | r"\right" | r"\," | r"\mathrm" | r"\mathbf" | r"\mathbb" | r"\text"
             | r"\operatorname" => {}
-            _ => out += token.trim_start_matches('\\'),
+            _ => out += first.trim_start_matches('\\'),
         }
     }
     out.split_whitespace().join(" ").replace("( ", "(").replace(" )", ")").replace("[ ", "[").replace(" ]", "]")

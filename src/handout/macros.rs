@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
-use crate::notation::Term;
+use crate::notation::{Term, argument, token};
 
 /// The longest formula, with its macros put in. It also bounds how deep one can nest.
 const LONGEST: usize = 20_000;
@@ -17,25 +17,6 @@ pub struct Macros {
     bodies: BTreeMap<String, String>,
     /// What the checker writes for a name, and what the lecturer does. The longest come first.
     notation: Vec<(String, String)>,
-}
-
-/// The first command or character, and the rest.
-fn token(tex: &str) -> (&str, &str) {
-    let letters =
-        tex.strip_prefix('\\').map(|name| name.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(name.len()));
-    tex.split_at(tex.ceil_char_boundary(letters.map_or(1, |letters| 1 + letters.max(1))))
-}
-
-/// The first token or what the first braces hold, and the rest.
-fn argument(tex: &str) -> Option<(&str, &str)> {
-    let tex = tex.trim_start();
-    let (first, mut rest) = Some(token(tex)).filter(|(first, _)| !["", "}"].contains(first))?;
-    let mut depth = usize::from(first == "{");
-    while depth > 0 {
-        let (next, after) = Some(token(rest)).filter(|next| !next.0.is_empty())?;
-        (depth, rest) = (depth + usize::from(next == "{") - usize::from(next == "}"), after);
-    }
-    Some((if first == "{" { &tex[1..tex.len() - rest.len() - 1] } else { first }, rest))
 }
 
 /// Appends, keeping a letter apart from a command before it.

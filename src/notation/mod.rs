@@ -4,9 +4,11 @@ mod characters;
 mod names;
 mod plain;
 mod tex;
+mod tokens;
 
 pub use characters::{command, escaped, signs};
 pub use names::{GREEK, split_index};
+pub use tokens::{argument, token};
 
 use crate::diagnostic::Span;
 use crate::number::Signs;

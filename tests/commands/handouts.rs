@@ -164,6 +164,13 @@ fn a_value_keeps_its_meaning_in_a_typed_formula() {
 }
 
 #[test]
+fn a_command_in_a_script_of_a_label_is_drawn_as_its_sign() {
+    let source = "```pulsecheck\n#| legend: ['$x^\\alpha$', '$x_\\infty$']\nplot x, x^2 for x in [0, 1]\n```";
+    let (_, [_, _, html]) = built(source, &[]);
+    assert!(html.contains('α') && html.contains("_∞") && !html.contains("^alpha"));
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
