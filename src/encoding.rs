@@ -1,4 +1,4 @@
-//! Text as people save it: in any encoding, with any line ending.
+//! Text as people save it: in any encoding, with any line ending. And text as markup has to hold it.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -34,6 +34,11 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
 
 pub fn line_endings(text: &str) -> String {
     text.replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+}
+
+/// Text that HTML and XML show, and do nothing with.
+pub fn with_entities(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 pub fn characters(name: &str, bytes: &[u8]) -> Result<Decoded, Diagnostic> {

@@ -1,5 +1,7 @@
 //! The text in what a course system's editor saves, and plain text for it to show.
 
+use crate::encoding::with_entities;
+
 const BLOCKS: &[&str] = &["p", "br", "div", "pre", "blockquote", "ul", "li", "h1", "h2", "h3", "h4", "h5", "h6"];
 const WRAPPERS: &[&str] =
     &["span", "b", "i", "u", "em", "strong", "code", "tt", "font", "a", "html", "head", "meta", "body", "!doctype"];
@@ -69,6 +71,6 @@ fn entity(name: &str) -> Option<char> {
 
 /// Plain text as one paragraph of HTML.
 pub fn paragraph(text: &str) -> String {
-    let escaped = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    let escaped = with_entities(text.trim());
     if escaped.is_empty() { escaped } else { format!("<p>{}</p>", escaped.replace('\n', "<br>")) }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::drawing::{Anchor, Color, Drawing, Pen, Point, Rounded, Shape};
 use super::text::{SIZE, Style, runs};
+use crate::encoding::with_entities;
 
 const MARGIN: f64 = 5.0;
 const FONTS: &str = "'Times New Roman',Times,'Liberation Serif',serif";
@@ -14,10 +15,6 @@ const FONTS: &str = "'Times New Roman',Times,'Liberation Serif',serif";
 fn printable(text: &str) -> String {
     let spaced = text.chars().map(|c| if c.is_whitespace() && c.is_control() { ' ' } else { c });
     spaced.filter(|c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}')).collect()
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 fn spans(plain: &str) -> String {
@@ -31,7 +28,7 @@ fn spans(plain: &str) -> String {
         };
         // Firefox ignores `baseline-shift`, and `dy` lasts until it is undone.
         let shift = if wanted == level { String::new() } else { format!(r#" dy="{}""#, wanted - level) };
-        let run = escaped(run);
+        let run = with_entities(run);
         out += &if font.is_empty() && shift.is_empty() { run } else { format!("<tspan{font}{shift}>{run}</tspan>") };
         level = wanted;
     }
@@ -113,7 +110,7 @@ pub fn svg(drawing: Drawing, description: &str) -> String {
     let font = format!(r#"font-family="{FONTS}" font-size="{}" text-anchor="middle""#, SIZE + 0.5);
     let head = [
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} {font} stroke-linejoin="round">"#),
-        format!("<title>{}</title>", escaped(&printable(description))),
+        format!("<title>{}</title>", with_entities(&printable(description))),
         format!(r##"<rect width="{width}" height="{height}" fill="#fff"/>"##),
     ];
     head.into_iter().chain(elements).chain(["</svg>\n".to_string()]).join("\n")

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::markdown::mark;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Align, Anchor, Block, Document, Inline, Kind, Math, Picture, Table, Templates};
+use crate::encoding::with_entities;
 
 const FONT: &[u8] = include_bytes!("../../templates/fonts/latinmodern-math.woff2");
 
@@ -18,8 +19,7 @@ struct Writer {
 }
 
 fn escaped(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() && !c.is_whitespace(), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    with_entities(&text.replace(|c: char| c.is_control() && !c.is_whitespace(), " "))
 }
 
 /// MathML has no formula inside text, so `\text{if $x$}` becomes `\text{if }x\text{}`.
