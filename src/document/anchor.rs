@@ -20,6 +20,7 @@ pub struct Anchor {
     /// `3`, or `S3` in a solution, or nothing. A section without a number is known by its title.
     pub number: String,
     pub title: String,
+    pub in_solution: bool,
     pub place: Option<Place>,
 }
 
@@ -68,7 +69,7 @@ impl Kind {
     }
 
     pub fn anchor(self, label: Option<String>, place: Option<Place>) -> Anchor {
-        Anchor { kind: self, label, number: String::new(), title: String::new(), place }
+        Anchor { kind: self, label, number: String::new(), title: String::new(), in_solution: false, place }
     }
 }
 
@@ -88,7 +89,7 @@ impl Anchor {
 }
 
 impl Block {
-    pub fn is_solution(&self) -> bool {
+    pub(super) fn is_solution(&self) -> bool {
         matches!(self, Self::Statement(anchor, ..) if anchor.kind == Kind::SOLUTION)
     }
 
@@ -135,6 +136,7 @@ impl Document {
             let is_bare =
                 matches!(block, Block::Figure(_, anchor, caption) if caption.is_empty() && anchor.label.is_none());
             let Some(anchor) = block.anchor_mut() else { return };
+            anchor.in_solution = hidden;
             if !is_bare && ![Kind::SECTION, Kind::PROOF, Kind::SOLUTION].contains(&anchor.kind) {
                 let count = counts.entry((anchor.kind.prefix, hidden)).and_modify(|count| *count += 1).or_insert(1);
                 anchor.number = format!("{}{count}", if hidden { "S" } else { "" });

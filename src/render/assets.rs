@@ -8,19 +8,18 @@ pub const SOLUTION_PREFIX: &str = "solution-";
 pub struct Assets {
     pub folder: String,
     pub files: Vec<(String, Vec<u8>)>,
-    pub(super) in_solution: bool,
 }
 
 impl Assets {
     /// The folder's name has nothing in it that a link or TeX would read.
     pub fn beside(stem: &str) -> Self {
         let stem = stem.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-        Self { folder: format!("{stem}-figures"), files: Vec::new(), in_solution: false }
+        Self { folder: format!("{stem}-figures"), files: Vec::new() }
     }
 
     /// Keeps a file, and gives its address.
     pub(super) fn add(&mut self, anchor: &Anchor, extension: &str, content: Vec<u8>) -> String {
-        let prefix = if self.in_solution { SOLUTION_PREFIX } else { "" };
+        let prefix = if anchor.in_solution { SOLUTION_PREFIX } else { "" };
         let stem = match &anchor.label {
             Some(label) => label.clone(),
             None if anchor.number.is_empty() => format!("picture-{:08x}", crate::hash::of(&[&content]) as u32),

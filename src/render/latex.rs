@@ -159,8 +159,6 @@ impl Writer<'_> {
     }
 
     fn statement(&mut self, anchor: &Anchor, title: &[Inline], body: &[Block]) -> String {
-        let outer = self.assets.in_solution;
-        self.assets.in_solution |= anchor.kind == Kind::SOLUTION;
         let title = match self.boxed(title) {
             title if title.is_empty() => title,
             title if anchor.kind == Kind::PROOF => format!("[{{Proof ({title})}}]"),
@@ -173,7 +171,6 @@ impl Writer<'_> {
             r"\leavevmode"
         };
         let text = environment(&anchor.kind.class(), &format!("{title}{}{start}", label(anchor)), &self.blocks(body));
-        self.assets.in_solution = outer;
         self.counted(anchor, text)
     }
 

@@ -185,11 +185,8 @@ impl Writer<'_> {
                 format!("{}![{}]({address})\n\n{}", target(anchor), anchor.heading(), self.caption(anchor, text))
             }
             Block::Statement(anchor, title, body) => {
-                let outer = self.assets.in_solution;
-                self.assets.in_solution |= block.is_solution();
                 let title = if title.is_empty() { String::new() } else { format!(" ({})", self.inlines(title)) };
                 let text = self.led(&format!("**{}{title}.**", anchor.heading()), body);
-                self.assets.in_solution = outer;
                 target(anchor) + &if anchor.kind.is_asserted() { indented(&text, "> ", "> ") } else { text }
             }
             Block::Checked(verdict, body) => indented(&self.led(mark(*verdict), body), "> ", "> "),

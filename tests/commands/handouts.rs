@@ -171,6 +171,17 @@ fn a_command_in_a_script_of_a_label_is_drawn_as_its_sign() {
 }
 
 #[test]
+fn the_students_slides_clear_away_the_pictures_of_a_long_solution() {
+    let source = format!("::: solution\n{}![A secret](a.png)\n:::\n", "A step.\n\n".repeat(30));
+    let folder = Folder::new().with("in.md", source).with("a.png", b"\x89PNG");
+    let picture = folder.path().join("out-figures/solution-figure-S1.png");
+    folder.expect(0, &["handout", "in.md", "-o", "out.tex", "--layout", "slides", "--solutions"]);
+    assert!(picture.exists());
+    folder.expect(0, &["handout", "in.md", "-o", "out.tex", "--layout", "slides"]);
+    assert!(!picture.exists());
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
