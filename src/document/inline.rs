@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Tag};
+use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
-use super::markdown::Reader;
+use super::markdown::{Reader, is_inline};
 use super::scan::Masked;
 use super::{Block, Inline, Kind, Math};
 
@@ -29,20 +29,30 @@ impl Reader<'_> {
         self.noted(math, range)
     }
 
-    fn footnote(&mut self, name: &str, range: &Range<usize>) -> Inline {
-        let is_definition = |event: &(Event<'_>, _)| matches!(&event.0, Event::Start(Tag::FootnoteDefinition(own)) if own.to_lowercase() == name.to_lowercase());
-        let definition = self.events.iter().position(is_definition).map_or(self.events.len(), |start| start + 1);
-        let here = std::mem::replace(&mut self.position, definition);
-        let mut text = Vec::new();
-        if self.events[..here]
-            .iter()
-            .rev()
-            .take_while(|event| event.0 != Event::End(pulldown_cmark::TagEnd::FootnoteDefinition))
-            .any(|event| matches!(event.0, Event::Start(Tag::FootnoteDefinition(_))))
-        {
+    fn is_in_footnote(&self) -> bool {
+        let earlier = self.events[..self.position].iter().rev().map(|(event, _)| event);
+        earlier
+            .take_while(|event| **event != Event::End(TagEnd::FootnoteDefinition))
+            .any(|event| matches!(event, Event::Start(Tag::FootnoteDefinition(_))))
+    }
+
+    fn footnote(&mut self, name: &str, range: &Range<usize>) -> Option<Inline> {
+        let is_definition = |(event, _): &(Event<'_>, _)| match event {
+            Event::Start(Tag::FootnoteDefinition(own)) => own.to_lowercase() == name.to_lowercase(),
+            _ => false,
+        };
+        let definition = self.events.iter().position(is_definition)?;
+        if self.is_in_footnote() {
             self.refuse(range, "a footnote cannot have a footnote", "put it in brackets");
-            self.position = self.events.len();
+            return None;
         }
+        if self.is_in_solution(self.events[definition].1.start) && !self.is_in_solution(range.start) {
+            let hint = "move it out of the solution, or give it another name";
+            self.refuse(range, "the text of this footnote is in a solution, which students do not see", hint);
+            return None;
+        }
+        let here = std::mem::replace(&mut self.position, definition + 1);
+        let mut text = Vec::new();
         for block in self.deeper(range, Self::blocks) {
             match block {
                 Block::Paragraph(more) => text.extend(more),
@@ -53,7 +63,7 @@ impl Reader<'_> {
         }
         self.position = here;
         text.pop();
-        Inline::Footnote(text)
+        Some(Inline::Footnote(text))
     }
 
     fn tagged(&mut self, tag: &Tag<'_>, range: &Range<usize>) -> Inline {
@@ -87,7 +97,7 @@ impl Reader<'_> {
                 Inline::Math(self.formula(range)?)
             }
             (Event::Code(code), _) => Inline::Code(code.to_string()),
-            (Event::FootnoteReference(name), _) => self.footnote(name, range),
+            (Event::FootnoteReference(name), _) => self.footnote(name, range)?,
             (Event::HardBreak, _) => Inline::Break,
             (Event::SoftBreak, _) => Inline::Text(" ".into()),
             (Event::InlineHtml(html), _) if html.starts_with("<!--") => return None,
@@ -105,7 +115,7 @@ impl Reader<'_> {
             let is_block = match event {
                 Event::InlineMath(_) => is_cut && matches!(self.masks.get(&range.start), Some(Masked::Display(..))),
                 Event::Start(Tag::Image { .. }) => is_cut,
-                other => !super::markdown::is_inline(other),
+                other => !is_inline(other),
             };
             if is_block {
                 break;

@@ -249,6 +249,20 @@ impl<'a> Reader<'a> {
         }]
     }
 
+    /// By the fences alone, since a footnote's text is read out of turn.
+    pub fn is_in_solution(&self, offset: usize) -> bool {
+        let mut open = Vec::new();
+        for (_, masked) in self.masks.range(..offset) {
+            let Masked::Fence(written) = masked else { continue };
+            if written.is_empty() {
+                open.pop();
+            } else {
+                open.push(Attributes::read(&self.excerpt.text[written.clone()]).kind());
+            }
+        }
+        open.contains(&Some(Kind::SOLUTION))
+    }
+
     fn div(&mut self, written: &Range<usize>) -> Option<Block> {
         let attributes = Attributes::read(&self.excerpt.text[written.clone()]);
         let is_solution = attributes.kind() == Some(Kind::SOLUTION);

@@ -182,6 +182,14 @@ fn the_students_slides_clear_away_the_pictures_of_a_long_solution() {
 }
 
 #[test]
+fn a_footnote_of_a_solution_stays_in_it() {
+    let solution = "::: solution\nEasy.[^1]\n\n[^1]: A secret.\n:::\n";
+    assert!(built(solution, &["--solutions"]).1.iter().all(|text| text.contains("secret")));
+    let folder = Folder::new().with("in.md", format!("{solution}\nNext.[^1]\n\n[^1]: A hint.\n"));
+    assert!(folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("is in a solution"));
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
