@@ -60,6 +60,12 @@ fn attributes_after(text: &mut [Inline]) -> Attributes {
     attributes.unwrap_or_default()
 }
 
+fn without_comments(html: &str) -> String {
+    let mut parts = html.split("<!--");
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect()
+}
+
 impl<'a> Reader<'a> {
     pub fn peek(&self) -> Option<&'a (Event<'a>, Range<usize>)> {
         self.events.get(self.position)
@@ -223,30 +229,19 @@ impl<'a> Reader<'a> {
             Tag::CodeBlock(kind) => return self.code(kind, range),
             Tag::Paragraph => return self.inside(range, Self::paragraph),
             Tag::FootnoteDefinition(_) => return (self.leave(), Vec::new()).1,
-            // Raw HTML is never passed on as such, and a comment not at all.
-            _ => {
-                let raw: String = self.leave().iter().map(|line| line.0).collect();
-                let shown = if raw.trim_start().starts_with("<!--") {
-                    raw.split_once("-->").unwrap_or_default().1
-                } else {
-                    &raw
-                };
-                if shown.lines().any(|line| {
-                    line.trim_start().starts_with(":::") || line.contains("```") && line.contains("pulsecheck")
-                }) {
-                    self.refuse(
-                        range,
-                        "a div or a checked block stands inside raw HTML",
-                        "put a blank line after the tag",
-                    );
-                }
-                return Some(shown.trim())
-                    .filter(|shown| !shown.is_empty())
-                    .map(|shown| Block::Paragraph(vec![Inline::Text(shown.into())]))
-                    .into_iter()
-                    .collect();
-            }
+            _ => return self.html(range).into_iter().collect(),
         }]
+    }
+
+    /// Raw HTML is never passed on as such, and a comment not at all.
+    fn html(&mut self, range: &Range<usize>) -> Option<Block> {
+        let raw: String = self.leave().iter().map(|line| line.0).collect();
+        let shown = without_comments(&raw);
+        let opens_block = |line: &str| line.contains("```") && line.contains("pulsecheck");
+        if shown.lines().any(|line| line.trim_start().starts_with(":::") || opens_block(line)) {
+            self.refuse(range, "a div or a checked block stands inside raw HTML", "put a blank line after the tag");
+        }
+        (!shown.trim().is_empty()).then(|| Block::Paragraph(vec![Inline::Text(shown.trim().into())]))
     }
 
     /// By the fences alone, since a footnote's text is read out of turn.

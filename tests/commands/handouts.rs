@@ -190,6 +190,12 @@ fn a_footnote_of_a_solution_stays_in_it() {
 }
 
 #[test]
+fn no_comment_is_shown() {
+    let (_, outputs) = built("<!-- one --> <!-- a secret -->\n\n<div>\n<!-- a secret -->\nShown.\n</div>\n", &[]);
+    assert!(outputs.iter().all(|text| text.contains("Shown.") && !text.contains("secret")));
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
