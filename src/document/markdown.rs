@@ -9,7 +9,7 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag};
 use super::div::{Attributes, checked_label};
 use super::scan::{Masked, scan};
 use super::{Align, Anchor, Block, Inline, Kind, Math, Picture, Table};
-use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
 
 /// How deep quotations, lists, divs and emphasis may nest.
 const DEEPEST: usize = 40;
@@ -258,17 +258,31 @@ impl<'a> Reader<'a> {
         open.contains(&Some(Kind::SOLUTION))
     }
 
-    fn div(&mut self, written: &Range<usize>) -> Option<Block> {
-        let attributes = Attributes::read(&self.excerpt.text[written.clone()]);
+    /// The title that a div's attributes give it.
+    fn name(&mut self, attributes: &Attributes, written: &Excerpt) -> Option<Vec<Inline>> {
+        let name = attributes.value("name")?;
+        let start = written.text.rfind(name)?;
+        let (title, faults) = text(&written.part(start..start + name.len()), self.host);
+        self.faults.extend(faults);
+        Some(title)
+    }
+
+    fn div(&mut self, range: &Range<usize>) -> Option<Block> {
+        let written = self.excerpt.part(range.clone());
+        let attributes = Attributes::read(&written.text);
         let is_solution = attributes.kind() == Some(Kind::SOLUTION);
-        is_solution.then(|| self.host.solution(true));
-        let (body, closing) = self.deeper(written, Self::until_fence);
-        is_solution.then(|| self.host.solution(false));
-        if closing.is_none() {
-            self.refuse(written, "this div is never closed", "end it with a line of three colons");
+        if is_solution {
+            self.host.solution(true);
         }
-        let name = attributes.value("name").map(|name| text(&Source::new("name", name).excerpt(), self.host).0);
-        self.noted(attributes.div(name.unwrap_or_default(), body, self.excerpt.place(written.clone())), written)
+        let (body, closing) = self.deeper(range, Self::until_fence);
+        if is_solution {
+            self.host.solution(false);
+        }
+        if closing.is_none() {
+            self.refuse(range, "this div is never closed", "end it with a line of three colons");
+        }
+        let name = self.name(&attributes, &written).unwrap_or_default();
+        self.noted(attributes.div(name, body, written.whole()), range)
     }
 
     /// The blocks up to the end of the enclosing tag or a closing fence, and that fence.

@@ -196,6 +196,12 @@ fn no_comment_is_shown() {
 }
 
 #[test]
+fn a_fault_in_the_name_of_a_theorem_is_reported() {
+    let folder = Folder::new().with("in.md", "One.\n\n::: {.theorem name=\"At `{pulsecheck} 1/0`\"}\nText.\n:::\n");
+    assert!(folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("in.md:3:"));
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
