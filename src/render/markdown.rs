@@ -52,45 +52,54 @@ fn target(anchor: &Anchor) -> String {
 }
 
 impl Writer<'_> {
+    fn formula(&self, tex: &str, is_apart: bool) -> String {
+        let tex = if self.in_table { tex.replace(r"\|", r"\Vert ").replace('|', r"\vert ") } else { tex.into() };
+        let tex = on_one_line(&tex);
+        if is_apart && !is_fragile(&tex) { format!("${tex}$") } else { format!("$`{tex}`$") }
+    }
+
+    fn inline(&mut self, part: &Inline, is_apart: bool) -> String {
+        match part {
+            Inline::Text(text) => escaped(text),
+            Inline::Code(code) => {
+                let (fence, pad) = (fence(code, 1), if code.contains('`') { " " } else { "" });
+                let code = code.replace(char::is_control, " ").replace('|', if self.in_table { r"\|" } else { "|" });
+                format!("{fence}{pad}{code}{pad}{fence}")
+            }
+            Inline::Math(math) => self.formula(&math.tex, is_apart),
+            Inline::Strong(inside) => format!("**{}**", self.inlines(inside)),
+            Inline::Emphasis(inside) => format!("*{}*", self.inlines(inside)),
+            Inline::Struck(inside) => format!("~~{}~~", self.inlines(inside)),
+            Inline::Link(address, inside) => {
+                let address = address.replace(['<', '>', '\n'], "").replace('\\', "%5C").replace('|', "%7C");
+                format!("[{}](<{address}>)", self.inlines(inside))
+            }
+            Inline::Reference(anchor, named) => {
+                format!("[{}](#{})", escaped(&anchor.cited(*named)), anchor.label.as_deref().unwrap_or_default())
+            }
+            Inline::Break => "<br>".into(),
+            Inline::Footnote(note) => {
+                let note = self.inlines(note);
+                let number = self.footnotes.len() + 1;
+                self.footnotes.push(format!("[^{number}]: {note}"));
+                format!("[^{number}]")
+            }
+        }
+    }
+
     fn inlines(&mut self, parts: &[Inline]) -> String {
         let mut out = String::new();
         for (index, part) in parts.iter().enumerate() {
-            let next = match part {
-                Inline::Text(text) => escaped(text),
-                Inline::Code(code) => {
-                    let (fence, pad) = (fence(code, 1), if code.contains('`') { " " } else { "" });
-                    format!(
-                        "{fence}{pad}{}{pad}{fence}",
-                        code.replace(char::is_control, " ").replace('|', if self.in_table { r"\|" } else { "|" })
-                    )
-                }
-                Inline::Strong(inside) => format!("**{}**", self.inlines(inside)),
-                Inline::Emphasis(inside) => format!("*{}*", self.inlines(inside)),
-                Inline::Struck(inside) => format!("~~{}~~", self.inlines(inside)),
-                Inline::Link(address, inside) => {
-                    format!("[{}](<{}>)", self.inlines(inside), address.replace(['<', '>', '\n'], ""))
-                }
-                Inline::Reference(anchor, named) => {
-                    format!("[{}](#{})", escaped(&anchor.cited(*named)), anchor.label.as_deref().unwrap_or_default())
-                }
-                Inline::Break => "<br>".into(),
-                Inline::Footnote(note) => {
-                    let note = self.inlines(note);
-                    self.footnotes.push(format!("[^{}]: {note}", self.footnotes.len() + 1));
-                    format!("[^{}]", self.footnotes.len())
-                }
-                Inline::Math(math) => {
-                    let math = on_one_line(&if self.in_table {
-                        math.tex.replace(r"\|", r"\Vert ").replace('|', r"\vert ")
-                    } else {
-                        math.tex.clone()
-                    });
-                    // A plain dollar sign counts only where it stands apart from the words around it.
-                    let is_apart = (out.is_empty() || out.ends_with([' ', '(']))
-                        && !matches!(parts.get(index + 1), Some(Inline::Text(next)) if !next.starts_with([' ', '.', ',', ':', ';', ')']));
-                    if is_apart && !is_fragile(&math) { format!("${math}$") } else { format!("$`{math}`$") }
-                }
+            // A plain dollar sign counts only where it stands apart from the words around it.
+            let ends_apart = match parts.get(index + 1) {
+                Some(Inline::Text(next)) => next.starts_with([' ', '.', ',', ':', ';', ')']),
+                _ => true,
             };
+            let next = self.inline(part, ends_apart && (out.is_empty() || out.ends_with([' ', '('])));
+            // `![` would start a picture.
+            if out.ends_with('!') && next.starts_with('[') {
+                out.insert(out.len() - 1, '\\');
+            }
             out += &next;
         }
         out
@@ -100,11 +109,8 @@ impl Writer<'_> {
     fn paragraph(&mut self, text: &[Inline]) -> String {
         let mut line = self.inlines(text).trim().to_string();
         let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-        if if digits == 0 {
-            line.starts_with(['-', '+', '='])
-        } else {
-            [". ", ") "].iter().any(|mark| line[digits..].starts_with(mark))
-        } {
+        let is_numbered = digits > 0 && matches!(line[digits..].split(' ').next(), Some("." | ")"));
+        if is_numbered || line.starts_with(['-', '+', '=']) {
             line.insert(digits, '\\');
         }
         line

@@ -202,6 +202,12 @@ fn a_fault_in_the_name_of_a_theorem_is_reported() {
 }
 
 #[test]
+fn text_does_not_turn_into_a_picture_or_a_list_in_markdown() {
+    let (_, [markdown, ..]) = built("See\\![this](https://example.org/a|b)\n\n42\\.\n", &[]);
+    assert_eq!(markdown, "See\\![this](<https://example.org/a%7Cb>)\n\n42\\.\n");
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
