@@ -29,6 +29,7 @@ impl Kind {
     pub const EQUATION: Self = Self::new("eq", "Equation");
     pub const FIGURE: Self = Self::new("fig", "Figure");
     pub const TABLE: Self = Self::new("tbl", "Table");
+    pub const EXERCISE: Self = Self::new("exr", "Exercise");
     pub const PROOF: Self = Self::new("prf", "Proof");
     pub const SOLUTION: Self = Self::new("sol", "Solution");
     /// The kinds that a fenced div can be. The first six are set in italics.
@@ -41,7 +42,7 @@ impl Kind {
         Self::new("clm", "Claim"),
         Self::new("def", "Definition"),
         Self::new("exm", "Example"),
-        Self::new("exr", "Exercise"),
+        Self::EXERCISE,
         Self::new("rem", "Remark"),
         Self::PROOF,
         Self::SOLUTION,
@@ -77,6 +78,11 @@ impl Anchor {
     /// `Figure 3`, or `Proof`.
     pub fn heading(&self) -> String {
         format!("{} {}", self.kind.name, self.number).trim_end().to_string()
+    }
+
+    /// Gives a fault this anchor's place.
+    pub fn blame(&self, fault: Diagnostic) -> Diagnostic {
+        Diagnostic { place: self.place.clone(), ..fault }
     }
 
     pub fn cited(&self, named: bool) -> String {
@@ -115,7 +121,7 @@ fn walk(blocks: &mut [Block], hidden: bool, visit: &mut dyn FnMut(&mut Block, bo
 }
 
 fn fault(anchor: &Anchor, message: String, hint: &str) -> Diagnostic {
-    Diagnostic { place: anchor.place.clone(), ..Diagnostic::new(Code::Markup, message).hint(hint) }
+    anchor.blame(Diagnostic::new(Code::Markup, message).hint(hint))
 }
 
 impl Document {

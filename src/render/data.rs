@@ -5,10 +5,10 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::algebra::Stop;
 use crate::analysis::{Place, Stretch, Value};
-use crate::construction::{Construction, Sweep, Tuned};
+use crate::construction::{Construction, Sweep, Tuned, Tuning};
 use crate::document::{Subject, reason};
 use crate::expr::{Expr, Point};
-use crate::grid::Norm;
+use crate::grid::{Design, Norm};
 use crate::network::{Activation, Shape};
 use crate::number::decimal::Decimal;
 use crate::number::{Direction, Extended};
@@ -36,6 +36,30 @@ fn network(shape: &Shape) -> Json {
     })
 }
 
+fn gamma(design: &Design) -> Option<Value> {
+    (design.activation == Activation::Relu).then(|| design.gamma.clone().into())
+}
+
+fn piece(stretch: &Stretch) -> Json {
+    json!({
+        "when": stretch.region.condition().to_string(),
+        "value": stretch.formula.to_string(),
+        "slope": stretch.slope.as_ref().map(ToString::to_string),
+    })
+}
+
+fn case(case: &Case<Derived<Expr>>) -> Json {
+    json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() })
+}
+
+/// An object with the fields of another after its own.
+fn extended(mut object: Json, more: Json) -> Json {
+    if let (Json::Object(fields), Json::Object(more)) = (&mut object, more) {
+        fields.extend(more);
+    }
+    object
+}
+
 impl Writer {
     fn end(self, end: &Extended, direction: Direction) -> String {
         match end {
@@ -56,14 +80,13 @@ impl Writer {
     }
 
     fn claim(self, id: &str, fact: &Fact, expected: Verdict) -> Json {
-        let witness = Some(fact.witness())
-            .filter(|points| !points.is_empty())
-            .map(|points| points.iter().map(point).collect_vec());
+        let witness = (!fact.witness().is_empty()).then(|| fact.witness().iter().map(point).collect_vec());
         let mut claim =
             json!({ "id": id, "verdict": fact.verdict().name(), "expected": expected.name(), "witness": witness });
         match fact.ground() {
             Ground::Sides(sides) => {
-                (claim["left"], claim["right"]) = (self.value(&sides.left), self.value(&sides.right))
+                claim["left"] = self.value(&sides.left);
+                claim["right"] = self.value(&sides.right);
             }
             Ground::Open { reason: stop, .. } => claim["reason"] = reason(stop).into(),
             _ => {}
@@ -76,10 +99,9 @@ impl Writer {
 
     fn checked(self, (index, checked): (usize, &Checked)) -> Json {
         let expected = if checked.assertion.expected { Verdict::Proved } else { Verdict::Refuted };
-        let mut claim = self.claim(&format!("claim-{}", index + 1), &checked.fact, expected);
-        (claim["file"], claim["line"], claim["text"]) =
-            (checked.place.source.name.as_str().into(), checked.place.line().into(), checked.place.text().into());
-        claim
+        let claim = self.claim(&format!("claim-{}", index + 1), &checked.fact, expected);
+        let place = &checked.place;
+        extended(claim, json!({ "file": place.source.name, "line": place.line(), "text": place.text() }))
     }
 
     fn construction(self, construction: &Construction) -> Json {
@@ -91,6 +113,7 @@ impl Writer {
             }
             claim
         };
+        let quantity = |norm: &Norm| (norm.name().to_string(), self.value(&construction.norm(*norm)));
         json!({
             "verdict": lecture.verdict().name(),
             "claims": Step::all(design.activation).iter().map(step).collect_vec(),
@@ -99,24 +122,35 @@ impl Writer {
                 "cells": design.cells.to_string(),
                 "rho": self.value(&construction.rho()),
                 "eps": self.value(&Value::of(&lecture.eps, 15)),
-                "gamma": (design.activation == Activation::Relu).then(|| self.value(&design.gamma.clone().into())),
+                "gamma": gamma(design).map(|gamma| self.value(&gamma)),
             },
             "network": network(&design.shape()),
-            "quantities": Norm::all(design.activation).iter().map(|norm| (norm.name().to_string(), self.value(&construction.norm(*norm)))).collect::<Map<_, _>>(),
+            "quantities": Norm::all(design.activation).iter().map(quantity).collect::<Map<_, _>>(),
         })
     }
 
-    fn tuned(self, tuned: &Tuned, fields: &[&str]) -> Json {
+    fn tuned(self, tuned: &Tuned) -> Json {
         let design = tuned.lecture.design();
-        let mut all = json!({
+        json!({
             "cells": design.cells.to_string(),
             "neurons": design.shape().neurons().to_string(),
-            "gamma": (design.activation == Activation::Relu).then(|| self.value(&design.gamma.clone().into())),
-        });
-        let optional =
-            json!({ "gamma_max": tuned.gamma_max.as_ref().map(|largest| self.value(largest)), "least": tuned.least });
-        fields.iter().for_each(|field| all[field] = optional[field].clone());
-        all
+            "gamma": gamma(design).map(|gamma| self.value(&gamma)),
+        })
+    }
+
+    fn tuning(self, tuning: &Tuning) -> Json {
+        let with_gamma_max = |tuned: &Tuned| {
+            let largest = tuned.gamma_max.as_ref().map(|largest| self.value(largest));
+            extended(self.tuned(tuned), json!({ "gamma_max": largest }))
+        };
+        let least = |tuned: &Tuned| json!({ "least": tuned.least });
+        let hypothesis = tuning.recipe.lecture.fact(Step::Lipschitz);
+        json!({
+            "claims": [self.claim(Step::Lipschitz.name(), hypothesis, Verdict::Proved)],
+            "recipe": with_gamma_max(&tuning.recipe),
+            "proof": tuning.proof.as_ref().map(|tuned| extended(with_gamma_max(tuned), least(tuned))),
+            "measured": tuning.measured.as_ref().map(|tuned| extended(self.tuned(tuned), least(tuned))),
+        })
     }
 
     fn answer(self, answer: &Answer) -> Json {
@@ -127,10 +161,7 @@ impl Writer {
         let mut found = json!({ "value": self.value(&evaluation.value()) });
         match evaluation.outcome() {
             Outcome::Open(stop) => found["reason"] = reason(stop).into(),
-            Outcome::Cases(cases) => {
-                let case = |case: &Case<Derived<Expr>>| json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() });
-                found = json!({ "cases": cases.iter().map(case).collect_vec() });
-            }
+            Outcome::Cases(cases) => found = json!({ "cases": cases.iter().map(case).collect_vec() }),
             Outcome::Number(derived) => {
                 if let [(_, measured)] = derived.premises.as_slice()
                     && let Some(place @ (Place::At(at) | Place::Towards(at))) = &measured.evidence.place
@@ -140,18 +171,14 @@ impl Writer {
             }
         }
         if !stretches.is_empty() {
-            let row = |stretch: &Stretch| json!({ "when": stretch.region.condition().to_string(), "value": stretch.formula.to_string(), "slope": stretch.slope.as_ref().map(ToString::to_string) });
-            found["pieces"] = stretches.iter().map(row).collect();
+            found["pieces"] = stretches.iter().map(piece).collect();
         }
         found
     }
 }
 
 pub fn document(verdict: Verdict, fields: Json) -> String {
-    let mut all = json!({ "format": FORMAT, "verdict": verdict.name() });
-    if let Json::Object(fields) = fields {
-        fields.into_iter().for_each(|(key, value)| all[key] = value);
-    }
+    let all = extended(json!({ "format": FORMAT, "verdict": verdict.name() }), fields);
     serde_json::to_string_pretty(&all).expect("JSON can be written") + "\n"
 }
 
@@ -167,14 +194,10 @@ pub fn json(subject: &Subject) -> String {
         Subject::Check(reports) => claims(reports),
         Subject::Handout(report, _) => claims(std::slice::from_ref(report)),
         Subject::Sweep(sweep) => {
-            json!({ "sweep": sweep.parameter.name(), "rows": sweep.rows.iter().map(|row| writer.construction(row)).collect_vec() })
+            let rows = sweep.rows.iter().map(|row| writer.construction(row)).collect_vec();
+            json!({ "sweep": sweep.parameter.name(), "rows": rows })
         }
-        Subject::Tune(tuning) => json!({
-            "claims": [writer.claim(Step::Lipschitz.name(), tuning.recipe.lecture.fact(Step::Lipschitz), Verdict::Proved)],
-            "recipe": writer.tuned(&tuning.recipe, &["gamma_max"]),
-            "proof": tuning.proof.as_ref().map(|tuned| writer.tuned(tuned, &["gamma_max", "least"])),
-            "measured": tuning.measured.as_ref().map(|tuned| writer.tuned(tuned, &["least"])),
-        }),
+        Subject::Tune(tuning) => writer.tuning(tuning),
     };
     document(subject.verdict(), fields)
 }
@@ -194,10 +217,7 @@ pub fn csv(sweep: &Sweep, digits: u32) -> String {
             ("dim".to_string(), design.dimension().to_string()),
             ("eps".into(), near(&Value::of(&lecture.eps, 15))),
             ("cells".into(), design.cells.to_string()),
-            (
-                "gamma".into(),
-                if design.activation == Activation::Relu { near(&design.gamma.clone().into()) } else { String::new() },
-            ),
+            ("gamma".into(), gamma(design).as_ref().map(near).unwrap_or_default()),
             ("neurons".into(), design.shape().neurons().to_string()),
         ];
         for norm in Norm::all(design.activation) {

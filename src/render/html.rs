@@ -5,7 +5,7 @@ use itertools::Itertools;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use serde_json::json;
 
-use super::markdown::mark;
+use super::mark;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Align, Anchor, Block, Document, Inline, Kind, Math, Picture, Table, Templates};
 use crate::encoding::with_entities;
@@ -40,23 +40,42 @@ fn id(anchor: &Anchor) -> String {
     anchor.label.iter().map(|label| format!(" id=\"{label}\"")).collect()
 }
 
+fn class(align: Align) -> &'static str {
+    match align {
+        Align::Left => "",
+        Align::Center => " class=\"center\"",
+        Align::Right => " class=\"right\"",
+    }
+}
+
+fn picture(picture: &Picture, description: &str) -> String {
+    match picture {
+        Picture::Drawn(figure) => {
+            format!("<div class=\"wide panels{}\">{}</div>", figure.panels.len(), figure.svg(description))
+        }
+        Picture::File(extension, content) => {
+            let kind = match *extension {
+                "svg" => "svg+xml",
+                "jpg" => "jpeg",
+                same => same,
+            };
+            let (description, content) = (escaped(description), BASE64_STANDARD.encode(content));
+            format!("<img alt=\"{description}\" src=\"data:image/{kind};base64,{content}\">")
+        }
+    }
+}
+
 impl Writer {
     fn math(&mut self, math: &Math, display: MathDisplay) -> String {
-        self.converter
-            .convert_with_local_state(&unnested(&math.tex), display)
-            .map(|converted| converted.mathml)
-            .unwrap_or_else(|error| {
-                if let Some(place) = &math.place {
-                    let fault = Diagnostic::new(
-                        Code::Markup,
-                        format!("this formula cannot be set in HTML: {}", error.error_message()),
-                    );
-                    self.fault.get_or_insert(
-                        fault.hint("your own commands go under `macros` in the front matter").at(place.clone()),
-                    );
-                }
-                format!("<code class=\"unset\">{}</code>", escaped(&math.tex))
-            })
+        let cause = match self.converter.convert_with_local_state(&unnested(&math.tex), display) {
+            Ok(converted) => return converted.mathml,
+            Err(error) => format!("this formula cannot be set in HTML: {}", error.error_message()),
+        };
+        if let Some(place) = &math.place {
+            let hint = "your own commands go under `macros` in the front matter";
+            self.fault.get_or_insert(Diagnostic::new(Code::Markup, cause).hint(hint).at(place.clone()));
+        }
+        format!("<code class=\"unset\">{}</code>", escaped(&math.tex))
     }
 
     fn inline(&mut self, part: &Inline) -> String {
@@ -90,19 +109,15 @@ impl Writer {
         parts.iter().map(|part| self.inline(part)).collect()
     }
 
-    fn table(&mut self, table: &Table) -> String {
-        let mut row = |cells: &[Vec<Inline>], tag: &str| {
-            let class = |align: &Align| ["", " class=\"center\"", " class=\"right\""][*align as usize];
-            format!(
-                "<tr>{}</tr>",
-                cells
-                    .iter()
-                    .zip(&table.columns)
-                    .map(|(cell, align)| format!("<{tag}{}>{}</{tag}>", class(align), self.inlines(cell)))
-                    .join("")
-            )
-        };
-        let (head, body) = (row(&table.rows[0], "th"), table.rows[1..].iter().map(|cells| row(cells, "td")).join("\n"));
+    fn row(&mut self, cells: &[Vec<Inline>], columns: &[Align], tag: &str) -> String {
+        let cell =
+            |(cell, align): (&Vec<Inline>, &Align)| format!("<{tag}{}>{}</{tag}>", class(*align), self.inlines(cell));
+        format!("<tr>{}</tr>", cells.iter().zip(columns).map(cell).join(""))
+    }
+
+    fn table(&mut self, Table { columns, rows }: &Table) -> String {
+        let head = self.row(&rows[0], columns, "th");
+        let body = rows[1..].iter().map(|cells| self.row(cells, columns, "td")).join("\n");
         format!("<div class=\"wide\"><table>\n<thead>{head}</thead>\n<tbody>\n{body}\n</tbody></table></div>")
     }
 
@@ -114,15 +129,23 @@ impl Writer {
         }
     }
 
+    fn statement(&mut self, anchor: &Anchor, title: &[Inline], body: &[Block]) -> String {
+        let title = if title.is_empty() { String::new() } else { format!(" ({})", self.inlines(title)) };
+        let look = match anchor.kind {
+            Kind::SOLUTION => " aside",
+            kind if kind.is_asserted() => " asserted",
+            _ => "",
+        };
+        let lead = format!("<strong class=\"lead\">{}{title}.</strong>", anchor.heading());
+        let (kind, body) = (anchor.kind.class(), self.blocks(body));
+        format!("<section class=\"statement {kind}{look}\"{}>{lead}\n{body}\n</section>", id(anchor))
+    }
+
     fn block(&mut self, block: &Block) -> String {
         match block {
             Block::Heading(level, anchor, title) => {
-                format!(
-                    "<h{0}{1}>{2}</h{0}>",
-                    (level + 1).min(6),
-                    id(anchor),
-                    format!("{}\u{2002}{}", anchor.number, self.inlines(title)).trim()
-                )
+                let title = format!("{}\u{2002}{}", anchor.number, self.inlines(title));
+                format!("<h{0}{1}>{2}</h{0}>", (level + 1).min(6), id(anchor), title.trim())
             }
             Block::Paragraph(text) => format!("<p>{}</p>", self.inlines(text).trim()),
             Block::Display(math, anchor) => {
@@ -136,10 +159,10 @@ impl Writer {
             Block::Quote(inside) => format!("<blockquote>\n{}\n</blockquote>", self.blocks(inside)),
             Block::List(first, items) => {
                 let items = items.iter().map(|item| format!("<li>{}</li>", self.blocks(item))).join("\n");
-                first.map_or_else(
-                    || format!("<ul>\n{items}\n</ul>"),
-                    |first| format!("<ol start=\"{first}\">\n{items}\n</ol>"),
-                )
+                match first {
+                    Some(first) => format!("<ol start=\"{first}\">\n{items}\n</ol>"),
+                    None => format!("<ul>\n{items}\n</ul>"),
+                }
             }
             Block::Code(code) => format!("<pre><code>{}</code></pre>", escaped(code.trim_end())),
             Block::Rule => "<hr>".into(),
@@ -147,40 +170,11 @@ impl Writer {
             Block::Table(table, Some((anchor, text))) => {
                 format!("<figure{}>{}\n{}</figure>", id(anchor), self.caption(anchor, text), self.table(table))
             }
-            Block::Figure(picture, anchor, text) => {
-                let description = format!("{}. {}", anchor.heading(), Inline::plain(text));
-                let picture = match picture {
-                    Picture::Drawn(figure) => {
-                        format!("<div class=\"wide panels{}\">{}</div>", figure.panels.len(), figure.svg(&description))
-                    }
-                    Picture::File(extension, content) => {
-                        let kind = extension.replace("svg", "svg+xml").replace("jpg", "jpeg");
-                        format!(
-                            "<img alt=\"{}\" src=\"data:image/{kind};base64,{}\">",
-                            escaped(&description),
-                            BASE64_STANDARD.encode(content)
-                        )
-                    }
-                };
-                format!("<figure{}>{picture}\n{}</figure>", id(anchor), self.caption(anchor, text))
+            Block::Figure(shown, anchor, text) => {
+                let shown = picture(shown, &format!("{}. {}", anchor.heading(), Inline::plain(text)));
+                format!("<figure{}>{shown}\n{}</figure>", id(anchor), self.caption(anchor, text))
             }
-            Block::Statement(anchor, title, body) => {
-                let title = if title.is_empty() { String::new() } else { format!(" ({})", self.inlines(title)) };
-                let look = if anchor.kind.is_asserted() {
-                    " asserted"
-                } else if anchor.kind == Kind::SOLUTION {
-                    " aside"
-                } else {
-                    ""
-                };
-                format!(
-                    "<section class=\"statement {}{look}\"{}><strong class=\"lead\">{}{title}.</strong>\n{}\n</section>",
-                    anchor.kind.class(),
-                    id(anchor),
-                    anchor.heading(),
-                    self.blocks(body)
-                )
-            }
+            Block::Statement(anchor, title, body) => self.statement(anchor, title, body),
             Block::Checked(verdict, body) => format!(
                 "<div class=\"checked {}\"><span class=\"lead\">{}</span>\n{}\n</div>",
                 verdict.name(),

@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use serde_json::json;
 
+use super::width::width;
 use super::{Assets, slides};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Anchor, Block, Document, Inline, Kind, Math, Picture, Templates};
 use crate::notation::{command, escaped};
 
-/// A displayed formula with more signs than the first is shrunk if need be, and than the second broken into lines.
-const WIDE: [usize; 2] = [34, 150];
+/// A displayed formula with more signs than this is shrunk if need be.
+const WIDE: usize = 34;
+/// With more than this it would get too small, and is broken into lines.
+const VERY_WIDE: usize = 150;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
@@ -28,28 +31,27 @@ pub(super) struct Writer<'a> {
     labels: BTreeSet<String>,
     counters: BTreeMap<String, usize>,
     /// A footnote would be lost in a box or a title.
-    pub is_boxed: bool,
+    is_boxed: bool,
     fault: Option<Diagnostic>,
 }
 
 impl Layout {
     pub const NAMES: [(&'static str, Self); 3] =
         [("article", Self::Article), ("fragment", Self::Fragment), ("slides", Self::Slides)];
+
+    fn template(self) -> &'static str {
+        match self {
+            Self::Article => "article.tex",
+            Self::Fragment => "fragment.tex",
+            Self::Slides => "slides.tex",
+        }
+    }
 }
 
 fn formula(math: &Math) -> String {
     let lines = math.tex.lines().map(str::trim).filter(|line| !line.is_empty()).join("\n");
-    lines.chars().map(|c| (!c.is_ascii()).then(|| command(c)).flatten().unwrap_or_else(|| c.into())).collect()
-}
-
-/// About how many characters wide a formula is.
-pub(super) fn width(tex: &str) -> usize {
-    let signs = |text: &str| {
-        text.chars().map(|c| usize::from(!" {}_^".contains(c)) + usize::from("=+-<>".contains(c))).sum::<usize>()
-    };
-    let commands =
-        tex.split('\\').skip(1).map(|part| 1 + signs(part.trim_start_matches(|c: char| c.is_ascii_alphabetic())));
-    signs(tex.split('\\').next().unwrap_or_default()) + commands.sum::<usize>()
+    let portable = |c: char| if c.is_ascii() { c.into() } else { command(c).unwrap_or_else(|| c.into()) };
+    lines.chars().map(portable).collect()
 }
 
 fn label(anchor: &Anchor) -> String {
@@ -98,22 +100,25 @@ impl Writer<'_> {
 
     pub fn boxed(&mut self, parts: &[Inline]) -> String {
         self.is_boxed = true;
-        (self.inlines(parts).trim().to_string(), self.is_boxed = false).0
+        let text = self.inlines(parts);
+        self.is_boxed = false;
+        text.trim().to_string()
     }
 
     /// What makes TeX's counter give the anchor's number, where it would not by itself.
     fn counted(&mut self, anchor: &Anchor, text: String) -> String {
+        if anchor.number.is_empty() {
+            return text;
+        }
         let name = anchor.kind.class();
-        let count = self.counters.entry(name.clone()).or_default();
-        match anchor.number.parse::<usize>() {
-            _ if anchor.number.is_empty() => text,
-            Ok(number) if std::mem::replace(count, number) + 1 == number => text,
-            Ok(number) => format!("\\setcounter{{{name}}}{{{}}}\n{text}", number - 1),
-            Err(_) => format!(
+        let Ok(number) = anchor.number.parse::<usize>() else {
+            return format!(
                 "{{\\def\\the{name}{{{0}}}\\def\\theH{name}{{{0}}}%\n{text}\\addtocounter{{{name}}}{{-1}}}}",
                 anchor.number
-            ),
-        }
+            );
+        };
+        let last = self.counters.insert(name.clone(), number).unwrap_or(0);
+        if last + 1 == number { text } else { format!("\\setcounter{{{name}}}{{{}}}\n{text}", number - 1) }
     }
 
     /// A figure or a table, which stays where it is written.
@@ -129,14 +134,14 @@ impl Writer<'_> {
 
     fn display(&mut self, math: &Math, anchor: Option<&Anchor>) -> String {
         let (tex, has_rows) = (formula(math), math.tex.contains(r"\\"));
-        let fitted = if width(&tex) > WIDE[0] {
+        let fitted = if width(&tex) > WIDE {
             format!(r"\fitted{}{{$\displaystyle {tex}$}}", if anchor.is_some() { "[.9]" } else { "" })
         } else {
             tex.clone()
         };
         match anchor {
             Some(anchor) => self.counted(anchor, environment("equation", &label(anchor), &fitted)),
-            None if width(&tex) > WIDE[1] && !has_rows && !tex.contains(r"\left") => {
+            None if width(&tex) > VERY_WIDE && !has_rows && !tex.contains(r"\left") => {
                 environment("center", "", &format!(r"$\displaystyle {tex}$"))
             }
             None => format!(r"\[ {fitted} \]"),
@@ -150,7 +155,7 @@ impl Writer<'_> {
                 if *extension == "svg" {
                     let fault =
                         Diagnostic::new(Code::Markup, "LaTeX cannot show an SVG file").hint("save the picture as PNG");
-                    self.fault.get_or_insert(Diagnostic { place: anchor.place.clone(), ..fault });
+                    self.fault.get_or_insert(anchor.blame(fault));
                 }
                 let address = self.assets.add(anchor, extension, content.to_vec());
                 format!(r"\includegraphics[width=.8\linewidth,height=.5\textheight,keepaspectratio]{{{address}}}")
@@ -187,26 +192,18 @@ impl Writer<'_> {
             Block::Display(math, anchor) => self.display(math, anchor.as_ref()),
             Block::Quote(inside) => environment("quote", "", &self.blocks(inside)),
             Block::List(first, items) => {
-                let mark = |index: usize| {
-                    first
-                        .filter(|first| *first != 1)
-                        .map(|first| format!("[{}.]", first + index as u64))
-                        .unwrap_or_default()
+                let mark = |index: u64| match first {
+                    None | Some(1) => String::new(),
+                    Some(first) => format!("[{}.]", first + index),
                 };
-                let items = items
-                    .iter()
-                    .enumerate()
-                    .map(|(index, item)| format!(r"  \item{} {}", mark(index), self.blocks(item)))
-                    .join("\n");
+                let item = |(item, index): (&Vec<Block>, u64)| format!(r"  \item{} {}", mark(index), self.blocks(item));
+                let items = items.iter().zip(0..).map(item).join("\n");
                 environment(if first.is_some() { "enumerate" } else { "itemize" }, "", &items)
             }
             Block::Code(code) => {
                 let line = |line: &str| {
-                    format!(
-                        r"\mbox{{}}{}{}\par",
-                        "~".repeat(line.len() - line.trim_start().len()),
-                        escaped(line.trim()).replace("  ", " ~")
-                    )
+                    let indent = "~".repeat(line.len() - line.trim_start().len());
+                    format!(r"\mbox{{}}{indent}{}\par", escaped(line.trim()).replace("  ", " ~"))
                 };
                 environment("typed", "", &code.trim_end().lines().map(line).join("\n"))
             }
@@ -244,8 +241,8 @@ pub fn latex(
     assets: &mut Assets,
     templates: &Templates,
 ) -> Result<String, Diagnostic> {
-    let (mut document, mut labels, mut kinds) =
-        (document.for_medium(layout == Layout::Slides), BTreeSet::new(), Vec::new());
+    let mut document = document.for_medium(layout == Layout::Slides);
+    let (mut labels, mut kinds) = (BTreeSet::new(), Vec::new());
     Block::each(&mut document.blocks, &mut |block| {
         let anchor = block.anchor_mut().filter(|anchor| layout != Layout::Slides || anchor.kind != Kind::SECTION);
         kinds.extend(anchor.as_ref().map(|anchor| anchor.kind));
@@ -259,11 +256,23 @@ pub fn latex(
     let [title, subtitle, author, date] =
         [&document.title, &document.subtitle, &document.author, &document.date].map(|line| writer.boxed(line));
     let is_latin = |text: &&String| text.chars().all(|c| c < '\u{180}' || "‘’“”–—…".contains(c));
-    let statement = |kind: Kind| json!({ "environment": kind.class(), "name": kind.name, "asserted": kind.is_asserted(), "numbered": kind != Kind::SOLUTION });
+    let statement = |kind: Kind| {
+        json!({
+            "environment": kind.class(),
+            "name": kind.name,
+            "asserted": kind.is_asserted(),
+            "numbered": kind != Kind::SOLUTION,
+        })
+    };
+    let statements = Kind::STATEMENTS.into_iter().filter(|kind| kinds.contains(kind) && *kind != Kind::PROOF);
     let data = json!({
-        "statements": Kind::STATEMENTS.into_iter().filter(|kind| kinds.contains(kind) && *kind != Kind::PROOF).map(statement).collect_vec(),
+        "statements": statements.map(statement).collect_vec(),
         "latin": ([&title, &subtitle, &author, &date, &body].iter().all(is_latin)),
-        "title": title, "subtitle": subtitle, "author": author, "date": date, "body": body,
+        "title": title,
+        "subtitle": subtitle,
+        "author": author,
+        "date": date,
+        "body": body,
     });
-    writer.fault.map_or_else(|| templates.fill(&format!("{}.tex", Layout::NAMES[layout as usize].0), &data), Err)
+    writer.fault.map_or_else(|| templates.fill(layout.template(), &data), Err)
 }

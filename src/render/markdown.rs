@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Assets;
+use super::{Assets, mark};
 use crate::document::{Align, Anchor, Block, Document, Inline, Picture, Table};
-use crate::proof::Verdict;
 
 struct Writer<'a> {
     assets: &'a mut Assets,
@@ -28,11 +27,17 @@ fn on_one_line(tex: &str) -> String {
     tex.split_whitespace().join(" ").replace(r"\operatorname*", r"\mathrm").replace(r"\operatorname", r"\mathrm")
 }
 
+fn display(tex: &str) -> String {
+    if is_fragile(tex) { format!("```math\n{tex}\n```") } else { format!("$${tex}$$") }
+}
+
 fn escaped(text: &str) -> String {
-    text.replace(char::is_control, " ")
-        .chars()
-        .flat_map(|c| "\\`*_[]<>|$#&~".contains(c).then_some('\\').into_iter().chain([c]))
-        .collect()
+    let escape = |c: char| match c {
+        _ if c.is_control() => " ".into(),
+        _ if "\\`*_[]<>|$#&~".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
 }
 
 /// More backticks than the text has in a row.
@@ -124,7 +129,11 @@ impl Writer<'_> {
             .map(|row| format!("| {} |", row.iter().map(|cell| self.inlines(cell)).join(" | ")))
             .collect_vec();
         self.in_table = false;
-        let rule = |align: &Align| ["---", ":-:", "--:"][*align as usize];
+        let rule = |align: &Align| match align {
+            Align::Left => "---",
+            Align::Center => ":-:",
+            Align::Right => "--:",
+        };
         lines.insert(1, format!("|{}|", table.columns.iter().map(rule).join("|")));
         lines.join("\n")
     }
@@ -139,29 +148,20 @@ impl Writer<'_> {
 
     /// Puts some words in front of the first paragraph, or in a paragraph before all else.
     fn led(&mut self, lead: &str, body: &[Block]) -> String {
-        format!(
-            "{lead}{}{}",
-            if matches!(body.first(), Some(Block::Paragraph(_))) { " " } else { "\n\n" },
-            self.blocks(body)
-        )
+        let gap = if matches!(body.first(), Some(Block::Paragraph(_))) { " " } else { "\n\n" };
+        format!("{lead}{gap}{}", self.blocks(body))
     }
 
     fn block(&mut self, block: &Block) -> String {
         match block {
             Block::Heading(level, anchor, title) => {
-                format!(
-                    "{}{} {}",
-                    target(anchor),
-                    "#".repeat((level + 1).min(6)),
-                    format!("{} {}", anchor.number, self.inlines(title)).trim()
-                )
+                let title = format!("{} {}", anchor.number, self.inlines(title));
+                format!("{}{} {}", target(anchor), "#".repeat((level + 1).min(6)), title.trim())
             }
             Block::Paragraph(text) => self.paragraph(text),
-            Block::Display(math, anchor) => {
-                let math = on_one_line(&math.tex)
-                    + &anchor.iter().map(|anchor| format!(r" \qquad (\text{{{}}})", anchor.number)).join("");
-                anchor.iter().map(target).join("")
-                    + &if is_fragile(&math) { format!("```math\n{math}\n```") } else { format!("$${math}$$") }
+            Block::Display(math, None) => display(&on_one_line(&math.tex)),
+            Block::Display(math, Some(anchor)) => {
+                target(anchor) + &display(&format!(r"{} \qquad (\text{{{}}})", on_one_line(&math.tex), anchor.number))
             }
             Block::Quote(inside) => indented(&self.blocks(inside), "> ", "> "),
             Block::List(first, items) => {
@@ -174,12 +174,9 @@ impl Writer<'_> {
             }
             Block::Code(code) => format!("{0}\n{1}\n{0}", fence(code, 3), code.trim_end()),
             Block::Rule => "***".into(),
-            Block::Table(table, caption) => {
-                caption
-                    .iter()
-                    .map(|(anchor, text)| format!("{}{}\n\n", target(anchor), self.caption(anchor, text)))
-                    .join("")
-                    + &self.table(table)
+            Block::Table(table, None) => self.table(table),
+            Block::Table(table, Some((anchor, text))) => {
+                format!("{}{}\n\n{}", target(anchor), self.caption(anchor, text), self.table(table))
             }
             Block::Figure(picture, anchor, text) => {
                 let address = match picture {
@@ -203,10 +200,6 @@ impl Writer<'_> {
     fn blocks(&mut self, blocks: &[Block]) -> String {
         blocks.iter().map(|block| self.block(block).trim_end().to_string()).join("\n\n")
     }
-}
-
-pub(super) fn mark(verdict: Verdict) -> &'static str {
-    ["✓", "?", "✗"][verdict as usize]
 }
 
 pub fn markdown(document: &Document, assets: &mut Assets) -> String {

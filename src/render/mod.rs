@@ -8,6 +8,7 @@ mod markdown;
 mod slides;
 mod tabular;
 mod terminal;
+mod width;
 
 pub use assets::{Assets, SOLUTION_PREFIX};
 pub use data::{csv, document, json, undecided_json};
@@ -15,3 +16,13 @@ pub use html::html;
 pub use latex::{Layout, latex};
 pub use markdown::markdown;
 pub use terminal::{diagnostic, terminal, warning};
+
+use crate::proof::Verdict;
+
+fn mark(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Proved => "✓",
+        Verdict::Undecided => "?",
+        Verdict::Refuted => "✗",
+    }
+}

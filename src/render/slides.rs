@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::latex::width;
+use super::width::length;
 use crate::document::{Block, Document, Inline, Kind, Picture, Table};
 
 /// The lines on a slide, and the characters on a line. A slide that still runs over is shrunk.
@@ -16,14 +16,8 @@ pub struct Frame {
 }
 
 fn lines(text: &[Inline]) -> f64 {
-    let length = |part: &Inline| {
-        if let Inline::Math(math) = part {
-            width(&math.tex) * 5 / 4
-        } else {
-            Inline::plain(std::slice::from_ref(part)).chars().count()
-        }
-    };
-    (text.iter().map(length).sum::<usize>() as f64 / LINE).ceil()
+    let room = |part: &Inline| if matches!(part, Inline::Math(_)) { length(part) * 5 / 4 } else { length(part) };
+    (text.iter().map(room).sum::<usize>() as f64 / LINE).ceil()
 }
 
 fn height(block: &Block) -> f64 {
@@ -47,26 +41,28 @@ fn height(block: &Block) -> f64 {
     }
 }
 
-/// Groups blocks into runs that fit. A sentence stays with what it leads to, and a statement with its proof.
+/// A sentence stays with what it leads to, and a statement with its proof.
+fn leads_to(last: &[Block], next: &[Block]) -> bool {
+    match next.first() {
+        Some(Block::Statement(anchor, ..)) => anchor.kind == Kind::PROOF,
+        Some(Block::Display(..) | Block::List(..) | Block::Table(_, None) | Block::Checked(..)) => {
+            matches!(last.last(), Some(Block::Paragraph(_)))
+        }
+        _ => false,
+    }
+}
+
+fn joined(runs: Vec<Vec<Block>>, when: impl Fn(&[Block], &[Block]) -> bool) -> Vec<Vec<Block>> {
+    runs.into_iter()
+        .coalesce(|last, next| if when(&last, &next) { Ok([last, next].concat()) } else { Err((last, next)) })
+        .collect()
+}
+
+/// Groups blocks into runs that fit.
 fn fitting(blocks: Vec<Block>, room: f64) -> Vec<Vec<Block>> {
-    let is_led = |last: &[Block], next: &[Block]| {
-        matches!(next.first(), Some(Block::Statement(anchor, ..)) if anchor.kind == Kind::PROOF)
-            || matches!(
-                (last.last(), next.first()),
-                (
-                    Some(Block::Paragraph(_)),
-                    Some(Block::Display(..) | Block::List(..) | Block::Table(_, None) | Block::Checked(..))
-                )
-            )
-    };
-    let join = |when: &dyn Fn(&[Block], &[Block]) -> bool, runs: Vec<Vec<Block>>| {
-        runs.into_iter()
-            .coalesce(|last, next| if when(&last, &next) { Ok([last, next].concat()) } else { Err((last, next)) })
-            .collect_vec()
-    };
-    let units = join(&is_led, blocks.into_iter().flat_map(divided).map(|block| vec![block]).collect());
+    let units = joined(blocks.into_iter().flat_map(divided).map(|block| vec![block]).collect(), leads_to);
     let within =
-        |room: f64| join(&|last, next| last.iter().chain(next).map(height).sum::<f64>() <= room, units.clone());
+        |room: f64| joined(units.clone(), |last, next| last.iter().chain(next).map(height).sum::<f64>() <= room);
     // The least room that needs no more slides, so that the last is not left nearly empty.
     let fullest = within(room);
     let tighter = (1..room as u8).map(|less| within(room - f64::from(less)));
@@ -112,23 +108,21 @@ pub fn frames(document: &Document) -> Vec<Frame> {
     let mut sections = vec![Frame { title: document.title.clone(), body: Vec::new() }];
     for block in &document.blocks {
         let last = sections.last_mut().expect("there is a first section");
-        let title = match block {
-            Block::Heading(_, anchor, title) if anchor.number.is_empty() => title.clone(),
+        let next = match block {
             Block::Heading(_, anchor, title) => {
-                [&[Inline::Text(format!("{} ", anchor.number))], title.as_slice()].concat()
+                let number = (!anchor.number.is_empty()).then(|| Inline::Text(format!("{} ", anchor.number)));
+                Frame { title: number.into_iter().chain(title.iter().cloned()).collect(), body: Vec::new() }
             }
-            Block::Rule => last.title.clone(),
-            Block::Statement(anchor, ..) if anchor.kind.prefix == "exr" && !last.body.is_empty() => {
-                let title = last.title.clone();
-                sections.push(Frame { title, body: vec![block.clone()] });
-                continue;
+            Block::Rule => Frame { title: last.title.clone(), body: Vec::new() },
+            Block::Statement(anchor, ..) if anchor.kind == Kind::EXERCISE && !last.body.is_empty() => {
+                Frame { title: last.title.clone(), body: vec![block.clone()] }
             }
             other => {
                 last.body.push(other.clone());
                 continue;
             }
         };
-        sections.push(Frame { title, body: Vec::new() });
+        sections.push(next);
     }
     let cut = |Frame { title, body }: Frame| {
         fitting(body, LINES).into_iter().map(move |body| Frame { title: title.clone(), body })

@@ -42,16 +42,13 @@ fn blocks(parts: &[Block]) -> String {
             Block::Rule | Block::Figure(..) => String::new(),
         };
         // A heading opens an entry, and a quotation belongs to what stands above it.
-        let is_close = matches!(part, Block::Quote(_)) || matches!(part, Block::Heading(..));
+        let gap = match part {
+            _ if index == 0 => "",
+            Block::Quote(_) | Block::Heading(..) => "\n",
+            _ => "\n\n",
+        };
         if !text.is_empty() {
-            out += if index == 0 {
-                ""
-            } else if is_close {
-                "\n"
-            } else {
-                "\n\n"
-            };
-            out += &text;
+            out.extend([gap, &text]);
         }
     }
     out
@@ -81,5 +78,6 @@ fn message(level: Level<'_>, fault: &Diagnostic, colored: bool) -> String {
     if let Some(hint) = &fault.hint {
         group = group.element(Level::HELP.with_name("hint").message(hint));
     }
-    if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group]) + "\n"
+    let renderer = if colored { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group]) + "\n"
 }
