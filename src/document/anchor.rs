@@ -124,12 +124,49 @@ fn fault(anchor: &Anchor, message: String, hint: &str) -> Diagnostic {
     anchor.blame(Diagnostic::new(Code::Markup, message).hint(hint))
 }
 
+/// The anchors by their labels in lower case.
+type Labels = BTreeMap<String, Anchor>;
+
+/// The anchor that a reference means.
+fn target(cited: &Anchor, hidden: bool, labels: &Labels) -> Result<Anchor, Diagnostic> {
+    let label = cited.label.as_deref().unwrap_or_default();
+    let Some(anchor) = labels.get(&label.to_lowercase()) else {
+        let distance = |known: &&String| strsim::levenshtein(known, label);
+        let hint = match labels.keys().filter(|known| distance(known) <= 3).min_by_key(distance) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => "label it with {#NAME}, or with `#| label: NAME` in a block".into(),
+        };
+        return Err(fault(cited, format!("nothing has the label `{label}`"), &hint));
+    };
+    if anchor.in_solution && !hidden {
+        let message = format!("`{label}` is in a solution, which students do not see");
+        return Err(fault(cited, message, "refer to it from solutions only"));
+    }
+    Ok(anchor.clone())
+}
+
 impl Document {
-    /// Numbers all that has a number, and resolves the references. Solutions count apart, so
-    /// that leaving them out changes no number.
+    /// Numbers all that has a number, and resolves the references.
     pub fn number(&mut self, sections: bool) -> Vec<Diagnostic> {
-        let (mut counts, mut outline, mut labels, mut faults) =
-            (BTreeMap::new(), Vec::new(), BTreeMap::new(), Vec::new());
+        let mut faults = Vec::new();
+        self.count(sections);
+        let labels = self.labels(&mut faults);
+        walk(&mut self.blocks, false, &mut |block, hidden| {
+            let mut resolve = |part: &mut Inline| {
+                let Inline::Reference(cited, _) = part else { return };
+                match target(cited, hidden, &labels) {
+                    Ok(anchor) => *cited = anchor,
+                    Err(fault) => faults.push(fault),
+                }
+            };
+            block.texts_mut().into_iter().for_each(|text| Inline::each(text, &mut resolve));
+        });
+        faults
+    }
+
+    /// Solutions count apart, so that leaving them out changes no number.
+    fn count(&mut self, sections: bool) {
+        let (mut counts, mut outline) = (BTreeMap::new(), Vec::new());
         walk(&mut self.blocks, false, &mut |block, hidden| {
             if let Block::Heading(level, anchor, title) = block {
                 anchor.title = Inline::plain(title);
@@ -147,42 +184,20 @@ impl Document {
                 let count = counts.entry((anchor.kind.prefix, hidden)).and_modify(|count| *count += 1).or_insert(1);
                 anchor.number = format!("{}{count}", if hidden { "S" } else { "" });
             }
-            if let Some(label) = &anchor.label
-                && labels.insert(label.to_lowercase(), (anchor.clone(), hidden)).is_some()
+        });
+    }
+
+    fn labels(&mut self, faults: &mut Vec<Diagnostic>) -> Labels {
+        let mut labels = Labels::new();
+        Block::each(&mut self.blocks, &mut |block| {
+            if let Some(anchor) = block.anchor_mut()
+                && let Some(label) = &anchor.label
+                && labels.insert(label.to_lowercase(), anchor.clone()).is_some()
             {
-                faults.push(fault(
-                    anchor,
-                    format!("the label `{label}` is used twice"),
-                    "give each thing its own label",
-                ));
+                let message = format!("the label `{label}` is used twice");
+                faults.push(fault(anchor, message, "give each thing its own label"));
             }
         });
-        walk(&mut self.blocks, false, &mut |block, hidden| {
-            let mut resolve = |part: &mut Inline| {
-                let Inline::Reference(cited, _) = part else { return };
-                let label = cited.label.clone().unwrap_or_default();
-                match labels.get(&label.to_lowercase()) {
-                    Some((_, true)) if !hidden => faults.push(fault(
-                        cited,
-                        format!("`{label}` is in a solution, which students do not see"),
-                        "refer to it from solutions only",
-                    )),
-                    Some((anchor, _)) => *cited = anchor.clone(),
-                    None => {
-                        let nearest = labels
-                            .keys()
-                            .filter(|known| strsim::levenshtein(known, &label) <= 3)
-                            .min_by_key(|known| strsim::levenshtein(known, &label));
-                        let hint = nearest.map_or_else(
-                            || "label it with {#NAME}, or with `#| label: NAME` in a block".into(),
-                            |known| format!("did you mean `{known}`?"),
-                        );
-                        faults.push(fault(cited, format!("nothing has the label `{label}`"), &hint));
-                    }
-                }
-            };
-            block.texts_mut().into_iter().for_each(|text| Inline::each(text, &mut resolve));
-        });
-        faults
+        labels
     }
 }

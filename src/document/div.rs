@@ -1,7 +1,5 @@
 //! Attributes in braces, and what a fenced div with them is.
 
-use itertools::Itertools;
-
 use super::{Block, Inline, Kind};
 use crate::diagnostic::{Code, Diagnostic, Place};
 
@@ -51,12 +49,18 @@ impl Attributes {
         Kind::STATEMENTS.into_iter().rev().find(|kind| labelled == Some(*kind) || self.classes.contains(&kind.class()))
     }
 
-    /// Whether the content is for slides, if a format is named.
-    fn for_slides(&self, visible: bool) -> Option<bool> {
-        let (format, when) = self
-            .value("when-format")
-            .map(|format| (format, true))
-            .or(self.value("unless-format").map(|format| (format, false)))?;
+    /// Whether a div of this class is for the slides alone or for all but them, if it is either.
+    fn for_slides(&self, class: &str) -> Option<bool> {
+        let visible = match class {
+            "notes" => return Some(false),
+            "content-visible" => true,
+            "content-hidden" => false,
+            _ => return None,
+        };
+        let (format, when) = match self.value("when-format") {
+            Some(format) => (format, true),
+            None => (self.value("unless-format")?, false),
+        };
         ["beamer", "slides", "revealjs"].contains(&format).then_some(when == visible)
     }
 
@@ -65,14 +69,16 @@ impl Attributes {
         if let Some(kind) = self.kind() {
             let label = self.label.as_deref().map(|label| checked_label(label, kind)).transpose()?;
             let title = match body.first().cloned() {
-                Some(Block::Heading(_, _, title)) => (body.remove(0), title).1,
+                Some(Block::Heading(_, _, title)) => {
+                    body.remove(0);
+                    title
+                }
                 _ => name,
             };
             return Ok(Block::Statement(kind.anchor(label, Some(place)), title, body));
         }
-        match self.classes.iter().map(String::as_str).collect_vec().as_slice() {
-            ["notes"] => Ok(Block::Only { slides: false, body }),
-            [class @ ("content-visible" | "content-hidden")] if let Some(slides) = self.for_slides(*class == "content-visible") => Ok(Block::Only { slides, body }),
+        match self.classes.as_slice() {
+            [class] if let Some(slides) = self.for_slides(class) => Ok(Block::Only { slides, body }),
             [class] if class.starts_with("callout-") => {
                 if let Some(Block::Heading(_, _, title)) = body.first().cloned() {
                     body[0] = Block::Paragraph(vec![Inline::Strong(title)]);
@@ -80,10 +86,12 @@ impl Attributes {
                 Ok(Block::Quote(body))
             }
             // Passing over a misspelt `solution` would show it to the students.
-            _ => Err(Diagnostic::new(Code::Markup, "this is not a known kind of div").hint(format!(
-                "the classes are {}, notes, callout-note, and content-visible or content-hidden with when-format=\"beamer\"",
-                Kind::STATEMENTS.map(Kind::class).join(", ")
-            ))),
+            _ => {
+                let kinds = Kind::STATEMENTS.map(Kind::class).join(", ");
+                let others = "notes, callout-note, and content-visible or content-hidden with when-format=\"beamer\"";
+                let fault = Diagnostic::new(Code::Markup, "this is not a known kind of div");
+                Err(fault.hint(format!("the classes are {kinds}, {others}")))
+            }
         }
     }
 }

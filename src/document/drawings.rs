@@ -66,12 +66,10 @@ pub fn plot(functions: &[(Expr, Label)], over: &Binding) -> Result<Plot, Stop> {
 pub fn layers(shape: &Shape, reads: impl Fn(usize, usize) -> Option<Vec<usize>>) -> Figure {
     let widths = [vec![shape.inputs.into()], shape.widths.clone(), vec![1.into()]].concat();
     let layer = |(position, width): (usize, &Integer)| {
-        let name = if position == 0 {
-            "input".into()
-        } else if position > shape.widths.len() {
-            "output".into()
-        } else {
-            format!("hidden {position}")
+        let name = match position {
+            0 => "input".into(),
+            _ if position > shape.widths.len() => "output".into(),
+            _ => format!("hidden {position}"),
         };
         let units = width.to_usize().unwrap_or(usize::MAX);
         let reads = (0..units.min(8)).map(|unit| reads(position.checked_sub(1)?, unit)).collect();
@@ -91,34 +89,33 @@ fn schematic() -> ([Expr; 2], Expr) {
 }
 
 fn pulse(design: &Design) -> Result<Figure, Stop> {
-    let (([a, b], gamma), over) = (schematic(), Binding::new(&Symbol::new("x"), Range::unit()));
-    let x = Expr::from(&over.symbol);
+    let ([a, b], gamma) = schematic();
+    let over = Binding::new(&Symbol::new("x"), Range::unit());
+    let (x, foot) = (Expr::from(&over.symbol), &a - &gamma);
     let unit = |kink: &Expr| (&(&x - kink) / &gamma).apply(Function::Relu);
-    let kinks = [(&a - &gamma, r"a - \gamma"), (a.clone(), "a"), (b.clone(), "b")];
-    let steps = [
-        ("ReLU", vec![(unit(&kinks[0].0), "")], 2),
-        ("ramp", vec![(&unit(&kinks[0].0) - &unit(&a), "")], 2),
-        (
-            "pulse",
-            vec![
-                (design.pulse.at(&x, &a, &b, &gamma), "u"),
-                (a.at_most(&x).and(&x.at_most(&b)), r"\mathbf{1}_{[a,b]}"),
-            ],
-            3,
-        ),
-    ];
-    let step = |(title, functions, ticks): (&str, Vec<(Expr, &str)>, usize)| {
-        let mut plot =
-            plot(&functions.into_iter().map(|(function, name)| (function, Label::formula(name))).collect_vec(), &over)?;
-        plot.x.ticks = kinks[..ticks].iter().map(|(kink, name)| (roughly(kink), Label::formula(name))).collect();
-        plot.y.label = typed_label(if title == "ReLU" { "value" } else { "" });
-        Ok(panel(title, Content::Plot(Plot { shaded: (plot.curves.len() == 2).then_some([0, 1]), ..plot })))
+    let ticks =
+        [(&foot, r"a - \gamma"), (&a, "a"), (&b, "b")].map(|(kink, name)| (roughly(kink), Label::formula(name)));
+    let step = |functions: &[(Expr, Label)], ticks: &[(f64, Label)]| {
+        let mut plot = plot(functions, &over)?;
+        plot.x.ticks = ticks.to_vec();
+        plot.y.label = Label::default();
+        Ok::<_, Stop>(plot)
     };
-    Ok(Figure { panels: steps.into_iter().map(step).collect::<Result<_, Stop>>()? })
+    let mut relu = step(&[(unit(&foot), Label::default())], &ticks[..2])?;
+    relu.y.label = typed_label("value");
+    let ramp = step(&[(&unit(&foot) - &unit(&a), Label::default())], &ticks[..2])?;
+    let compared = [
+        (design.pulse.at(&x, &a, &b, &gamma), Label::formula("u")),
+        (a.at_most(&x).and(&x.at_most(&b)), Label::formula(r"\mathbf{1}_{[a,b]}")),
+    ];
+    let pulse = Plot { shaded: Some([0, 1]), ..step(&compared, &ticks)? };
+    let steps = [("ReLU", relu), ("ramp", ramp), ("pulse", pulse)];
+    Ok(Figure { panels: steps.map(|(title, plot)| panel(title, Content::Plot(plot))).into() })
 }
 
 fn bump(design: &Design) -> Result<Figure, Stop> {
-    let ((side, gamma), over) = (schematic(), ["x", "y"].map(|name| Binding::new(&Symbol::new(name), Range::unit())));
+    let (side, gamma) = schematic();
+    let over = ["x", "y"].map(|name| Binding::new(&Symbol::new(name), Range::unit()));
     let point = over.each_ref().map(|binding| Expr::from(&binding.symbol));
     let sum = Expr::sum(point.iter().map(|x| design.pulse.at(x, &side[0], &side[1], &gamma)));
     let steps = [
@@ -127,10 +124,8 @@ fn bump(design: &Design) -> Result<Figure, Stop> {
         ("clip", design.pulse.bump(&point, &[side.clone(), side], &gamma)),
     ];
     let step = |(title, function): (&str, Expr)| {
-        Ok(panel(
-            title,
-            Content::Surface(Surface { axes: ["x", "y", ""].map(Label::formula), faces: faces(&function, &over)? }),
-        ))
+        let surface = Surface { axes: ["x", "y", ""].map(Label::formula), faces: faces(&function, &over)? };
+        Ok(panel(title, Content::Surface(surface)))
     };
     Ok(Figure { panels: steps.into_iter().map(step).collect::<Result<_, Stop>>()? })
 }
@@ -139,16 +134,14 @@ fn functions(design: &Design) -> Result<Figure, Stop> {
     let x = [Expr::from(&design.target.inputs[0])];
     let three =
         [(design.target.function.clone(), "g"), (design.staircase(&x), "h"), (design.output(&x).ok_or(TOO_FINE)?, "f")];
-    Ok(alone(Content::Plot(plot(
-        &three.map(|(function, name)| (function, Label::formula(name))),
-        &design.target.cube()[0],
-    )?)))
+    let labelled = three.map(|(function, name)| (function, Label::formula(name)));
+    Ok(alone(Content::Plot(plot(&labelled, &design.target.cube()[0])?)))
 }
 
 /// Each shade is the largest error at the corners of its square, and each square lies in one cell.
 fn error_map(design: &Design, cells: usize) -> Figure {
-    let (split, inputs) =
-        (PIXELS.div_ceil(cells).min(if cells > PIXELS / 2 { 1 } else { PIXELS }), &design.target.inputs);
+    let inputs = &design.target.inputs;
+    let split = if cells > PIXELS / 2 { 1 } else { PIXELS.div_ceil(cells) };
     let at =
         |point: [f64; 2], side: usize| sample(&design.target.function, inputs, &point.map(|steps| steps / side as f64));
     let table = |count: usize, value: &dyn Fn(usize, usize) -> f64| {
@@ -173,8 +166,8 @@ impl Drawing {
         [("pulse", Self::Pulse), ("bump", Self::Bump), ("error", Self::Error), ("layers", Self::Layers)];
 
     pub fn of(self, design: &Design) -> Result<Figure, Stop> {
-        let (cells, inputs) =
-            (design.cells.to_usize().filter(|cells| *cells <= MOST_CELLS).ok_or(TOO_FINE), design.dimension());
+        let cells = design.cells.to_usize().filter(|cells| *cells <= MOST_CELLS).ok_or(TOO_FINE);
+        let inputs = design.dimension();
         let reads = |layer: usize, unit: usize| match layer {
             _ if design.activation == Activation::Threshold => None,
             0 => Some(vec![unit / 4 % inputs]),
@@ -211,6 +204,9 @@ impl Construction {
 impl Sweep {
     /// The errors and the size against the parameter.
     pub(super) fn figures(&self) -> Figures {
+        if self.rows.len() < 2 {
+            return Figures::new();
+        }
         let (name, parameter): (&str, fn(&Construction) -> f64) = match self.parameter {
             Parameter::Gamma => (r"\gamma", |row| row.lecture.design().gamma.to_f64()),
             Parameter::Cells => ("k", |row| row.lecture.design().cells.to_f64()),
@@ -225,42 +221,29 @@ impl Sweep {
                 .sorted_by(|a, b| a[0].total_cmp(&b[0]));
             Curve { label: Label::formula(name), strokes: vec![points.collect()], discrete: true }
         };
-        let error = |(norm, name): &(Norm, &str)| {
+        let error = |norm: Norm, name: &str| {
             curve(name, &|row| {
-                Some(row.norm(*norm).enclosure)
-                    .filter(|value| value.is_sharp(1))?
-                    .middle()
-                    .map(|middle| middle.to_f64())
+                let value = row.norm(norm).enclosure;
+                value.middle().filter(|_| value.is_sharp(1)).map(|middle| middle.to_f64())
             })
         };
         let errors = match self.rows[0].lecture.design().activation {
-            Activation::Threshold => [(Norm::TotalSup, r"\lVert f - g \rVert_\infty")].iter().map(error).collect(),
-            _ => [(Norm::TotalL1, r"\lVert f - g \rVert_1"), (Norm::NetworkL1, r"\lVert f - h \rVert_1")]
-                .iter()
-                .map(error)
-                .collect(),
+            Activation::Threshold => vec![error(Norm::TotalSup, r"\lVert f - g \rVert_\infty")],
+            _ => vec![error(Norm::TotalL1, r"\lVert f - g \rVert_1"), error(Norm::NetworkL1, r"\lVert f - h \rVert_1")],
         };
         let against = |title: &str, curves: Vec<Curve>| {
-            let x =
-                Axis { label: Label::formula(name), logarithmic: self.parameter != Parameter::Dim, ticks: Vec::new() };
-            panel(
-                "",
-                Content::Plot(Plot {
-                    x,
-                    y: Axis { label: typed_label(title), logarithmic: true, ticks: Vec::new() },
-                    curves,
-                    ..Plot::default()
-                }),
-            )
+            let axis = |label, logarithmic| Axis { label, logarithmic, ticks: Vec::new() };
+            let (x, y) = (axis(Label::formula(name), self.parameter != Parameter::Dim), axis(typed_label(title), true));
+            panel("", Content::Plot(Plot { x, y, curves, ..Plot::default() }))
         };
-        let size = curve("", &|row| Some(row.lecture.design().shape().neurons().to_f64()));
-        let panels = [
-            (self.parameter != Parameter::Dim).then(|| against("error", errors)),
-            (self.parameter != Parameter::Gamma).then(|| against("hidden units", vec![size])),
-        ];
-        (self.rows.len() > 1)
-            .then(|| ("sweep", Figure { panels: panels.into_iter().flatten().collect() }))
-            .into_iter()
-            .collect()
+        let mut panels = Vec::new();
+        if self.parameter != Parameter::Dim {
+            panels.push(against("error", errors));
+        }
+        if self.parameter != Parameter::Gamma {
+            let size = curve("", &|row| Some(row.lecture.design().shape().neurons().to_f64()));
+            panels.push(against("hidden units", vec![size]));
+        }
+        Figures::from([("sweep", Figure { panels })])
     }
 }

@@ -22,8 +22,9 @@ impl Reader<'_> {
         let quotes = line.chars().take_while(|c| " >".contains(*c)).filter(|c| *c == '>').count();
         for (end, _) in self.excerpt.text[range.clone()].match_indices('\n') {
             let margin = typed.text[end + 1..].split(|c| !" >".contains(c)).next().unwrap_or_default();
-            let last = margin.match_indices('>').take(quotes).last().map(|(position, _)| end + position + 2);
-            last.inspect(|last| typed.blank(end..*last));
+            if let Some((last, _)) = margin.match_indices('>').take(quotes).last() {
+                typed.blank(end..end + last + 2);
+            }
         }
         let math = self.host.formula(&typed);
         self.noted(math, range)
@@ -108,7 +109,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Reads up to the end of the enclosing tag, or up to what `is_cut` makes a block of its own.
+    /// Reads up to the end of the enclosing tag, or with `is_cut` up to a displayed formula or a picture.
     pub fn inlines(&mut self, is_cut: bool) -> Vec<Inline> {
         let mut found = Vec::new();
         while let Some((event, range)) = self.peek() {

@@ -10,18 +10,33 @@ use crate::expr::Expr;
 use crate::grid::{Formula, Norm};
 use crate::network::Activation;
 use crate::number::{Direction, Rational};
-use crate::proof::{Lecture, Step};
+use crate::proof::{Fact, Lecture, Step};
 
 /// A bump's error is written as a formula up to this many inputs.
 const MOST_INPUTS: usize = 5;
 
 impl Style {
+    /// One case of a formula. The only one has no condition.
+    pub(super) fn formula_case(self, when: &Expr, value: &Expr) -> Data {
+        json!({ "when": (!when.is(1)).then(|| self.condition(when)), "value": self.expr(value) })
+    }
+
     fn formula(self, formula: &Formula) -> Vec<Data> {
-        formula.cases.iter().map(|case| json!({ "when": (!case.when.is(1)).then(|| self.condition(&case.when)), "value": self.expr(&case.result) })).collect()
+        formula.cases.iter().map(|case| self.formula_case(&case.when, &case.result)).collect()
     }
 
     fn advice(self, advice: &Advice) -> Data {
-        json!({ "flag": advice.parameter.name(), "value": if advice.parameter == Parameter::Rho { Self { tex: false, ..self }.decimal_first(&advice.value) } else { advice.value.to_string() } })
+        let value = match advice.parameter {
+            Parameter::Rho => Self { tex: false, ..self }.decimal_first(&advice.value),
+            _ => advice.value.to_string(),
+        };
+        json!({ "flag": advice.parameter.name(), "value": value })
+    }
+
+    fn advised(self, fact: &Fact, construction: &Construction, step: Step) -> Data {
+        let mut data = self.fact(fact);
+        data["advice"] = construction.advice(step).iter().map(|advice| self.advice(advice)).collect();
+        data
     }
 
     fn design(self, lecture: &Lecture) -> Data {
@@ -44,20 +59,24 @@ impl Style {
     fn setting(self, construction: &Construction) -> Data {
         let lecture = &construction.lecture;
         let inputs = &lecture.design().target.inputs;
-        let ends = || {
-            format!(
-                "{}, {}, {}",
-                self.symbols(&inputs[..1]),
-                if self.tex { r"\dots" } else { "..." },
-                self.symbols(&inputs[inputs.len() - 1..])
-            )
+        let options = &construction.options;
+        let named = match inputs.len() {
+            ..=4 => self.symbols(inputs),
+            count => {
+                let dots = if self.tex { r"\dots" } else { "..." };
+                format!("{}, {dots}, {}", self.symbols(&inputs[..1]), self.symbols(&inputs[count - 1..]))
+            }
         };
         json!({
             "target": self.term(&construction.written.term),
-            "inputs": if inputs.len() > 4 { ends() } else { self.symbols(inputs) },
+            "inputs": named,
             "rho": lecture.rho.as_ref().map(|rho| self.decimal_first(rho)),
             "example_rho": Lecture::EXAMPLE_RHO,
-            "given": { "rho": construction.options.rho.is_some(), "cells": construction.options.cells.is_some(), "gamma": construction.options.gamma.is_some() },
+            "given": {
+                "rho": options.rho.is_some(),
+                "cells": options.cells.is_some(),
+                "gamma": options.gamma.is_some(),
+            },
         })
     }
 
@@ -69,24 +88,21 @@ impl Style {
     /// With `derived`, also the formulas in γ, which only a full derivation shows.
     pub(super) fn construction(self, construction: &Construction, derived: bool) -> Data {
         let (lecture, design) = (&construction.lecture, construction.lecture.design());
-        let step = |step: &Step| {
-            let mut data = self.fact(lecture.fact(*step));
-            data["advice"] = construction.advice(*step).iter().map(|advice| self.advice(advice)).collect();
-            (step.name().to_string(), data)
-        };
+        let step = |step: &Step| (step.name().to_string(), self.advised(lecture.fact(*step), construction, *step));
         let steps: Map<String, Data> = Step::all(design.activation).iter().map(step).collect();
         let norms: Map<String, Data> = Norm::all(design.activation)
             .iter()
             .map(|norm| (norm.name().to_string(), json!(self.value(&construction.norm(*norm)))))
             .collect();
         let (eps, grid_bound) = (Value::of(&lecture.eps, 40), lecture.grid_bound());
+        let compared = |bound: &Value| json!({ "value": self.value(bound), "chain": self.against(bound, &eps) });
         let mut data = json!({
             "setting": self.setting(construction),
             "design": self.design(lecture),
             "steps": steps,
             "norms": norms,
             "verdict": lecture.verdict().name(),
-            "grid_bound": grid_bound.as_ref().map(|bound| json!({ "value": self.value(bound), "chain": self.against(bound, &eps) })),
+            "grid_bound": grid_bound.as_ref().map(compared),
         });
         if design.activation == Activation::Relu {
             let network_bound = construction.norm(Norm::AlphaSum).times(&construction.norm(Norm::BumpL1));
@@ -97,10 +113,10 @@ impl Style {
             let solved =
                 (design.dimension() <= MOST_INPUTS).then(|| solve_for_gamma(lecture, construction.digits())).flatten();
             data["pulse_formula"] = json!(construction.pulse_formula().map(|formula| self.formula(&formula)));
-            data["bump_formula"] =
-                json!(solved.map(
-                    |(formula, largest)| json!({ "cases": self.formula(&formula), "largest": self.value(&largest) })
-                ));
+            data["bump_formula"] = solved.map_or(
+                Data::Null,
+                |(formula, largest)| json!({ "cases": self.formula(&formula), "largest": self.value(&largest) }),
+            );
         }
         data
     }
@@ -128,18 +144,16 @@ impl Style {
             ("proof", tuning.proof.as_ref()),
             ("measured", tuning.measured.as_ref()),
         ];
-        let mut hypothesis = self.fact(recipe.fact(Step::Lipschitz));
-        hypothesis["advice"] =
-            tuning.construction.advice(Step::Lipschitz).iter().map(|advice| self.advice(advice)).collect();
         json!({
             "setting": self.setting(&tuning.construction),
             "design": self.design(recipe),
-            "hypothesis": hypothesis,
+            "hypothesis": self.advised(recipe.fact(Step::Lipschitz), &tuning.construction, Step::Lipschitz),
             "designs": designs.map(|(name, tuned)| self.tuned(name, tuned, recipe)),
         })
     }
 
     pub(super) fn sweep(self, sweep: &Sweep) -> Data {
-        json!({ "parameter": sweep.parameter.name(), "rows": sweep.rows.iter().map(|row| self.construction(row, false)).collect_vec() })
+        let rows = sweep.rows.iter().map(|row| self.construction(row, false)).collect_vec();
+        json!({ "parameter": sweep.parameter.name(), "rows": rows })
     }
 }

@@ -51,6 +51,13 @@ pub(super) fn is_inline(event: &Event<'_>) -> bool {
     }
 }
 
+/// Takes the `{…}` from the start of a text.
+fn attributes_before(text: &mut [Inline]) -> Attributes {
+    let Some(Inline::Text(first)) = text.first_mut() else { return Attributes::default() };
+    let end = first.find('}').filter(|_| first.starts_with('{'));
+    end.map(|end| Attributes::read(first.drain(..=end).as_str())).unwrap_or_default()
+}
+
 /// Takes the `{…}` from the end of a text.
 fn attributes_after(text: &mut [Inline]) -> Attributes {
     let Some(Inline::Text(last)) = text.last_mut() else { return Attributes::default() };
@@ -73,7 +80,9 @@ impl<'a> Reader<'a> {
 
     /// The next event, unless it ends the enclosing tag.
     pub fn next(&mut self) -> Option<&'a (Event<'a>, Range<usize>)> {
-        self.peek().filter(|next| !matches!(next.0, Event::End(_))).inspect(|_| self.position += 1)
+        let next = self.peek().filter(|next| !matches!(next.0, Event::End(_)))?;
+        self.position += 1;
+        Some(next)
     }
 
     /// Moves past the end of the enclosing tag, and gives the ranges of the text on the way.
@@ -93,27 +102,36 @@ impl<'a> Reader<'a> {
         texts
     }
 
+    fn note(&mut self, fault: Diagnostic, range: &Range<usize>) {
+        self.faults.push(fault.at(self.excerpt.place(range.clone())));
+    }
+
     pub fn noted<T>(&mut self, result: Result<T, Diagnostic>, range: &Range<usize>) -> Option<T> {
-        result.map_err(|fault| self.faults.push(fault.at(self.excerpt.place(range.clone())))).ok()
+        result.map_err(|fault| self.note(fault, range)).ok()
     }
 
     pub fn refuse(&mut self, range: &Range<usize>, message: impl Into<String>, hint: &str) {
-        self.noted::<()>(Err(Diagnostic::new(Code::Markup, message).hint(hint)), range);
+        self.note(Diagnostic::new(Code::Markup, message).hint(hint), range);
     }
 
     pub fn deeper<T: Default>(&mut self, range: &Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth == DEEPEST {
-            self.noted::<()>(Err(Diagnostic::new(Code::Limit, format!("this is nested more than {DEEPEST} deep")).hint("flatten it")), range);
+            let fault = Diagnostic::new(Code::Limit, format!("this is nested more than {DEEPEST} deep"));
+            self.note(fault.hint("flatten it"), range);
             self.position = self.events.len();
             return T::default();
         }
         self.depth += 1;
-        (read(self), self.depth -= 1).0
+        let found = read(self);
+        self.depth -= 1;
+        found
     }
 
     /// Reads the inside of the tag that has just begun.
     pub fn inside<T: Default>(&mut self, range: &Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
-        (self.deeper(range, read), self.leave()).0
+        let found = self.deeper(range, read);
+        self.leave();
+        found
     }
 
     fn children<T: Default>(&mut self, read: impl Fn(&mut Self) -> T) -> Vec<T> {
@@ -130,16 +148,13 @@ impl<'a> Reader<'a> {
         let mut blocks = Vec::new();
         loop {
             let mut text = self.inlines(true);
-            if let (Some(Block::Figure(_, anchor, _)), Some(Inline::Text(first))) =
-                (blocks.last_mut(), text.first_mut())
-                && let (true, Some(end)) = (first.starts_with('{'), first.find('}'))
+            if let Some(Block::Figure(_, anchor, _)) = blocks.last_mut()
+                && let Some(label) = attributes_before(&mut text).label
             {
-                let label = Attributes::read(first.drain(..=end).as_str()).label;
-                let range = anchor
-                    .place
-                    .as_ref()
-                    .map_or(0..0, |place| place.span.start - self.excerpt.start..place.span.end - self.excerpt.start);
-                *anchor = self.anchor(Kind::FIGURE, label.as_deref(), &range);
+                match checked_label(&label, Kind::FIGURE) {
+                    Ok(label) => anchor.label = Some(label),
+                    Err(fault) => self.faults.push(anchor.blame(fault)),
+                }
             }
             if text.iter().any(|part| !matches!(part, Inline::Text(text) if text.trim().is_empty())) {
                 blocks.push(Block::Paragraph(text));
@@ -148,7 +163,8 @@ impl<'a> Reader<'a> {
             self.position += 1;
             match (event, self.masks.get(&range.start)) {
                 (Event::Start(Tag::Image { dest_url, .. }), _) => {
-                    let (caption, picture) = (self.inside(range, Self::text), self.host.picture(dest_url));
+                    let caption = self.inside(range, Self::text);
+                    let picture = self.host.picture(dest_url);
                     let anchor = self.anchor(Kind::FIGURE, None, range);
                     blocks.extend(self.noted(picture, range).map(|picture| Block::Figure(picture, anchor, caption)));
                 }
@@ -170,10 +186,9 @@ impl<'a> Reader<'a> {
         let whole = lines.first().zip(lines.last()).map_or(0..0, |(first, last)| first.1.start..last.1.end);
         let mut content = self.excerpt.part(whole.clone());
         // The margins of a list or a quotation lie between the lines.
-        lines
-            .iter()
-            .tuple_windows()
-            .for_each(|(a, b)| content.blank(a.1.end.min(b.1.start) - whole.start..b.1.start - whole.start));
+        for ((_, line), (_, next)) in lines.iter().tuple_windows() {
+            content.blank(line.end.min(next.start) - whole.start..next.start - whole.start);
+        }
         match language.to_lowercase().as_str() {
             "pulsecheck" => self.host.script(content),
             "math" => self.formula(&whole).map(|math| Block::Display(math, None)).into_iter().collect(),
@@ -228,7 +243,11 @@ impl<'a> Reader<'a> {
             Tag::Table(alignments) => Block::Table(self.table(alignments), self.caption()),
             Tag::CodeBlock(kind) => return self.code(kind, range),
             Tag::Paragraph => return self.inside(range, Self::paragraph),
-            Tag::FootnoteDefinition(_) => return (self.leave(), Vec::new()).1,
+            Tag::FootnoteDefinition(_) => {
+                // Its text is read where it is referred to.
+                self.leave();
+                return Vec::new();
+            }
             _ => return self.html(range).into_iter().collect(),
         }]
     }
@@ -341,7 +360,8 @@ pub fn read(excerpt: &Excerpt, smart_quotes: bool, host: &mut dyn Host) -> (Vec<
             _ => {}
         }
     }
-    (reader.blocks(), reader.faults)
+    let blocks = reader.blocks();
+    (blocks, reader.faults)
 }
 
 /// Reads a title or a caption.

@@ -143,20 +143,16 @@ impl Style {
     }
 
     pub fn value(self, value: &Value) -> Number {
-        let (exact, within) =
-            (self.wieldy(value), format!("{} {}", self.sign("∈", r"\in"), self.interval(&value.enclosure)));
-        let upper = exact.clone().unwrap_or_else(|| self.end(&value.enclosure.upper, Direction::Up));
-        let is_plain = value.enclosure.lower == value.enclosure.upper;
-        Number {
-            is: exact.as_ref().map_or_else(
-                || within.clone(),
-                |exact| if is_plain { format!("= {exact}") } else { format!("= {exact} {within}") },
-            ),
-            alone: exact.clone().unwrap_or_else(|| self.interval(&value.enclosure)),
-            at_most: format!("{} {upper}", if exact.is_some() { "=" } else { self.sign("<=", r"\le") }),
-            upper,
-            exact: exact.is_some(),
-        }
+        let (enclosure, interval) = (&value.enclosure, self.interval(&value.enclosure));
+        let within = format!("{} {interval}", self.sign("∈", r"\in"));
+        let Some(exact) = self.wieldy(value) else {
+            let upper = self.end(&enclosure.upper, Direction::Up);
+            let at_most = format!("{} {upper}", self.sign("<=", r"\le"));
+            return Number { is: within, alone: interval, at_most, upper, exact: false };
+        };
+        let at_most = format!("= {exact}");
+        let is = if enclosure.lower == enclosure.upper { at_most.clone() } else { format!("{at_most} {within}") };
+        Number { is, alone: exact.clone(), at_most, upper: exact, exact: true }
     }
 
     /// A style with enough digits to show how two values differ.
@@ -177,26 +173,19 @@ impl Style {
     /// What follows a name in a chain that compares its value with a bound: `≤ 0.093 ≤ 1/10`.
     pub fn against(self, value: &Value, bound: &Value) -> String {
         let (style, signs) = (self.telling_apart(value, bound), value.against(bound));
-        let limit = |direction: Direction| {
-            style.wieldy(bound).unwrap_or_else(|| {
-                style.end(
-                    if direction == Direction::Up { &bound.enclosure.upper } else { &bound.enclosure.lower },
-                    direction,
-                )
-            })
-        };
+        let limit = |end: &Extended, direction| style.wieldy(bound).unwrap_or_else(|| style.end(end, direction));
         let exact = style.wieldy(value).map(|exact| format!("= {exact}"));
         if signs.within(Signs::NONPOSITIVE) {
             let first =
                 exact.or_else(|| (value.enclosure.upper < bound.enclosure.lower).then(|| style.value(value).at_most));
-            format!("{} {} {}", first.unwrap_or_default(), style.relation(Signs::NONPOSITIVE), limit(Direction::Up))
-                .trim()
-                .to_string()
+            let last =
+                format!("{} {}", style.relation(Signs::NONPOSITIVE), limit(&bound.enclosure.upper, Direction::Up));
+            first.into_iter().chain([last]).join(" ")
         } else if signs == Signs::POSITIVE {
             let first = exact.unwrap_or_else(|| {
                 format!("{} {}", style.relation(Signs::NONNEGATIVE), style.end(&value.enclosure.lower, Direction::Down))
             });
-            format!("{first} > {}", limit(Direction::Down))
+            format!("{first} > {}", limit(&bound.enclosure.lower, Direction::Down))
         } else {
             style.value(value).is
         }

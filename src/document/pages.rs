@@ -45,8 +45,16 @@ impl Style {
         let count = |outcome: Verdict| {
             reports.iter().flat_map(|report| &report.claims).filter(|claim| claim.outcome() == outcome).count()
         };
-        let script = |report: &Report| json!({ "definitions": self.definitions(&report.definitions), "claims": report.claims.iter().map(|claim| self.claim(claim)).collect_vec() });
-        json!({ "scripts": reports.iter().map(script).collect_vec(), "upheld": count(Verdict::Proved), "failed": count(Verdict::Refuted), "open": count(Verdict::Undecided) })
+        let script = |report: &Report| {
+            let claims = report.claims.iter().map(|claim| self.claim(claim)).collect_vec();
+            json!({ "definitions": self.definitions(&report.definitions), "claims": claims })
+        };
+        json!({
+            "scripts": reports.iter().map(script).collect_vec(),
+            "upheld": count(Verdict::Proved),
+            "failed": count(Verdict::Refuted),
+            "open": count(Verdict::Undecided),
+        })
     }
 
     pub fn answer(self, query: &Query, answer: &Answer, digits: Option<u32>) -> Data {
@@ -56,32 +64,46 @@ impl Style {
             "given": query.given.as_ref().map(|given| self.term(given)),
             "digits": digits,
         });
-        match answer {
-            Answer::Shape(shape) => data["shape"] = self.shape(shape),
-            Answer::Value(evaluation, stretches) => {
-                data["stretches"] = stretches.iter().map(|stretch| self.stretch(stretch)).collect();
-                match evaluation.outcome() {
-                    Outcome::Open(stop) => data["reason"] = literal(reason(stop)).into(),
-                    Outcome::Number(derived) => {
-                        let value = &derived.value;
-                        data["value"] = json!(self.value(value));
-                        data["formula"] = json!(
-                            value.formula.as_ref().filter(|formula| formula.is_writable()).map(ToString::to_string)
-                        );
-                        data["interval"] = json!(
-                            (value.enclosure.lower != value.enclosure.upper).then(|| self.interval(&value.enclosure))
-                        );
-                        data["short"] = (!value.enclosure.reaches(digits.unwrap_or(Effort::DIGITS))).into();
-                        data["premises"] = premises(&derived.premises).into();
-                    }
-                    Outcome::Cases(cases) => {
-                        let case = |case: &Case<Derived<_>>| json!({ "when": (!case.when.is(1)).then(|| self.condition(&case.when)), "value": self.expr(&case.result.value), "premises": premises(&case.result.premises) });
-                        data["cases"] = cases.iter().map(case).collect();
-                    }
-                }
+        let (evaluation, stretches) = match answer {
+            Answer::Value(evaluation, stretches) => (evaluation, stretches),
+            Answer::Shape(shape) => {
+                data["shape"] = self.shape(shape);
+                return data;
+            }
+        };
+        data["stretches"] = stretches.iter().map(|stretch| self.stretch(stretch)).collect();
+        match evaluation.outcome() {
+            Outcome::Open(stop) => data["reason"] = literal(reason(stop)).into(),
+            Outcome::Number(derived) => {
+                let (value, enclosure) = (&derived.value, &derived.value.enclosure);
+                let formula = value.formula.as_ref().filter(|formula| formula.is_writable());
+                data["value"] = json!(self.value(value));
+                data["formula"] = json!(formula.map(ToString::to_string));
+                data["interval"] = json!((enclosure.lower != enclosure.upper).then(|| self.interval(enclosure)));
+                data["short"] = (!enclosure.reaches(digits.unwrap_or(Effort::DIGITS))).into();
+                data["premises"] = premises(&derived.premises).into();
+            }
+            Outcome::Cases(cases) => {
+                let case = |case: &Case<Derived<_>>| {
+                    let mut data = self.formula_case(&case.when, &case.result.value);
+                    data["premises"] = premises(&case.result.premises).into();
+                    data
+                };
+                data["cases"] = cases.iter().map(case).collect();
             }
         }
         data
+    }
+}
+
+/// Whether there is a value, and to the digits that were asked for.
+fn is_computed(answer: &Answer, digits: Option<u32>) -> bool {
+    let Answer::Value(evaluation, _) = answer else { return true };
+    let value = evaluation.value();
+    match (evaluation.outcome(), digits) {
+        (Outcome::Cases(_), _) => true,
+        (_, Some(digits)) => value.enclosure.reaches(digits),
+        (_, None) => value.formula.is_some() || value.enclosure.ends().is_some(),
     }
 }
 
@@ -92,13 +114,10 @@ impl Subject {
             Self::Prove(_, construction) => construction.lecture.verdict(),
             Self::Tune(tuning) => tuning.verdict(),
             // A sweep asserts nothing, so a row that fails is no failure.
-            Self::Sweep(sweep) => {
-                if sweep.rows.iter().any(|row| row.lecture.verdict() == Verdict::Undecided) {
-                    Verdict::Undecided
-                } else {
-                    Verdict::Proved
-                }
+            Self::Sweep(sweep) if sweep.rows.iter().any(|row| row.lecture.verdict() == Verdict::Undecided) => {
+                Verdict::Undecided
             }
+            Self::Sweep(_) => Verdict::Proved,
             Self::Check(reports) => reports
                 .iter()
                 .flat_map(|report| &report.claims)
@@ -106,19 +125,8 @@ impl Subject {
                 .max()
                 .unwrap_or(Verdict::Undecided),
             Self::Handout(report, _) => report.claims.iter().map(Checked::outcome).max().unwrap_or(Verdict::Proved),
-            Self::Eval(evaluated, digits) => {
-                let is_computed = match &evaluated.answer {
-                    Answer::Shape(_) => true,
-                    Answer::Value(evaluation, _) => match (evaluation.outcome(), evaluation.value()) {
-                        (Outcome::Cases(_), _) => true,
-                        (_, value) => digits
-                            .map_or(value.formula.is_some() || value.enclosure.ends().is_some(), |digits| {
-                                value.enclosure.reaches(digits)
-                            }),
-                    },
-                };
-                if is_computed { Verdict::Proved } else { Verdict::Undecided }
-            }
+            Self::Eval(evaluated, digits) if is_computed(&evaluated.answer, *digits) => Verdict::Proved,
+            Self::Eval(..) => Verdict::Undecided,
         }
     }
 
@@ -183,7 +191,8 @@ impl Construction {
     fn data(&self, definitions: &[Definition], tex: bool) -> Data {
         let style = Style { tex, digits: self.digits() + 2 };
         let mut data = style.construction(self, tex);
-        (data["definitions"], data["tex"]) = (style.definitions(definitions).into(), tex.into());
+        data["definitions"] = style.definitions(definitions).into();
+        data["tex"] = tex.into();
         data
     }
 

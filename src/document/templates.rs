@@ -120,7 +120,7 @@ impl Templates {
         Self { own, engine: OnceLock::new() }
     }
 
-    fn engine(&self) -> Result<Tera, tera::Error> {
+    fn parse(&self) -> Result<Tera, tera::Error> {
         let mut tera = Tera::new();
         // Braces belong to TeX.
         let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] =
@@ -143,12 +143,11 @@ impl Templates {
 
     pub fn fill(&self, name: &str, data: &Data) -> Result<String, Diagnostic> {
         let engine =
-            self.engine.get_or_init(|| self.engine().map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)?;
+            self.engine.get_or_init(|| self.parse().map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)?;
         let mut context = Context::new();
-        data.as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(key, value)| context.insert_value(key.clone(), convert(value)));
+        for (key, value) in data.as_object().into_iter().flatten() {
+            context.insert_value(key.clone(), convert(value));
+        }
         engine.render(name, &context).map_err(|error| fault(&error))
     }
 

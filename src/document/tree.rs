@@ -92,7 +92,7 @@ impl From<String> for Math {
 }
 
 impl Inline {
-    pub fn inner_mut(&mut self) -> &mut [Self] {
+    fn inner_mut(&mut self) -> &mut [Self] {
         match self {
             Self::Strong(inner)
             | Self::Emphasis(inner)
@@ -176,7 +176,7 @@ impl Block {
     }
 
     /// Puts what `replace` gives in the place of each block, at any depth.
-    pub fn rewrite(blocks: &mut Vec<Self>, replace: &dyn Fn(Self) -> Vec<Self>) {
+    fn rewrite(blocks: &mut Vec<Self>, replace: &dyn Fn(Self) -> Vec<Self>) {
         for mut block in std::mem::take(blocks) {
             block.bodies_mut().iter_mut().for_each(|body| Self::rewrite(body, replace));
             blocks.extend(replace(block));
@@ -189,13 +189,8 @@ impl Document {
     pub fn for_medium(&self, is_slides: bool) -> Self {
         let mut document = self.clone();
         Block::rewrite(&mut document.blocks, &|block| match block {
-            Block::Only { slides, body } => {
-                if slides == is_slides {
-                    body
-                } else {
-                    Vec::new()
-                }
-            }
+            Block::Only { slides, body } if slides == is_slides => body,
+            Block::Only { .. } => Vec::new(),
             other => vec![other],
         });
         document
