@@ -2,11 +2,11 @@
 
 /// FNV-1a over the parts, with SplitMix64's finish so that the low bits are as good as the high.
 pub fn of(parts: &[&[u8]]) -> u64 {
-    let bytes = parts.iter().flat_map(|part| part.iter().chain(&[0xFF]));
-    let sum =
-        bytes.fold(0xCBF2_9CE4_8422_2325, |sum: u64, byte| (sum ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01B3));
-    let mixed = [(30, 0xBF58_476D_1CE4_E5B9), (27, 0x94D0_49BB_1331_11EB)]
-        .into_iter()
-        .fold(sum, |sum, (shift, odd)| (sum ^ (sum >> shift)).wrapping_mul(odd));
-    mixed ^ (mixed >> 31)
+    let mut sum: u64 = 0xCBF2_9CE4_8422_2325;
+    for byte in parts.iter().flat_map(|part| part.iter().chain(&[0xFF])) {
+        sum = (sum ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01B3);
+    }
+    sum = (sum ^ (sum >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    sum = (sum ^ (sum >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    sum ^ (sum >> 31)
 }

@@ -5,10 +5,11 @@ use crate::encoding::with_entities;
 const BLOCKS: &[&str] = &["p", "br", "div", "pre", "blockquote", "ul", "li", "h1", "h2", "h3", "h4", "h5", "h6"];
 const WRAPPERS: &[&str] =
     &["span", "b", "i", "u", "em", "strong", "code", "tt", "font", "a", "html", "head", "meta", "body", "!doctype"];
+const STRUCK: &str = "a part that is struck out";
 /// Elements whose meaning plain text would lose.
 const LOSSES: &[(&[&str], &str)] = &[
     (&["img", "svg"], "a picture"),
-    (&["s", "strike", "del"], "a part that is struck out"),
+    (&["s", "strike", "del"], STRUCK),
     (&["table"], "a table"),
     (&["math"], "MathML"),
 ];
@@ -31,7 +32,7 @@ pub fn text(source: &str) -> (String, Option<&'static str>) {
         let known = piece.split_once('>').filter(|_| is_html).and_then(|(tag, after)| {
             let name = tag.trim_start_matches('/').split([' ', '\n', '/']).next()?.to_lowercase();
             let loss = LOSSES.iter().find(|loss| loss.0.contains(&name.as_str())).map(|loss| loss.1);
-            lost = lost.or(loss).or(tag.contains("line-through").then_some(LOSSES[1].1));
+            lost = lost.or(loss).or(tag.contains("line-through").then_some(STRUCK));
             let shown = match name.as_str() {
                 "sup" | "sub" if tag.starts_with('/') => "}",
                 "sup" => "^{",

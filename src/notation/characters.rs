@@ -52,14 +52,16 @@ pub fn signs() -> impl Iterator<Item = (char, &'static str)> {
 /// Math mode's way to write a character that the text fonts lack.
 pub fn command(character: char) -> Option<String> {
     let digit = |digits: &str| digits.chars().position(|digit| digit == character);
-    let set =
-        "ℝℤℕℚ".chars().zip("RZNQ".chars()).find(|set| set.0 == character).map(|set| format!(r"\mathbb{{{}}}", set.1));
-    (character == '−')
-        .then(|| "-".into())
-        .or(set)
-        .or_else(|| signs().find(|sign| sign.0 == character).map(|sign| format!("{} ", sign.1)))
-        .or_else(|| digit("⁰¹²³⁴⁵⁶⁷⁸⁹").map(|digit| format!("{{}}^{digit}")))
-        .or_else(|| digit("₀₁₂₃₄₅₆₇₈₉").map(|digit| format!("{{}}_{digit}")))
+    Some(match character {
+        '−' => "-".into(),
+        'ℝ' => r"\mathbb{R}".into(),
+        'ℤ' => r"\mathbb{Z}".into(),
+        'ℕ' => r"\mathbb{N}".into(),
+        'ℚ' => r"\mathbb{Q}".into(),
+        _ if let Some(digit) = digit("⁰¹²³⁴⁵⁶⁷⁸⁹") => format!("{{}}^{digit}"),
+        _ if let Some(digit) = digit("₀₁₂₃₄₅₆₇₈₉") => format!("{{}}_{digit}"),
+        _ => format!("{} ", signs().find(|sign| sign.0 == character)?.1),
+    })
 }
 
 /// Text that TeX prints and does nothing with.
@@ -68,7 +70,8 @@ pub fn escaped(text: &str) -> String {
     for character in text.chars() {
         run = if character == ' ' { 0 } else { run + 1 };
         if run > LONGEST_RUN {
-            (out, run) = (out + r"\allowbreak{}", LONGEST_RUN - 4);
+            out += r"\allowbreak{}";
+            run = LONGEST_RUN - 4;
         }
         match character {
             '\\' => out += r"\textbackslash{}",

@@ -143,7 +143,8 @@ impl Term {
     /// The term with another in the place of a name, wherever no region binds that.
     pub fn with(&self, name: &str, value: &Self) -> Self {
         let one = |part: &Self| part.with(name, value);
-        let (boxed, all) = (|part: &Self| Box::new(one(part)), |parts: &[Self]| parts.iter().map(one).collect());
+        let boxed = |part: &Self| Box::new(one(part));
+        let all = |parts: &[Self]| parts.iter().map(one).collect();
         let binder = |binder: &Binder| {
             let set = match &binder.set {
                 Set::Interval(ends) => Set::Interval(ends.each_ref().map(|(end, open)| (one(end), *open))),
