@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::Runner;
-use super::options::Options;
+use super::options::{Options, labelled};
 use crate::algebra::Stop;
 use crate::analysis::{faces, roughly, sample};
 use crate::budget;
 use crate::construction::Failure;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
-use crate::document::{self, Align, Anchor, Block, Drawing, Inline, Kind, Picture, Table, checked_label, typed_label};
+use crate::document::{self, Align, Anchor, Block, Drawing, Inline, Kind, Picture, Table, typed_label};
 use crate::expr::{Binding, Expr, Region};
 use crate::figure::{Axis, Content, Curve, Figure, Label, Map, Panel, Plot, Surface};
 use crate::notation::{Binder, Set, Shape, Term};
@@ -227,15 +227,11 @@ impl Runner<'_> {
     }
 
     fn caption(&mut self, kind: Kind, options: &Options) -> Result<(Anchor, Vec<Inline>), Diagnostic> {
-        let label = options
-            .label
-            .as_ref()
-            .map(|label| checked_label(&label.text, kind).map_err(|fault| fault.at(label.whole())))
-            .transpose()?;
-        Ok((
-            kind.anchor(label, options.label.as_ref().map(Excerpt::whole)),
-            options.caption.as_ref().map(|caption| self.text(caption)).unwrap_or_default(),
-        ))
+        let anchor = match &options.label {
+            Some(label) => labelled(kind, label)?,
+            None => kind.anchor(None, None),
+        };
+        Ok((anchor, options.caption.as_ref().map(|caption| self.text(caption)).unwrap_or_default()))
     }
 
     fn exhibit(&mut self, exhibits: &[Exhibit], options: &Options) -> Result<Block, Failure> {

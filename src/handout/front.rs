@@ -8,14 +8,15 @@ use super::yaml::{self, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
 use crate::syntax;
 
-const LINES: [&str; 4] = ["title", "subtitle", "author", "date"];
 const SETTINGS: [&str; 5] = ["params", "macros", "notation", "number-sections", "pulsecheck"];
 const FORMAT: &str = "1";
 
 #[derive(Default)]
 pub struct FrontMatter {
-    /// The title, the subtitle, the author and the date.
-    pub lines: [Option<Excerpt>; 4],
+    pub title: Option<Excerpt>,
+    pub subtitle: Option<Excerpt>,
+    pub author: Option<Excerpt>,
+    pub date: Option<Excerpt>,
     pub summary: Option<Excerpt>,
     pub parameters: Vec<(String, Excerpt)>,
     pub macros: Vec<(String, Excerpt)>,
@@ -43,17 +44,17 @@ fn table(value: Yaml, name: fn(&Excerpt) -> Result<String, Diagnostic>) -> Resul
 impl FrontMatter {
     fn set(&mut self, key: &Excerpt, value: Yaml) -> Result<(), Diagnostic> {
         match key.text.as_str() {
+            "title" => self.title = names(value)?,
+            "subtitle" => self.subtitle = names(value)?,
+            "author" => self.author = names(value)?,
+            "date" => self.date = names(value)?,
             "abstract" => self.summary = Some(value.text()?),
             "params" => self.parameters = table(value, syntax::name)?,
             "notation" => self.notation = table(value, syntax::name)?,
             "macros" => self.macros = table(value, |name| Ok(name.text.trim_start_matches('\\').into()))?,
             "number-sections" => self.numbers_sections = value.flag()?,
-            "pulsecheck" => value
-                .clone()
-                .choice(&[FORMAT])
-                .map(drop)
-                .map_err(|_| value.refuse("format 1").hint("this source is for a later version"))?,
-            name if let Some(line) = LINES.iter().position(|line| *line == name) => self.lines[line] = names(value)?,
+            "pulsecheck" if matches!(&value, Yaml::Text(format) if format.text == FORMAT) => {}
+            "pulsecheck" => return Err(value.refuse("format 1").hint("this source is for a later version")),
             // Other keys are for other tools, unless they look like a slip.
             name => {
                 let is_near = |known: &&str| {

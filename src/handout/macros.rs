@@ -31,19 +31,53 @@ fn refuse(message: &str, hint: &str) -> Diagnostic {
     Diagnostic::new(Code::Markup, message).hint(hint)
 }
 
+/// The name and the body of the macro that a text starts by defining, and the rest.
+fn definition(text: &str) -> Option<(&str, String, &str)> {
+    let (command, rest) = token(text);
+    let is_operator = match command {
+        r"\newcommand" | r"\renewcommand" => false,
+        r"\DeclareMathOperator" => true,
+        _ => return None,
+    };
+    let (name, rest) = argument(rest.trim_start_matches('*'))?;
+    // The body tells how many arguments there are.
+    let rest = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(rest, |(_, after)| after);
+    let (body, rest) = argument(rest)?;
+    Some((name, if is_operator { format!(r"\operatorname{{{body}}}") } else { body.into() }, rest))
+}
+
+/// A macro's body with its arguments put in, and then what follows them. None if one is missing.
+fn applied(body: &str, mut rest: &str) -> Option<String> {
+    let number = |part: &str| Some(part.chars().next()?.to_digit(10)? as usize);
+    let mut arguments = Vec::new();
+    for _ in 0..body.split('#').skip(1).filter_map(number).max().unwrap_or(0) {
+        let (next, after) = argument(rest)?;
+        arguments.push(next);
+        rest = after;
+    }
+    let mut parts = body.split('#');
+    let mut out = parts.next().unwrap_or_default().to_string();
+    for part in parts {
+        let (given, after) = match number(part) {
+            Some(number @ 1..) => (arguments[number - 1], &part[1..]),
+            _ => ("#", part),
+        };
+        append(&mut out, given);
+        append(&mut out, after);
+    }
+    append(&mut out, rest);
+    Some(out)
+}
+
 /// A whole display environment becomes the one that can stand inside a display.
 fn inner_environments(tex: &str) -> String {
-    let swap = |tex: String, (outer, inner): (&str, &str)| {
-        [("begin", ""), ("begin", "*"), ("end", ""), ("end", "*")].into_iter().fold(tex, |tex, (end, star)| {
-            tex.replace(
-                &format!(r"\{end}{{{outer}{star}}}"),
-                &if inner.is_empty() { String::new() } else { format!(r"\{end}{{{inner}}}") },
-            )
-        })
-    };
-    let tex = [("equation", ""), ("align", "aligned"), ("gather", "gathered")]
-        .into_iter()
-        .fold(tex.replace("{split}", "{aligned}"), swap);
+    let mut tex = tex.replace("{split}", "{aligned}");
+    for (outer, inner) in [("equation", None), ("align", Some("aligned")), ("gather", Some("gathered"))] {
+        for (end, star) in ["begin", "end"].into_iter().cartesian_product(["", "*"]) {
+            let inner = inner.map(|inner| format!(r"\{end}{{{inner}}}")).unwrap_or_default();
+            tex = tex.replace(&format!(r"\{end}{{{outer}{star}}}"), &inner);
+        }
+    }
     if tex.contains(r"\\") && !tex.contains(r"\begin") && !tex.contains(r"\substack") {
         format!(r"\begin{{gathered}}{tex}\end{{gathered}}")
     } else {
@@ -62,19 +96,8 @@ impl Macros {
         for line in whole.text.lines() {
             fenced ^= line.trim_start().starts_with("```");
             let start = whole.slice(line).start - whole.start;
-            let (command, rest) = token(&whole.text[start..]);
-            let definition = || {
-                let (name, rest) = argument(rest.trim_start_matches('*')).filter(|_| {
-                    !fenced && [r"\newcommand", r"\renewcommand", r"\DeclareMathOperator"].contains(&command)
-                })?;
-                argument(rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(rest, |counted| counted.1))
-                    .map(|(body, rest)| (name, body, rest))
-            };
-            if let Some((name, body, rest)) = definition() {
-                self.bodies.insert(
-                    name.into(),
-                    if command.ends_with("Operator") { format!(r"\operatorname{{{body}}}") } else { body.into() },
-                );
+            if !fenced && let Some((name, body, rest)) = definition(&whole.text[start..]) {
+                self.bodies.insert(name.into(), body);
                 text.blank(start..whole.text.len() - rest.len());
             }
         }
@@ -115,31 +138,8 @@ impl Macros {
                     ));
                 }
                 (_, Some(body)) => {
-                    let count = body
-                        .chars()
-                        .tuple_windows()
-                        .filter_map(|(a, b)| b.to_digit(10).filter(|_| a == '#'))
-                        .max()
-                        .unwrap_or(0);
-                    let mut arguments = Vec::new();
-                    for _ in 0..count {
-                        let (next, more) = argument(after).ok_or_else(|| {
-                            refuse(&format!("{first} lacks an argument"), "put each argument in braces")
-                        })?;
-                        (after, _) = (more, arguments.push(next));
-                    }
-                    let mut expanded = String::new();
-                    for (position, part) in body.split('#').enumerate() {
-                        let given = part
-                            .chars()
-                            .next()
-                            .and_then(|digit| arguments.get((digit.to_digit(10)? as usize).checked_sub(1)?))
-                            .filter(|_| position > 0);
-                        append(&mut expanded, given.copied().unwrap_or(if position > 0 { "#" } else { "" }));
-                        append(&mut expanded, &part[usize::from(given.is_some())..]);
-                    }
-                    append(&mut expanded, after);
-                    open = expanded;
+                    let lacking = || refuse(&format!("{first} lacks an argument"), "put each argument in braces");
+                    open = applied(body, after).ok_or_else(lacking)?;
                     after = &open;
                 }
                 _ => append(&mut out, first),
@@ -162,16 +162,14 @@ impl Macros {
                 }
                 None => first.len(),
             };
-            // A symbol that has a script of its own needs braces to take another.
-            let is_scripted =
-                |entry: &&(String, String)| entry.1.contains(['_', '^']) && tex[end..].starts_with(['_', '^']);
-            append(
-                &mut out,
-                &own.filter(is_scripted).map_or_else(
-                    || own.map_or(&tex[..end], |entry| &entry.1).into(),
-                    |entry| format!("{{{}}}", entry.1),
-                ),
-            );
+            match own {
+                // A symbol that has a script of its own needs braces to take another.
+                Some((_, theirs)) if theirs.contains(['_', '^']) && tex[end..].starts_with(['_', '^']) => {
+                    append(&mut out, &format!("{{{theirs}}}"))
+                }
+                Some((_, theirs)) => append(&mut out, theirs),
+                None => append(&mut out, &tex[..end]),
+            }
             tex = &tex[end..];
         }
         out

@@ -28,24 +28,25 @@ pub struct Handout {
     pub report: Report,
 }
 
+fn no_parameter(front: &FrontMatter, setting: &Excerpt) -> Diagnostic {
+    let known = front.parameters.iter().map(|parameter| &parameter.0).join(", ");
+    let hint = if known.is_empty() {
+        "the front matter has no `params`".into()
+    } else {
+        format!("write NAME=VALUE; the parameters are {known}")
+    };
+    Diagnostic::new(Code::Parameter, "this sets no parameter").hint(hint).at(setting.whole())
+}
+
 /// Parameters from the command line, each `NAME=VALUE`, take the place of the front matter's.
 fn define_parameters(script: &mut Script<'_>, front: &FrontMatter, overrides: &[Excerpt]) -> Result<(), Diagnostic> {
     let mut parameters = front.parameters.clone();
     for setting in overrides {
-        let named =
-            setting.text.split_once('=').map(|(name, value)| (crate::syntax::name(&setting.slice(name)), value));
-        let Some((parameter, value)) = named.and_then(|(name, value)| {
-            Some((parameters.iter_mut().find(|parameter| name.as_ref() == Ok(&parameter.0))?, value))
-        }) else {
-            let known = front.parameters.iter().map(|parameter| &parameter.0).join(", ");
-            let hint = if known.is_empty() {
-                "the front matter has no `params`".into()
-            } else {
-                format!("write NAME=VALUE; the parameters are {known}")
-            };
-            return Err(Diagnostic::new(Code::Parameter, "this sets no parameter").hint(hint).at(setting.whole()));
-        };
-        parameter.1 = setting.slice(value);
+        let unknown = || no_parameter(front, setting);
+        let (name, value) = setting.text.split_once('=').ok_or_else(unknown)?;
+        let name = crate::syntax::name(&setting.slice(name)).map_err(|_| unknown())?;
+        let (_, given) = parameters.iter_mut().find(|parameter| parameter.0 == name).ok_or_else(unknown)?;
+        *given = setting.slice(value);
     }
     parameters.iter().try_for_each(|(name, value)| script.define_number(name, value))
 }
@@ -56,8 +57,8 @@ pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) 
     define_parameters(&mut script, &front, overrides)?;
     let mut runner = Runner::new(script, setting);
     let body = runner.learn(&front, body)?;
-    let [title, subtitle, author, date] =
-        front.lines.each_ref().map(|line| line.as_ref().map(|line| runner.text(line)).unwrap_or_default());
+    let [title, subtitle, author, date] = [&front.title, &front.subtitle, &front.author, &front.date]
+        .map(|line| line.as_ref().map(|line| runner.text(line)).unwrap_or_default());
     let summary = front.summary.as_ref().map(|summary| Block::Quote(runner.blocks(summary)));
     let blocks = summary.into_iter().chain(runner.blocks(&body)).collect();
     let mut document = Document { title, subtitle, author, date, blocks };
@@ -66,17 +67,11 @@ pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) 
     // After a fault, a label may be missing only because its block was not run.
     if setting.shows && report.faults.is_empty() {
         report.faults = document.number(front.numbers_sections);
-        let lines = report
-            .claims
-            .iter()
-            .filter(|claim| claim.outcome() != Verdict::Proved)
-            .map(|claim| claim.place.line())
-            .dedup()
-            .collect_vec();
+        let failed = report.claims.iter().filter(|claim| claim.outcome() != Verdict::Proved);
+        let lines = failed.map(|claim| claim.place.line()).dedup().collect_vec();
         if !lines.is_empty() {
-            document
-                .blocks
-                .splice(..0, setting.templates.blocks("handout/draft.md", json!({ "lines": lines }), Figures::new())?);
+            let notice = setting.templates.blocks("handout/draft.md", json!({ "lines": lines }), Figures::new())?;
+            document.blocks.splice(..0, notice);
         }
     }
     Ok(Handout { document, report })

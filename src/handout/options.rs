@@ -4,8 +4,11 @@ use itertools::Itertools;
 
 use super::yaml::{self, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::document::{Anchor, Kind, checked_label};
 
-const NAMES: &str = "label, fig-cap, tbl-cap, steps, echo, include, definitions, digits, titles, legend, x-label, y-label, log, shade, view";
+const NAMES: &str = "label, fig-cap, tbl-cap, steps, echo, include, definitions, digits, titles, legend, x-label, \
+                     y-label, log, shade, view";
+const LOGARITHMIC: [(&str, [bool; 2]); 3] = [("x", [true, false]), ("y", [false, true]), ("xy", [true, true])];
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -30,18 +33,31 @@ pub fn is_option(line: &str) -> bool {
     line.trim_start().starts_with("#|")
 }
 
+/// The anchor for a block's `label`.
+pub fn labelled(kind: Kind, label: &Excerpt) -> Result<Anchor, Diagnostic> {
+    let name = checked_label(&label.text, kind).map_err(|fault| fault.at(label.whole()))?;
+    Ok(kind.anchor(Some(name), Some(label.whole())))
+}
+
+/// The YAML after the marks. All else is blanked, so that it keeps its places.
+fn entries(block: &Excerpt) -> Result<Vec<(Excerpt, Yaml)>, Diagnostic> {
+    let mut lines = block.clone();
+    for line in block.text.lines() {
+        let start = block.slice(line).start - block.start;
+        let kept = line.trim_start().strip_prefix("#|").unwrap_or_default();
+        lines.blank(start..start + line.len() - kept.len());
+    }
+    if lines.text.trim().is_empty() { Ok(Vec::new()) } else { yaml::read(&lines) }
+}
+
 fn texts(value: Yaml) -> Result<Vec<Excerpt>, Diagnostic> {
     value.list().into_iter().map(Yaml::text).try_collect()
 }
 
 impl Options {
     pub fn of(block: &Excerpt) -> Result<Self, Diagnostic> {
-        let (mut lines, mut options) = (block.clone(), Self::default());
-        for line in block.text.lines() {
-            let start = block.slice(line).start - block.start;
-            lines.blank(start..start + line.find("#|").filter(|_| is_option(line)).map_or(line.len(), |mark| mark + 2));
-        }
-        for (key, value) in if lines.text.trim().is_empty() { Vec::new() } else { yaml::read(&lines)? } {
+        let mut options = Self::default();
+        for (key, value) in entries(block)? {
             match key.text.as_str() {
                 "label" => options.label = Some(value.text()?),
                 "fig-cap" | "tbl-cap" => options.caption = Some(value.text()?),
@@ -57,12 +73,9 @@ impl Options {
                 "legend" => options.legend = texts(value)?,
                 "x-label" => options.axes[0] = Some(value.text()?),
                 "y-label" => options.axes[1] = Some(value.text()?),
-                "log" => {
-                    options.logarithmic =
-                        [[true, false], [false, true], [true, true]][value.choice(&["x", "y", "xy"])?]
-                }
+                "log" => options.logarithmic = value.choice(&LOGARITHMIC)?,
                 "shade" => options.shade = value.flag()?,
-                "view" => options.as_map = value.choice(&["map", "surface"])? == 0,
+                "view" => options.as_map = value.choice(&[("map", true), ("surface", false)])?,
                 other => {
                     return Err(Diagnostic::new(Code::Markup, format!("`{other}` is not an option of a block"))
                         .hint(format!("the options are {NAMES}"))

@@ -6,13 +6,13 @@ use serde_json::{Value as Data, json};
 use super::front::FrontMatter;
 use super::insert::inserted;
 use super::macros::Macros;
-use super::options::{Options, is_option};
+use super::options::{Options, is_option, labelled};
 use super::slips;
 use crate::algebra::Stop;
 use crate::budget::{self, Effort};
 use crate::construction::Construction;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
-use crate::document::{self, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates, checked_label};
+use crate::document::{self, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates};
 use crate::notation::{Binder, Shape, Term};
 use crate::proof::{Fact, Outcome, Step, Verdict};
 use crate::script::{Answer, Checked, Loader, Object, Report, Scope, Script};
@@ -36,11 +36,23 @@ pub struct Runner<'a> {
     pub script: Script<'a>,
     pub(super) setting: Setting<'a>,
     pub(super) macros: Macros,
-    pub(super) report: Report,
+    report: Report,
     /// The script as it was before each solution that is open. What a solution defines stays in it.
     outside: Vec<Script<'a>>,
     /// After a block that cannot be read, the names of later ones would only be unknown.
     is_stopped: bool,
+}
+
+/// A block's label is for its first claim or value, or else its first definition.
+fn label_equation(shown: &mut [Block], label: &Excerpt) -> Result<(), Diagnostic> {
+    let mut anchor = Some(labelled(Kind::EQUATION, label)?);
+    let first = shown.iter().position(|block| matches!(block, Block::Checked(..))).unwrap_or(0);
+    Block::each(&mut shown[first..], &mut |block| {
+        if let Block::Display(_, own) = block {
+            *own = anchor.take()
+        }
+    });
+    Ok(())
 }
 
 impl<'a> Runner<'a> {
@@ -65,20 +77,24 @@ impl<'a> Runner<'a> {
         Ok(body)
     }
 
-    fn noting<T>(&mut self, (read, faults): (T, Vec<Diagnostic>)) -> T {
-        self.report.faults.extend(faults.into_iter().filter(|_| self.setting.shows));
-        read
+    /// Faults of the markup matter only in a text that is shown.
+    fn note(&mut self, faults: Vec<Diagnostic>) {
+        if self.setting.shows {
+            self.report.faults.extend(faults);
+        }
     }
 
     pub fn blocks(&mut self, markdown: &Excerpt) -> Vec<Block> {
-        let (mut blocks, mut faults) = document::read(markdown, true, self);
-        faults.extend(slips::find(markdown, &mut blocks));
-        self.noting((blocks, faults))
+        let (mut blocks, faults) = document::read(markdown, true, self);
+        self.note(faults);
+        self.note(slips::find(markdown, &mut blocks));
+        blocks
     }
 
     pub fn text(&mut self, markdown: &Excerpt) -> Vec<Inline> {
-        let read = document::text(markdown, self);
-        self.noting(read)
+        let (text, faults) = document::text(markdown, self);
+        self.note(faults);
+        text
     }
 
     pub fn finish(mut self) -> Report {
@@ -108,8 +124,8 @@ impl<'a> Runner<'a> {
         if !self.setting.shows {
             return Ok(Vec::new());
         }
-        let (style, behind) =
-            (self.style(options), self.script.definitions_behind(terms.iter().flatten().copied(), over));
+        let style = self.style(options);
+        let behind = self.script.definitions_behind(terms.iter().flatten().copied(), over);
         data["numbers"] = behind
             .into_iter()
             .filter(|definition| definition.is_number())
@@ -125,7 +141,7 @@ impl<'a> Runner<'a> {
         self.report.claims.push(Checked { assertion, place: self.script.source.place(span), free: Vec::new(), fact });
     }
 
-    pub(super) fn undecided(&mut self, term: &Term, reason: Stop) {
+    fn undecided(&mut self, term: &Term, reason: Stop) {
         self.record(term.clone(), term.span, Fact::open(reason));
     }
 
@@ -133,12 +149,8 @@ impl<'a> Runner<'a> {
     fn derivation(&mut self, construction: &Construction, term: &Term) -> Result<Vec<Block>, Diagnostic> {
         for step in Step::all(construction.lecture.design().activation) {
             let shape = Shape::Member(term.head().unwrap_or_default().into(), step.name().into(), Vec::new());
-            if !self
-                .report
-                .claims
-                .iter()
-                .any(|claim| !claim.assertion.expected && claim.assertion.statement.shape == shape)
-            {
+            let refutes = |claim: &Checked| !claim.assertion.expected && claim.assertion.statement.shape == shape;
+            if !self.report.claims.iter().any(refutes) {
                 self.record(shape.into(), term.span, construction.lecture.fact(*step).clone());
             }
         }
@@ -175,14 +187,15 @@ impl<'a> Runner<'a> {
             &[],
             options,
         )?;
-        let verdict =
-            reason.map_or(Verdict::Proved, |reason| (self.undecided(&query.term, reason), Verdict::Undecided).1);
-        Ok(vec![Block::Checked(verdict, blocks)])
+        let Some(reason) = reason else { return Ok(vec![Block::Checked(Verdict::Proved, blocks)]) };
+        self.undecided(&query.term, reason);
+        Ok(vec![Block::Checked(Verdict::Undecided, blocks)])
     }
 
     fn claim(&mut self, assertion: &Assertion, options: &Options) -> Result<Vec<Block>, Diagnostic> {
         let checked = self.script.assert(assertion)?;
-        let data = json!({ "claim": self.style(options).claim(&checked), "is_step": matches!(assertion.statement.shape, Shape::Member(..)) });
+        let is_step = matches!(assertion.statement.shape, Shape::Member(..));
+        let data = json!({ "claim": self.style(options).claim(&checked), "is_step": is_step });
         let blocks = self.show(
             "handout/claim.md",
             data,
@@ -197,7 +210,8 @@ impl<'a> Runner<'a> {
 
     /// What a block shows. Only a fault that spoils later blocks is returned.
     fn run(&mut self, block: &Excerpt) -> Result<Vec<Block>, Diagnostic> {
-        let (options, mut shown, mut exhibits) = (Options::of(block)?, Vec::new(), Vec::new());
+        let options = Options::of(block)?;
+        let (mut shown, mut exhibits) = (Vec::new(), Vec::new());
         for statement in self.script.read(block)? {
             let result = match statement {
                 Statement::Definition(definition) => {
@@ -205,30 +219,28 @@ impl<'a> Runner<'a> {
                     self.script.define(definition)?;
                     if options.hides_definitions {
                         continue;
-                    } else {
-                        self.show("handout/definition.md", data, &[], &[], &options)
                     }
+                    self.show("handout/definition.md", data, &[], &[], &options)
                 }
                 Statement::Assertion(assertion) => self.claim(&assertion, &options),
                 Statement::Query(query) => self.query(&query, &options),
-                Statement::Exhibit(exhibit) => Ok((exhibits.push(exhibit), Vec::new()).1),
+                Statement::Exhibit(exhibit) => {
+                    exhibits.push(exhibit);
+                    continue;
+                }
             };
-            shown.extend(result.map_err(|fault| self.report.faults.push(fault)).unwrap_or_default());
+            match result {
+                Ok(blocks) => shown.extend(blocks),
+                Err(fault) => self.report.faults.push(fault),
+            }
         }
         if self.setting.shows && !exhibits.is_empty() {
             shown.push(self.exhibits(&exhibits, &options)?);
-        } else if let Some(label) =
-            options.label.as_ref().filter(|label| self.setting.shows && Kind::of_label(&label.text).is_some())
+        } else if self.setting.shows
+            && let Some(label) = &options.label
+            && Kind::of_label(&label.text).is_some()
         {
-            let name = checked_label(&label.text, Kind::EQUATION).map_err(|fault| fault.at(label.whole()))?;
-            let mut anchor = Some(Kind::EQUATION.anchor(Some(name), Some(label.whole())));
-            // The label is for the first claim or value, or else the first definition.
-            let first = shown.iter().position(|block| matches!(block, Block::Checked(..))).unwrap_or(0);
-            Block::each(&mut shown[first..], &mut |block| {
-                if let Block::Display(_, own) = block {
-                    *own = anchor.take()
-                }
-            });
+            label_equation(&mut shown, label)?;
         }
         let source = options.echo.then(|| Block::Code(block.text.lines().filter(|line| !is_option(line)).join("\n")));
         Ok(source.into_iter().chain(shown.into_iter().filter(|_| !options.hidden)).collect())
@@ -238,7 +250,10 @@ impl<'a> Runner<'a> {
     pub(super) fn value(&mut self, query: &Query, scope: &Scope, options: &Options) -> Result<String, Diagnostic> {
         let (answer, style) = (self.script.evaluate(query, scope)?, self.style(options));
         let tex = match &answer {
-            _ if let Some(reason) = answer.shortfall() => (self.undecided(&query.term, reason), r"\text{?}".into()).1,
+            _ if let Some(reason) = answer.shortfall() => {
+                self.undecided(&query.term, reason);
+                r"\text{?}".into()
+            }
             Answer::Value(evaluation, _) if let Outcome::Number(derived) = evaluation.outcome() => {
                 style.value(&derived.value).alone
             }
@@ -291,15 +306,21 @@ impl Host for Runner<'_> {
     }
 
     fn script(&mut self, block: Excerpt) -> Vec<Block> {
-        let result = if self.is_stopped { Ok(Vec::new()) } else { self.run(&block) };
-        self.is_stopped |= result.is_err();
-        result.map_err(|fault| self.report.faults.push(fault)).unwrap_or_default()
+        if self.is_stopped {
+            return Vec::new();
+        }
+        self.run(&block).unwrap_or_else(|fault| {
+            self.report.faults.push(fault);
+            self.is_stopped = true;
+            Vec::new()
+        })
     }
 
     fn solution(&mut self, begins: bool) {
-        match begins {
-            true => self.outside.push(self.script.clone()),
-            false => self.script = self.outside.pop().expect("a solution ends after it begins"),
+        if begins {
+            self.outside.push(self.script.clone());
+        } else {
+            self.script = self.outside.pop().expect("a solution ends after it begins");
         }
     }
 }

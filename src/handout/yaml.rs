@@ -1,5 +1,6 @@
 //! YAML in which every scalar is text with a place, so that `0.1` stays exact and faults have a line.
 
+use itertools::Itertools;
 use marked_yaml::{LoadError, LoaderOptions, Marker, Node};
 
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Place};
@@ -65,11 +66,10 @@ pub fn read(whole: &Excerpt) -> Result<Vec<(Excerpt, Yaml)>, Diagnostic> {
             .at(whole.place(start..start))
     };
     // The parser would stop at a line that starts left of the first, and drop the rest in silence.
-    let lines = whole.text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
+    let mut lines = whole.text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    if let Some(line) =
-        lines.clone().find(|line| lines.clone().next().is_some_and(|first| indent(line) < indent(first)))
-    {
+    let margin = lines.next().map_or(0, indent);
+    if let Some(line) = lines.find(|line| indent(line) < margin) {
         return Err(Diagnostic::new(Code::Markup, "this line is indented less than the first")
             .hint("start them alike, with ordinary spaces")
             .at(whole.slice(line.trim()).whole()));
@@ -106,16 +106,18 @@ impl Yaml {
         if let Self::List(items, _) = self { items } else { vec![self] }
     }
 
-    pub fn choice(self, words: &[&str]) -> Result<usize, Diagnostic> {
-        let position = |text: Excerpt| words.iter().position(|word| word.eq_ignore_ascii_case(&text.text));
-        self.clone()
-            .text()
-            .ok()
-            .and_then(position)
-            .ok_or_else(|| self.refuse(&words.join(" or ")).hint("the manual's page on handouts lists the options"))
+    /// What the word stands for, which has to be one of these.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+        if let Self::Text(text) = self
+            && let Some((_, meaning)) = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&text.text))
+        {
+            return Ok(*meaning);
+        }
+        let words = choices.iter().map(|(word, _)| word).join(" or ");
+        Err(self.refuse(&words).hint("the manual's page on handouts lists the options"))
     }
 
-    pub fn flag(self) -> Result<bool, Diagnostic> {
-        Ok(self.choice(&["true", "false"])? == 0)
+    pub fn flag(&self) -> Result<bool, Diagnostic> {
+        self.choice(&[("true", true), ("false", false)])
     }
 }
