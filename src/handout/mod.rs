@@ -5,6 +5,7 @@ mod front;
 mod insert;
 mod macros;
 mod options;
+mod plot;
 mod runner;
 mod slips;
 mod yaml;
