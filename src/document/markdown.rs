@@ -9,7 +9,7 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag};
 use super::div::{Attributes, checked_label};
 use super::scan::{Masked, scan};
 use super::{Align, Anchor, Block, Inline, Kind, Math, Picture, Table};
-use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
 
 /// How deep quotations, lists, divs and emphasis may nest.
 const DEEPEST: usize = 40;
@@ -51,6 +51,13 @@ pub(super) fn is_inline(event: &Event<'_>) -> bool {
     }
 }
 
+/// Takes the `{…}` from the start of a text.
+fn attributes_before(text: &mut [Inline]) -> Attributes {
+    let Some(Inline::Text(first)) = text.first_mut() else { return Attributes::default() };
+    let end = first.find('}').filter(|_| first.starts_with('{'));
+    end.map(|end| Attributes::read(first.drain(..=end).as_str())).unwrap_or_default()
+}
+
 /// Takes the `{…}` from the end of a text.
 fn attributes_after(text: &mut [Inline]) -> Attributes {
     let Some(Inline::Text(last)) = text.last_mut() else { return Attributes::default() };
@@ -60,6 +67,12 @@ fn attributes_after(text: &mut [Inline]) -> Attributes {
     attributes.unwrap_or_default()
 }
 
+fn without_comments(html: &str) -> String {
+    let mut parts = html.split("<!--");
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect()
+}
+
 impl<'a> Reader<'a> {
     pub fn peek(&self) -> Option<&'a (Event<'a>, Range<usize>)> {
         self.events.get(self.position)
@@ -67,7 +80,9 @@ impl<'a> Reader<'a> {
 
     /// The next event, unless it ends the enclosing tag.
     pub fn next(&mut self) -> Option<&'a (Event<'a>, Range<usize>)> {
-        self.peek().filter(|next| !matches!(next.0, Event::End(_))).inspect(|_| self.position += 1)
+        let next = self.peek().filter(|next| !matches!(next.0, Event::End(_)))?;
+        self.position += 1;
+        Some(next)
     }
 
     /// Moves past the end of the enclosing tag, and gives the ranges of the text on the way.
@@ -87,27 +102,36 @@ impl<'a> Reader<'a> {
         texts
     }
 
+    fn note(&mut self, fault: Diagnostic, range: &Range<usize>) {
+        self.faults.push(fault.at(self.excerpt.place(range.clone())));
+    }
+
     pub fn noted<T>(&mut self, result: Result<T, Diagnostic>, range: &Range<usize>) -> Option<T> {
-        result.map_err(|fault| self.faults.push(fault.at(self.excerpt.place(range.clone())))).ok()
+        result.map_err(|fault| self.note(fault, range)).ok()
     }
 
     pub fn refuse(&mut self, range: &Range<usize>, message: impl Into<String>, hint: &str) {
-        self.noted::<()>(Err(Diagnostic::new(Code::Markup, message).hint(hint)), range);
+        self.note(Diagnostic::new(Code::Markup, message).hint(hint), range);
     }
 
     pub fn deeper<T: Default>(&mut self, range: &Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth == DEEPEST {
-            self.noted::<()>(Err(Diagnostic::new(Code::Limit, format!("this is nested more than {DEEPEST} deep")).hint("flatten it")), range);
+            let fault = Diagnostic::new(Code::Limit, format!("this is nested more than {DEEPEST} deep"));
+            self.note(fault.hint("flatten it"), range);
             self.position = self.events.len();
             return T::default();
         }
         self.depth += 1;
-        (read(self), self.depth -= 1).0
+        let found = read(self);
+        self.depth -= 1;
+        found
     }
 
     /// Reads the inside of the tag that has just begun.
     pub fn inside<T: Default>(&mut self, range: &Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
-        (self.deeper(range, read), self.leave()).0
+        let found = self.deeper(range, read);
+        self.leave();
+        found
     }
 
     fn children<T: Default>(&mut self, read: impl Fn(&mut Self) -> T) -> Vec<T> {
@@ -124,16 +148,13 @@ impl<'a> Reader<'a> {
         let mut blocks = Vec::new();
         loop {
             let mut text = self.inlines(true);
-            if let (Some(Block::Figure(_, anchor, _)), Some(Inline::Text(first))) =
-                (blocks.last_mut(), text.first_mut())
-                && let (true, Some(end)) = (first.starts_with('{'), first.find('}'))
+            if let Some(Block::Figure(_, anchor, _)) = blocks.last_mut()
+                && let Some(label) = attributes_before(&mut text).label
             {
-                let label = Attributes::read(first.drain(..=end).as_str()).label;
-                let range = anchor
-                    .place
-                    .as_ref()
-                    .map_or(0..0, |place| place.span.start - self.excerpt.start..place.span.end - self.excerpt.start);
-                *anchor = self.anchor(Kind::FIGURE, label.as_deref(), &range);
+                match checked_label(&label, Kind::FIGURE) {
+                    Ok(label) => anchor.label = Some(label),
+                    Err(fault) => self.faults.push(anchor.blame(fault)),
+                }
             }
             if text.iter().any(|part| !matches!(part, Inline::Text(text) if text.trim().is_empty())) {
                 blocks.push(Block::Paragraph(text));
@@ -142,7 +163,8 @@ impl<'a> Reader<'a> {
             self.position += 1;
             match (event, self.masks.get(&range.start)) {
                 (Event::Start(Tag::Image { dest_url, .. }), _) => {
-                    let (caption, picture) = (self.inside(range, Self::text), self.host.picture(dest_url));
+                    let caption = self.inside(range, Self::text);
+                    let picture = self.host.picture(dest_url);
                     let anchor = self.anchor(Kind::FIGURE, None, range);
                     blocks.extend(self.noted(picture, range).map(|picture| Block::Figure(picture, anchor, caption)));
                 }
@@ -164,10 +186,9 @@ impl<'a> Reader<'a> {
         let whole = lines.first().zip(lines.last()).map_or(0..0, |(first, last)| first.1.start..last.1.end);
         let mut content = self.excerpt.part(whole.clone());
         // The margins of a list or a quotation lie between the lines.
-        lines
-            .iter()
-            .tuple_windows()
-            .for_each(|(a, b)| content.blank(a.1.end.min(b.1.start) - whole.start..b.1.start - whole.start));
+        for ((_, line), (_, next)) in lines.iter().tuple_windows() {
+            content.blank(line.end.min(next.start) - whole.start..next.start - whole.start);
+        }
         match language.to_lowercase().as_str() {
             "pulsecheck" => self.host.script(content),
             "math" => self.formula(&whole).map(|math| Block::Display(math, None)).into_iter().collect(),
@@ -222,44 +243,65 @@ impl<'a> Reader<'a> {
             Tag::Table(alignments) => Block::Table(self.table(alignments), self.caption()),
             Tag::CodeBlock(kind) => return self.code(kind, range),
             Tag::Paragraph => return self.inside(range, Self::paragraph),
-            Tag::FootnoteDefinition(_) => return (self.leave(), Vec::new()).1,
-            // Raw HTML is never passed on as such, and a comment not at all.
-            _ => {
-                let raw: String = self.leave().iter().map(|line| line.0).collect();
-                let shown = if raw.trim_start().starts_with("<!--") {
-                    raw.split_once("-->").unwrap_or_default().1
-                } else {
-                    &raw
-                };
-                if shown.lines().any(|line| {
-                    line.trim_start().starts_with(":::") || line.contains("```") && line.contains("pulsecheck")
-                }) {
-                    self.refuse(
-                        range,
-                        "a div or a checked block stands inside raw HTML",
-                        "put a blank line after the tag",
-                    );
-                }
-                return Some(shown.trim())
-                    .filter(|shown| !shown.is_empty())
-                    .map(|shown| Block::Paragraph(vec![Inline::Text(shown.into())]))
-                    .into_iter()
-                    .collect();
+            Tag::FootnoteDefinition(_) => {
+                // Its text is read where it is referred to.
+                self.leave();
+                return Vec::new();
             }
+            _ => return self.html(range).into_iter().collect(),
         }]
     }
 
-    fn div(&mut self, written: &Range<usize>) -> Option<Block> {
-        let attributes = Attributes::read(&self.excerpt.text[written.clone()]);
-        let is_solution = attributes.kind() == Some(Kind::SOLUTION);
-        is_solution.then(|| self.host.solution(true));
-        let (body, closing) = self.deeper(written, Self::until_fence);
-        is_solution.then(|| self.host.solution(false));
-        if closing.is_none() {
-            self.refuse(written, "this div is never closed", "end it with a line of three colons");
+    /// Raw HTML is never passed on as such, and a comment not at all.
+    fn html(&mut self, range: &Range<usize>) -> Option<Block> {
+        let raw: String = self.leave().iter().map(|line| line.0).collect();
+        let shown = without_comments(&raw);
+        let opens_block = |line: &str| line.contains("```") && line.contains("pulsecheck");
+        if shown.lines().any(|line| line.trim_start().starts_with(":::") || opens_block(line)) {
+            self.refuse(range, "a div or a checked block stands inside raw HTML", "put a blank line after the tag");
         }
-        let name = attributes.value("name").map(|name| text(&Source::new("name", name).excerpt(), self.host).0);
-        self.noted(attributes.div(name.unwrap_or_default(), body, self.excerpt.place(written.clone())), written)
+        (!shown.trim().is_empty()).then(|| Block::Paragraph(vec![Inline::Text(shown.trim().into())]))
+    }
+
+    /// By the fences alone, since a footnote's text is read out of turn.
+    pub fn is_in_solution(&self, offset: usize) -> bool {
+        let mut open = Vec::new();
+        for (_, masked) in self.masks.range(..offset) {
+            let Masked::Fence(written) = masked else { continue };
+            if written.is_empty() {
+                open.pop();
+            } else {
+                open.push(Attributes::read(&self.excerpt.text[written.clone()]).kind());
+            }
+        }
+        open.contains(&Some(Kind::SOLUTION))
+    }
+
+    /// The title that a div's attributes give it.
+    fn name(&mut self, attributes: &Attributes, written: &Excerpt) -> Option<Vec<Inline>> {
+        let name = attributes.value("name")?;
+        let start = written.text.rfind(name)?;
+        let (title, faults) = text(&written.part(start..start + name.len()), self.host);
+        self.faults.extend(faults);
+        Some(title)
+    }
+
+    fn div(&mut self, range: &Range<usize>) -> Option<Block> {
+        let written = self.excerpt.part(range.clone());
+        let attributes = Attributes::read(&written.text);
+        let is_solution = attributes.kind() == Some(Kind::SOLUTION);
+        if is_solution {
+            self.host.solution(true);
+        }
+        let (body, closing) = self.deeper(range, Self::until_fence);
+        if is_solution {
+            self.host.solution(false);
+        }
+        if closing.is_none() {
+            self.refuse(range, "this div is never closed", "end it with a line of three colons");
+        }
+        let name = self.name(&attributes, &written).unwrap_or_default();
+        self.noted(attributes.div(name, body, written.whole()), range)
     }
 
     /// The blocks up to the end of the enclosing tag or a closing fence, and that fence.
@@ -318,7 +360,8 @@ pub fn read(excerpt: &Excerpt, smart_quotes: bool, host: &mut dyn Host) -> (Vec<
             _ => {}
         }
     }
-    (reader.blocks(), reader.faults)
+    let blocks = reader.blocks();
+    (blocks, reader.faults)
 }
 
 /// Reads a title or a caption.

@@ -4,9 +4,11 @@ mod characters;
 mod names;
 mod plain;
 mod tex;
+mod tokens;
 
 pub use characters::{command, escaped, signs};
 pub use names::{GREEK, split_index};
+pub use tokens::{argument, token};
 
 use crate::diagnostic::Span;
 use crate::number::Signs;
@@ -141,7 +143,8 @@ impl Term {
     /// The term with another in the place of a name, wherever no region binds that.
     pub fn with(&self, name: &str, value: &Self) -> Self {
         let one = |part: &Self| part.with(name, value);
-        let (boxed, all) = (|part: &Self| Box::new(one(part)), |parts: &[Self]| parts.iter().map(one).collect());
+        let boxed = |part: &Self| Box::new(one(part));
+        let all = |parts: &[Self]| parts.iter().map(one).collect();
         let binder = |binder: &Binder| {
             let set = match &binder.set {
                 Set::Interval(ends) => Set::Interval(ends.each_ref().map(|(end, open)| (one(end), *open))),

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Assets;
+use super::{Assets, mark};
 use crate::document::{Align, Anchor, Block, Document, Inline, Picture, Table};
-use crate::proof::Verdict;
 
 struct Writer<'a> {
     assets: &'a mut Assets,
@@ -28,11 +27,17 @@ fn on_one_line(tex: &str) -> String {
     tex.split_whitespace().join(" ").replace(r"\operatorname*", r"\mathrm").replace(r"\operatorname", r"\mathrm")
 }
 
+fn display(tex: &str) -> String {
+    if is_fragile(tex) { format!("```math\n{tex}\n```") } else { format!("$${tex}$$") }
+}
+
 fn escaped(text: &str) -> String {
-    text.replace(char::is_control, " ")
-        .chars()
-        .flat_map(|c| "\\`*_[]<>|$#&~".contains(c).then_some('\\').into_iter().chain([c]))
-        .collect()
+    let escape = |c: char| match c {
+        _ if c.is_control() => " ".into(),
+        _ if "\\`*_[]<>|$#&~".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
 }
 
 /// More backticks than the text has in a row.
@@ -52,45 +57,54 @@ fn target(anchor: &Anchor) -> String {
 }
 
 impl Writer<'_> {
+    fn formula(&self, tex: &str, is_apart: bool) -> String {
+        let tex = if self.in_table { tex.replace(r"\|", r"\Vert ").replace('|', r"\vert ") } else { tex.into() };
+        let tex = on_one_line(&tex);
+        if is_apart && !is_fragile(&tex) { format!("${tex}$") } else { format!("$`{tex}`$") }
+    }
+
+    fn inline(&mut self, part: &Inline, is_apart: bool) -> String {
+        match part {
+            Inline::Text(text) => escaped(text),
+            Inline::Code(code) => {
+                let (fence, pad) = (fence(code, 1), if code.contains('`') { " " } else { "" });
+                let code = code.replace(char::is_control, " ").replace('|', if self.in_table { r"\|" } else { "|" });
+                format!("{fence}{pad}{code}{pad}{fence}")
+            }
+            Inline::Math(math) => self.formula(&math.tex, is_apart),
+            Inline::Strong(inside) => format!("**{}**", self.inlines(inside)),
+            Inline::Emphasis(inside) => format!("*{}*", self.inlines(inside)),
+            Inline::Struck(inside) => format!("~~{}~~", self.inlines(inside)),
+            Inline::Link(address, inside) => {
+                let address = address.replace(['<', '>', '\n'], "").replace('\\', "%5C").replace('|', "%7C");
+                format!("[{}](<{address}>)", self.inlines(inside))
+            }
+            Inline::Reference(anchor, named) => {
+                format!("[{}](#{})", escaped(&anchor.cited(*named)), anchor.label.as_deref().unwrap_or_default())
+            }
+            Inline::Break => "<br>".into(),
+            Inline::Footnote(note) => {
+                let note = self.inlines(note);
+                let number = self.footnotes.len() + 1;
+                self.footnotes.push(format!("[^{number}]: {note}"));
+                format!("[^{number}]")
+            }
+        }
+    }
+
     fn inlines(&mut self, parts: &[Inline]) -> String {
         let mut out = String::new();
         for (index, part) in parts.iter().enumerate() {
-            let next = match part {
-                Inline::Text(text) => escaped(text),
-                Inline::Code(code) => {
-                    let (fence, pad) = (fence(code, 1), if code.contains('`') { " " } else { "" });
-                    format!(
-                        "{fence}{pad}{}{pad}{fence}",
-                        code.replace(char::is_control, " ").replace('|', if self.in_table { r"\|" } else { "|" })
-                    )
-                }
-                Inline::Strong(inside) => format!("**{}**", self.inlines(inside)),
-                Inline::Emphasis(inside) => format!("*{}*", self.inlines(inside)),
-                Inline::Struck(inside) => format!("~~{}~~", self.inlines(inside)),
-                Inline::Link(address, inside) => {
-                    format!("[{}](<{}>)", self.inlines(inside), address.replace(['<', '>', '\n'], ""))
-                }
-                Inline::Reference(anchor, named) => {
-                    format!("[{}](#{})", escaped(&anchor.cited(*named)), anchor.label.as_deref().unwrap_or_default())
-                }
-                Inline::Break => "<br>".into(),
-                Inline::Footnote(note) => {
-                    let note = self.inlines(note);
-                    self.footnotes.push(format!("[^{}]: {note}", self.footnotes.len() + 1));
-                    format!("[^{}]", self.footnotes.len())
-                }
-                Inline::Math(math) => {
-                    let math = on_one_line(&if self.in_table {
-                        math.tex.replace(r"\|", r"\Vert ").replace('|', r"\vert ")
-                    } else {
-                        math.tex.clone()
-                    });
-                    // A plain dollar sign counts only where it stands apart from the words around it.
-                    let is_apart = (out.is_empty() || out.ends_with([' ', '(']))
-                        && !matches!(parts.get(index + 1), Some(Inline::Text(next)) if !next.starts_with([' ', '.', ',', ':', ';', ')']));
-                    if is_apart && !is_fragile(&math) { format!("${math}$") } else { format!("$`{math}`$") }
-                }
+            // A plain dollar sign counts only where it stands apart from the words around it.
+            let ends_apart = match parts.get(index + 1) {
+                Some(Inline::Text(next)) => next.starts_with([' ', '.', ',', ':', ';', ')']),
+                _ => true,
             };
+            let next = self.inline(part, ends_apart && (out.is_empty() || out.ends_with([' ', '('])));
+            // `![` would start a picture.
+            if out.ends_with('!') && next.starts_with('[') {
+                out.insert(out.len() - 1, '\\');
+            }
             out += &next;
         }
         out
@@ -100,11 +114,8 @@ impl Writer<'_> {
     fn paragraph(&mut self, text: &[Inline]) -> String {
         let mut line = self.inlines(text).trim().to_string();
         let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-        if if digits == 0 {
-            line.starts_with(['-', '+', '='])
-        } else {
-            [". ", ") "].iter().any(|mark| line[digits..].starts_with(mark))
-        } {
+        let is_numbered = digits > 0 && matches!(line[digits..].split(' ').next(), Some("." | ")"));
+        if is_numbered || line.starts_with(['-', '+', '=']) {
             line.insert(digits, '\\');
         }
         line
@@ -118,7 +129,11 @@ impl Writer<'_> {
             .map(|row| format!("| {} |", row.iter().map(|cell| self.inlines(cell)).join(" | ")))
             .collect_vec();
         self.in_table = false;
-        let rule = |align: &Align| ["---", ":-:", "--:"][*align as usize];
+        let rule = |align: &Align| match align {
+            Align::Left => "---",
+            Align::Center => ":-:",
+            Align::Right => "--:",
+        };
         lines.insert(1, format!("|{}|", table.columns.iter().map(rule).join("|")));
         lines.join("\n")
     }
@@ -133,29 +148,20 @@ impl Writer<'_> {
 
     /// Puts some words in front of the first paragraph, or in a paragraph before all else.
     fn led(&mut self, lead: &str, body: &[Block]) -> String {
-        format!(
-            "{lead}{}{}",
-            if matches!(body.first(), Some(Block::Paragraph(_))) { " " } else { "\n\n" },
-            self.blocks(body)
-        )
+        let gap = if matches!(body.first(), Some(Block::Paragraph(_))) { " " } else { "\n\n" };
+        format!("{lead}{gap}{}", self.blocks(body))
     }
 
     fn block(&mut self, block: &Block) -> String {
         match block {
             Block::Heading(level, anchor, title) => {
-                format!(
-                    "{}{} {}",
-                    target(anchor),
-                    "#".repeat((level + 1).min(6)),
-                    format!("{} {}", anchor.number, self.inlines(title)).trim()
-                )
+                let title = format!("{} {}", anchor.number, self.inlines(title));
+                format!("{}{} {}", target(anchor), "#".repeat((level + 1).min(6)), title.trim())
             }
             Block::Paragraph(text) => self.paragraph(text),
-            Block::Display(math, anchor) => {
-                let math = on_one_line(&math.tex)
-                    + &anchor.iter().map(|anchor| format!(r" \qquad (\text{{{}}})", anchor.number)).join("");
-                anchor.iter().map(target).join("")
-                    + &if is_fragile(&math) { format!("```math\n{math}\n```") } else { format!("$${math}$$") }
+            Block::Display(math, None) => display(&on_one_line(&math.tex)),
+            Block::Display(math, Some(anchor)) => {
+                target(anchor) + &display(&format!(r"{} \qquad (\text{{{}}})", on_one_line(&math.tex), anchor.number))
             }
             Block::Quote(inside) => indented(&self.blocks(inside), "> ", "> "),
             Block::List(first, items) => {
@@ -168,12 +174,9 @@ impl Writer<'_> {
             }
             Block::Code(code) => format!("{0}\n{1}\n{0}", fence(code, 3), code.trim_end()),
             Block::Rule => "***".into(),
-            Block::Table(table, caption) => {
-                caption
-                    .iter()
-                    .map(|(anchor, text)| format!("{}{}\n\n", target(anchor), self.caption(anchor, text)))
-                    .join("")
-                    + &self.table(table)
+            Block::Table(table, None) => self.table(table),
+            Block::Table(table, Some((anchor, text))) => {
+                format!("{}{}\n\n{}", target(anchor), self.caption(anchor, text), self.table(table))
             }
             Block::Figure(picture, anchor, text) => {
                 let address = match picture {
@@ -185,11 +188,8 @@ impl Writer<'_> {
                 format!("{}![{}]({address})\n\n{}", target(anchor), anchor.heading(), self.caption(anchor, text))
             }
             Block::Statement(anchor, title, body) => {
-                let outer = self.assets.in_solution;
-                self.assets.in_solution |= block.is_solution();
                 let title = if title.is_empty() { String::new() } else { format!(" ({})", self.inlines(title)) };
                 let text = self.led(&format!("**{}{title}.**", anchor.heading()), body);
-                self.assets.in_solution = outer;
                 target(anchor) + &if anchor.kind.is_asserted() { indented(&text, "> ", "> ") } else { text }
             }
             Block::Checked(verdict, body) => indented(&self.led(mark(*verdict), body), "> ", "> "),
@@ -200,10 +200,6 @@ impl Writer<'_> {
     fn blocks(&mut self, blocks: &[Block]) -> String {
         blocks.iter().map(|block| self.block(block).trim_end().to_string()).join("\n\n")
     }
-}
-
-pub(super) fn mark(verdict: Verdict) -> &'static str {
-    ["✓", "?", "✗"][verdict as usize]
 }
 
 pub fn markdown(document: &Document, assets: &mut Assets) -> String {

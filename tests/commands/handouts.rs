@@ -164,6 +164,50 @@ fn a_value_keeps_its_meaning_in_a_typed_formula() {
 }
 
 #[test]
+fn a_command_in_a_script_of_a_label_is_drawn_as_its_sign() {
+    let source = "```pulsecheck\n#| legend: ['$x^\\alpha$', '$x_\\infty$']\nplot x, x^2 for x in [0, 1]\n```";
+    let (_, [_, _, html]) = built(source, &[]);
+    assert!(html.contains('α') && html.contains("_∞") && !html.contains("^alpha"));
+}
+
+#[test]
+fn the_students_slides_clear_away_the_pictures_of_a_long_solution() {
+    let source = format!("::: solution\n{}![A secret](a.png)\n:::\n", "A step.\n\n".repeat(30));
+    let folder = Folder::new().with("in.md", source).with("a.png", b"\x89PNG");
+    let picture = folder.path().join("out-figures/solution-figure-S1.png");
+    folder.expect(0, &["handout", "in.md", "-o", "out.tex", "--layout", "slides", "--solutions"]);
+    assert!(picture.exists());
+    folder.expect(0, &["handout", "in.md", "-o", "out.tex", "--layout", "slides"]);
+    assert!(!picture.exists());
+}
+
+#[test]
+fn a_footnote_of_a_solution_stays_in_it() {
+    let solution = "::: solution\nEasy.[^1]\n\n[^1]: A secret.\n:::\n";
+    assert!(built(solution, &["--solutions"]).1.iter().all(|text| text.contains("secret")));
+    let folder = Folder::new().with("in.md", format!("{solution}\nNext.[^1]\n\n[^1]: A hint.\n"));
+    assert!(folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("is in a solution"));
+}
+
+#[test]
+fn no_comment_is_shown() {
+    let (_, outputs) = built("<!-- one --> <!-- a secret -->\n\n<div>\n<!-- a secret -->\nShown.\n</div>\n", &[]);
+    assert!(outputs.iter().all(|text| text.contains("Shown.") && !text.contains("secret")));
+}
+
+#[test]
+fn a_fault_in_the_name_of_a_theorem_is_reported() {
+    let folder = Folder::new().with("in.md", "One.\n\n::: {.theorem name=\"At `{pulsecheck} 1/0`\"}\nText.\n:::\n");
+    assert!(folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("in.md:3:"));
+}
+
+#[test]
+fn text_does_not_turn_into_a_picture_or_a_list_in_markdown() {
+    let (_, [markdown, ..]) = built("See\\![this](https://example.org/a|b)\n\n42\\.\n", &[]);
+    assert_eq!(markdown, "See\\![this](<https://example.org/a%7Cb>)\n\n42\\.\n");
+}
+
+#[test]
 fn the_layouts_of_latex() {
     let folder = Folder::new().with("in.md", SOURCE);
     let latex = |layout| {
