@@ -132,7 +132,10 @@ impl Form {
             return self.clone();
         }
         let (mut top, mut bottom) = (self.numerator().reduced(), self.denominator().reduced());
-        let is_surd = |atom: &Expr| matches!(atom.node(), Node::Power(base, root) if base.number().is_some() && *root == Expr::ratio(1, 2));
+        let is_surd = |atom: &Expr| match atom.node() {
+            Node::Power(base, root) => base.number().is_some() && *root == Expr::ratio(1, 2),
+            _ => false,
+        };
         let surds = bottom.atoms();
         if surds.len() <= 4 && surds.iter().all(is_surd) {
             for surd in &surds {

@@ -9,22 +9,28 @@ use super::trace::{roughly, sample};
 use crate::algebra::{Form, Order, Root, Univariate};
 use crate::enclose::{FAST, Tail};
 use crate::expr::{Expr, Feature, Function, Node, Symbol};
-use crate::number::{Enclosure, Interval, Rational, Signs};
-use crate::order::{Assumptions, End, FAR, tidy_numbers, toward};
+use crate::number::{Enclosure, Interval, Rational, Signs, ratio};
+use crate::order::{Assumptions, End, FAR, far_tail, tidy_numbers, toward};
 use crate::piecewise::Affine;
 
 /// The samples in which a root is looked for, and how many characters it may take.
 const SAMPLES: u8 = 48;
 const LONGEST_ROOT: usize = 9;
 
-/// The limit towards an end, where all that is not constant is shown to vanish.
+/// The limit towards an end, where the function is shown to differ from it by something that vanishes.
 fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
     let outward = Some(function.with(x, &end.point(x))).filter(|outward| outward.symbols() == [x.clone()])?;
     let far = toward(&outward, x, &FAR.into());
     let (varying, constant): (Vec<Expr>, Vec<Expr>) = far.terms().into_iter().partition(|term| term.uses(x));
     let vanishes = varying.is_empty()
-        || Tail::<f64>::new(&Expr::sum(varying), &Interval::exact(FAR.into()), FAST)?.tends_to_zero();
-    Some(Expr::sum(constant)).filter(|limit| vanishes && limit.is_constant() && !limit.has(Feature::Enclosed))
+        || Tail::<f64>::new(&Expr::sum(varying), &Interval::exact(FAR.into()), FAST)
+            .is_some_and(|tail| tail.tends_to_zero());
+    let guessed = || {
+        let near = &far_tail(&outward, x)?.range().enclosure() + &Enclosure::new(ratio(-1, 10_000), ratio(1, 10_000));
+        let is_limit = |value: &Expr| far_tail(&(&outward - value), x).is_some_and(|tail| tail.tends_to_zero());
+        tidy_numbers(&near).into_iter().take(3).find(is_limit)
+    };
+    Some(Expr::sum(constant)).filter(|limit| vanishes && !limit.has(Feature::Enclosed)).or_else(guessed)
 }
 
 /// Where samples change sign inside an interval, if each such place is close to a simple number.
@@ -134,7 +140,7 @@ impl Setting<'_> {
         let mut sides = self.variables.iter().zip(self.cell.ranges(self.order).ok()?);
         let integral = sides.try_fold(self.function.clone(), |function, (x, range)| {
             let (primitive, (lower, upper)) = (self.primitive(&function, x, &closed)?, range.ends()?);
-            Some(&primitive.with(x, upper) - &primitive.with(x, lower))
+            Some(closed.form(&(&primitive.with(x, upper) - &primitive.with(x, lower))).ok()?.to_expr())
         });
         self.order.form(&integral?).ok()
     }

@@ -86,7 +86,7 @@ impl Total {
                         parts.into_iter().map(|cell| self.add(setting, &Leaf { cell, ..leaf.clone() }, piece, None));
                     return Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().sum());
                 }
-                let stretches = if matches!(local.function.node(), Node::Apply(Function::Abs, _)) { 3 } else { 1 };
+                let stretches = if matches!(local.function.node(), Node::Apply(Function::Abs, _)) { 5 } else { 1 };
                 match budget::at_most(stretches * GUESSING, || local.by_antiderivative()) {
                     Some(share) => share,
                     None if let Some(share) = local.rescaled()?.and_then(|rescaled| rescaled.integral()) => share,

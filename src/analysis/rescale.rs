@@ -7,7 +7,6 @@ use super::{Place, Settler};
 use crate::algebra::{Form, Order, Stop};
 use crate::budget::{self, Effort};
 use crate::expr::{Binding, Bound, Expr, Feature, Measure, Node, Point, Range, Symbol};
-use crate::number::Signs;
 use crate::order::Assumptions;
 use crate::piecewise::Affine;
 
@@ -39,9 +38,10 @@ impl<'a> Setting<'a> {
         // If the parameters only scale the function, any values of them show its shape.
         let parameters = function.symbols().iter().filter(|symbol| *symbol != x).cloned();
         let unit = function.at(&parameters.zip((1..).map(|count: i32| count.pow(2).into())).collect());
-        let factor = &order.form(&function).ok()? * &order.form(&unit).ok()?.checked_pow(-1)?;
-        let is_multiple =
-            !factor.symbols().contains(x) && order.signs(&factor.denominator().into()).within(Signs::NONZERO);
+        let [scaled, plain] = [&function, &unit].map(|curve| order.form(curve).ok());
+        let ratio = (scaled.as_ref()? * &plain.as_ref()?.checked_pow(-1)?).to_expr().with(x, &1.into());
+        let factor = order.form(&ratio).ok().filter(|_| order.holds(&ratio.defined()) == Ok(true))?.reduced();
+        let is_multiple = (&scaled? - &(&factor * &plain?)).vanishes();
         is_multiple.then(|| Rescaled { order, over, old, rate: rate.clone(), factor, unit })
     }
 

@@ -37,7 +37,7 @@ fn guess(term: &Expr, i: &Symbol, order: &Assumptions) -> Option<Expr> {
     None
 }
 
-/// The sum of `term` for `i` from `first` to `last`. It has a value where those are integers and the count is not negative.
+/// The sum of `term` for `i` from `first` to `last`. It has a value where those are the ends of a range.
 pub fn closed_sum(term: &Expr, i: &Symbol, first: &Expr, last: &Expr) -> Option<Expr> {
     let order = Assumptions::of_frame(&vec![(i.clone(), Range::integers())]).ok()??;
     let parts: Option<Vec<Expr>> = term.terms().iter().map(|term| guess(term, i, &order)).collect();
@@ -47,6 +47,7 @@ pub fn closed_sum(term: &Expr, i: &Symbol, first: &Expr, last: &Expr) -> Option<
     check_defined(&error, &error.symbols().iter().map(range).collect::<Vec<_>>()).ok()?;
     let end = last + &1.into();
     let is_range = Expr::all([first.is_whole(), last.is_whole(), first.compare(Signs::NONPOSITIVE, &end)]);
-    let total = is_range.select(&(&partial.with(i, &end) - &partial.with(i, first)), &Expr::undefined());
+    // Dividing by the condition changes no value, and leaves none where it fails.
+    let total = &(&partial.with(i, &end) - &partial.with(i, first)) / &is_range;
     order.form(&error).ok()?.vanishes().then_some(total)
 }

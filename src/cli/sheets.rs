@@ -110,7 +110,11 @@ impl Run {
             let paths = documents.iter().map(|path| tagged(path, &tag)).collect_vec();
             written.extend(self.documents(&document, &paths, Layout::Article)?);
             let files = paths.iter().map(|path| path.display().to_string()).collect_vec();
-            listed.push(json!({ "student": student.map(|student| student.id), "variant": (variant + 1).to_string(), "files": files }));
+            listed.push(json!({
+                "student": student.map(|student| student.id),
+                "variant": (variant + 1).to_string(),
+                "files": files,
+            }));
         }
         let count = listed.len() * documents.len() + bundles.len();
         for path in bundles {
@@ -123,7 +127,15 @@ impl Run {
                 json!({ "sheets": listed, "samples": trial.samples.to_string(), "warnings": warnings }),
             ))?;
         } else {
-            self.say("terminal/sheet.md", json!({ "variants": sheets.len(), "samples": trial.samples, "files": count, "roster": flags.roster.is_some() }))?;
+            self.say(
+                "terminal/sheet.md",
+                json!({
+                    "variants": sheets.len(),
+                    "samples": trial.samples,
+                    "files": count,
+                    "roster": flags.roster.is_some(),
+                }),
+            )?;
         }
         Ok(Verdict::Proved)
     }

@@ -13,7 +13,8 @@ use crate::render::Assets;
 
 const ENGINES: [&str; 2] = ["lualatex", "pdflatex"];
 const MOST_PASSES: usize = 3;
-pub const INSTALL: &str = "install TeX Live or MiKTeX; on Debian and Ubuntu: apt install texlive-latex-recommended texlive-pictures texlive-luatex lmodern";
+pub const INSTALL: &str = "install TeX Live or MiKTeX; on Debian and Ubuntu: \
+    apt install texlive-latex-recommended texlive-pictures texlive-luatex lmodern";
 
 /// One pass. With a fixed date and no file identifier, the same source gives the same bytes.
 fn pass(engine: &str, folder: &Path) -> std::io::Result<bool> {

@@ -66,7 +66,8 @@ impl Attributes {
 
     /// The div with these attributes. A heading at the start of a theorem is its title.
     pub fn div(&self, name: Vec<Inline>, mut body: Vec<Block>, place: Place) -> Result<Block, Diagnostic> {
-        if let Some(kind) = self.kind() {
+        let is_near = |class: &String| (1..=2).contains(&strsim::damerau_levenshtein(class, &Kind::SOLUTION.class()));
+        if let Some(kind) = self.kind().filter(|_| !self.classes.iter().any(is_near)) {
             let label = self.label.as_deref().map(|label| checked_label(label, kind)).transpose()?;
             let title = match body.first().cloned() {
                 Some(Block::Heading(_, _, title)) => {

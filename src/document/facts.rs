@@ -6,7 +6,7 @@ use serde_json::{Value as Data, json};
 use super::Style;
 use crate::algebra::Stop;
 use crate::analysis::{Measured, NO_RULE, Place, Row, Stretch};
-use crate::expr::{Expr, Node, Quantity, Symbol};
+use crate::expr::{Expr, Measure, Node, Quantity, Symbol};
 use crate::network;
 use crate::notation::{Binder, Shape, Term};
 use crate::proof::{Fact, Ground, Sides};
@@ -66,11 +66,19 @@ impl Style {
     }
 
     fn row(self, row: &Row) -> Data {
-        json!({ "region": self.region(&row.region()), "formula": self.term(&row.formula().term()), "share": row.share().map(|share| self.expr(&share)) })
+        json!({
+            "region": self.region(&row.region()),
+            "formula": self.term(&row.formula().term()),
+            "share": row.share().map(|share| self.expr(&share)),
+        })
     }
 
     pub(super) fn stretch(self, stretch: &Stretch) -> Data {
-        json!({ "region": self.region(&stretch.region), "formula": self.term(&stretch.formula.term()), "slope": stretch.slope.as_ref().map(|slope| self.expr(slope)) })
+        json!({
+            "region": self.region(&stretch.region),
+            "formula": self.term(&stretch.formula.term()),
+            "slope": stretch.slope.as_ref().map(|slope| self.expr(slope)),
+        })
     }
 
     pub(super) fn shape(self, shape: &network::Shape) -> Data {
@@ -92,7 +100,7 @@ impl Style {
             quantity.clone()
         };
         let shares: Option<Vec<Term>> = evidence.rows.iter().map(|row| row.share().map(|share| share.term())).collect();
-        let is_additive = matches!(inside.measure.name(), "integral" | "l1")
+        let is_additive = matches!(inside.measure, Measure::Integral | Measure::L1)
             && (2..=8).contains(&evidence.pieces)
             && evidence.rows.len() == evidence.pieces;
         let place = evidence.place.as_ref().map(|place| match place {
@@ -101,23 +109,31 @@ impl Style {
             Place::Near(point) if point.values().all(Expr::is_constant) => ("near", self.rough_point(point)),
             Place::Near(point) => ("towards", self.point(point)),
         });
+        let formula = value.formula.as_ref().filter(|formula| !formula.is_constant());
+        let shares = shares.filter(|shares| is_additive && shares.iter().all(|share| share.to_string().len() < 24));
+        let place = place.filter(|place| !place.1.is_empty());
         json!({
             "kind": inside.measure.name(),
             "name": self.term(&short.term()),
             "abridged": short != *quantity,
-            "is": value.formula.as_ref().filter(|formula| !formula.is_constant()).map_or_else(|| self.value(value).is, |formula| format!("= {}", self.expr(formula))),
+            "is": formula.map_or_else(|| self.value(value).is, |formula| format!("= {}", self.expr(formula))),
             "rows": evidence.rows.iter().map(|row| self.row(row)).collect_vec(),
-            "sum": shares.filter(|shares| is_additive && shares.iter().all(|share| share.to_string().len() < 24)).map(|shares| self.term(&Shape::Sum(shares).into())),
+            "sum": shares.map(|shares| self.term(&Shape::Sum(shares).into())),
             "pieces": evidence.pieces,
             "enclosed": evidence.enclosed,
             "cut_short": evidence.cut_short,
-            "place": place.filter(|place| !place.1.is_empty()).map(|(how, point)| json!({ "how": how, "point": point })),
+            "place": place.map(|(how, point)| json!({ "how": how, "point": point })),
         })
     }
 
     fn sides(self, sides: &Sides) -> Data {
         let style = self.telling_apart(&sides.left, &sides.right);
-        json!({ "left": style.value(&sides.left), "right": style.value(&sides.right), "relation": self.relation(sides.relation), "chain": self.against(&sides.left, &sides.right) })
+        json!({
+            "left": style.value(&sides.left),
+            "right": style.value(&sides.right),
+            "relation": self.relation(sides.relation),
+            "chain": self.against(&sides.left, &sides.right),
+        })
     }
 
     pub(super) fn fact(self, fact: &Fact) -> Data {
@@ -128,7 +144,13 @@ impl Style {
                     .then_some(regions);
                 (
                     "everywhere",
-                    json!({ "members": method.members, "cells": method.cells.pieces, "regions": listed, "cases": method.cases, "enclosed": method.enclosed }),
+                    json!({
+                        "members": method.members,
+                        "cells": method.cells.pieces,
+                        "regions": listed,
+                        "cases": method.cases,
+                        "enclosed": method.enclosed,
+                    }),
                 )
             }
             Ground::Sides(sides) => ("sides", self.sides(sides)),

@@ -28,8 +28,9 @@ pub trait Host {
         vec![Block::Code(script.text)]
     }
 
-    /// A solution begins or ends.
-    fn solution(&mut self, _begins: bool) {}
+    fn begin_solution(&mut self) {}
+
+    fn end_solution(&mut self) {}
 }
 
 pub(super) struct Reader<'a> {
@@ -291,11 +292,11 @@ impl<'a> Reader<'a> {
         let attributes = Attributes::read(&written.text);
         let is_solution = attributes.kind() == Some(Kind::SOLUTION);
         if is_solution {
-            self.host.solution(true);
+            self.host.begin_solution();
         }
         let (body, closing) = self.deeper(range, Self::until_fence);
         if is_solution {
-            self.host.solution(false);
+            self.host.end_solution();
         }
         if closing.is_none() {
             self.refuse(range, "this div is never closed", "end it with a line of three colons");

@@ -4,6 +4,7 @@
 //! when that is not enough. A spent budget only widens a result. Bounds speak of the points at
 //! which the expression is defined.
 
+mod expansion;
 mod linear;
 mod maximize;
 mod monomials;
@@ -18,13 +19,14 @@ mod taylor;
 #[cfg(test)]
 mod tests;
 
+pub use expansion::{Expansion, Smoothness};
 pub use linear::{Linear, mean_abs_on_simplex};
 pub use maximize::{Aim, Peak, maximize};
 pub use natural::{constant, constant_signs, range};
 pub use quadrature::integrate;
 pub use side::Side;
 pub use tail::Tail;
-pub use taylor::{Expansion, Smoothness, Taylor};
+pub use taylor::Taylor;
 
 use crate::expr::{Expr, Range, Symbol};
 

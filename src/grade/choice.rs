@@ -55,7 +55,8 @@ impl Task<'_> {
 
     /// A key names a choice, or computes it, or is a statement whose truth picks the first of two.
     pub fn right_choice(&mut self, paper: &Paper<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
-        let hint = "give its text, its letter, a formula that equals it, or with two choices a statement that is true for the first";
+        let hint = "give its text, its letter, a formula that equals it, \
+            or with two choices a statement that is true for the first";
         let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
         if let Some(position) = named(&key.text, choices).first() {
             let name = key.text.trim();

@@ -39,7 +39,12 @@ impl Marked {
 impl Gradebook<'_> {
     pub fn json(&self) -> Json {
         let student = |(student, row): (&Student, &Row)| {
-            let mut json = json!({ "id": student.id, "name": student.name, "variant": (row.variant + 1).to_string(), "score": row.score().map(Points::to_json) });
+            let mut json = json!({
+                "id": student.id,
+                "name": student.name,
+                "variant": (row.variant + 1).to_string(),
+                "score": row.score().map(Points::to_json),
+            });
             json["answers"] = row
                 .answers
                 .iter()
@@ -97,7 +102,13 @@ impl Gradebook<'_> {
     /// The first student's `results.json`. A test under review has no score and no status, and says so in words.
     pub fn gradescope(&self) -> String {
         let test = |(number, (answer, question)): (usize, (&Arc<Marked>, &Question))| {
-            let mut test = json!({ "name": question.id, "number": (number + 1).to_string(), "output": answer.line(), "output_format": "text", "visibility": "visible" });
+            let mut test = json!({
+                "name": question.id,
+                "number": (number + 1).to_string(),
+                "output": answer.line(),
+                "output_format": "text",
+                "visibility": "visible",
+            });
             match answer.mark.points {
                 Some(points) => {
                     (test["score"], test["max_score"]) = (points.to_json(), question.points.to_json());
@@ -111,9 +122,13 @@ impl Gradebook<'_> {
             &self.rows[0].answers,
             self.queue().map(|(_, position, _)| &self.assignment.questions[position].id).join(", "),
         );
+        let output = match waiting.is_empty() {
+            true => "Every answer was marked.".into(),
+            false => format!("This score is not final. It lacks the points for what is left for review: {waiting}."),
+        };
         let results = json!({
             "score": answers.iter().filter_map(|answer| answer.mark.points).sum::<Points>().to_json(),
-            "output": if waiting.is_empty() { "Every answer was marked.".into() } else { format!("This score is not final. It lacks the points for what is left for review: {waiting}.") },
+            "output": output,
             "output_format": "text",
             "tests": answers.iter().zip(&self.assignment.questions).enumerate().map(test).collect_vec(),
         });

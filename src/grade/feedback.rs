@@ -74,7 +74,11 @@ fn at(style: Style, at: &Counterexample) -> Data {
     let sides = at.sides.as_ref().map(|sides| {
         [&sides.left, &sides.right].map(|side| style.telling_apart(&sides.left, &sides.right).value(side))
     });
-    json!({ "point": style.point(&at.point), "sides": sides, "between": at.between.iter().map(|point| style.point(point)).collect_vec() })
+    json!({
+        "point": style.point(&at.point),
+        "sides": sides,
+        "between": at.between.iter().map(|point| style.point(point)).collect_vec(),
+    })
 }
 
 impl Flaw {
@@ -83,7 +87,11 @@ impl Flaw {
             Self::Value(side) => json!({ "side": side.map(|side| side as i8) }),
             Self::Differs { point, values: [own, key], is_public, .. } => {
                 let apart = style.telling_apart(own, key);
-                json!({ "point": style.point(point), "own": apart.value(own), "key": (*is_public || reveals).then(|| apart.value(key)) })
+                json!({
+                    "point": style.point(point),
+                    "own": apart.value(own),
+                    "key": (*is_public || reveals).then(|| apart.value(key)),
+                })
             }
             Self::Undefined(point) => json!({ "point": style.point(point) }),
             Self::DiffersSomewhere(found) => json!({ "point": null, "at": at(style, found) }),
@@ -142,7 +150,11 @@ impl Mark {
         };
         let detail = if self.grade == Grade::Review { abridged(&detail) } else { detail };
         let flaw = self.flaw().map(|flaw| flaw.data(style, reveals));
-        json!({ "code": if flaw.is_some() { "" } else { self.finding.code() }, "detail": literal(&detail), "flaw": flaw })
+        json!({
+            "code": if flaw.is_some() { "" } else { self.finding.code() },
+            "detail": literal(&detail),
+            "flaw": flaw,
+        })
     }
 }
 

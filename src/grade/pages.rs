@@ -64,9 +64,10 @@ impl Marked {
 
     pub fn data(&self, style: Style, response: &Response, out_of: Points) -> Data {
         let mark = &self.mark;
+        let readings = mark.readings.iter().map(|reading| formula(style, |style| reading.shown(style)));
         json!({
             "typed": literal(&abridged(response.text())),
-            "readings": mark.readings.iter().map(|reading| formula(style, |style| reading.shown(style))).unique().collect_vec(),
+            "readings": readings.unique().collect_vec(),
             "result": mark.grade.name(),
             "code": literal(mark.finding.code()),
             "points": mark.points.map(|points| points.to_string()),
@@ -92,7 +93,10 @@ impl Gradebook<'_> {
     /// `sheets` holds the sheet of each variant.
     pub fn feedback(&self, index: usize, sheets: &[Sheet], templates: &Templates) -> Read<Document> {
         let (student, row) = (&self.class.students[index], &self.rows[index]);
-        let score = json!({ "score": row.score().map(|score| score.to_string()), "out_of": self.assignment.points().to_string() });
+        let score = json!({
+            "score": row.score().map(|score| score.to_string()),
+            "out_of": self.assignment.points().to_string(),
+        });
         let (sheet, mut blocks) = (&sheets[row.variant], templates.blocks("grade/score.md", score, Figures::new())?);
         for (position, answer) in row.answers.iter().enumerate() {
             let out_of = self.assignment.questions[position].points;
@@ -132,11 +136,12 @@ impl Gradebook<'_> {
             let marks = self.rows.iter().map(|row| &row.answers[position].mark);
             let (counts, points) =
                 (marks.clone().counts_by(|mark| mark.grade), marks.filter_map(|mark| mark.points).collect_vec());
+            let total: Points = points.iter().copied().sum();
             json!({
                 "id": literal(&question.id),
                 "out_of": question.points.to_string(),
                 "counts": Grade::NAMES.map(|(_, grade)| counts.get(&grade).copied().unwrap_or(0)),
-                "mean": (!points.is_empty()).then(|| points.iter().copied().sum::<Points>().share(points.len()).to_string()),
+                "mean": (!points.is_empty()).then(|| total.share(points.len()).to_string()),
                 "mistakes": if style.tex { self.common_mistakes(position, style) } else { Vec::new() },
             })
         };
@@ -147,7 +152,12 @@ impl Gradebook<'_> {
                 (literal(&abridged(&student.id)).into(), literal(&question.id).into());
             data
         };
-        let score = |(student, row): (&Student, &Row)| json!({ "id": literal(&abridged(&student.id)), "score": row.score().map(|score| score.to_string()) });
+        let score = |(student, row): (&Student, &Row)| {
+            json!({
+                "id": literal(&abridged(&student.id)),
+                "score": row.score().map(|score| score.to_string()),
+            })
+        };
         json!({
             "title": literal(&self.assignment.title.text),
             "out_of": self.assignment.points().to_string(),

@@ -9,7 +9,8 @@ use crate::diagnostic::{Excerpt, Place};
 use crate::number::Signs;
 
 /// The keys that a question with parts leaves to them.
-const OWN_KEYS: &str = "key accept tolerance network inputs names choices steps from relation theorem manual allow follows follow_points solution mistake sample";
+const OWN_KEYS: &str = "key accept tolerance network inputs names choices steps from relation theorem manual \
+    allow follows follow_points solution mistake sample";
 const RELATIONS: [(&str, Signs); 5] = [
     ("=", Signs::ZERO),
     ("<=", Signs::NONPOSITIVE),

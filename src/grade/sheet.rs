@@ -45,10 +45,11 @@ impl Key {
 
 impl Task<'_> {
     pub fn key_data(&self, style: Style) -> Data {
+        let conditions = self.check.accept.iter().map(|condition| formula(style, |style| style.term(condition)));
         let design = self.construction.as_ref().map(|construction| construction.lecture.design());
         json!({
             "entries": self.check.key.iter().map(|key| key.shown(style)).collect_vec(),
-            "conditions": self.check.accept.iter().map(|condition| formula(style, |style| style.term(condition))).collect_vec(),
+            "conditions": conditions.collect_vec(),
             "choice": self.check.choice.map(letter),
             "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
         })
@@ -60,19 +61,37 @@ impl Task<'_> {
         let network = self.check.network.as_ref().map(|limits| {
             let [layers, neurons, width] = limits.most;
             let inputs = self.inputs.iter().map(|input| style.expr(&input.into())).join(", ");
-            json!({ "layers": layers, "neurons": neurons, "width": width, "unit": Limits::name(limits.unit()), "inputs": inputs })
+            json!({
+                "layers": layers,
+                "neurons": neurons,
+                "width": width,
+                "unit": Limits::name(limits.unit()),
+                "inputs": inputs,
+            })
         });
         let theorem = self.construction.as_ref().map(|construction| {
             let (lecture, design) = (&construction.lecture, construction.lecture.design());
             let rho = construction.options.rho.as_ref().map(|rho| style.expr(&rho.value));
-            json!({ "target": style.term(&construction.written.term), "dim": design.dimension(), "eps": style.expr(&lecture.eps), "rho": rho, "sample": design.sample.name(), "pulse": design.pulse.name() })
+            json!({
+                "target": style.term(&construction.written.term),
+                "dim": design.dimension(),
+                "eps": style.expr(&lecture.eps),
+                "rho": rho,
+                "sample": design.sample.name(),
+                "pulse": design.pulse.name(),
+            })
         });
+        let (bound_points, relation) = match question.kind {
+            Kind::Theorem { bound_points, .. } => (Some(bound_points.to_string()), None),
+            Kind::Chain { relation, .. } => (None, Some(style.relation(relation))),
+            _ => (None, None),
+        };
         json!({
             "network": network,
             "theorem": theorem,
-            "bound_points": if let Kind::Theorem { bound_points, .. } = question.kind { Some(bound_points.to_string()) } else { None },
+            "bound_points": bound_points,
             "start": self.start.as_ref().map(|start| style.term(&start.term)),
-            "relation": if let Kind::Chain { relation, .. } = question.kind { Some(style.relation(relation)) } else { None },
+            "relation": relation,
             "tolerance": self.check.tolerance.as_ref().map(|most| most.shown(style)),
             "length": self.length,
             "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
@@ -115,9 +134,9 @@ impl Paper<'_> {
         asked.extend(templates.blocks("grade/rules.md", task.rules(), Figures::new())?);
         let mut solution =
             templates.blocks("grade/key.md", json!({ "key": task.key_data(TYPESET) }), Figures::new())?;
-        runner.solution(true);
+        runner.begin_solution();
         solution.extend(prose(runner, &question.solution));
-        runner.solution(false);
+        runner.end_solution();
         Ok((asked, Block::Statement(document::Kind::SOLUTION.anchor(None, None), Vec::new(), solution)))
     }
 

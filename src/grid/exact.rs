@@ -49,7 +49,8 @@ impl Design {
         let (order, function) = (Assumptions::none(), &self.target.function);
         let interval = Assumptions::of_frame(&as_frame(self))?.ok_or(Stop::Exhausted)?;
         let (cell, variables) = interval.polyhedron().expect("an interval is a polyhedron");
-        // A cell is like the next if all that it depends on lies in the piece. At a jump the ends of a piece do not count.
+        // A cell is like the next if all that it depends on lies in the piece.
+        // Where there are jumps, the ends of a piece do not count, and a single point may part two pieces.
         let (back, forth) =
             if matches!(norm, Norm::NetworkL1 | Norm::TotalL1) { self.overlap() } else { Default::default() };
         let (margin, coverage) =

@@ -316,11 +316,11 @@ impl Host for Runner<'_> {
         })
     }
 
-    fn solution(&mut self, begins: bool) {
-        if begins {
-            self.outside.push(self.script.clone());
-        } else {
-            self.script = self.outside.pop().expect("a solution ends after it begins");
-        }
+    fn begin_solution(&mut self) {
+        self.outside.push(self.script.clone());
+    }
+
+    fn end_solution(&mut self) {
+        self.script = self.outside.pop().expect("a solution ends after it begins");
     }
 }

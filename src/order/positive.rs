@@ -135,7 +135,7 @@ impl Assumptions {
             .fold(Signs::ANY, |best, found| best & found)
     }
 
-    /// Writes a point as a mean of the vertices plus multiples of the rays. In their weights every term may be positive.
+    /// Writes a point as a mean of the vertices plus multiples of the rays. In the weights all terms may be positive.
     fn by_generators(&self, poly: &Poly) -> Signs {
         let rays = self.cell.directions().map(|(ray, is_line)| (!is_line).then_some(ray));
         let generators: Option<Vec<&[Form]>> = self.cell.vertices().map(Some).chain(rays).collect();

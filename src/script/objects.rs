@@ -146,7 +146,8 @@ impl Script<'_> {
             }
             ("network", [formula], None) => {
                 let expr = self.number(formula, scope)?;
-                let hint = "a network is made of sums, constant multiples and units such as relu; abs(t) is relu(t) + relu(-t)";
+                let hint = "a network is made of sums, constant multiples and units such as relu; \
+                    abs(t) is relu(t) + relu(-t)";
                 let shape = network::Shape::of_formula(&expr, expr.symbols()).map_err(|part| {
                     self.fault(
                         Code::Network,

@@ -14,6 +14,9 @@ use crate::diagnostic::{Code, Span};
 const OPTION_WORDS: [&str; 10] =
     ["dim", "cells", "sample", "activation", "center", "centre", "corner", "shifted", "outer", "threshold"];
 
+const OPTIONS: &str = "a construction takes eps, rho, dim, cells, gamma, sample (center or corner), \
+    pulse (shifted or outer) and activation (relu or threshold)";
+
 /// One place in the row. A word that is a product of letters takes one for each.
 #[derive(Clone)]
 pub enum Token<'a> {
@@ -112,7 +115,7 @@ impl Reader<'_> {
         }
         let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
             Some(known) => format!("did you mean `{known}`?"),
-            None if self.in_construction && !is_applied => "a construction takes eps, rho, dim, cells, gamma, sample (center or corner), pulse (shifted or outer) and activation (relu or threshold)".to_string(),
+            None if self.in_construction && !is_applied => OPTIONS.to_string(),
             None if is_applied => format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product"),
             None => {
                 "define it with `let`; a free symbol is one letter or a Greek name, and a product is written with *"

@@ -293,3 +293,9 @@ fn faults_in_a_source() {
     };
     assert_snapshot!(sources.iter().map(message).join("\n"));
 }
+
+#[test]
+fn a_misspelt_solution_is_refused_beside_a_label() {
+    let folder = Folder::new().with("a.md", "::: {#exr-a .solutions}\nThe answer is 4.\n:::\n");
+    assert!(folder.expect(2, &["handout", "a.md", "-o", "a.html"]).stderr.contains("not a known kind of div"));
+}

@@ -159,3 +159,13 @@ fn two_weights_for_one_input_are_refused() {
     let run = Folder::new().with("n.json", file).expect(2, &["eval", r#"network("n.json")"#]);
     assert!(run.stderr.contains("two weights for input"), "{}", run.stderr);
 }
+
+#[test]
+fn a_last_unit_that_is_not_linear_counts_as_hidden() {
+    let file = r#"{"inputs": 1, "layers": [
+        {"activation": "relu", "weights": [[1], [-1]], "biases": [0, 0]},
+        {"activation": "relu", "weights": [[1, 1]], "biases": [-1]}]}"#;
+    let script =
+        r#"let N = network("n.json"); claim N(x) = relu(abs(x) - 1) and N.hidden_layers = 2 and N.neurons = 3"#;
+    Folder::new().with("n.json", file).expect(0, &["check", "-e", script]);
+}

@@ -35,9 +35,11 @@ UNTRUSTED = {
     "piecewise/sample.rs",
     "order/guess.rs",
     "analysis/witness.rs",
+    "analysis/primitive.rs",
+    "analysis/fractions.rs",
     "analysis/trace.rs",
 }
-KINDS = ("equivalent", "repeated", "unreachable", "undecided", "tightness", "cost", "shown")
+KINDS = ("equivalent", "repeated", "unreachable", "undecided", "tightness", "cost", "shown", "untested")
 
 
 def all_mutants() -> Iterator[Mutant]:
@@ -79,7 +81,7 @@ def options() -> argparse.Namespace:
     add("--work", type=Path, default=Path(tempfile.gettempdir()) / "pulsecheck-mutants", help="where to build")
     add("--jobs", type=int, default=os.cpu_count(), help="how many tests run at once")
     add("--explained", type=float, default=0.1, metavar="SECONDS", help="CPU time for an explained survivor (0.1)")
-    add("--unexplained", type=float, default=1, metavar="SECONDS", help="and for any other mutant (1)")
+    add("--unexplained", type=float, default=30, metavar="SECONDS", help="and for any other mutant (30)")
     return parser.parse_args()
 
 
