@@ -113,7 +113,9 @@ impl Setting<'_> {
         let (order, inside) = (self.order, self.points_of(&self.cell.interior())?);
         let function = match self.function.node() {
             Node::Apply(Function::Abs, inner) => {
-                let Some(sign) = (inside.signs(&inside.form(inner).ok()?) & Signs::NONZERO).single() else {
+                // With open ends, much would be spent on showing that there is no zero.
+                let closed = self.points_of(&self.cell.closure())?;
+                let Some(sign) = (closed.signs(&closed.form(inner).ok()?) & Signs::NONZERO).single() else {
                     return self.between_roots(inner, x).or_else(|| self.between_guesses(inner, x));
                 };
                 &Expr::from(sign as i32) * inner

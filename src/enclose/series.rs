@@ -133,11 +133,13 @@ impl Arithmetic<'_> {
                 let (sin, cos) = argument.sin_cos();
                 (cos, -&sin)
             }
+            // It is its own slope, so no other is kept.
             Exp => (at(Exp), Interval::zero()),
             Sinh => (at(Sinh), at(Cosh)),
             Cosh => (at(Cosh), at(Sinh)),
             Tan => (at(Tan), at(Cos).square().recip()),
             Sigmoid => (at(Sigmoid), argument.over(2).cosh().square().recip().over(4)),
+            // The last of the recurrent functions is tanh.
             _ => (at(function), at(Cosh).square().recip()),
         }
     }
