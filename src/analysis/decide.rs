@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::crossing::crossing;
 use super::periodic::{unroll, wave_window};
 use super::setting::{as_bindings, as_frame, as_point, describe};
-use super::witness::{by_enclosure, first_failure, members, points_in, simple_points, simple_values};
+use super::witness::{by_enclosure, first_failure, points_in, simple_points, simple_values};
 use super::{Evidence, Row, Settler, Trouble, Witness, holds_at};
 use crate::algebra::{Order, Stop};
 use crate::budget;
@@ -239,7 +239,7 @@ impl Search {
             .iter()
             .enumerate()
             .filter(|(_, binding)| is_closed(binding))
-            .find_map(|(index, binding)| Some((index, members(&binding.region)?)))
+            .find_map(|(index, binding)| Some((index, binding.region.members()?)))
         {
             let mut rest = over.to_vec();
             let symbol = rest.remove(index).symbol;

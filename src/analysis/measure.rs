@@ -8,7 +8,6 @@ use super::pieces::pieces;
 use super::separate::{separate_integral, separate_sum};
 use super::setting::{Setting, as_frame};
 use super::straighten::straightened;
-use super::witness::members;
 use super::{Measured, Place, Row, Trouble, holds_at};
 use crate::algebra::{Order, Stop};
 use crate::budget;
@@ -116,7 +115,7 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
         _ => {}
     }
     if let Some(index) = quantity.over.iter().position(|binding| binding.region.is_discrete()) {
-        let values = members(&quantity.over[index].region).filter(|_| quantity.measure == Measure::Sup);
+        let values = quantity.over[index].region.members().filter(|_| quantity.measure == Measure::Sup);
         return over_members(
             quantity,
             index,

@@ -54,8 +54,10 @@ pub enum Trouble {
     Stopped(Stop),
     /// This part of the input has no value, at the witness's point if it has one.
     Undefined { part: Expr, reason: &'static str, witness: Witness },
-    /// The region has no point.
+    /// The region that was asked about has no point.
     Empty,
+    /// A quantity inside the question has no value, because its own region has no point.
+    EmptyQuantity,
 }
 
 impl From<Stop> for Trouble {

@@ -167,5 +167,9 @@ impl Guesser<'_> {
 }
 
 pub fn guess(function: &Expr, x: &Symbol, order: &Assumptions) -> Option<Expr> {
-    Guesser { x, order, depth: DEEPEST }.sum(function)
+    // The check puts all terms over one denominator, and unlike function values multiply its length.
+    let divisors = function.terms().into_iter().filter_map(|term| Some(order.form(&term).ok()?.denominator()));
+    let unlike = divisors.filter(|divisor| divisor.atoms().iter().any(|atom| atom.symbol().is_none())).unique();
+    let length = unlike.map(|divisor| divisor.terms().len()).fold(1, usize::saturating_mul);
+    (length <= MOST_DIVISOR_TERMS).then(|| Guesser { x, order, depth: DEEPEST }.sum(function))?
 }

@@ -158,7 +158,12 @@ impl<'a> Settler<'a> {
         }
         let is_known = |expr: &Expr| expr.symbols().iter().all(|symbol| self.order.knows(symbol));
         let settled = match expr.node() {
-            Node::Quantity(quantity) if is_known(expr) => self.quantity(expr, quantity)?,
+            Node::Quantity(quantity) if is_known(expr) => {
+                self.quantity(expr, quantity).map_err(|trouble| match trouble {
+                    Trouble::Empty => Trouble::EmptyQuantity,
+                    other => other,
+                })?
+            }
             Node::Quantity(_) => expr.clone(),
             // A branch that is not taken may have no value.
             Node::If(condition, then, otherwise) if is_known(condition) => {

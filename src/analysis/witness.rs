@@ -7,14 +7,12 @@ use super::Settler;
 use crate::algebra::Order;
 use crate::budget;
 use crate::enclose::{self, Aim, FAST, Frame, Patch, Side};
-use crate::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Region, Symbol};
+use crate::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::number::{
     Enclosure, Extended, Float, Interval, Rational, Signs, complexity, power_of_ten, ratio, simplest_between,
 };
 use crate::order::{Assumptions, tidy_numbers};
 
-/// The largest finite set that is taken member by member.
-const MOST_MEMBERS: u32 = 100_000;
 const SMALL: [(i64, i64); 17] = [
     (0, 1),
     (1, 1),
@@ -54,18 +52,6 @@ pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
         roughly.or_else(|| order.holds(&settled).ok())
     };
     attempt(6).or_else(|| closed.has(Feature::Quantity).then(|| attempt(20))?)
-}
-
-pub fn members(region: &Region) -> Option<Vec<Expr>> {
-    match region {
-        Region::Listed(members) => Some(members.clone()),
-        Region::Range(range) => {
-            let (first, last) = range.ends().filter(|_| range.integers)?;
-            let (first, last) = (first.number()?, last.number()?);
-            let count = (last.clone() - first + 1u8).numer().to_u32().filter(|count| *count <= MOST_MEMBERS)?;
-            Some((0..count).map(|step| (first.clone() + step).into()).collect())
-        }
-    }
 }
 
 /// The simplest numbers of a range.

@@ -5,6 +5,8 @@ use itertools::Itertools;
 use super::{Expr, Symbol};
 use crate::number::Signs;
 
+const MOST_MEMBERS: u32 = 100_000;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bound {
     pub value: Expr,
@@ -95,6 +97,20 @@ impl Region {
                 let mut bound = |bound: &Bound| Bound { value: convert(&bound.value), open: bound.open };
                 let lower = range.lower.as_ref().map(&mut bound);
                 Self::Range(Range { lower, upper: range.upper.as_ref().map(bound), integers: range.integers })
+            }
+        }
+    }
+
+    /// The members of a finite set that is small enough to list.
+    pub fn members(&self) -> Option<Vec<Expr>> {
+        match self {
+            Self::Listed(members) => Some(members.clone()),
+            Self::Range(range) => {
+                // An end that depended on a symbol need not be whole.
+                let (lower, upper) = range.ends().filter(|_| range.integers)?;
+                let (first, last) = (lower.number()?.clone().ceil(), upper.number()?.clone().floor());
+                let count = (last - &first + 1u8).numer().to_u32().filter(|count| *count <= MOST_MEMBERS)?;
+                Some((0..count).map(|step| (first.clone() + step).into()).collect())
             }
         }
     }

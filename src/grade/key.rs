@@ -71,7 +71,9 @@ impl Task<'_> {
         let has_value = value.compare(Signs::ZERO, &value);
         let probed = Probe::new(&self.domain.over, &self.domain.given, value.symbols()).judge(&has_value);
         match probed.map_or_else(|| self.domain.judge(&has_value), Ok) {
-            Err(trouble @ (Trouble::Undefined { .. } | Trouble::Empty)) => return Err(explain(trouble).into()),
+            Err(trouble @ (Trouble::Undefined { .. } | Trouble::Empty | Trouble::EmptyQuantity)) => {
+                return Err(explain(trouble).into());
+            }
             _ => self.symbols.extend(value.symbols().iter().cloned()),
         }
         Ok(Key { term, value })

@@ -121,19 +121,22 @@ impl Script<'_> {
     }
 
     /// Judges an assertion. Where a count depends on a symbol, its values are taken one by one.
+    /// There is no fact if it speaks of no point.
     fn instances(
         &mut self,
         assertion: &Assertion,
         over: &[Binder],
         scope: &Scope,
         free: &mut Vec<Symbol>,
-    ) -> Result<Fact, Failure> {
-        let place = self.source.place(assertion.span);
+    ) -> Result<Option<Fact>, Failure> {
         let symbols = match self.claim(assertion, over, scope) {
             Ok(claim) => {
                 *free = claim.free_symbols();
-                return judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
-                    .map_err(|trouble| self.places.explain(trouble, &place));
+                return match judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS)) {
+                    Ok(fact) => Ok(Some(fact)),
+                    Err(Trouble::Empty) => Ok(None),
+                    Err(trouble) => Err(self.places.explain(trouble, &self.source.place(assertion.span))),
+                };
             }
             Err(Unresolved::Symbolic(symbols)) => symbols,
             Err(Unresolved::Failed(failure)) => return Err(failure),
@@ -141,15 +144,13 @@ impl Script<'_> {
         let (position, members, complete) = self.counted(symbols, over, scope, over.len())?;
         let mut rest = over.to_vec();
         let binder = rest.remove(position);
-        let (mut facts, mut empty) = (Vec::new(), self.places.explain(Trouble::Empty, &place));
+        let mut facts = Vec::new();
         for member in members {
             let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), free) {
-                Err(Failure::Input(fault)) if fault.code == Code::Empty && fault.place.as_ref() == Some(&place) => {
-                    empty = Failure::Input(fault);
-                    continue;
-                }
+                Ok(None) => continue,
+                Ok(Some(fact)) => fact,
                 Err(Failure::Open(reason)) => Fact::open(reason),
-                fact => fact?,
+                Err(fault) => return Err(fault),
             };
             let is_last = fact.verdict() == Verdict::Refuted || budget::left() == 0;
             let fact = if is_last && fact.verdict() == Verdict::Proved { Fact::open(Stop::Exhausted) } else { fact };
@@ -158,12 +159,14 @@ impl Script<'_> {
                 break;
             }
         }
-        if facts.is_empty() && complete { Err(empty) } else { Ok(Fact::of_instances(facts, complete)) }
+        Ok((!facts.is_empty() || !complete).then(|| Fact::of_instances(facts, complete)))
     }
 
     /// What the instances leave open may follow from the closed forms of its sums.
     fn judge(&mut self, assertion: &Assertion, scope: &Scope, free: &mut Vec<Symbol>) -> Result<Fact, Failure> {
-        let found = self.instances(assertion, &assertion.over, scope, free);
+        let found = self.instances(assertion, &assertion.over, scope, free).and_then(|fact| {
+            fact.ok_or_else(|| self.places.explain(Trouble::Empty, &self.source.place(assertion.span)))
+        });
         let is_open = match &found {
             Ok(fact) => fact.verdict() == Verdict::Undecided,
             Err(failure) => matches!(failure, Failure::Open(_)),

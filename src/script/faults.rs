@@ -59,7 +59,7 @@ impl Places {
     pub fn explain(&self, trouble: Trouble, whole: &Place) -> Failure {
         match trouble {
             Trouble::Stopped(reason) => Failure::Open(reason),
-            Trouble::Empty => {
+            Trouble::Empty | Trouble::EmptyQuantity => {
                 let fault = Diagnostic::new(Code::Empty, "this speaks of no point: its region is empty");
                 fault
                     .hint("no point of the regions meets the conditions and gives both sides a value")

@@ -34,7 +34,6 @@ UNTRUSTED = {
     "algebra/pretty.rs",
     "piecewise/sample.rs",
     "order/guess.rs",
-    "analysis/witness.rs",
     "analysis/primitive.rs",
     "analysis/fractions.rs",
     "analysis/trace.rs",
