@@ -24,14 +24,17 @@ pub fn tidy_numbers(inside: &Enclosure) -> Vec<Expr> {
     if lower == upper {
         return vec![lower.clone().into()];
     }
+    // A number without a value would be tried at every precision.
+    let enclosed = |number: &Expr| (!number.defined().is(0)).then(|| constant(number, 30));
     let guess = |(index, (forward, back)): (usize, &(Change, Change))| -> Option<(Integer, Expr)> {
-        let [a, b] = [lower, upper].map(|end| constant(&forward(&end.clone().into()), 30));
+        let [a, b] = [lower, upper].map(|end| enclosed(&forward(&end.clone().into())));
+        let (a, b) = (a?, b?);
         let (from, to): (&Extended, &Extended) =
             if a.upper < b.lower { (&a.upper, &b.lower) } else { (&b.upper, &a.lower) };
         let q = (from < to).then(|| simplest_between(from, to))?;
         let (cost, number) = (complexity(&q) + index, back(&q.into()));
-        let value = constant(&number, 30);
-        let holds = number.defined().is(1) && inside.lower <= value.lower && value.upper <= inside.upper;
+        let value = enclosed(&number)?;
+        let holds = inside.lower <= value.lower && value.upper <= inside.upper;
         (holds && (index == 0 || cost < MOST_COMPLEX)).then_some((cost, number))
     };
     FAMILIES.iter().enumerate().filter_map(guess).sorted().map(|entry| entry.1).unique().collect()
