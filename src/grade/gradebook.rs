@@ -119,32 +119,29 @@ impl<'a> Examiner<'a> {
         })
     }
 
-    /// A student may have had another sheet, as when the roster knew them by another id. So
-    /// those who miss every varied question, and meet them for another variant, go to review.
+    /// A student may have had another sheet, as when the roster knew them by another id. So those who miss
+    /// half of the varied questions, and do better on another variant without losing any, go to review.
     fn doubt_variants(&self, book: &mut Gradebook<'_>, trial: &Trial, progress: &Progress) -> Read<()> {
-        let missed = |row: &Row| {
-            let varied = trial
-                .varies
-                .iter()
-                .positions(|varies| *varies)
-                .map(|position| (position, row.answers[position].mark.grade));
-            let is_lost = varied.clone().all(|(_, grade)| grade != Grade::Correct);
-            varied
-                .filter(|(_, grade)| is_lost && [Grade::Incorrect, Grade::Partial].contains(grade))
-                .map(|(position, _)| position)
-                .collect_vec()
+        let varied = |row: &Row, grades: &[Grade]| {
+            let positions = trial.varies.iter().positions(|varies| *varies);
+            positions.filter(|position| grades.contains(&row.answers[*position].mark.grade)).collect_vec()
         };
-        let (variants, missed) = (0..self.assignment.variants.count(), book.rows.iter().map(missed).collect_vec());
-        let jobs = book.class.students.iter().zip(&missed).flat_map(|(student, missed)| {
-            variants.clone().cartesian_product(missed).map(|(variant, position)| self.job(student, variant, *position))
+        let in_doubt = |row: &Row| {
+            let (met, missed) = (varied(row, &[Grade::Correct]), varied(row, &[Grade::Incorrect, Grade::Partial]));
+            if missed.len() >= met.len() { (met, missed) } else { Default::default() }
+        };
+        let (variants, doubts) = (0..self.assignment.variants.count(), book.rows.iter().map(in_doubt).collect_vec());
+        let jobs = book.class.students.iter().zip(&doubts).flat_map(|(student, (met, missed))| {
+            let pairs = variants.clone().cartesian_product(met.iter().chain(missed));
+            pairs.map(|(variant, position)| self.job(student, variant, *position))
         });
         let marks = self.mark_all(jobs, progress)?;
-        for ((student, missed), row) in book.class.students.iter().zip(&missed).zip(&mut book.rows) {
+        for ((student, (met, missed)), row) in book.class.students.iter().zip(&doubts).zip(&mut book.rows) {
             let fits = |variant: &usize| {
-                let right = missed
-                    .iter()
-                    .filter(|position| marks[&self.job(student, *variant, **position)].mark.grade == Grade::Correct);
-                right.count() >= missed.len().clamp(1, 2)
+                let is_right =
+                    |position: &&usize| marks[&self.job(student, *variant, **position)].mark.grade == Grade::Correct;
+                met.iter().all(|position| is_right(&position))
+                    && missed.iter().filter(is_right).count() >= missed.len().clamp(1, 2)
             };
             let Some(other) = variants.clone().find(fits) else { continue };
             for position in missed {
@@ -158,8 +155,12 @@ impl<'a> Examiner<'a> {
         Ok(())
     }
 
-    pub fn mark(&self, class: Class, trial: &Trial, progress: &Progress) -> Read<Gradebook<'a>> {
+    pub fn mark(&self, mut class: Class, trial: &Trial, progress: &Progress) -> Read<Gradebook<'a>> {
         let variants: Vec<usize> = class.students.iter().map(|student| self.variant_of(student)).try_collect()?;
+        let silent = class.students.iter().filter(|student| student.variant.is_none()).map(|student| &student.id);
+        if self.assignment.variants.count() > 1 && (1..class.students.len()).contains(&silent.clone().count()) {
+            class.notes.push(format!("no variant is given, so the id decides it: {}", silent.format(", ")));
+        }
         let jobs = |(student, variant)| {
             (0..self.assignment.questions.len()).map(move |position| self.job(student, variant, position))
         };

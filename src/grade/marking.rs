@@ -1,21 +1,18 @@
-//! From an answer to its mark: all its readings, the named mistakes, and following through.
+//! From an answer to its mark: all its readings, and the named mistakes.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::choice::letter;
-use super::fields::Read;
 use super::key::Check;
-use super::mark::{Doubt, Finding, Flaw, Grade, Mark, Outcome};
+use super::mark::{Doubt, Finding, Flaw, Mark, Outcome};
 use super::meanings::{Context, has_gap, other_meaning};
-use super::paper::Paper;
 use super::question::Kind;
 use super::reading::Reading;
 use super::task::Task;
 use super::{Points, typed};
 use crate::budget;
-use crate::class::Response;
 use crate::expr::{Expr, Function, Node};
 use crate::notation::Term;
 
@@ -108,57 +105,5 @@ impl Task<'_> {
             .then(|| self.other_meaning(text, &mark))
             .flatten();
         Mark { readings, ..other.map_or(mark, |meaning| Mark::of(Doubt::Undecided(meaning))) }
-    }
-}
-
-impl Paper<'_> {
-    fn mark_alone(&mut self, position: usize, response: &Response) -> Read<Mark> {
-        Ok(match response {
-            Response::Blank => Mark::of(Finding::Blank),
-            Response::Doubtful { cause, .. } => Mark::of(Doubt::Damaged(cause.clone())),
-            Response::Text(text) => self.task(position)?.mark(text),
-        })
-    }
-
-    /// `earlier` holds the student's answer to each question that this one follows.
-    pub fn mark(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Mark> {
-        let questions = &self.examiner.assignment.questions;
-        let (question, mark) = (&questions[position], self.mark_alone(position, response)?);
-        if earlier.is_empty()
-            || mark.points.is_none_or(|points| points >= question.follow_points)
-            || mark.grade == Grade::Blank
-        {
-            return Ok(mark);
-        }
-        let (mut script, mut wrong) = (self.script.clone(), Vec::new());
-        for ((name, source), response) in question.follows.iter().zip(earlier) {
-            let (before, id) = (self.mark_alone(*source, response)?, questions[*source].id.clone());
-            match (before.grade, before.readings.iter().map(|reading| &reading.values).all_equal_value()) {
-                (Grade::Correct | Grade::Blank, _) => {}
-                (Grade::Incorrect | Grade::Partial, Ok(values)) => {
-                    let takes = script
-                        .own_definitions()
-                        .find(|definition| definition.name == *name)
-                        .map_or(0, |definition| definition.parameters.len());
-                    let inputs = self.task(*source)?.inputs.iter().take(takes).cloned().collect();
-                    script.bind(name, Some((inputs, values[0].clone())));
-                    wrong.push(id);
-                }
-                _ => return Ok(Mark { readings: mark.readings, ..Mark::of(Doubt::Waits(id)) }),
-            }
-        }
-        // With the student's value the key may have none, and then nothing follows from it.
-        let Some(mut task) = (!wrong.is_empty()).then(|| Task::new(self, script, question).ok()).flatten() else {
-            return Ok(mark);
-        };
-        let followed = task.mark(response.text());
-        Ok(match followed.grade {
-            Grade::Correct => Mark {
-                readings: mark.readings,
-                ..Mark::new(Finding::FollowsThrough(wrong), question.follow_points, question.points)
-            },
-            Grade::Review => followed,
-            _ => mark,
-        })
     }
 }

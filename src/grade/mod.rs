@@ -12,6 +12,7 @@ mod domain;
 mod exports;
 mod feedback;
 mod fields;
+mod following;
 mod gradebook;
 mod key;
 mod limits;

@@ -24,7 +24,7 @@ MUTATED = (
     *(f"script/{name}.rs" for name in ("assert", "binding", "condition", "objects", "resolve")),
     *(
         f"grade/{name}.rs"
-        for name in ("chain", "check", "choice", "domain", "limits", "marking", "matrices", "theorem")
+        for name in ("chain", "check", "choice", "domain", "following", "limits", "marking", "matrices", "theorem")
     ),
 )
 # What these offer is checked before it counts, or is only shown.

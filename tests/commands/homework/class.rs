@@ -165,3 +165,15 @@ fn answers_to_another_variant_are_not_zeros() {
     let unknown = example().with("class.csv", CLASS.replace("student 1,1,", "student 1,5,"));
     assert!(unknown.expect(2, &GRADE).stderr.contains("from 1 to 4"));
 }
+
+#[test]
+fn a_missing_variant_is_told_and_a_key_that_variants_share_hides_nothing() {
+    let assignment = "vary = { n = [2, 3] }
+        question = [{ id = 'a', key = 'min(n, 1)' }, { id = 'b', key = 'n' }, { id = 'c', key = '5n' }]";
+    let class = "student,variant,a,b,c\nu,1,1,2,10\nv,1,1,3,15\nw,,1,7,7\n";
+    let document = Folder::new().with("hw.toml", assignment).with("class.csv", class).json(&GRADE);
+    let expected =
+        ["correct correct correct", "correct other-variant other-variant", "correct wrong-value wrong-value"];
+    assert_eq!(codes(&document).into_iter().sorted().collect_vec(), expected);
+    assert!(document["warnings"].to_string().contains("the id decides it: w\""), "{document}");
+}

@@ -251,3 +251,58 @@ fn each_answer_builds_its_own_construction() {
         names = ['k', 'gamma']\naccept = 'k > 0 and T.grid'";
     assert_marks(question, &[("incorrect", &["1, 1/20", "2, 1/20"]), ("correct", &["8, 1/20", "4, 1/9"])]);
 }
+
+fn followed(assignment: &str, students: &[(&str, &str)]) {
+    let ids = ('a'..).take(students[0].0.split(',').count()).join(",");
+    let rows = students.iter().enumerate().map(|(number, student)| format!("s{number},{}\n", student.0)).join("");
+    let folder = Folder::new().with("hw.toml", assignment).with("class.csv", format!("student,{ids}\n{rows}"));
+    for (student, (answers, code)) in list(&folder.json(&GRADE)["students"]).iter().zip_eq(students) {
+        assert_eq!(text(&list(&student["answers"]).last().unwrap()["code"]), *code, "{answers} in {assignment}");
+    }
+}
+
+#[test]
+fn a_right_answer_that_departs_from_the_definition_is_followed_too() {
+    let with = |first: &str| {
+        let second = "{ id = 'b', key = '1/g', follows = { g = 'a' } }";
+        format!("definitions = 'let g = 1/100'\nquestion = [{{ id = 'a', {first} }}, {second}]")
+    };
+    let students = [("1/200,200", "follow-through"), ("1/200,100", "correct"), ("1/200,50", "wrong-value")];
+    followed(&with("accept = '0 < answer <= 1/100'"), &students);
+    followed(&with("key = 'g', tolerance = '1/100'"), &students);
+    followed(&with("key = 'g'"), &[(",200", "wrong-value"), ("what,100", "correct"), ("what,", "blank")]);
+    let both = "definitions = 'let k = 12; let N = k^2'
+        question = [{ id = 'a', key = 'k' }, { id = 'b', key = 'N' },
+            { id = 'c', key = 'k + N', follows = { k = 'a', N = 'b' } }]";
+    let students = [("11,144,155", "follow-through"), ("11,144,132", "wrong-value"), ("11,,132", "follow-through")];
+    followed(both, &students);
+    followed(both, &[("12,what,155", "waits-for-review"), ("12,144,155", "wrong-value")]);
+}
+
+#[test]
+fn a_function_is_followed_with_its_inputs_in_their_order() {
+    let with = |first: &str| {
+        let second = "{ id = 'b', key = 'N(10, 2)', follows = { N = 'a' } }";
+        format!("definitions = 'let N(k, d) = k - d'\nquestion = [{{ id = 'a', {first} }}, {second}]")
+    };
+    for (first, answer) in [
+        ("key = 'N(k, d)'", "k - 2d"),
+        ("key = 'N(d, k)'", "d - 2k"),
+        ("key = 'N(w, gamma)'", "w - 2gamma"),
+        ("key = 'k - d'", "k - 2d"),
+        ("key = 'y - x', inputs = ['y', 'x']", "y - 2x"),
+    ] {
+        followed(
+            &with(first),
+            &[(&format!("{answer},6"), "follow-through"), (&format!("{answer},-18"), "wrong-value")],
+        );
+    }
+    for first in ["key = 'N(3, y)'", "key = 'N(y, y)'", "key = 'y - x'", "key = 'y', inputs = ['y']"] {
+        followed(&with(first), &[("2y,6", "undecided"), ("2y,8", "correct")]);
+    }
+    followed(&with("key = 'N(3, y)'"), &[("3 - y,6", "wrong-value")]);
+    let one = "definitions = 'let f(t) = t^2'
+        question = [{ id = 'a', key = 'x^2' }, { id = 'b', key = 'f(3)', follows = { f = 'a' } }]";
+    followed(one, &[("x^3,27", "follow-through")]);
+    followed(&one.replace("'x^2'", "'(x, x)'"), &[("(x^3; 1),27", "undecided")]);
+}

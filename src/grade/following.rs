@@ -1,0 +1,83 @@
+//! Marking an answer again, with the student's earlier answers in place of the teacher's definitions.
+
+use itertools::Itertools;
+
+use super::fields::Read;
+use super::mark::{Doubt, Finding, Grade, Mark};
+use super::paper::Paper;
+use super::task::Task;
+use crate::class::Response;
+use crate::expr::Symbol;
+use crate::notation::{Shape, Term};
+
+const UNCLEAR: Doubt = Doubt::Undecided("it is not clear how an earlier answer takes the place of a definition");
+
+impl Task<'_> {
+    /// The symbols of an answer here that stand for the parameters of a definition, in their order.
+    fn parameters_of(&mut self, name: &str) -> Option<Vec<Symbol>> {
+        let own = self.script.own_definitions().find(|definition| definition.name == name)?.parameters.clone();
+        let named = |names: &[String]| names.iter().map(|name| Symbol::new(name)).collect_vec();
+        let symbols = match self.question.test.key.as_ref().and_then(|key| self.script.term(key).ok()) {
+            _ if own.is_empty() => Vec::new(),
+            Some(Term { shape: Shape::Call(head, arguments, _), .. }) if head == name => {
+                let scope = self.teachers();
+                let symbol = |argument: &Term| self.script.number(argument, &scope).ok()?.symbol().cloned();
+                arguments.iter().map(symbol).collect::<Option<_>>()?
+            }
+            _ if !self.question.inputs.is_empty() => named(&self.question.inputs),
+            _ if named(&own).iter().all(|symbol| self.symbols.contains(symbol)) => named(&own),
+            _ => self.inputs.iter().exactly_one().map(|only| vec![only.clone()]).ok()?,
+        };
+        (self.length == 1 && symbols.len() == own.len() && symbols.iter().all_unique()).then_some(symbols)
+    }
+}
+
+impl Paper<'_> {
+    fn mark_alone(&mut self, position: usize, response: &Response) -> Read<Mark> {
+        Ok(match response {
+            Response::Blank => Mark::of(Finding::Blank),
+            Response::Doubtful { cause, .. } => Mark::of(Doubt::Damaged(cause.clone())),
+            Response::Text(text) => self.task(position)?.mark(text),
+        })
+    }
+
+    /// `earlier` holds the student's answer to each question that this one follows.
+    pub fn mark(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Mark> {
+        let questions = &self.examiner.assignment.questions;
+        let (question, mark) = (&questions[position], self.mark_alone(position, response)?);
+        if earlier.is_empty()
+            || mark.points.is_none_or(|points| points >= question.follow_points)
+            || mark.grade == Grade::Blank
+        {
+            return Ok(mark);
+        }
+        let instead = |other: Mark| Ok(Mark { readings: mark.readings.clone(), ..other });
+        let (mut script, mut departures) = (self.script.clone(), Vec::new());
+        for ((name, at), response) in question.follows.iter().zip(earlier) {
+            let (before, source) = (self.mark_alone(*at, response)?, &questions[*at]);
+            // A right answer may depart from the definition too, within a tolerance or a condition.
+            let is_key = before.grade == Grade::Correct && source.test.key.is_some() && source.test.tolerance.is_none();
+            let values = before.readings.iter().map(|reading| &reading.values).all_equal_value();
+            match (before.grade, values, self.task(*at)?.parameters_of(name)) {
+                (Grade::Blank, ..) => continue,
+                (Grade::Review, ..) => return instead(Mark::of(Doubt::Waits(source.id.clone()))),
+                (_, Ok(values), Some(parameters)) => script.bind(name, Some((parameters, values[0].clone()))),
+                _ if is_key => {}
+                _ => return instead(Mark::of(UNCLEAR)),
+            }
+            departures.extend((!is_key).then(|| source.id.clone()));
+        }
+        // With the student's value the key may have none, and then nothing follows from it.
+        let Some(mut task) = (!departures.is_empty()).then(|| Task::new(self, script, question).ok()).flatten() else {
+            return Ok(mark);
+        };
+        let followed = task.mark(response.text());
+        match followed.grade {
+            Grade::Correct => {
+                instead(Mark::new(Finding::FollowsThrough(departures), question.follow_points, question.points))
+            }
+            Grade::Review => Ok(followed),
+            _ => Ok(mark),
+        }
+    }
+}
