@@ -6,7 +6,9 @@
 use std::fs;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::Value;
+use tempfile::TempDir;
 
 use crate::support::{rational, run_in};
 use crate::{ROOT, files};
@@ -38,22 +40,47 @@ fn assert_kept(old: &Value, new: &Value, place: &str, may_change: bool) {
     }
 }
 
-#[test]
-fn stored_files_open_and_their_json_keeps_its_fields() {
+/// A copy of the stored files, and the runs among them with their names.
+fn stored() -> (TempDir, Vec<(String, Value)>) {
     let (stored, folder) = (files(&Path::new(ROOT).join("tests/formats/1")), tempfile::tempdir().unwrap());
     for (name, bytes) in &stored {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
     }
-    let runs: Vec<_> = stored.iter().filter(|(name, _)| name.starts_with("runs")).collect();
+    let runs = stored.iter().filter(|(name, _)| name.starts_with("runs"));
+    let runs =
+        runs.map(|(name, bytes)| (name.display().to_string(), serde_json::from_slice(bytes).unwrap())).collect_vec();
     assert!(runs.len() >= 9);
-    for (name, bytes) in runs {
-        let kept: Value = serde_json::from_slice(bytes).unwrap();
-        let arguments: Vec<_> =
-            kept["arguments"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect();
+    (folder, runs)
+}
+
+fn arguments(kept: &Value) -> Vec<&str> {
+    kept["arguments"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_stored_copy_of_every_template_still_words_each_command() {
+    let (folder, runs) = stored();
+    for (name, kept) in runs {
+        let mut arguments = arguments(&kept);
+        arguments.retain(|word| !["--json", "--templates", "templates"].contains(word));
+        arguments.extend(["--templates", "every-template"]);
+        if !["try", "grade"].contains(&arguments[0]) {
+            arguments.extend(["-o", "new.md", "-o", "new.tex", "-o", "new.html"]);
+        }
         let run = run_in(folder.path(), &arguments);
-        assert_eq!(run.status, kept["status"], "{name:?}: {}", run.stderr);
-        assert_kept(&kept["output"], &serde_json::from_str(&run.stdout).unwrap(), &name.display().to_string(), false);
+        assert_eq!(run.status, kept["status"], "{name}: {}", run.stderr);
+        assert!(!run.stdout.is_empty(), "{name}");
+    }
+}
+
+#[test]
+fn stored_files_open_and_their_json_keeps_its_fields() {
+    let (folder, runs) = stored();
+    for (name, kept) in runs {
+        let run = run_in(folder.path(), &arguments(&kept));
+        assert_eq!(run.status, kept["status"], "{name}: {}", run.stderr);
+        assert_kept(&kept["output"], &serde_json::from_str(&run.stdout).unwrap(), &name, false);
     }
     let page = fs::read_to_string(folder.path().join("handout.html")).unwrap();
     assert!(
