@@ -3,14 +3,19 @@
 use itertools::Itertools;
 
 use super::fields::Read;
-use super::mark::{Doubt, Finding, Grade, Mark};
+use super::mark::{Doubt, Finding, Flaw, Grade, Mark};
 use super::paper::Paper;
 use super::task::Task;
 use crate::class::Response;
-use crate::expr::Symbol;
+use crate::expr::{Expr, Symbol};
 use crate::notation::{Shape, Term};
 
 const UNCLEAR: Doubt = Doubt::Undecided("it is not clear how an earlier answer takes the place of a definition");
+const NO_KEY: Doubt = Doubt::Undecided("it may follow from an earlier answer, with which the key cannot be computed");
+
+fn meanings(mark: &Mark) -> impl Iterator<Item = &Vec<Expr>> {
+    mark.readings.iter().map(|reading| &reading.values)
+}
 
 impl Task<'_> {
     /// The symbols of an answer here that stand for the parameters of a definition, in their order.
@@ -57,22 +62,25 @@ impl Paper<'_> {
             let (before, source) = (self.mark_alone(*at, response)?, &questions[*at]);
             // A right answer may depart from the definition too, within a tolerance or a condition.
             let is_key = before.grade == Grade::Correct && source.test.key.is_some() && source.test.tolerance.is_none();
-            let values = before.readings.iter().map(|reading| &reading.values).all_equal_value();
+            let values = meanings(&before).all_equal_value();
             match (before.grade, values, self.task(*at)?.parameters_of(name)) {
                 (Grade::Blank, ..) => continue,
                 (Grade::Review, ..) => return instead(Mark::of(Doubt::Waits(source.id.clone()))),
+                _ if matches!(before.flaw(), Some(Flaw::Undefined(_))) => return instead(Mark::of(NO_KEY)),
                 (_, Ok(values), Some(parameters)) => script.bind(name, Some((parameters, values[0].clone()))),
                 _ if is_key => {}
                 _ => return instead(Mark::of(UNCLEAR)),
             }
             departures.extend((!is_key).then(|| source.id.clone()));
         }
-        // With the student's value the key may have none, and then nothing follows from it.
-        let Some(mut task) = (!departures.is_empty()).then(|| Task::new(self, script, question).ok()).flatten() else {
+        if departures.is_empty() {
             return Ok(mark);
-        };
+        }
+        let Ok(mut task) = Task::new(self, script, question) else { return instead(Mark::of(NO_KEY)) };
         let followed = task.mark(response.text());
         match followed.grade {
+            // The answer itself uses the name, and may mean either value by it.
+            _ if !meanings(&followed).eq(meanings(&mark)) => instead(Mark::of(UNCLEAR)),
             Grade::Correct => {
                 instead(Mark::new(Finding::FollowsThrough(departures), question.follow_points, question.points))
             }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::feedback::Marked;
 use super::fields::Read;
-use super::mark::{Doubt, Grade, Mark};
+use super::mark::{Doubt, Finding, Grade, Mark};
 use super::paper::{Examiner, Paper};
 use super::trial::Trial;
 use super::{Assignment, Points};
@@ -138,10 +138,13 @@ impl<'a> Examiner<'a> {
         let marks = self.mark_all(jobs, progress)?;
         for ((student, (met, missed)), row) in book.class.students.iter().zip(&doubts).zip(&mut book.rows) {
             let fits = |variant: &usize| {
-                let is_right =
-                    |position: &&usize| marks[&self.job(student, *variant, **position)].mark.grade == Grade::Correct;
-                met.iter().all(|position| is_right(&position))
-                    && missed.iter().filter(is_right).count() >= missed.len().clamp(1, 2)
+                let there = |position: usize| &marks[&self.job(student, *variant, position)].mark;
+                let gains = |position: &&usize| {
+                    let (here, there) = (&row.answers[**position].mark, there(**position));
+                    matches!(there.finding, Finding::Right | Finding::FollowsThrough(_)) && there.points > here.points
+                };
+                met.iter().all(|position| there(*position).grade == Grade::Correct)
+                    && missed.iter().filter(gains).count() >= missed.len().clamp(1, 2)
             };
             let Some(other) = variants.clone().find(fits) else { continue };
             for position in missed {

@@ -14,7 +14,7 @@ use crate::construction::Failure;
 use crate::diagnostic::{Code, Excerpt};
 use crate::expr::{Expr, Feature};
 use crate::notation::{Shape, Term};
-use crate::number::Signs;
+use crate::number::{Extended, Signs};
 use crate::order::{Assumptions, Case};
 use crate::proof::{Outcome, Probe, evaluate};
 use crate::script::Unresolved;
@@ -142,10 +142,13 @@ impl Task<'_> {
         let mut check = Check { network: test.network.clone(), ..Check::default() };
         if let Some(text) = &test.tolerance {
             let tolerance = self.term(paper, text).map_err(Unresolved::from).and_then(|term| self.key(term))?;
-            if holds_at(&tolerance.value.has_sign(Signs::NONNEGATIVE), &Default::default()) != Some(true) {
+            let is_finite = tolerance.value.compare(Signs::NEGATIVE, &Extended::Infinity.into());
+            if holds_at(&tolerance.value.has_sign(Signs::NONNEGATIVE).and(&is_finite), &Default::default())
+                != Some(true)
+            {
                 return Err(refuse(
                     &text.whole(),
-                    "a tolerance is a number that is not negative",
+                    "a tolerance is a finite number that is not negative",
                     "write one such as 1/100",
                 )
                 .into());

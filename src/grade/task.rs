@@ -107,6 +107,8 @@ impl<'a> Task<'a> {
             .map(|text| syntax::regions(text, &mut self.script.vocabulary))
             .transpose()?
             .unwrap_or_default();
+        let behind = self.script.definitions_behind([], &binders);
+        self.varies |= behind.iter().any(|definition| paper.is_varied(&definition.name));
         let names = binders.iter().map(|binder| &binder.name).chain(&question.inputs).map(String::as_str).collect_vec();
         self.symbols.extend(names.iter().map(|name| Symbol::new(name)));
         self.script.vocabulary = self.script.vocabulary.clone().with_symbols(&names);

@@ -18,15 +18,18 @@ impl Script<'_> {
     }
 
     pub fn define(&mut self, definition: Definition) -> Result<(), Diagnostic> {
-        let leaves_free = |earlier: &&Definition| {
-            !earlier.parameters.contains(&definition.name)
-                && earlier.body.mentions().iter().any(|part| part.is_name(&definition.name))
-        };
-        if let Some(earlier) = self.own_definitions().find(leaves_free) {
-            let message = format!("`{}` is defined after `{}` has used it", definition.name, earlier.name);
+        if let Some(earlier) = self.first_users.get(&definition.name) {
+            let message = format!("`{}` is defined after `{earlier}` has used it", definition.name);
             return Err(Diagnostic::new(Code::Definition, message)
                 .hint("move this definition up, or choose another name")
                 .at(definition.source.place(definition.span)));
+        }
+        for part in definition.body.mentions() {
+            if let Shape::Name(name) = &part.shape
+                && !definition.parameters.contains(name)
+            {
+                self.first_users.entry(name.clone()).or_insert_with(|| definition.name.clone());
+            }
         }
         self.definitions.push(Arc::new(definition));
         Ok(())

@@ -50,6 +50,8 @@ pub struct Script<'a> {
     pub loader: Loader<'a>,
     /// The script's own. Their positions come after those of the prelude.
     pub(super) definitions: Vec<Arc<Definition>>,
+    /// For each name that a definition uses, the first that does.
+    pub(super) first_users: FxHashMap<String, String>,
     pub places: Places,
     pub objects: Objects,
     pub(super) calls: FxHashMap<Call, Expr>,
@@ -66,6 +68,7 @@ impl<'a> Script<'a> {
             effort,
             loader,
             definitions: Vec::new(),
+            first_users: FxHashMap::default(),
             places: Places::default(),
             objects: Objects::default(),
             calls: FxHashMap::default(),
@@ -131,9 +134,9 @@ impl<'a> Script<'a> {
         self.bound.extend(meaning.map(|meaning| (name.into(), meaning)));
     }
 
-    /// A bound name that stands in for a hidden definition is hidden too.
+    /// A bound name stands in for the last definition of that name, and so only where that one is meant.
     pub(super) fn bound_as(&self, name: &str, scope: &Scope) -> Option<&(Vec<Symbol>, Expr)> {
-        self.bound.get(name).filter(|_| scope.hidden.iter().all(|position| self.definition(*position).name != name))
+        self.bound.get(name).filter(|_| self.lookup(name, scope) == self.lookup(name, &self.top()))
     }
 
     /// The scope of a definition's body.

@@ -177,3 +177,17 @@ fn a_missing_variant_is_told_and_a_key_that_variants_share_hides_nothing() {
     assert_eq!(codes(&document).into_iter().sorted().collect_vec(), expected);
     assert!(document["warnings"].to_string().contains("the id decides it: w\""), "{document}");
 }
+
+#[test]
+fn another_variant_is_found_through_a_region_and_after_a_slip() {
+    let marked = |assignment: &str, class: &str| {
+        let document = Folder::new().with("hw.toml", assignment).with("class.csv", class).json(&GRADE);
+        codes(&document).into_iter().sorted().collect_vec()
+    };
+    let region = "vary = { k = [2, 9] }\nquestion = [{ id = 'a', key = 'abs(x - 5)', for = 'x in [k, k + 1]' }]";
+    assert_eq!(marked(region, "student,variant,a\nu,1,5 - x\nv,2,5 - x\n"), ["correct", "other-variant"]);
+    let slip = "definitions = 'let k = 7'\nvary = { w = [2, 3] }
+        question = [{ id = 'a', key = 'k' }, { id = 'b', key = 'k*w', follows = { k = 'a' } }]";
+    let expected = ["wrong-value follow-through", "wrong-value other-variant"];
+    assert_eq!(marked(slip, "student,variant,a,b\nu,1,8,24\nv,2,8,24\n"), expected);
+}

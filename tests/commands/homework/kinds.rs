@@ -306,3 +306,27 @@ fn a_function_is_followed_with_its_inputs_in_their_order() {
     followed(one, &[("x^3,27", "follow-through")]);
     followed(&one.replace("'x^2'", "'(x, x)'"), &[("(x^3; 1),27", "undecided")]);
 }
+
+#[test]
+fn what_cannot_be_followed_goes_to_review() {
+    let with = |top: &str, second: &str| {
+        format!("{top}\nquestion = [{{ id = 'a', key = 'k' }}, {{ id = 'b', {second}, follows = {{ k = 'a' }} }}]")
+    };
+    let hidden = "definitions = 'let k = 3'";
+    let mistaken = "key = 'k + 5', mistake = [{ key = '1/k', code = 'inverse' }]";
+    followed(&with(hidden, mistaken), &[("0,5", "undecided"), ("1,6", "follow-through"), ("0,8", "correct")]);
+    followed(&with(hidden, "key = 'k', tolerance = 'k/10'"), &[("-3,-3", "undecided"), ("oo,12345", "undecided")]);
+    let students = [("2,2k", "undecided"), ("k + 1,(k + 1)^2", "undecided"), ("k + 1,16", "follow-through")];
+    followed(&with("given = 'let k = 3'", "key = 'k^2'"), &students);
+    let function = "definitions = 'let k(x) = x'
+        question = [{ id = 'a', key = 'k(x)', for = 'x in R' }, { id = 'b', key = 'k(x)^2', follows = { k = 'a' } }]";
+    followed(function, &[("sqrt(-x^2),77x", "undecided"), ("2x,4x^2", "follow-through")]);
+}
+
+#[test]
+fn a_followed_name_leaves_the_prelude_as_it_is() {
+    let assignment = "definitions = 'let ramp(x, a, g) = (relu(x - a) - relu(x - a - g))/g'
+        question = [{ id = 'a', key = 'ramp(x, a, g)', where = 'g > 0' },
+            { id = 'b', key = 'ramp(2, 0, 1) + pulse(1/2, 0, 1, 1/10)', follows = { ramp = 'a' } }]";
+    followed(assignment, &[("relu(x - a)/g,3", "follow-through"), ("relu(x - a)/g,7", "wrong-value")]);
+}
