@@ -258,3 +258,15 @@ impl Mul for &Poly {
         self.terms().cartesian_product(other.terms()).map(product).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_derivative_lowers_each_power_by_one() {
+        let x = Expr::from(&Symbol::new("x"));
+        let power = |exponent| Poly::power_of(&x, exponent);
+        assert_eq!((&power(3) + &power(1)).derivative(&x), &power(2).scale(&3.into()) + &Poly::one());
+    }
+}

@@ -132,9 +132,10 @@ impl Construction {
                 advice(Parameter::Cells, cells.map(|cells| Rational::from(cells).into()))
             }
             Step::Steps => Vec::new(),
-            // A finer grid needs its own γ, so only one change is advised at a time.
-            _ if lecture.holds(Step::Grid) && design.activation != Activation::Threshold => self.advice(Step::Bump),
-            _ => self.advice(Step::Grid),
+            _ if design.activation == Activation::Threshold => self.advice(Step::Grid),
+            _ if lecture.holds(Step::Grid) => self.advice(Step::Bump),
+            // A finer grid needs its own γ, so no one change mends the conclusion.
+            _ => Vec::new(),
         }
     }
 }

@@ -136,14 +136,11 @@ impl Norms {
                     Some(each()?.into_iter().map(|first| super::exact::Run { first, count: 1.into() }).collect())
                 });
                 runs.map(|runs| design.exact_heights(&runs, digits)).unwrap_or_else(|| {
-                    budget::share(4, || {
-                        if insist {
-                            design.enclosed_heights::<Float>(digits, precision)
-                        } else {
-                            design.enclosed_heights::<f64>(digits, FAST)
-                        }
-                    })
-                    .into()
+                    let fast = (!insist).then(|| budget::share(4, || design.enclosed_heights::<f64>(digits, FAST)));
+                    // Doubles may overflow.
+                    fast.filter(|sum| sum.ends().is_some())
+                        .unwrap_or_else(|| budget::share(4, || design.enclosed_heights::<Float>(digits, precision)))
+                        .into()
                 })
             }
             Norm::NetworkL1 | Norm::GridL1 | Norm::TotalL1 => {

@@ -74,12 +74,13 @@ impl Design {
                 affordable = Some(gauge.threshold);
                 let excess = sum.width() / (slack * tolerance(digits) * sum.lower.estimate());
                 let is_stuck = gauge.threshold < sum.width() * 1e-9 && sum.width() > 0.9 * last_width;
-                if excess <= 1.0 || sum.is_zero() || !gauge.refines() || is_stuck {
+                if excess <= 1.0 || sum.is_zero() || !gauge.refines() || is_stuck || budget::left() == 0 {
                     break;
                 }
                 last_width = sum.width();
-                gauge.threshold =
-                    gauge.threshold.min(sum.width().min(1e100) / trial.len() as f64) / excess.clamp(1.25, 8.0);
+                // Beside a pole only the lower end can improve.
+                let doubt = if last_width < 1e100 { last_width } else { sum.lower.estimate() };
+                gauge.threshold = gauge.threshold.min(doubt / trial.len() as f64) / excess.clamp(1.25, 8.0);
             }
             let Some(threshold) = affordable else { break };
             gauge.threshold = threshold;

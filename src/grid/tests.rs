@@ -18,7 +18,7 @@ const SIDE: f64 = 1.0 / CELLS as f64;
 const RAMP: f64 = 0.75;
 
 fn design<const D: usize>(target: impl Fn([Expr; D]) -> Expr, sample: Sample, pulse: Pulse) -> Design {
-    let inputs: [Symbol; D] = std::array::from_fn(|axis| Symbol::new(["x", "y"][axis]));
+    let inputs: [Symbol; D] = std::array::from_fn(|axis| Symbol::new(["x", "y", "z", "w"][axis]));
     let target = Arc::new(Target::new(target(inputs.each_ref().map(Expr::from)), inputs.into()).ok().unwrap());
     Design { target, cells: CELLS.into(), gamma: ratio(3, 64), sample, pulse, activation: Activation::Relu }
 }
@@ -181,4 +181,19 @@ fn a_ceiling_takes_the_outer_end_of_whatever_is_rounded() {
         ceiling(&design(|[x]| x, Sample::Center, Pulse::Shifted), &tiling, 3),
         (4.0 * 0.875 + 0.375 / 2.0) * SIDE,
     );
+}
+
+#[test]
+fn the_tiles_and_the_omitted_corners_make_up_the_cell() {
+    let design = Design { gamma: ratio(1, 128), ..design(|[x, _, _, _]| x, Sample::Center, Pulse::Outer) };
+    let Tiling { tiles, omitted, .. } = Tiling::<f64>::network(&design, FAST).unwrap();
+    // Ramps take a quarter of each axis, so three meet on 12/256 of the cell, and four on 1/256.
+    let (omitted, [three, four]) = (omitted.unwrap(), [ratio(12, 256), ratio(1, 256)]);
+    assert_eq!(omitted.volume, three.clone() + &four);
+    assert_eq!(omitted.spill, three * ratio(49, 24) + four * ratio(127, 40));
+    let figures = tiles.iter().flat_map(|tile| match tile.simplices.as_slice() {
+        [] => std::slice::from_ref(&tile.around),
+        simplices => simplices,
+    });
+    assert_near(figures.map(|figure| figure.volume().upper).sum(), 243.0 / 256.0);
 }
