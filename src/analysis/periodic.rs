@@ -88,7 +88,8 @@ pub fn unroll(expr: &Expr, frame: &[(Symbol, Range)]) -> Option<Unrolled> {
             sides.push((x.clone(), range.clone()));
             continue;
         };
-        let n = x.fresh(|symbol| frame.iter().any(|side| side.0 == *symbol));
+        let n = x
+            .fresh(|symbol| expr.uses(symbol) || counts.contains(symbol) || frame.iter().any(|side| side.0 == *symbol));
         map.insert(x.clone(), &(&Expr::from(period.clone()) * &(&n).into()) + &x.into());
         let upper = Some(Bound { value: period.into(), open: true });
         sides.extend([

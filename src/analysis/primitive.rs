@@ -10,7 +10,7 @@ use crate::number::Signs;
 use crate::order::Assumptions;
 
 /// How often one guess may rest on another, as in integrating by parts.
-const DEEPEST: u32 = 8;
+const DEEPEST: u32 = 16;
 /// A normal form with a longer denominator is dear to reduce, and no guess comes of it.
 const MOST_DIVISOR_TERMS: usize = 32;
 

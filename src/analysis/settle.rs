@@ -60,13 +60,15 @@ impl<'a> Settler<'a> {
 
     fn quantity(&mut self, expr: &Expr, quantity: &Quantity) -> Result<Expr, Trouble> {
         // A bound variable must not be taken for a parameter of the same name.
-        let taken = |symbol: &_| self.order.knows(symbol) || quantity.parts().any(|part| part.uses(symbol));
-        let renaming: Point = quantity
-            .variables()
-            .iter()
-            .filter(|symbol| self.order.knows(symbol))
-            .map(|symbol| (symbol.clone(), (&symbol.fresh(taken)).into()))
-            .collect();
+        let (variables, mut renaming) = (quantity.variables(), Point::new());
+        for variable in variables.iter().filter(|variable| self.order.knows(variable)) {
+            let fresh = variable.fresh(|symbol| {
+                self.order.knows(symbol)
+                    || variables.contains(symbol)
+                    || quantity.parts().chain(renaming.values()).any(|part| part.uses(symbol))
+            });
+            renaming.insert(variable.clone(), (&fresh).into());
+        }
         let mut own = quantity.map(|part| part.at(&renaming));
         for binding in &mut own.over {
             binding.symbol = renaming.get(&binding.symbol).and_then(Expr::symbol).unwrap_or(&binding.symbol).clone();

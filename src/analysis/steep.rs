@@ -77,7 +77,7 @@ impl Pair {
             [base.clone(), within]
                 .map(|base| Self { base, direction: Point::from([(symbol.clone(), &tidy[symbol] - start)]) })
         });
-        let t = Symbol::new("t").fresh(|_| false);
+        let t = Symbol::new("t").fresh(|symbol| function.uses(symbol));
         std::iter::once(Self::towards(base.clone(), &tidy)).chain(along_axes).take(9).find(|ray| {
             let on_ray = function.at(&moved(&ray.base, &ray.direction, &(&t).into()));
             let slope = on_ray.derivative(&t).with(&t, &Expr::from(&t).recip());

@@ -106,7 +106,7 @@ impl Assumptions {
             let mut forms =
                 choice.iter().map(|constraint| constraint.0.clone()).chain([poly.clone().into()]).collect_vec();
             let slacks = (0..choice.len() as u32)
-                .map(|index| Expr::from(&Symbol::indexed("slack", index).fresh(|_| false)))
+                .map(|index| Expr::from(&self.unused(Symbol::indexed("slack", index), poly)))
                 .collect_vec();
             for (index, slack) in slacks.iter().enumerate() {
                 let equation = (&forms[index] - &Form::atom(slack)).polynomial()?;
@@ -142,7 +142,7 @@ impl Assumptions {
         let is_small = |generators: &Vec<_>| generators.len() <= MOST_GENERATORS && poly.degree(|_| true) <= 4;
         let Some(generators) = generators.filter(is_small).filter(|_| !self.cell.is_box()) else { return Signs::ANY };
         let weights =
-            (0..generators.len() as u32).map(|index| Symbol::indexed("weight", index).fresh(|_| false)).collect_vec();
+            (0..generators.len() as u32).map(|index| self.unused(Symbol::indexed("weight", index), poly)).collect_vec();
         let total: Form = weights[..self.cell.vertices().count()].iter().map(Form::symbol).sum();
         let coordinate = |atom: &Expr| {
             let axis = self.tied.iter().position(|symbol| Some(symbol) == atom.symbol())?;
@@ -171,11 +171,15 @@ impl Assumptions {
         self.facts.iter().filter_map(attempt).fold(Signs::ANY, |best, found| best & found)
     }
 
+    fn unused(&self, name: Symbol, poly: &Poly) -> Symbol {
+        name.fresh(|symbol| self.knows(symbol) || poly.symbols().contains(symbol))
+    }
+
     /// `floor(u) = u − θ` for some `θ` in `[0, 1)`.
     fn by_floors(&self, poly: &Poly) -> Signs {
         let attempt = |atom: &Expr| {
             let Node::Apply(Function::Floor, u) = atom.node() else { return None };
-            let theta = Symbol::new("theta").fresh(|symbol| self.knows(symbol));
+            let theta = self.unused(Symbol::new("theta"), poly);
             let range = Range { upper: Some(Bound { value: 1.into(), open: true }), ..Range::unit() };
             Some(self.with_symbol(&theta, range).signs(&put(poly, atom, &(&Form::read(u) - &Form::symbol(&theta)))?))
         };

@@ -109,7 +109,7 @@ impl Script<'_> {
         let position = over.iter().position(is_needed).filter(|_| tries > 0).ok_or(Unresolved::Symbolic(symbols))?;
         let inner = over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
         let found = match &over[position].set {
-            Set::Range([first, last]) if last.is_name("oo") => self.integer(first, &inner).map(|first| {
+            Set::Range([first, last]) if self.is_infinity(last, &inner) => self.integer(first, &inner).map(|first| {
                 (position, (0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect(), false)
             }),
             _ => self.members(&over[position], &inner).map(|members| (position, members, true)),

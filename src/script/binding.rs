@@ -129,7 +129,7 @@ impl Script<'_> {
                 }
                 Ok(members)
             }
-            Set::Range([first, last]) if !last.is_name("oo") => {
+            Set::Range([first, last]) if !self.is_infinity(last, scope) => {
                 let (first, last) = (self.integer(first, scope)?, self.integer(last, scope)?);
                 let count = Integer::from(&last - &first) + 1u8;
                 if count.is_negative() {

@@ -100,6 +100,10 @@ impl Script<'_> {
             || self.lookup(name, scope).is_some()
     }
 
+    pub(super) fn is_infinity(&self, term: &Term, scope: &Scope) -> bool {
+        term.is_name("oo") && !self.has_value("oo", scope)
+    }
+
     fn name(&mut self, name: &str, span: Span, scope: &Scope) -> Resolved<Expr> {
         if let Some(value) = scope.locals.get(name) {
             return Ok(value.clone());

@@ -55,6 +55,8 @@ pub fn at_witness(input: &str, answer: &Answer) -> Option<String> {
     let [point] = claim["witness"].as_array()?.as_slice() else { return None };
     let (text, flags) = split_flags(input);
     let point = point.as_object().filter(|point| !point.is_empty() && claim["expected"] == "proved")?;
+    // A primed symbol is bound inside a quantity, where no condition reaches.
+    point.keys().all(|name| !name.contains('\'')).then_some(())?;
     let place = point.iter().map(|(name, value)| format!("{name} = {}", value.as_str().unwrap())).join(" and ");
     let is_outermost = |at: usize| text[..at].matches(['(', '[']).count() == text[..at].matches([')', ']']).count();
     Some(match text.rfind(" where ").filter(|at| is_outermost(*at)).map(|at| text.split_at(at)) {
