@@ -12,7 +12,7 @@ use super::{Measured, Place, Row, Trouble, holds_at};
 use crate::algebra::{Order, Stop};
 use crate::budget;
 use crate::enclose::Frame;
-use crate::expr::{Expr, Feature, Measure, Point, Quantity, Range};
+use crate::expr::{Binding, Expr, Feature, Measure, Point, Quantity, Range};
 use crate::number::Signs;
 use crate::order::Assumptions;
 
@@ -113,6 +113,10 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
             return Ok(Measured { value: measured.value.negated(), ..measured });
         }
         _ => {}
+    }
+    // A member that was put for another variable may have closed a circle.
+    if quantity.over.iter().any(Binding::is_circular) {
+        return Err(Stop::Unsupported("its regions depend on each other").into());
     }
     if let Some(index) = quantity.over.iter().position(|binding| binding.region.is_discrete()) {
         let values = quantity.over[index].region.members().filter(|_| quantity.measure == Measure::Sup);

@@ -9,7 +9,7 @@ use super::setting::as_frame;
 use super::{Decision, Measured, Trouble, Witness, check_defined, check_regions, decide, measure};
 use crate::algebra::{Order, Stop};
 use crate::expr::{Expr, Feature, Function, Node, Point, Quantity};
-use crate::number::{Extended, Rational, Signs};
+use crate::number::{Enclosure, Extended, Rational, Signs};
 use crate::order::Assumptions;
 
 const NOT_FINITE: Stop = Stop::Unsupported("a quantity is not known to be finite");
@@ -22,8 +22,26 @@ pub struct Settler<'a> {
     pub measured: Vec<(Expr, Measured)>,
 }
 
+/// Whether it is an enclosure of some kind, or an `if` with one in it.
+fn may_be(expr: &Expr, fits: fn(&Enclosure) -> bool) -> bool {
+    let is_one = |part: &Expr| matches!(part.node(), Node::Enclosed { enclosure, .. } if fits(enclosure));
+    match expr.node() {
+        Node::If(..) => expr.has(Feature::Enclosed) && expr.parts().iter().any(is_one),
+        _ => is_one(expr),
+    }
+}
+
 fn may_be_infinite(expr: &Expr) -> bool {
-    matches!(expr.node(), Node::Enclosed { enclosure, .. } if enclosure.ends().is_none())
+    may_be(expr, |enclosure| enclosure.ends().is_none())
+}
+
+/// What may be infinite can only be compared with something finite. With neither end it may have no value.
+fn has_real_meaning(operation: &Expr) -> bool {
+    let doubtful = operation.node().children().into_iter().filter(|child| may_be_infinite(child));
+    match (operation.node(), doubtful.at_most_one()) {
+        (Node::Compare(..), Ok(Some(side))) => !may_be(side, |enclosure| *enclosure == Enclosure::ENTIRE),
+        (_, found) => matches!(found, Ok(None)),
+    }
 }
 
 impl<'a> Settler<'a> {
@@ -187,10 +205,7 @@ impl<'a> Settler<'a> {
             } else {
                 self.infinite(&settled)?
             }
-        } else if is_arithmetic
-            && children.iter().filter(|child| may_be_infinite(child)).count()
-                > usize::from(matches!(settled.node(), Node::Compare(..)))
-        {
+        } else if is_arithmetic && !has_real_meaning(&settled) {
             return Err(NOT_FINITE.into());
         } else {
             settled.clone()

@@ -125,6 +125,10 @@ impl Binding {
         Self { symbol: symbol.clone(), region: Region::Range(range) }
     }
 
+    pub fn is_circular(&self) -> bool {
+        self.region.parts().iter().any(|end| end.uses(&self.symbol))
+    }
+
     /// The condition that the symbol lies in its region.
     pub fn membership(&self) -> Expr {
         let member = Expr::from(&self.symbol);

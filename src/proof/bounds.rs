@@ -70,11 +70,9 @@ pub fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> O
     {
         return None;
     }
-    let statement = match quantity.measure {
-        Measure::Inf => bound.at_most(&quantity.body),
-        Measure::Linf => quantity.body.abs().at_most(bound),
-        _ => quantity.body.at_most(bound),
-    };
+    let function = if quantity.measure == Measure::Linf { quantity.body.abs() } else { quantity.body.clone() };
+    let statement =
+        claim.statement.rewrite(&mut |part| matches!(part.node(), Node::Quantity(_)).then(|| function.clone()));
     judge(
         &Claim {
             statement,

@@ -52,6 +52,15 @@ impl Script<'_> {
     }
 
     pub fn region(&mut self, binder: &Binder, scope: &Scope) -> Resolved<Binding> {
+        let binding = self.unchecked_region(binder, scope)?;
+        if binding.is_circular() {
+            let message = format!("the region of `{}` depends on `{0}` itself", binder.name);
+            return Err(self.fault(Code::Arguments, binder.span, scope, message, "give the variable another name"));
+        }
+        Ok(binding)
+    }
+
+    fn unchecked_region(&mut self, binder: &Binder, scope: &Scope) -> Resolved<Binding> {
         let sides = [Extended::NegativeInfinity, Extended::Infinity];
         let mut ends = [None, None];
         match &binder.set {
@@ -219,15 +228,6 @@ impl Script<'_> {
                 .filter(|other| other.name != binder.name)
                 .fold(outer.clone(), |scope, other| scope.with_variable(&other.name));
             let binding = self.region(binder, &others)?;
-            if binding.region.parts().iter().any(|end| end.uses(&binding.symbol)) {
-                return Err(self.fault(
-                    Code::Arguments,
-                    binder.span,
-                    scope,
-                    format!("the region of `{}` depends on `{0}` itself", binder.name),
-                    "give the variable another name",
-                ));
-            }
             if binding.region.is_discrete() && !matches!(measure, Measure::Sup | Measure::Inf | Measure::Linf) {
                 return Err(self.fault(
                     Code::Arguments,

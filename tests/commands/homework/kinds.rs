@@ -290,6 +290,7 @@ fn a_function_is_followed_with_its_inputs_in_their_order() {
         ("key = 'N(d, k)'", "d - 2k"),
         ("key = 'N(w, gamma)'", "w - 2gamma"),
         ("key = 'k - d'", "k - 2d"),
+        ("key = 'max(d, k)'", "k - 2d"),
         ("key = 'y - x', inputs = ['y', 'x']", "y - 2x"),
     ] {
         followed(
@@ -297,13 +298,16 @@ fn a_function_is_followed_with_its_inputs_in_their_order() {
             &[(&format!("{answer},6"), "follow-through"), (&format!("{answer},-18"), "wrong-value")],
         );
     }
-    for first in ["key = 'N(3, y)'", "key = 'N(y, y)'", "key = 'y - x'", "key = 'y', inputs = ['y']"] {
+    for first in ["key = 'N(3, y)'", "key = 'N(y, y)'", "key = 'y - x'", "key = 'k - y'", "key = 'y', inputs = ['y']"] {
         followed(&with(first), &[("2y,6", "undecided"), ("2y,8", "correct")]);
     }
     followed(&with("key = 'N(3, y)'"), &[("3 - y,6", "wrong-value")]);
     let one = "definitions = 'let f(t) = t^2'
         question = [{ id = 'a', key = 'x^2' }, { id = 'b', key = 'f(3)', follows = { f = 'a' } }]";
     followed(one, &[("x^3,27", "follow-through")]);
+    let formula = "definitions = 'let f = x^2'
+        question = [{ id = 'a', key = 'f', inputs = ['x'] }, { id = 'b', key = '2f', follows = { f = 'a' } }]";
+    followed(formula, &[("x^3,2x^3", "follow-through")]);
     followed(&one.replace("'x^2'", "'(x, x)'"), &[("(x^3; 1),27", "undecided")]);
 }
 
