@@ -25,6 +25,8 @@ class Hunt:
         for name, baseline in self.baselines.items():
             for number in baseline.reached:
                 self.reaching[number].append(name)
+        # A new test was often written for a survivor.
+        self.added = self.tests.keys() - record.older_tests(build)
         self.killers: defaultdict[str, list[str]] = defaultdict(list)
 
     def fate(self, number: int, mutant: Mutant, seconds: float) -> Fate:
@@ -38,6 +40,7 @@ class Hunt:
 
         def rank(name: str) -> tuple[bool, float]:
             odds = (10 if name in recent else 1) * (5 if module in name[:24] else 1)
+            odds *= 100 if name in self.added and not earlier.killer else 1
             return name != earlier.killer, self.baselines[name].seconds / odds
 
         for name in sorted((name for name in self.reaching[number] if self.baselines[name].serial > met), key=rank):

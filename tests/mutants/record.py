@@ -48,6 +48,9 @@ class Record:
         rows = self.tables.execute("select test, serial, seconds, reached from baselines where build = ?", (build,))
         return {test: Baseline(serial, seconds, json.loads(reached)) for test, serial, seconds, reached in rows}
 
+    def older_tests(self, build: str) -> set[str]:
+        return {test for (test,) in self.tables.execute("select test from baselines where build != ?", (build,))}
+
     def add_baseline(self, build: str, test: str, seconds: float, reached: list[int]) -> None:
         row = (build, test, seconds, json.dumps(reached))
         self.tables.execute("insert or ignore into baselines values (null, ?, ?, ?, ?)", row)
