@@ -212,6 +212,10 @@ impl Assumptions {
             return Signs::ANY;
         };
         let rest = poly.coefficient(&root, 0);
+        // Alone, the root would ask for its own sign again.
+        if rest.is_zero() {
+            return Signs::ANY;
+        }
         let rooted = poly - &rest;
         let attempt = |a: &Poly, b: &Poly| {
             let excess = || Some(self.signs(&(&a.times(a).ok()? - &b.times(b).ok()?).reduced()));

@@ -43,7 +43,10 @@ impl Assumptions {
             signs.each().count() <= 1
         };
         if poly.is_constant() {
-            if settles(&mut signs, enclose::constant_signs(&poly.to_expr(), || form.vanishes())) || !thorough {
+            if settles(&mut signs, enclose::constant_signs(&poly.to_expr(), || form.vanishes()))
+                || !thorough
+                || budget::left() == 0
+            {
                 return signs;
             }
             let sided = |side: i32| self.by_squaring(&poly.scale(&side.into())) * side.cmp(&0).into();
