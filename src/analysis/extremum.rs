@@ -342,9 +342,10 @@ impl<'a> Summit<'a> {
             };
             self.charts[*index].0.locate(&near.iter().map(middle).collect_vec())
         };
-        evidence.place = peak.best.as_ref().map(|best| Place::Near(locate(best))).or(evidence.place);
-        let value =
-            if peak.value.upper <= known.enclosure.lower { known } else { peak.value.larger(&known.enclosure).into() };
+        let is_known = peak.value.upper <= known.enclosure.lower;
+        let near = peak.best.as_ref().filter(|_| peak.value.upper != Extended::Infinity);
+        evidence.place = near.map(|best| Place::Near(locate(best))).or(evidence.place.filter(|_| is_known));
+        let value = if is_known { known } else { peak.value.larger(&known.enclosure).into() };
         (Measured { value, evidence }, peak.worst.as_ref().map(locate))
     }
 }

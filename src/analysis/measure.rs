@@ -51,7 +51,7 @@ fn over_members(
             match signs.satisfy(Signs::POSITIVE) {
                 Some(true) => {}
                 Some(false) => found = earlier,
-                None => found.value = either.into(),
+                None => (found.value, found.evidence.place) = (either.into(), None),
             }
             found.evidence.pieces = pieces;
         }

@@ -35,11 +35,13 @@ fn may_be_infinite(expr: &Expr) -> bool {
     may_be(expr, |enclosure| enclosure.ends().is_none())
 }
 
-/// What may be infinite can only be compared with something finite. With neither end it may have no value.
+/// What may be infinite can only be compared with a finite constant. With neither end it may have no value.
 fn has_real_meaning(operation: &Expr) -> bool {
     let doubtful = operation.node().children().into_iter().filter(|child| may_be_infinite(child));
     match (operation.node(), doubtful.at_most_one()) {
-        (Node::Compare(..), Ok(Some(side))) => !may_be(side, |enclosure| *enclosure == Enclosure::ENTIRE),
+        (Node::Compare(_, a, b), Ok(Some(side))) => {
+            (if side == a { b } else { a }).is_constant() && !may_be(side, |enclosure| *enclosure == Enclosure::ENTIRE)
+        }
         (_, found) => matches!(found, Ok(None)),
     }
 }

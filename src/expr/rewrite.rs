@@ -38,13 +38,16 @@ impl Expr {
         failure.map_or(Ok(result), Err)
     }
 
-    /// Replaces each outermost part for which `replace` has an answer.
+    /// Replaces each outermost part for which `replace` has an answer. Inside a quantity, names mean something else.
     pub fn rewrite(&self, replace: &mut dyn FnMut(&Self) -> Option<Self>) -> Self {
         fn walk(expr: &Expr, replace: &mut dyn FnMut(&Expr) -> Option<Expr>, done: &mut FxHashMap<Expr, Expr>) -> Expr {
             if let Some(known) = done.get(expr) {
                 return known.clone();
             }
-            let result = replace(expr).unwrap_or_else(|| expr.map(|child| walk(child, replace, done)));
+            let result = replace(expr).unwrap_or_else(|| match expr.node() {
+                Node::Quantity(_) => expr.clone(),
+                _ => expr.map(|child| walk(child, replace, done)),
+            });
             done.insert(expr.clone(), result.clone());
             result
         }

@@ -28,12 +28,18 @@ const OPTIONS: &str = "the options are eps, rho, dim, cells, gamma, sample, puls
 pub enum Object {
     Construction(Rc<Construction>),
     Layers(Network),
-    Formula(Expr, network::Shape),
+    Formula(Expr, Vec<Symbol>, network::Shape),
 }
+
+/// A definition's position, the values around it, and those of its symbols that are variables there.
+type Occasion = (usize, Rc<Point>, BTreeSet<Symbol>);
 
 #[derive(Clone, Default)]
 pub struct Objects {
-    built: FxHashMap<(usize, Rc<Point>), Rc<Object>>,
+    /// Each object, with what tells it from every other of its name.
+    built: FxHashMap<Occasion, (Rc<Object>, String)>,
+    /// How many objects were built with a name and values that are written alike.
+    namesakes: FxHashMap<String, usize>,
     /// The digits to which the norms of a construction are measured.
     pub digits: u32,
     /// Whether a norm was used that more digits would narrow.
@@ -46,7 +52,14 @@ impl Objects {
     }
 
     pub(super) fn forget(&mut self, positions: &[usize]) {
-        self.built.retain(|(position, _), _| !positions.contains(position));
+        self.built.retain(|(position, ..), _| !positions.contains(position));
+    }
+
+    fn keep(&mut self, occasion: Occasion, name: &str, object: Rc<Object>) {
+        let values = occasion.1.iter().map(|(symbol, value)| format!(" {symbol}={value}")).join("");
+        let count = self.namesakes.entry(format!("{name}{values}")).and_modify(|count| *count += 1).or_insert(1);
+        let mark = if *count == 1 { values } else { format!("{values} ({count})") };
+        self.built.insert(occasion, (object, mark));
     }
 }
 
@@ -55,7 +68,7 @@ impl Object {
         match self {
             Self::Construction(construction) => construction.lecture.design().shape(),
             Self::Layers(network) => network.shape(),
-            Self::Formula(_, shape) => shape.clone(),
+            Self::Formula(.., shape) => shape.clone(),
         }
     }
 }
@@ -146,9 +159,13 @@ impl Script<'_> {
             }
             ("network", [formula], None) => {
                 let expr = self.number(formula, scope)?;
+                // An input counts where it cancels, as in `0*y`.
+                let named = self.free_names(formula).into_iter().map(|name| Symbol::new(&name));
+                let named = named.filter(|symbol| symbol.is_coordinate() && !scope.values.contains_key(symbol));
+                let inputs = expr.symbols().iter().cloned().chain(named).sorted().dedup().collect_vec();
                 let hint = "a network is made of sums, constant multiples and units such as relu; \
                     abs(t) is relu(t) + relu(-t)";
-                let shape = network::Shape::of_formula(&expr, expr.symbols()).map_err(|part| {
+                let shape = network::Shape::of_formula(&expr, &inputs).map_err(|part| {
                     self.fault(
                         Code::Network,
                         formula.span,
@@ -157,7 +174,7 @@ impl Script<'_> {
                         hint,
                     )
                 })?;
-                Object::Formula(expr, shape)
+                Object::Formula(expr, inputs, shape)
             }
             _ => return Ok(None),
         }))
@@ -177,14 +194,20 @@ impl Script<'_> {
         if !definition.parameters.is_empty() || !matches!(definition.body.head(), Some("construction" | "network")) {
             return Ok(None);
         }
-        let key = (position, Rc::clone(&scope.values));
-        if let Some(known) = self.objects.built.get(&key) {
+        let free = self.free_names(&definition.body).into_iter().map(|name| Symbol::new(&name));
+        let variables = free.filter(|symbol| scope.variables.contains(symbol) && !symbol.is_coordinate());
+        let occasion = (position, Rc::clone(&scope.values), variables.collect());
+        if let Some((known, _)) = self.objects.built.get(&occasion) {
             return Ok(Some(Rc::clone(known)));
         }
         // An object binds its own inputs, so only its other symbols take values from outside.
         let is_network = definition.body.head() == Some("network");
         let mut inside = self.inside(position, &[], span, scope);
         Rc::make_mut(&mut inside.values).retain(|symbol, _| !is_network && !symbol.is_coordinate());
+        // An index still waits for the value that was held back.
+        let held_back = scope.values.keys().filter(|symbol| !symbol.is_coordinate()).cloned();
+        inside.variables = Rc::new(occasion.2.iter().cloned().chain(held_back).collect());
+        let closes_sums = std::mem::take(&mut self.closes_sums);
         let object = loop {
             match self.build(&definition.body, &inside) {
                 Err(Unresolved::Symbolic(counts))
@@ -195,11 +218,11 @@ impl Script<'_> {
                     Rc::make_mut(&mut inside.values)
                         .extend(counts.into_iter().map(|count| (count.clone(), scope.values[&count].clone())));
                 }
-                built => break built?.map(Rc::new),
+                built => break built,
             }
         };
-        self.objects.built.extend(object.clone().map(|object| (key, object)));
-        Ok(object)
+        self.closes_sums = closes_sums;
+        Ok(object?.map(Rc::new).inspect(|object| self.objects.keep(occasion, &definition.name, Rc::clone(object))))
     }
 
     fn owner(&mut self, name: &str, span: Span, scope: &Scope) -> Resolved<Rc<Object>> {
@@ -237,8 +260,8 @@ impl Script<'_> {
         let output = match object {
             Object::Construction(construction) => construction.lecture.design().output(arguments),
             Object::Layers(network) => Some(network.apply(arguments)),
-            Object::Formula(formula, _) => {
-                Some(formula.at(&formula.symbols().iter().cloned().zip(arguments.iter().cloned()).collect()))
+            Object::Formula(formula, inputs, _) => {
+                Some(formula.at(&inputs.iter().cloned().zip(arguments.iter().cloned()).collect()))
             }
         };
         budget::spend(1)?;
@@ -247,13 +270,8 @@ impl Script<'_> {
 
     /// A label that no other number of the script has.
     fn label(&self, object: &Rc<Object>, owner: &str, member: &str) -> Expr {
-        let key = self.objects.built.iter().find(|entry| Rc::ptr_eq(entry.1, object)).map(|entry| entry.0);
-        let values = key
-            .iter()
-            .flat_map(|(_, values)| values.iter())
-            .map(|(symbol, value)| format!(" {symbol}={value}"))
-            .join("");
-        (&Symbol::new(&format!("{owner}.{member}{values}"))).into()
+        let mark = self.objects.built.values().find(|entry| Rc::ptr_eq(&entry.0, object)).map_or("", |entry| &entry.1);
+        (&Symbol::new(&format!("{owner}.{member}{mark}"))).into()
     }
 
     pub fn member(
