@@ -3,8 +3,9 @@
 use itertools::{Itertools, iproduct};
 use rug::ops::Pow;
 
-use super::{FAST, Linear, constant, constant_signs, mean_abs_on_simplex, range};
-use crate::expr::{Expr, Function, Symbol};
+use super::{FAST, Linear, Patch, constant, constant_signs, integrate, mean_abs_on_simplex, range};
+use crate::budget;
+use crate::expr::{Expr, Function, Range, Symbol};
 use crate::number::{Enclosure, Float, Interval, Rational, Signs, factorial, power_of_ten, ratio};
 
 type Real = Interval<f64>;
@@ -193,5 +194,17 @@ fn the_mean_size_on_a_simplex_lies_between_those_of_its_interpolants() {
             assert_holds(&found, &truth, &wide);
             assert!(found.width() <= below + above + 1e-14, "{wide:?}: {found:?}");
         }
+    }
+}
+
+#[test]
+fn an_integral_is_enclosed_wherever_the_budget_ends() {
+    let x = Symbol::new("x");
+    let patch = Patch::new(Expr::from(&x).apply(Function::Cos), vec![(x, Range::unit())]);
+    let truth = constant(&(&Expr::from(1).apply(Function::Sin) * &2.into()), 30);
+    for steps in (0..14).map(|power| 1 << power) {
+        let work = || integrate(&[patch.clone(), patch.clone()], &Enclosure::zero(), 12).0;
+        let sum = budget::separately(steps, work).0;
+        assert!(sum.lower <= truth.upper && truth.lower <= sum.upper, "with {steps} steps");
     }
 }
