@@ -35,7 +35,7 @@ pub use lipschitz::is_lipschitz;
 pub use measure::measure;
 pub use pieces::{Stretch, stretches};
 pub use setting::{as_bindings, as_frame};
-pub use settle::Settler;
+pub use settle::{Settler, may_be_infinite};
 pub use steep::{Pair, change_and_allowance, exceeds};
 pub use sums::closed_sum;
 pub use trace::{Trace, faces, roughly, sample, trace};

@@ -31,7 +31,7 @@ fn may_be(expr: &Expr, fits: fn(&Enclosure) -> bool) -> bool {
     }
 }
 
-fn may_be_infinite(expr: &Expr) -> bool {
+pub fn may_be_infinite(expr: &Expr) -> bool {
     may_be(expr, |enclosure| enclosure.ends().is_none())
 }
 

@@ -9,6 +9,10 @@ use crate::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Sym
 use crate::number::Signs;
 use crate::order::Assumptions;
 
+fn is_real(expr: &Expr) -> bool {
+    !expr.has(Feature::Infinity) && !expr.parts().iter().any(analysis::may_be_infinite)
+}
+
 /// A statement that bounds a supremum from above or an infimum from below: the quantity and the bound.
 fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
     let Node::Compare(relation, left, right) = statement.node() else { return None };
@@ -19,7 +23,7 @@ fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
             measure => measure == Measure::Inf && relation == Signs::NONNEGATIVE,
         };
         let is_plain = !bound.has(Feature::Quantity)
-            && !bound.has(Feature::Infinity)
+            && is_real(bound)
             && !quantity.parts().any(|part| part.has(Feature::Quantity));
         (fits && is_plain).then_some((&**quantity, bound))
     })
@@ -102,6 +106,7 @@ pub fn by_lipschitz(claim: &Claim, digits: u32) -> Option<Fact> {
         || x.region != y.region
         || x.region.is_discrete()
         || claim.whole().has(Feature::Quantity)
+        || !is_real(&claim.statement)
         || !right.defined().is(1)
     {
         return None;

@@ -160,7 +160,8 @@ impl Script<'_> {
             ("network", [formula], None) => {
                 let expr = self.number(formula, scope)?;
                 // An input counts where it cancels, as in `0*y`.
-                let named = self.free_names(formula).into_iter().map(|name| Symbol::new(&name));
+                let names = formula.mentions().into_iter().filter_map(Term::head);
+                let named = names.filter(|name| self.lookup(name, scope).is_none()).map(Symbol::new);
                 let named = named.filter(|symbol| symbol.is_coordinate() && !scope.values.contains_key(symbol));
                 let inputs = expr.symbols().iter().cloned().chain(named).sorted().dedup().collect_vec();
                 let hint = "a network is made of sums, constant multiples and units such as relu; \
