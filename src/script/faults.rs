@@ -40,7 +40,7 @@ impl From<Unresolved> for Failure {
         match unresolved {
             Unresolved::Failed(failure) => failure,
             Unresolved::Symbolic(_) => {
-                Self::Open(Stop::Unsupported("a count or an index depends on a symbol that has no finite range"))
+                Self::Open(Stop::Unsupported("a count or an index depends on a symbol whose values were not listed"))
             }
         }
     }

@@ -3,6 +3,7 @@
 
 mod brackets;
 pub mod lists;
+mod operators;
 mod parse;
 mod product;
 mod reader;

@@ -87,10 +87,14 @@ impl Reader<'_> {
 
     /// `sin 2x`: the argument is the numbers and letters up to the next function.
     fn bare_application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
-        let is_letter = |token: Option<&Token<'_>>| matches!(token, Some(Token::Number { .. }));
-        let is_open = is_letter(row.front()) || matches!(rule(row.front()), Some(Rule::number | Rule::fraction));
+        let is_open = matches!(row.front(), Some(Token::Number { .. }))
+            || matches!(rule(row.front()), Some(Rule::number | Rule::fraction));
+        // `sqrt 2 x` and `ln 2 x` are as often constants times x.
+        let is_apart = |before: Span, letter: Span| {
+            name == "sqrt" || ["ln", "log2", "log10"].contains(&name) && letter.start > before.end
+        };
         let mut argument = self.power(row)?;
-        while is_open && is_letter(row.front()) {
+        while is_open && matches!(row.front(), Some(Token::Number { span, .. }) if !is_apart(argument.span, *span)) {
             argument = self.beside(argument, row)?;
         }
         let span = span.to(argument.span);

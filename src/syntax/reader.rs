@@ -55,6 +55,16 @@ fn joined(mut terms: Vec<Term>, shape: fn(Vec<Term>) -> Shape, span: Span) -> Te
     if terms.len() == 1 { terms.swap_remove(0) } else { Term { shape: shape(terms), span } }
 }
 
+/// Whether the sides of a fraction are those of `d/dx`, `dy/dx` or `d^2/dx^2`.
+fn is_derivative(top: &Term, bottom: &Term) -> bool {
+    let mut starts = std::iter::successors(Some(top), |term| match term.shape {
+        Shape::Product(_) | Shape::Power(..) | Shape::Negation(_) => Some(term.parts()[0]),
+        _ => None,
+    });
+    matches!(&bottom.shape, Shape::Product(factors) if factors[0].is_name("d"))
+        && starts.any(|start| start.is_name("d"))
+}
+
 impl<'a> Reader<'a> {
     pub fn new(excerpt: &'a Excerpt, spelled: &'a Spelled, vocabulary: &'a mut Vocabulary) -> Self {
         let (bound, bare) = Default::default();
@@ -97,15 +107,15 @@ impl<'a> Reader<'a> {
         result
     }
 
-    fn terms<'p>(&mut self, pairs: impl IntoIterator<Item = Pair<'p>>) -> Read<Vec<Term>> {
+    pub fn terms<'p>(&mut self, pairs: impl IntoIterator<Item = Pair<'p>>) -> Read<Vec<Term>> {
         pairs.into_iter().map(|pair| self.term(pair)).collect()
     }
 
-    fn two(&mut self, pairs: Vec<Pair<'_>>) -> Read<[Term; 2]> {
+    pub fn two(&mut self, pairs: Vec<Pair<'_>>) -> Read<[Term; 2]> {
         Ok(self.terms(pairs)?.try_into().expect("the grammar gives two parts"))
     }
 
-    fn named_set(&self, name: &str, span: Span) -> Read<Set> {
+    pub fn named_set(&self, name: &str, span: Span) -> Read<Set> {
         match name {
             "R" => Ok(Set::Reals),
             "Z" => Ok(Set::Integers),
@@ -138,30 +148,6 @@ impl<'a> Reader<'a> {
         Ok((self.terms(terms)?, binders.into_iter().map(|binder| self.binder(binder)).try_collect()?))
     }
 
-    /// LaTeX's sums, integrals and suprema, as the calls that they stand for.
-    fn big_operator(&mut self, rule: Rule, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Shape> {
-        if rule == Rule::integral {
-            let name = canonical(inside.pop().expect("an integral has a variable").as_str());
-            let body = self.terms(inside.pop())?;
-            let set = match inside.as_slice() {
-                [set] => self.named_set(set.as_str().trim(), span)?,
-                _ => Set::Interval(self.two(inside)?.map(|end| {
-                    let is_infinite = end.to_string().trim_start_matches('-') == "oo";
-                    (end, is_infinite)
-                })),
-            };
-            return Ok(Shape::Call("integral".into(), body, vec![Binder { name, set, span }]));
-        }
-        let (body, name) = (self.terms(inside.pop())?, inside.remove(0).as_str().trim_start_matches('\\').to_string());
-        let binders = match rule {
-            Rule::series => {
-                vec![Binder { name: canonical(inside.remove(0).as_str()), set: Set::Range(self.two(inside)?), span }]
-            }
-            _ => inside.into_iter().map(|binder| self.binder(binder)).try_collect()?,
-        };
-        Ok(Shape::Call(name, body, binders))
-    }
-
     pub fn term(&mut self, pair: Pair<'_>) -> Read<Term> {
         let (span, rule, text) = (self.span(&pair), pair.as_rule(), pair.as_str());
         let call = |name: &str, arguments: Vec<Term>| Shape::Call(name.into(), arguments, Vec::new());
@@ -170,7 +156,7 @@ impl<'a> Reader<'a> {
             Rule::given => return self.term(inside.swap_remove(0)),
             Rule::expression => return Ok(joined(self.terms(inside)?, Shape::Or, span)),
             Rule::conjunction => return Ok(joined(self.terms(inside)?, Shape::And, span)),
-            Rule::sum => return Ok(joined(self.terms(inside)?, Shape::Sum, span)),
+            Rule::sum => return Ok(joined(self.sum(inside)?, Shape::Sum, span)),
             Rule::product => return self.nested(1, span, |reader| reader.product(inside)),
             Rule::letter => return self.product(vec![pair]),
             Rule::negation => {
@@ -216,7 +202,13 @@ impl<'a> Reader<'a> {
             Rule::floor => call("floor", self.terms(inside)?),
             Rule::ceiling => call("ceil", self.terms(inside)?),
             Rule::fraction => {
+                let is_plain = !inside[1].as_str().contains('*');
                 let [top, bottom] = self.two(inside)?;
+                if is_plain && is_derivative(&top, &bottom) {
+                    return Err(self
+                        .fault(Code::Syntax, span, "this looks like a derivative, and there are none")
+                        .hint("write the formula out, or write * for a product with d"));
+                }
                 Shape::Quotient(top.into(), bottom.into())
             }
             Rule::radical if inside.len() == 1 => call("sqrt", self.terms(inside)?),
@@ -231,7 +223,7 @@ impl<'a> Reader<'a> {
                     .into(),
                 )
             }
-            _ => self.big_operator(rule, inside, span)?,
+            _ => self.operator(rule, inside, span)?,
         };
         Ok(Term { shape, span })
     }

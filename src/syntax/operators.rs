@@ -1,0 +1,105 @@
+//! LaTeX's sums, products, integrals and suprema, and how far each reaches.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::parse::Rule;
+use super::reader::{Pair, Read, Reader};
+use super::vocabulary::canonical;
+use crate::diagnostic::{Code, Span};
+use crate::notation::{Binder, Set, Shape, Term};
+
+/// The operator that ends a product, if nothing marks the end of its body.
+fn open_operator<'a>(product: &Pair<'a>) -> Option<Pair<'a>> {
+    product.clone().into_inner().next_back().filter(|last| matches!(last.as_rule(), Rule::series | Rule::operator))
+}
+
+/// The variables of all operators that end with a product.
+fn open_variables<'a>(product: &Pair<'a>) -> Vec<String> {
+    let inner = |operator: &Pair<'a>| open_operator(&operator.clone().into_inner().next_back()?);
+    let variable = |part: Pair<'_>| match part.as_rule() {
+        Rule::binder => part.into_inner().next().map(|word| canonical(word.as_str())),
+        Rule::word => Some(canonical(part.as_str())),
+        _ => None,
+    };
+    std::iter::successors(open_operator(product), inner)
+        .flat_map(|operator| operator.into_inner().skip(1))
+        .filter_map(variable)
+        .collect()
+}
+
+impl Reader<'_> {
+    /// Whether one of these names is the variable, or a definition that may leave it free.
+    fn may_use(&self, names: &BTreeSet<&str>, variable: &str) -> bool {
+        names.contains(variable)
+            || self.vocabulary.symbols.contains(variable) && names.iter().any(|name| self.vocabulary.defines(name))
+    }
+
+    /// An operator reaches to the next `+` or `-`. A later term with its variable may be meant to lie inside.
+    pub(super) fn sum(&mut self, products: Vec<Pair<'_>>) -> Read<Vec<Term>> {
+        let variables = products.iter().map(open_variables).collect_vec();
+        let terms = self.terms(products)?;
+        let first = variables.iter().take_while(|open| open.is_empty()).count();
+        let mut later = BTreeSet::new();
+        for (term, open) in terms.iter().zip(&variables).skip(first).rev() {
+            if let Some(variable) = open.iter().find(|variable| self.may_use(&later, variable)) {
+                let message =
+                    format!("this has two readings: `{variable}` may be bound in the later terms too, or not");
+                return Err(self.fault(Code::Ambiguous, term.span, message).hint(
+                    "put brackets around all that the operator applies to, or around the operator with its term",
+                ));
+            }
+            later.extend(term.mentions().into_iter().filter_map(Term::head));
+        }
+        Ok(terms)
+    }
+
+    /// In `\prod_i a_i \cdot \prod_j b_j` the second may stand beside the first. For a sum that comes to the same.
+    fn check_apart(&self, product: &Pair<'_>, body: &Term, binders: &[Binder]) -> Read<()> {
+        let is_operator = |last: &Pair<'_>| matches!(last.as_rule(), Rule::series | Rule::operator | Rule::integral);
+        let last = product.clone().into_inner().next_back().filter(is_operator);
+        let Some(next) = last.map(|last| self.span(&last)) else { return Ok(()) };
+        let mut tail = std::iter::successors(Some(body), |term| term.parts().pop());
+        let Some(factor) = tail.find(|term| term.span == next && *term != body) else { return Ok(()) };
+        let names = factor.mentions().into_iter().filter_map(Term::head).collect();
+        if binders.iter().any(|binder| self.may_use(&names, &binder.name)) {
+            return Ok(());
+        }
+        Err(self
+            .fault(
+                Code::Ambiguous,
+                next,
+                "this has two readings: it may lie inside the operator before it, or beside it",
+            )
+            .hint("put brackets around all that the first applies to, or around the first with its term"))
+    }
+
+    /// The call that an operator stands for.
+    pub(super) fn operator(&mut self, rule: Rule, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Shape> {
+        if rule == Rule::integral {
+            let name = canonical(inside.pop().expect("an integral has a variable").as_str());
+            let body = self.terms(inside.pop())?;
+            let set = match inside.as_slice() {
+                [set] => self.named_set(set.as_str().trim(), span)?,
+                _ => Set::Interval(self.two(inside)?.map(|end| {
+                    let is_infinite = end.to_string().trim_start_matches('-') == "oo";
+                    (end, is_infinite)
+                })),
+            };
+            return Ok(Shape::Call("integral".into(), body, vec![Binder { name, set, span }]));
+        }
+        let product = inside.pop().expect("an operator has a body");
+        let (body, name) = (self.term(product.clone())?, inside.remove(0).as_str().trim_start_matches('\\'));
+        let binders = match rule {
+            Rule::series => {
+                vec![Binder { name: canonical(inside.remove(0).as_str()), set: Set::Range(self.two(inside)?), span }]
+            }
+            _ => inside.into_iter().map(|binder| self.binder(binder)).try_collect()?,
+        };
+        if name != "sum" {
+            self.check_apart(&product, &body, &binders)?;
+        }
+        Ok(Shape::Call(name.into(), vec![body], binders))
+    }
+}
