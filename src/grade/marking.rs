@@ -13,7 +13,7 @@ use super::reading::Reading;
 use super::task::Task;
 use super::{Points, typed};
 use crate::budget;
-use crate::expr::{Expr, Function, Node};
+use crate::expr::Function;
 use crate::notation::Term;
 
 const LONGEST_ANSWER: usize = 20_000;
@@ -85,13 +85,23 @@ impl Task<'_> {
 
     /// An answer that is wrong as it is read may be right as it was meant.
     fn other_meaning(&self, text: &str, mark: &Mark) -> Option<&'static str> {
-        let is_exp = |part: &Expr| matches!(part.node(), Node::Apply(Function::Exp, _));
-        let key = Context {
-            has_e: self.check.key.iter().any(|key| key.value.parts().iter().any(is_exp)),
-            has_ln: self.check.key.iter().any(|key| key.term.mentions().iter().any(|part| part.head() == Some("ln"))),
-        };
         let is_short = matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) && has_gap(text);
-        is_short.then_some("a space may separate two entries").or_else(|| other_meaning(&typed::unframed(text), &key))
+        is_short
+            .then_some("a space may separate two entries")
+            .or_else(|| other_meaning(&typed::unframed(text), &Context::of(&self.check.key)))
+    }
+
+    /// Only a question about a network says which unit σ is. Elsewhere the other one may earn more.
+    fn other_unit(&mut self, text: &str, mark: &Mark) -> Option<&'static str> {
+        let is_unsaid = self.check.network.is_none() && ["σ", "𝜎", "sigma"].iter().any(|name| text.contains(name));
+        let (other, meaning) = match self.vocabulary.sigma.filter(|_| is_unsaid)? {
+            Function::Relu => (Function::Sigmoid, "its σ may be the sigmoid"),
+            _ => (Function::Relu, "its σ may be the ReLU"),
+        };
+        let own = self.vocabulary.sigma.replace(other);
+        let (marks, _) = budget::separately(self.script.effort.steps, || self.marks(text)).0;
+        self.vocabulary.sigma = own;
+        marks.iter().any(|other| other.points.is_none() || other.points > mark.points).then_some(meaning)
     }
 
     /// The mark that all readings of an answer earn.
@@ -102,7 +112,7 @@ impl Task<'_> {
             false => Mark::of(Doubt::Ambiguous),
         };
         let other = matches!(mark.finding, Finding::Wrong(_) | Finding::Mistake(..))
-            .then(|| self.other_meaning(text, &mark))
+            .then(|| self.other_meaning(text, &mark).or_else(|| self.other_unit(text, &mark)))
             .flatten();
         Mark { readings, ..other.map_or(mark, |meaning| Mark::of(Doubt::Undecided(meaning))) }
     }

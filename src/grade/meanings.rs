@@ -2,12 +2,34 @@
 
 use itertools::Itertools;
 
+use super::key::Key;
 use super::typed::is_sign;
+use crate::expr::{Function, Node, Symbol};
+use crate::number::Rational;
+use crate::syntax::lists::depths;
 
 /// What the key has in it, which makes some meanings likely and others not.
 pub struct Context {
-    pub has_e: bool,
-    pub has_ln: bool,
+    has_e: bool,
+    has_ln: bool,
+    has_eps: bool,
+    /// Whether it has an exponent that is not an integer.
+    has_root: bool,
+}
+
+impl Context {
+    pub fn of(keys: &[Key]) -> Self {
+        let has =
+            |is_it: fn(&Node) -> bool| keys.iter().any(|key| key.value.parts().iter().any(|part| is_it(part.node())));
+        Self {
+            has_e: has(|node| matches!(node, Node::Apply(Function::Exp, _))),
+            has_ln: keys.iter().any(|key| key.term.mentions().iter().any(|part| part.head() == Some("ln"))),
+            has_eps: keys.iter().any(|key| key.value.uses(&Symbol::new("eps"))),
+            has_root: has(
+                |node| matches!(node, Node::Power(_, exponent) if !exponent.number().is_some_and(Rational::is_integer)),
+            ),
+        }
+    }
 }
 
 fn is_digit(sign: char) -> bool {
@@ -44,6 +66,35 @@ fn has_aside(text: &str) -> bool {
     })
 }
 
+/// Whether a line ends as a numbered equation does, in ` (2)`.
+fn is_numbered(line: &str) -> bool {
+    let number = line.trim_end_matches([' ', '\\', '\r']).strip_suffix(')').and_then(|line| line.rsplit_once('('));
+    number.is_some_and(|(before, number)| {
+        let is_apart = before.ends_with(char::is_whitespace) && before.trim_end().ends_with(ends_operand);
+        is_apart && before.contains(['=', '<', '>', '≤', '≥', '\\']) && number.chars().all(is_digit)
+    })
+}
+
+/// Whether a sign follows LaTeX's sum or product inside the same brackets.
+fn has_open_series(text: &str) -> bool {
+    let goes_on = |rest: &str| {
+        depths(rest).take_while(|(.., depth)| *depth >= 0).any(|(_, sign, depth)| depth == 0 && is_sign(sign))
+    };
+    [r"\sum", r"\prod", "∑", "∏"].iter().flat_map(|sign| text.match_indices(sign)).any(|(at, _)| goes_on(&text[at..]))
+}
+
+/// Whether a slash follows an exponent that has no brackets, as in `e^-x/2`.
+fn has_divided_exponent(text: &str) -> bool {
+    text.split('^')
+        .skip(1)
+        .any(|rest| rest.trim_start_matches(is_sign).trim_start_matches(char::is_alphanumeric).starts_with('/'))
+}
+
+/// Whether `e` stands as a name by itself, and is raised to no power.
+fn has_lone_e(text: &str) -> bool {
+    text.split(|sign: char| !sign.is_alphabetic() && sign != '^').contains(&"e")
+}
+
 pub fn other_meaning(text: &str, key: &Context) -> Option<&'static str> {
     let is_exponent = |(before, e, sign, digit): (char, char, char, char)| {
         e == 'e' && is_sign(sign) && is_digit(digit) && (before == ' ' || key.has_e && is_digit(before))
@@ -61,7 +112,13 @@ pub fn other_meaning(text: &str, key: &Context) -> Option<&'static str> {
         (has_plain_log && !key.has_ln, "its logarithm may have another base than e"),
         (has(&["~"]), "its tilde may mean about equal"),
         (has(&[" +- ", "+/-"]), "it may state a margin of error"),
-        (has(&["^1/", "^-1/"]), "the whole fraction may be the exponent"),
+        (
+            has(&["^1/", "^-1/"]) || (key.has_e || key.has_root) && has_divided_exponent(text),
+            "the whole fraction may be the exponent",
+        ),
+        (text.lines().any(is_numbered), "the last bracket of a line may number the equation"),
+        (has_open_series(text), "its sum or product may take in the terms after it"),
+        (key.has_eps && !key.has_e && has_lone_e(text), "its e may stand for ε"),
         (has(&[".10^"]), "the point may be a sign of multiplication"),
     ]
     .into_iter()
