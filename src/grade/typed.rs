@@ -57,7 +57,7 @@ pub fn joined(text: &str, signs_tie: bool) -> String {
 }
 
 pub fn is_sign(sign: char) -> bool {
-    "+-−".contains(sign)
+    "+-−–‐‑".contains(sign)
 }
 
 /// Whether each of several lines starts with a dash, which may be a bullet or a minus.

@@ -74,6 +74,7 @@ fn call(function: &str, arguments: &[Term]) -> String {
         ("floor", [argument]) => return fenced(r"\lfloor", &argument.tex(), r"\rfloor"),
         ("ceil", [argument]) => return fenced(r"\lceil", &argument.tex(), r"\rceil"),
         ("sqrt", [argument]) => return format!(r"\sqrt{{{}}}", argument.tex()),
+        ("odd_root", [argument, degree]) => return format!(r"\sqrt[{{{}}}]{{{}}}", degree.tex(), argument.tex()),
         ("factorial", [argument]) if argument.head() == Some("factorial") => return format!("({})!", argument.tex()),
         ("factorial", [argument]) => return format!("{}!", argument.tex_at(Level::Atom)),
         ("ind", [condition]) => return format!(r"\mathbf{{1}}{}", fenced("[", &condition.tex(), "]")),

@@ -2,6 +2,7 @@
 //! with both shown.
 
 mod brackets;
+mod doubts;
 pub mod lists;
 mod operators;
 mod parse;

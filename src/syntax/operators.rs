@@ -55,24 +55,25 @@ impl Reader<'_> {
         Ok(terms)
     }
 
-    /// In `\prod_i a_i \cdot \prod_j b_j` the second may stand beside the first. For a sum that comes to the same.
-    fn check_apart(&self, product: &Pair<'_>, body: &Term, binders: &[Binder]) -> Read<()> {
-        let is_operator = |last: &Pair<'_>| matches!(last.as_rule(), Rule::series | Rule::operator | Rule::integral);
-        let last = product.clone().into_inner().next_back().filter(is_operator);
-        let Some(next) = last.map(|last| self.span(&last)) else { return Ok(()) };
-        let mut tail = std::iter::successors(Some(body), |term| term.parts().pop());
-        let Some(factor) = tail.find(|term| term.span == next && *term != body) else { return Ok(()) };
-        let names = factor.mentions().into_iter().filter_map(Term::head).collect();
-        if binders.iter().any(|binder| self.may_use(&names, &binder.name)) {
-            return Ok(());
-        }
-        Err(self
-            .fault(
-                Code::Ambiguous,
-                next,
-                "this has two readings: it may lie inside the operator before it, or beside it",
-            )
-            .hint("put brackets around all that the first applies to, or around the first with its term"))
+    /// A last factor without the variable may stand beside the operator, as in `\prod_i a_i \cdot \prod_j b_j`.
+    fn check_apart(&self, operator: &str, product: &Pair<'_>, body: &Term, binders: &[Binder]) -> Read<()> {
+        let row = if let Shape::Negation(row) = &body.shape { row } else { body };
+        let is_open = product.clone().into_inner().filter(|part| part.as_rule() != Rule::sign).count() > 1;
+        let is_row = is_open && matches!(row.shape, Shape::Product(_) | Shape::Quotient(..));
+        let Some(last) = row.parts().pop().filter(|_| is_row) else { return Ok(()) };
+        let names = last.mentions().into_iter().filter_map(Term::head).collect();
+        // A factor comes out of a sum unchanged, and so does a positive one out of a supremum.
+        let matters = match operator {
+            "sum" => false,
+            "prod" => true,
+            _ => matches!(&last.shape, Shape::Call(_, _, binders) if !binders.is_empty()),
+        };
+        self.doubt(
+            matters && !binders.iter().any(|binder| self.may_use(&names, &binder.name)),
+            last.span,
+            "this has two readings: it may lie inside the operator before it, or beside it",
+            "put brackets around all that the operator applies to, or around the operator with its term",
+        )
     }
 
     /// The call that an operator stands for.
@@ -97,9 +98,7 @@ impl Reader<'_> {
             }
             _ => inside.into_iter().map(|binder| self.binder(binder)).try_collect()?,
         };
-        if name != "sum" {
-            self.check_apart(&product, &body, &binders)?;
-        }
+        self.check_apart(name, &product, &body, &binders)?;
         Ok(Shape::Call(name.into(), vec![body], binders))
     }
 }

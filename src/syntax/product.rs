@@ -85,16 +85,22 @@ impl Reader<'_> {
         self.vocabulary.sigma.filter(|_| is_free).map(Function::name)
     }
 
+    /// Whether a letter may lie outside a bare argument, as in `sqrt 2x`, `ln 2 x`, `\cos t\, r` and `sin x e^x`.
+    fn is_apart(&self, function: &str, argument: Span, letter: &str, place: Span) -> bool {
+        let gap = self.written(Span { start: argument.end, end: place.start });
+        let is_complete =
+            ["ln", "log2", "log10"].contains(&function) || self.written(argument).ends_with(['x', 'y', 'z', 't']);
+        function == "sqrt" || letter == "e" || !gap.trim().is_empty() || !gap.is_empty() && is_complete
+    }
+
     /// `sin 2x`: the argument is the numbers and letters up to the next function.
     fn bare_application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
         let is_open = matches!(row.front(), Some(Token::Number { .. }))
             || matches!(rule(row.front()), Some(Rule::number | Rule::fraction));
-        // `sqrt 2 x` and `ln 2 x` are as often constants times x.
-        let is_apart = |before: Span, letter: Span| {
-            name == "sqrt" || ["ln", "log2", "log10"].contains(&name) && letter.start > before.end
-        };
         let mut argument = self.power(row)?;
-        while is_open && matches!(row.front(), Some(Token::Number { span, .. }) if !is_apart(argument.span, *span)) {
+        while is_open
+            && matches!(row.front(), Some(Token::Number { name: letter, span }) if !self.is_apart(name, argument.span, letter, *span))
+        {
             argument = self.beside(argument, row)?;
         }
         let span = span.to(argument.span);
@@ -116,6 +122,12 @@ impl Reader<'_> {
         let exponent = take(row, Rule::raise).map(|_| self.signed(row, Self::operand)).transpose()?;
         let applied = if let Some(group) = take(row, Rule::group) {
             let span = span.to(self.span(&group));
+            self.doubt(
+                self.written(span).ends_with('}') && rule(row.front()) == Some(Rule::raise),
+                span,
+                "this has two readings: TeX shows no braces, so the power may be that of the argument",
+                "write round brackets",
+            )?;
             self.in_construction |= name == "construction";
             let (mut arguments, binders) = self.arguments(group)?;
             if let (Some(unit), "iterate") = (arguments.first().and_then(|first| self.unit_named(first)), name) {
@@ -131,12 +143,14 @@ impl Reader<'_> {
         match exponent {
             Some(exponent)
                 if !is_whole(&exponent)
+                    || self.written(exponent.span).contains(['(', '⁽'])
                     || !matches!(applied.shape, Shape::Call(..))
                     || self.vocabulary.defined.contains_key(name)
                     || name == "hat" =>
             {
-                let message =
-                    format!("a power of `{name}` may be a power of its value, its inverse, or a repeated application");
+                let message = format!(
+                    "a power of `{name}` may be a power of its value, its inverse, a derivative, or a repeated application"
+                );
                 Err(self
                     .fault(Code::Ambiguous, applied.span, message)
                     .hint(format!("write {name}(x)^n or iterate({name}, n, x)")))
@@ -157,7 +171,12 @@ impl Reader<'_> {
                     Some((stem, index)) if index.len() == 1 => {
                         Shape::Index(stem.into(), Term { shape: Shape::Name(index.into()), span }.into())
                     }
-                    Some((_, index)) if index.chars().all(|letter| self.bound.contains(&letter.to_string())) => {
+                    Some((_, index))
+                        if index
+                            .chars()
+                            .take(index.len() - usize::from(index.len() == 2))
+                            .all(|letter| self.bound.contains(&letter.to_string())) =>
+                    {
                         let fault = self.fault(
                             Code::Ambiguous,
                             span,
@@ -176,6 +195,13 @@ impl Reader<'_> {
             Rule::root => {
                 let radicand = self.nested(1, span, |reader| reader.operand(row))?;
                 let root = call("sqrt", radicand.clone(), span.to(radicand.span));
+                let is_number = matches!(radicand.shape, Shape::Number(_));
+                self.doubt(
+                    rule(row.front()).is_some_and(|next| next == Rule::bang || next == Rule::raise && !is_number),
+                    root.span,
+                    "this has two readings: the root may end here, or take in the power or factorial after it",
+                    "write sqrt(x^2) or sqrt(x)^2",
+                )?;
                 if is_adjacent(row) && matches!(radicand.shape, Shape::Number(_) | Shape::Name(_)) {
                     let next = self.power(row)?;
                     return self.either(
@@ -201,7 +227,11 @@ impl Reader<'_> {
                 let index = self.term(inside[1].clone())?;
                 match self.classify(inside[0].as_str(), self.span(&inside[0]), false)?.as_slice() {
                     [Token::Function { name, .. }] => Ok(call(name, index, span)),
-                    _ => Ok(Term { shape: Shape::Index(canonical(inside[0].as_str()), index.into()), span }),
+                    _ => {
+                        let stem = canonical(inside[0].as_str());
+                        self.check_index(&stem, &index, span)?;
+                        Ok(Term { shape: Shape::Index(stem, index.into()), span })
+                    }
                 }
             }
             _ => self.term(pair),
@@ -225,14 +255,27 @@ impl Reader<'_> {
         if take(row, Rule::raise).is_none() {
             return Ok(base);
         }
+        if let Some(Token::Other(sign)) = row.front()
+            && sign.as_rule() == Rule::sign
+        {
+            self.check_raised_sign(self.span(sign))?;
+        }
         let is_bare =
             row.iter().map(|token| rule(Some(token))).find(|rule| *rule != Some(Rule::sign)) != Some(Some(Rule::group));
         let exponent = self.nested(1, base.span, |reader| reader.signed(row, Self::power))?;
         // `x^2y` is a monomial, but `e^2x` and `2^xy` may have more in the exponent.
-        let is_exponential = base.is_name("e") || matches!(base.shape, Shape::Number(_));
+        self.check_base(&base, &exponent)?;
+        let is_exponential = base.is_name("e") || base.mentions().is_empty();
+        // After a letter, as in `e^x(x + 1)`, a bracket is a factor.
+        let takes_bracket = base.is_name("e") && exponent.mentions().is_empty();
+        let goes_on = match row.front() {
+            Some(Token::Number { span, .. }) => is_exponential && span.start <= exponent.span.end,
+            Some(Token::Other(next)) => takes_bracket && matches!(next.as_rule(), Rule::group | Rule::magnitude),
+            _ => false,
+        };
         let power = pair_up(Shape::Power, base.clone(), exponent.clone());
         match row.front() {
-            Some(Token::Number { span, .. }) if is_bare && is_exponential && span.start <= exponent.span.end => {
+            _ if is_bare && goes_on => {
                 let next = self.power(row)?;
                 self.either(
                     base.span.to(next.span),
@@ -275,6 +318,9 @@ impl Reader<'_> {
         {
             next = pair_up(Shape::Quotient, next, self.signed(row, Self::power)?);
         }
+        if kind == Some(Rule::group) {
+            self.check_indicator(last, &next)?;
+        }
         let span = last.span.to(next.span);
         match &next.shape {
             Shape::Quotient(top, bottom)
@@ -306,9 +352,14 @@ impl Reader<'_> {
         while !row.is_empty() {
             product = if take(row, Rule::times).is_some() {
                 times(product, self.signed(row, Self::power)?)
-            } else if take(row, Rule::over).is_some() {
+            } else if let Some(slash) = take(row, Rule::over) {
                 divisions += 1;
                 let divisor = self.nested(divisions, product.span, |reader| reader.signed(row, Self::power))?;
+                if let Some(Token::Other(next)) = row.front()
+                    && next.as_rule() == Rule::over
+                {
+                    self.check_slashes(self.span(&slash), self.span(next))?;
+                }
                 if is_adjacent(row) {
                     let is_number = rule(row.front()) == Some(Rule::number);
                     let next = self.power(row)?;

@@ -55,14 +55,13 @@ fn joined(mut terms: Vec<Term>, shape: fn(Vec<Term>) -> Shape, span: Span) -> Te
     if terms.len() == 1 { terms.swap_remove(0) } else { Term { shape: shape(terms), span } }
 }
 
-/// Whether the sides of a fraction are those of `d/dx`, `dy/dx` or `d^2/dx^2`.
-fn is_derivative(top: &Term, bottom: &Term) -> bool {
-    let mut starts = std::iter::successors(Some(top), |term| match term.shape {
-        Shape::Product(_) | Shape::Power(..) | Shape::Negation(_) => Some(term.parts()[0]),
-        _ => None,
-    });
-    matches!(&bottom.shape, Shape::Product(factors) if factors[0].is_name("d"))
-        && starts.any(|start| start.is_name("d"))
+/// Unlike a power, a root of odd degree has a value at negative numbers.
+fn root(degree: Term, radicand: Term, span: Span) -> Shape {
+    if matches!(&degree.shape, Shape::Number(digits) if digits.parse::<u32>().is_ok_and(|degree| degree % 2 == 1)) {
+        return Shape::Call("odd_root".into(), vec![radicand, degree], Vec::new());
+    }
+    let one = Term { shape: Shape::Number("1".into()), span };
+    Shape::Power(radicand.into(), Term { shape: Shape::Quotient(one.into(), degree.into()), span }.into())
 }
 
 impl<'a> Reader<'a> {
@@ -88,6 +87,15 @@ impl<'a> Reader<'a> {
 
     pub fn fault(&self, code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(code, message).at(self.excerpt.source.place(span))
+    }
+
+    /// The user's own text at a place.
+    pub fn written(&self, span: Span) -> &str {
+        self.excerpt.text.get(span.start - self.excerpt.start..span.end - self.excerpt.start).unwrap_or_default()
+    }
+
+    pub fn written_after(&self, span: Span) -> &str {
+        &self.excerpt.text[span.end - self.excerpt.start..]
     }
 
     pub fn ends_in_bracket(&self, span: Span) -> bool {
@@ -174,10 +182,12 @@ impl<'a> Reader<'a> {
                         .map(|part| part.1)
                         .collect()
                 };
-                let link = |(sign, next): (Pair<'_>, Pair<'_>)| {
-                    Ok((if sign.as_str() == "!=" { Signs::NONZERO } else { relation(sign.as_str()) }, self.term(next)?))
-                };
-                let links: Vec<_> = inside.into_iter().tuples().map(link).collect::<Read<_>>()?;
+                let mut links: Vec<(Signs, Term)> = Vec::new();
+                for (sign, next) in inside.into_iter().tuples() {
+                    let next = self.term(next)?;
+                    self.check_unequal(links.last().map_or(&first, |link| &link.1), self.span(&sign), &next)?;
+                    links.push((if sign.as_str() == "!=" { Signs::NONZERO } else { relation(sign.as_str()) }, next));
+                }
                 if links.is_empty() {
                     return Ok(first);
                 }
@@ -192,7 +202,7 @@ impl<'a> Reader<'a> {
                 }
             },
             Rule::number | Rule::digit => Shape::Number(text.into()),
-            Rule::digits => {
+            Rule::overlong => {
                 let message =
                     format!("this has two readings: the limit may be {text}, or {} as TeX reads it", &text[..1]);
                 return Err(self.fault(Code::Ambiguous, span, message).hint("put the limit in braces"));
@@ -202,26 +212,14 @@ impl<'a> Reader<'a> {
             Rule::floor => call("floor", self.terms(inside)?),
             Rule::ceiling => call("ceil", self.terms(inside)?),
             Rule::fraction => {
-                let is_plain = !inside[1].as_str().contains('*');
                 let [top, bottom] = self.two(inside)?;
-                if is_plain && is_derivative(&top, &bottom) {
-                    return Err(self
-                        .fault(Code::Syntax, span, "this looks like a derivative, and there are none")
-                        .hint("write the formula out, or write * for a product with d"));
-                }
+                self.check_fraction(&top, &bottom)?;
                 Shape::Quotient(top.into(), bottom.into())
             }
             Rule::radical if inside.len() == 1 => call("sqrt", self.terms(inside)?),
             Rule::radical => {
                 let [degree, radicand] = self.two(inside)?;
-                Shape::Power(
-                    radicand.into(),
-                    Term {
-                        shape: Shape::Quotient(Term { shape: Shape::Number("1".into()), span }.into(), degree.into()),
-                        span,
-                    }
-                    .into(),
-                )
+                root(degree, radicand, span)
             }
             _ => self.operator(rule, inside, span)?,
         };

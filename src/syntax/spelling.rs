@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::brackets::{Brackets, Fault, Open};
@@ -305,6 +306,13 @@ impl<'a> Speller<'a> {
             _ => match (run(SUPERSCRIPTS), run(SUBSCRIPTS)) {
                 ((0, _), (0, _)) => self.sign(&rest[..length]),
                 ((0, _), (length, index)) => self.put_name(length, &format!("_{index} ")),
+                // In `³√2` and `e⁻ˣ²` the raised digit is no plain exponent.
+                ((length, exponent), _)
+                    if rest[length..].starts_with('√') && self.source[..self.position].ends_with(' ')
+                        || exponent.chars().tuple_windows().any(|(a, b)| a.is_alphabetic() && b.is_ascii_digit()) =>
+                {
+                    Err(self.unknown(&rest[..length]))
+                }
                 ((length, exponent), _) => self.put(length, &format!("^{{{exponent}}}")),
             },
         }

@@ -34,7 +34,7 @@ fn is_label(index: &str) -> bool {
 }
 
 impl Reader<'_> {
-    fn is_known_number(&self, name: &str) -> bool {
+    pub(super) fn is_known_number(&self, name: &str) -> bool {
         self.bound.contains(name)
             || self.vocabulary.defined.get(name).map_or_else(
                 || self.bare.contains(name) || self.vocabulary.symbols.contains(name),

@@ -30,7 +30,7 @@ fn a_number_is_exact_in_every_spelling() {
         ],
     );
     assert_marks("key = '2^-98'", &[("incorrect", &["2^-99", "0"])]);
-    assert_marks("key = -2", &[("review", &["(-8)^(1/3)", r"\sqrt[3]{-8}"])]);
+    assert_marks("key = -2", &[("review", &["(-8)^(1/3)"]), ("correct", &[r"\sqrt[3]{-8}"])]);
 }
 
 #[test]
