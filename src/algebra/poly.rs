@@ -269,4 +269,11 @@ mod tests {
         let power = |exponent| Poly::power_of(&x, exponent);
         assert_eq!((&power(3) + &power(1)).derivative(&x), &power(2).scale(&3.into()) + &Poly::one());
     }
+
+    #[test]
+    fn a_term_with_the_coefficient_zero_is_not_kept() {
+        let mut sum = Poly::default();
+        sum.add_term(Monomial::default(), 0.into());
+        assert_eq!(sum, Poly::default());
+    }
 }
