@@ -1,5 +1,6 @@
 //! Spellings that the grammar reads in one way, and that people also write for something else. Each is refused.
 
+use super::lists;
 use super::reader::{Read, Reader};
 use crate::diagnostic::{Code, Span};
 use crate::notation::{Shape, Term};
@@ -32,7 +33,8 @@ impl Reader<'_> {
         if self.written(sign) != "!=" || left.span.end != sign.start {
             return Ok(());
         }
-        let is_count = names(last_operand(left)).all(|name| COUNTS.contains(&name));
+        let operand = last_operand(left);
+        let is_count = names(operand).all(|name| COUNTS.contains(&name)) && !self.written(operand.span).contains('.');
         let are_letters = [left, right].iter().all(|side| matches!(side.shape, Shape::Name(_)));
         let is_zero = right.shape == Shape::Number("0".into());
         self.doubt(
@@ -60,7 +62,8 @@ impl Reader<'_> {
 
     /// `\mathbf{1}_{\{x > 0\}}(x)`
     pub(super) fn check_indicator(&self, first: &Term, bracket: &Term) -> Read<()> {
-        let is_set = || self.written(first.span).contains("_{") && self.written(bracket.span).contains('(');
+        let head = || self.written(first.span).split(['(', '[']).next().unwrap_or_default();
+        let is_set = || head().contains("_{") && self.written(bracket.span).contains('(');
         self.doubt(
             matches!(&first.shape, Shape::Call(name, ..) if name == "ind")
                 && (matches!(bracket.shape, Shape::Name(_) | Shape::Number(_)) || is_set()),
@@ -72,10 +75,10 @@ impl Reader<'_> {
 
     /// `x^+ + y` and `x^- y`
     pub(super) fn check_raised_sign(&self, sign: Span) -> Read<()> {
-        let stands_alone =
-            self.written_after(sign).starts_with(|next: char| next.is_whitespace() || "+-−".contains(next));
+        let after = self.written_after(sign);
+        let stands_alone = after.starts_with(|next: char| next.is_whitespace() || "+-−".contains(next));
         self.doubt(
-            self.written(sign) == "+" || stands_alone,
+            stands_alone || self.written(sign) == "+" && !after.starts_with(|next: char| next.is_ascii_digit()),
             sign,
             "this has two readings: the sign may start an exponent, or take the positive or negative part",
             "write relu(x) for the part, or put the exponent in brackets",
@@ -92,6 +95,17 @@ impl Reader<'_> {
             first.to(second),
             "this has two readings: the divisor may be the whole fraction, or its top",
             "put brackets around the divisor, or around the first quotient",
+        )
+    }
+
+    /// `\sin{x}^2`, which TeX shows as sin x².
+    pub(super) fn check_raised_argument(&self, argument: Span) -> Read<()> {
+        let inside = self.written(argument).strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).map(str::trim);
+        self.doubt(
+            inside.is_some_and(|inside| lists::inside(inside, &[("(", ")"), (r"\left(", ")")]).is_none()),
+            argument,
+            "this has two readings: TeX shows no braces, so the power may be that of the argument",
+            "write round brackets",
         )
     }
 

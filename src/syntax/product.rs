@@ -122,12 +122,9 @@ impl Reader<'_> {
         let exponent = take(row, Rule::raise).map(|_| self.signed(row, Self::operand)).transpose()?;
         let applied = if let Some(group) = take(row, Rule::group) {
             let span = span.to(self.span(&group));
-            self.doubt(
-                self.written(span).ends_with('}') && rule(row.front()) == Some(Rule::raise),
-                span,
-                "this has two readings: TeX shows no braces, so the power may be that of the argument",
-                "write round brackets",
-            )?;
+            if rule(row.front()) == Some(Rule::raise) {
+                self.check_raised_argument(self.span(&group))?;
+            }
             self.in_construction |= name == "construction";
             let (mut arguments, binders) = self.arguments(group)?;
             if let (Some(unit), "iterate") = (arguments.first().and_then(|first| self.unit_named(first)), name) {
@@ -263,8 +260,8 @@ impl Reader<'_> {
         let is_bare =
             row.iter().map(|token| rule(Some(token))).find(|rule| *rule != Some(Rule::sign)) != Some(Some(Rule::group));
         let exponent = self.nested(1, base.span, |reader| reader.signed(row, Self::power))?;
-        // `x^2y` is a monomial, but `e^2x` and `2^xy` may have more in the exponent.
         self.check_base(&base, &exponent)?;
+        // `x^2y` is a monomial, but `e^2x` and `2^xy` may have more in the exponent.
         let is_exponential = base.is_name("e") || base.mentions().is_empty();
         // After a letter, as in `e^x(x + 1)`, a bracket is a factor.
         let takes_bracket = base.is_name("e") && exponent.mentions().is_empty();
