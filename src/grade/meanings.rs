@@ -31,7 +31,7 @@ impl Context {
             |is_it: fn(&Node) -> bool| keys.iter().any(|key| key.value.parts().iter().any(|part| is_it(part.node())));
         Self {
             has_e: has(|node| matches!(node, Node::Apply(Function::Exp, _))),
-            has_ln: keys.iter().any(|key| key.term.mentions().iter().any(|part| part.head() == Some("ln")))
+            has_ln: keys.iter().any(|key| key.term.names().contains(&"ln"))
                 && !keys.iter().any(|key| changes_base(&key.term)),
             has_floor: has(|node| matches!(node, Node::Apply(Function::Floor, _))),
             has_eps: keys.iter().any(|key| key.value.uses(&Symbol::new("eps"))),

@@ -121,7 +121,7 @@ impl<'a> Task<'a> {
         if let Kind::Chain { from, relation } = &self.question.kind {
             let term = self.term(paper, from)?;
             let start = self.key(paper.filled(&term, &[]))?;
-            self.allowed.extend(start.term.mentions().into_iter().filter_map(Term::head).map(String::from));
+            self.allowed.extend(start.term.names().map(String::from));
             // A chain may pass over a few points, so it could seem to prove what fails only at those.
             if self
                 .domain

@@ -140,6 +140,11 @@ impl Term {
         self.head().map(|_| self).into_iter().chain(inner).collect()
     }
 
+    /// The heads of those parts.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.mentions().into_iter().filter_map(Self::head)
+    }
+
     /// The term with another in the place of a name, wherever no region binds that.
     pub fn with(&self, name: &str, value: &Self) -> Self {
         let one = |part: &Self| part.with(name, value);

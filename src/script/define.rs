@@ -72,15 +72,15 @@ impl Script<'_> {
         terms: impl IntoIterator<Item = &'t Term>,
         over: &'t [Binder],
     ) -> Vec<&'t Definition> {
-        let heads = |term: &'t Term| term.mentions().into_iter().filter_map(Term::head);
         let ends = over.iter().flat_map(|binder| binder.set.parts());
-        let mut names: BTreeSet<String> = terms.into_iter().chain(ends).flat_map(heads).map(String::from).collect();
+        let mut names: BTreeSet<String> =
+            terms.into_iter().chain(ends).flat_map(Term::names).map(String::from).collect();
         names.retain(|name| over.iter().all(|binder| binder.name != *name));
         let mut found = Vec::new();
         for definition in self.own_definitions().rev() {
             if names.contains(&definition.name) {
                 names.extend(
-                    heads(&definition.body).map(String::from).filter(|name| !definition.parameters.contains(name)),
+                    definition.body.names().map(String::from).filter(|name| !definition.parameters.contains(name)),
                 );
                 found.insert(0, definition);
             }

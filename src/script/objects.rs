@@ -160,7 +160,7 @@ impl Script<'_> {
             ("network", [formula], None) => {
                 let expr = self.number(formula, scope)?;
                 // An input counts where it cancels, as in `0*y`.
-                let names = formula.mentions().into_iter().filter_map(Term::head);
+                let names = formula.names();
                 let named = names.filter(|name| self.lookup(name, scope).is_none()).map(Symbol::new);
                 let named = named.filter(|symbol| symbol.is_coordinate() && !scope.values.contains_key(symbol));
                 let inputs = expr.symbols().iter().cloned().chain(named).sorted().dedup().collect_vec();

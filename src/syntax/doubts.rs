@@ -8,10 +8,6 @@ use crate::notation::{Shape, Term};
 /// The letters that usually count something.
 const COUNTS: [&str; 9] = ["d", "i", "j", "k", "l", "m", "n", "K", "N"];
 
-fn names(term: &Term) -> impl Iterator<Item = &str> {
-    term.mentions().into_iter().filter_map(Term::head)
-}
-
 /// The operand that a `!` after the term would apply to.
 fn last_operand(term: &Term) -> &Term {
     let is_row = matches!(term.shape, Shape::Sum(_) | Shape::Product(_) | Shape::Quotient(..) | Shape::Negation(_));
@@ -34,11 +30,11 @@ impl Reader<'_> {
             return Ok(());
         }
         let operand = last_operand(left);
-        let is_count = names(operand).all(|name| COUNTS.contains(&name)) && !self.written(operand.span).contains('.');
+        let is_count = operand.names().all(|name| COUNTS.contains(&name)) && !self.written(operand.span).contains('.');
         let are_letters = [left, right].iter().all(|side| matches!(side.shape, Shape::Name(_)));
         let is_zero = right.shape == Shape::Number("0".into());
         self.doubt(
-            is_count && !are_letters && !is_zero || names(right).any(|name| name == "factorial"),
+            is_count && !are_letters && !is_zero || right.names().any(|name| name == "factorial"),
             sign,
             "this has two readings: ≠, and a factorial before =",
             "put a space before the `!` or after it",
@@ -113,13 +109,12 @@ impl Reader<'_> {
     pub(super) fn check_base(&self, base: &Term, exponent: &Term) -> Read<()> {
         let Shape::Name(name) = &base.shape else { return Ok(()) };
         let letter = name.trim_end_matches(|sign: char| sign.is_ascii_digit());
-        let is_own = self.bound.contains(name) || self.vocabulary.defines(name);
         self.doubt(
             letter != name
                 && self.written(base.span) == name
-                && !is_own
+                && !self.is_own(name)
                 && self.is_known_number(letter)
-                && names(exponent).next().is_some(),
+                && exponent.names().next().is_some(),
             base.span,
             "this has two readings: the number may be an index, or the base of the power",
             "write * for a product, or _ before an index",
@@ -129,11 +124,12 @@ impl Reader<'_> {
     /// `\pi[3^2 - 2^2]` and `n[n + 1]`, where the bracket would be an index.
     pub(super) fn check_index(&self, stem: &str, index: &Term, span: Span) -> Read<()> {
         let written = self.written(span);
-        let is_value = self.bound.contains(stem) || self.vocabulary.defines(stem);
         let is_formula = !matches!(index.shape, Shape::Name(_) | Shape::Number(_));
         self.doubt(
             written.ends_with(']')
-                && (["pi", "e", "sigma"].contains(&stem) || is_value && is_formula || written.ends_with(r"\right]")),
+                && (["pi", "e", "sigma"].contains(&stem)
+                    || self.is_own(stem) && is_formula
+                    || written.ends_with(r"\right]")),
             span,
             "this has two readings: the square bracket may be an index, or stand for a round one",
             "write round brackets, or _{…} for an index",

@@ -1,5 +1,4 @@
-//! Reading text into terms. Input is read whole or refused, and what has two readings is refused
-//! with both shown.
+//! Reading text into terms. Input is read whole or refused, and what has two readings is refused.
 
 mod brackets;
 mod doubts;

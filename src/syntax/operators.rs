@@ -50,7 +50,7 @@ impl Reader<'_> {
                     "put brackets around all that the operator applies to, or around the operator with its term",
                 ));
             }
-            later.extend(term.mentions().into_iter().filter_map(Term::head));
+            later.extend(term.names());
         }
         Ok(terms)
     }
@@ -61,7 +61,7 @@ impl Reader<'_> {
         let is_open = product.clone().into_inner().filter(|part| part.as_rule() != Rule::sign).count() > 1;
         let is_row = is_open && matches!(row.shape, Shape::Product(_) | Shape::Quotient(..));
         let Some(last) = row.parts().pop().filter(|_| is_row) else { return Ok(()) };
-        let names = last.mentions().into_iter().filter_map(Term::head).collect();
+        let names = last.names().collect();
         // A factor comes out of a sum unchanged, and so does a positive one out of a supremum.
         let matters = match operator {
             "sum" => false,

@@ -21,6 +21,13 @@ fn take<'a>(row: &mut Row<'a>, wanted: Rule) -> Option<Pair<'a>> {
     }
 }
 
+fn peek<'r, 'a>(row: &'r Row<'a>, wanted: Rule) -> Option<&'r Pair<'a>> {
+    match row.front()? {
+        Token::Other(pair) if pair.as_rule() == wanted => Some(pair),
+        _ => None,
+    }
+}
+
 /// Whether an operand comes next, with no operator before it.
 fn is_adjacent(row: &Row<'_>) -> bool {
     rule(row.front())
@@ -81,7 +88,7 @@ impl Reader<'_> {
 
     /// The activation that a term stands for, if it is σ and nothing else has that name.
     fn unit_named(&self, term: &Term) -> Option<&'static str> {
-        let is_free = term.is_name("sigma") && !self.bound.contains("sigma") && !self.vocabulary.defines("sigma");
+        let is_free = term.is_name("sigma") && !self.is_own("sigma");
         self.vocabulary.sigma.filter(|_| is_free).map(Function::name)
     }
 
@@ -163,16 +170,13 @@ impl Reader<'_> {
                 return self.nested(1, span, |reader| reader.application(&name, span, row));
             }
             Token::Number { name, span } => {
-                let is_own = self.bound.contains(&name) || self.vocabulary.defined.contains_key(&name);
-                let shape = match name.split_once('_').filter(|_| !is_own) {
+                let is_bound = |letter: char| self.bound.contains(&letter.to_string());
+                let shape = match name.split_once('_').filter(|_| !self.is_own(&name)) {
                     Some((stem, index)) if index.len() == 1 => {
                         Shape::Index(stem.into(), Term { shape: Shape::Name(index.into()), span }.into())
                     }
                     Some((_, index))
-                        if index
-                            .chars()
-                            .take(index.len() - usize::from(index.len() == 2))
-                            .all(|letter| self.bound.contains(&letter.to_string())) =>
+                        if index.chars().all(is_bound) || index.len() == 2 && index.starts_with(is_bound) =>
                     {
                         let fault = self.fault(
                             Code::Ambiguous,
@@ -252,9 +256,7 @@ impl Reader<'_> {
         if take(row, Rule::raise).is_none() {
             return Ok(base);
         }
-        if let Some(Token::Other(sign)) = row.front()
-            && sign.as_rule() == Rule::sign
-        {
+        if let Some(sign) = peek(row, Rule::sign) {
             self.check_raised_sign(self.span(sign))?;
         }
         let is_bare =
@@ -352,9 +354,7 @@ impl Reader<'_> {
             } else if let Some(slash) = take(row, Rule::over) {
                 divisions += 1;
                 let divisor = self.nested(divisions, product.span, |reader| reader.signed(row, Self::power))?;
-                if let Some(Token::Other(next)) = row.front()
-                    && next.as_rule() == Rule::over
-                {
+                if let Some(next) = peek(row, Rule::over) {
                     self.check_slashes(self.span(&slash), self.span(next))?;
                 }
                 if is_adjacent(row) {

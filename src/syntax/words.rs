@@ -34,6 +34,11 @@ fn is_label(index: &str) -> bool {
 }
 
 impl Reader<'_> {
+    /// Whether the statement binds a name, or the script defines it.
+    pub(super) fn is_own(&self, name: &str) -> bool {
+        self.bound.contains(name) || self.vocabulary.defines(name)
+    }
+
     pub(super) fn is_known_number(&self, name: &str) -> bool {
         self.bound.contains(name)
             || self.vocabulary.defined.get(name).map_or_else(
