@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::columns::{Layout, System};
 use super::table::{Row, Table};
-use super::time::{self, Order};
-use super::{Attempt, Student, fault, listed, quoted};
+use super::time::{self, Instant, Order};
+use super::{Attempt, Response, Student, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
 
 /// A row, as read.
@@ -71,10 +71,18 @@ fn choose_one<'a>(
     let order = chronological(&group, layout);
     // Rows with one name may be two people, and a plain file does not say that it holds attempts.
     let is_evident = layout.system != System::Plain && layout.id.is_some();
-    let Some(attempt) = asked.or((is_evident && order.is_some()).then_some(Attempt::Last)) else {
-        let why = if is_evident { "whose times do not show which is the newest" } else { "which differ" };
-        return Err(fault(format!("{}: {rows}, {why}", table.name))
-            .hint("if they are one student's attempts, choose with `--attempt first|last`; if not, give each an id"));
+    let attempt = match asked {
+        Some(attempt) => attempt,
+        None if is_evident && order.is_some() => Attempt::Last,
+        None if is_evident => {
+            notes.push(format!("{rows}, whose times do not show which is the newest; `--attempt` goes by the rows"));
+            return Ok(agreed(group));
+        }
+        None => {
+            return Err(fault(format!("{}: {rows}, which differ", table.name)).hint(
+                "if they are one student's attempts, choose with `--attempt first|last`; if not, give each an id",
+            ));
+        }
     };
     let basis = if order.is_some() { "" } else { " in the file" };
     let order = order.unwrap_or_else(|| (0..group.len()).collect());
@@ -87,16 +95,37 @@ fn choose_one<'a>(
     Ok(chosen)
 }
 
+/// One entry for attempts in an unknown order. An answer that differs between them goes to review.
+fn agreed(mut group: Vec<Entry>) -> Entry {
+    let mut kept = group.remove(0);
+    for (question, response) in kept.student.responses.iter_mut().enumerate() {
+        let others = group.iter().map(|entry| &entry.student.responses[question]);
+        if others.clone().any(|other| other != response) {
+            let text = [&*response].into_iter().chain(others).map(Response::text).unique().join(" | ");
+            let cause = "it differs between attempts, and their times do not show which is the newest".into();
+            *response = Response::Doubtful { text, cause };
+        }
+    }
+    kept
+}
+
+/// The positions of some keys in ascending order, unless two are equal.
+fn ranked<K: Ord>(keys: &[K]) -> Option<Vec<usize>> {
+    let order = (0..keys.len()).sorted_by_key(|&index| &keys[index]).collect_vec();
+    order.iter().tuple_windows().all(|(&a, &b)| keys[a] < keys[b]).then_some(order)
+}
+
 /// The entries' indices from the oldest to the newest, if their numbers or times settle it.
 fn chronological(group: &[Entry], layout: &Layout) -> Option<Vec<usize>> {
-    fn sorted<K: Ord>(group: &[Entry], key: impl Fn(&Row) -> Option<K>) -> Option<Vec<usize>> {
-        let keys: Vec<_> = group.iter().map(|entry| key(entry.row)).collect::<Option<_>>()?;
-        let order = (0..keys.len()).sorted_by_key(|&index| &keys[index]).collect_vec();
-        order.iter().tuple_windows().all(|(&a, &b)| keys[a] < keys[b]).then_some(order)
+    if group.len() == 1 {
+        return Some(vec![0]);
     }
-    let by_time = |order| sorted(group, |row| time::instant(row.field(layout.time)?, order));
+    let rows = || group.iter().map(|entry| entry.row);
+    let numbers: Option<Vec<u32>> = rows().map(|row| row.field(layout.attempt)?.parse().ok()).collect();
+    let times = |order| rows().map(|row| time::instant(row.field(layout.time)?, order)).collect::<Option<Vec<_>>>();
+    let by_time =
+        |times: Vec<Instant>| if times.iter().map(|time| &time.zone).all_equal() { ranked(&times) } else { None };
     // `1/2/2026` has two readings, and those that are possible must agree.
-    let agreed = || [Order::DayFirst, Order::MonthFirst].into_iter().filter_map(by_time).all_equal_value().ok();
-    let alone = || (group.len() == 1).then(|| vec![0]);
-    sorted(group, |row| row.field(layout.attempt)?.parse::<u32>().ok()).or_else(agreed).or_else(alone)
+    let agreed = || [Order::DayFirst, Order::MonthFirst].into_iter().filter_map(times).map(by_time).all_equal_value();
+    numbers.as_deref().and_then(ranked).or_else(|| agreed().ok()?)
 }

@@ -16,6 +16,7 @@ const IDS: &[&str] = &[
     "id number", "sis id", "sis user id", "sis login id", "identifier",
 ];
 const NAMES: &[&str] = &["name", "full name", "student name", "your name", "student"];
+const EMAILS: &[&str] = &["email", "e mail", "email address", "e mail address", "student email"];
 const FIRST_NAMES: &[&str] = &["first name", "firstname", "given name"];
 const LAST_NAMES: &[&str] = &["last name", "lastname", "surname", "family name"];
 const TIMES: &[&str] = &["started on", "started", "submitted", "timestamp", "completed"];
@@ -25,6 +26,7 @@ const ROLES: [&str; 3] = ["student", "name", "variant"];
 pub enum System {
     Plain,
     CanvasQuiz,
+    CanvasNewQuiz,
     MoodleQuiz,
     MoodleWorksheet,
     GoogleForms,
@@ -52,12 +54,27 @@ impl<'a> Header<'a> {
     /// The text of a Canvas question: `1017: text`, before a column that is headed by its points.
     pub fn canvas_question(&self, column: usize) -> Option<&'a str> {
         let (id, text) = self.row.value(column).split_once(':')?;
-        (is_number(id) && self.row.value(column + 1).replace(',', ".").parse::<f64>().is_ok()).then_some(text)
+        (is_number(id) && self.canvas_points(column).is_some()).then_some(text)
     }
 
-    /// What follows the word in Moodle's `Response 1`.
+    /// An item that is only text may have no points at all.
+    pub fn canvas_points(&self, column: usize) -> Option<f64> {
+        match self.row.value(column + 1) {
+            "" if self.find(&["n correct"]).is_some() => Some(0.0),
+            points => points.replace(',', ".").parse().ok(),
+        }
+    }
+
+    /// Whether a column stands between `ItemType` and `EarnedPoints`, as an answer does in Canvas's New Quizzes.
+    pub fn is_canvas_item(&self, column: usize) -> bool {
+        let is = |column: usize, key: &str| self.keys.get(column).is_some_and(|own| own.replace(' ', "") == key);
+        column > 0 && is(column - 1, "itemtype") && is(column + 1, "earnedpoints")
+    }
+
+    /// What follows the word in Moodle's `Response 1`. The teacher may have numbered it `1a`, `B` or `2.iii`.
     pub fn moodle_response(&self, column: usize) -> Option<&str> {
-        self.keys.get(column)?.strip_prefix("response ").filter(|number| is_number(number))
+        let is_numbering = |number: &&str| number.split(' ').all(|word| is_number(word) || word.len() <= 3);
+        self.keys.get(column)?.strip_prefix("response ").filter(is_numbering)
     }
 
     pub fn system(&self) -> System {
@@ -65,6 +82,8 @@ impl<'a> Header<'a> {
         let columns = || 0..self.keys.len();
         if columns().any(|column| self.canvas_question(column).is_some()) {
             System::CanvasQuiz
+        } else if columns().any(|column| self.is_canvas_item(column)) {
+            System::CanvasNewQuiz
         } else if has(&["identifier"]) && has(&["grade"]) && has(&["last modified grade", "maximum grade"]) {
             System::MoodleWorksheet
         } else if columns().any(|column| self.moodle_response(column).is_some())
@@ -118,6 +137,9 @@ pub struct Layout {
     /// Other columns in which two rows of one student must agree.
     pub other_ids: Vec<usize>,
     pub name: Vec<usize>,
+    pub email: Option<usize>,
+    /// The column from which variants are drawn, if that is not the id's.
+    pub sheet_id: Option<usize>,
     pub variant: Option<usize>,
     pub answers: Answers,
     pub attempt: Option<usize>,
@@ -168,6 +190,10 @@ impl Layout {
             Some(_) => {}
         }
 
+        let email = first(EMAILS);
+        // `SID` is how Gradescope's roster heads its ids, and its autograder knows students by their addresses alone.
+        let is_gradescope = asked_for("student").is_none() && id.is_some_and(|id| header.keys[id] == "sid");
+        let sheet_id = if is_gradescope { email } else { None };
         let variant = asked_for("variant").or(first(&["variant"]));
         let (attempt, time) = (first(&["attempt"]), first(TIMES));
         let is_moodle = matches!(system, System::MoodleQuiz | System::MoodleWorksheet);
@@ -177,7 +203,7 @@ impl Layout {
         if !unread.is_empty() {
             notes.push(format!("columns not read: {}", listed(unread.iter().map(|&column| table.column(column)))));
         }
-        Ok(Self { system, id, other_ids, name, variant, answers, attempt, time, state })
+        Ok(Self { system, id, other_ids, name, email, sheet_id, variant, answers, attempt, time, state })
     }
 }
 

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::downloads::{self, Download, Named};
+use super::gradebooks::Gradebook;
 use super::labels::Labels;
 use super::sections::Script;
-use super::{Class, Student, Wanted, fault, listed, quoted};
+use super::{Class, Response, Student, Wanted, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::encoding::{self, line_endings};
 
@@ -20,42 +22,113 @@ const EXTENSIONS: &[&str] = &[
 /// A relative path, and the bytes there.
 type File = (String, Vec<u8>);
 
-impl Class {
-    /// Reads a folder in which each student has a file, or a folder of files, named by their id.
-    pub fn from_texts(files: &[File], wanted: &[Wanted]) -> Result<Self, Diagnostic> {
-        let (labels, mut notes) = (Labels::new(wanted), Vec::new());
-        let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for file in visible(files, &mut notes) {
-            let id = match components(&file.0).collect_vec()[..] {
-                [folder, _, ..] => folder,
-                ref name => stem(name.first().unwrap_or(&"")),
-            };
-            owners.entry(id).or_default().push(file);
-        }
-        if owners.is_empty() {
-            return Err(fault("the folder holds no answers").hint("give each student a text file, named by their id"));
-        }
-        let students = owners.iter().map(|(id, files)| student(id, files, wanted, &labels, &mut notes)).collect();
-        Ok(Self { students, notes, gradebook: None })
-    }
+/// One of a student's files.
+struct Upload<'a> {
+    file: &'a File,
+    /// Without its folders, and without what a course system put before it.
+    name: &'a str,
+}
 
-    /// Reads one student's upload. What cannot be read is doubtful.
-    pub fn from_submission(id: &str, files: &[File], wanted: &[Wanted]) -> Self {
-        let mut notes = Vec::new();
-        let files = visible(files, &mut notes);
-        let students = vec![student(id, &files, wanted, &Labels::new(wanted), &mut notes)];
-        Self { students, notes, gradebook: None }
+/// All that one student handed in.
+#[derive(Default)]
+struct Submission<'a> {
+    name: Option<String>,
+    download: Option<Download>,
+    uploads: Vec<Upload<'a>>,
+}
+
+impl<'a> Upload<'a> {
+    fn new(file: &'a File) -> Self {
+        Self { file, name: components(&file.0).last().unwrap_or_default() }
     }
 }
 
-fn student(id: &str, files: &[&File], wanted: &[Wanted], labels: &Labels, notes: &mut Vec<String>) -> Student {
+impl Class {
+    /// Reads a course system's download, or files and folders that are named by the students' ids.
+    pub fn from_texts(files: &[File], wanted: &[Wanted]) -> Result<Self, Diagnostic> {
+        let (labels, mut notes) = (Labels::new(wanted), Vec::new());
+        let submissions = by_student(&visible(files, &mut notes));
+        if submissions.is_empty() {
+            return Err(fault("the folder holds no answers").hint("give each student a text file, named by their id"));
+        }
+        let download = submissions.values().filter_map(|submission| submission.download).min();
+        let read = |(id, submission): (&String, &Submission)| Student {
+            name: submission.name.clone(),
+            ..Student::new(id, responses(id, &submission.uploads, wanted, &labels, &mut notes))
+        };
+        let students = submissions.iter().map(read).collect_vec();
+        let identity = |(position, (id, submission)): (usize, (&String, &Submission))| {
+            let cells = [submission.name.clone().unwrap_or_default(), id.clone(), String::new()];
+            (submission.download == Some(Download::Canvas)).then_some((position, cells))
+        };
+        let identities = submissions.iter().enumerate().filter_map(identity).collect_vec();
+        let gradebook = (!identities.is_empty()).then_some(Gradebook::Canvas(identities));
+        Ok(Self { students, notes, losses: Vec::new(), download, gradebook })
+    }
+
+    /// Reads one upload, as the work of each member of a group. What cannot be read is doubtful.
+    pub fn from_submission(members: &[String], files: &[File], wanted: &[Wanted]) -> Self {
+        let mut notes = Vec::new();
+        let uploads = visible(files, &mut notes).into_iter().map(Upload::new).collect_vec();
+        let responses = responses(&members.join(", "), &uploads, wanted, &Labels::new(wanted), &mut notes);
+        let students = members.iter().map(|id| Student::new(id, responses.clone())).collect();
+        Self { students, notes, ..Self::default() }
+    }
+
+    /// Whether marks could go back to Moodle, if its worksheet were at hand.
+    pub fn lacks_worksheet(&self) -> bool {
+        self.download == Some(Download::Moodle) && self.gradebook.is_none()
+    }
+}
+
+fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {
+    let named = |file: &'a File| components(&file.0).take(2).find_map(downloads::named);
+    // One file in a plain folder may look like Canvas's by chance.
+    let is_download = 2 * files.iter().filter(|file| named(file).is_some()).count() > files.len();
+    let mut submissions: BTreeMap<String, Submission> = BTreeMap::new();
+    for &file in files {
+        let mut upload = Upload::new(file);
+        let submission = match named(file).filter(|_| is_download) {
+            Some(Named { download, id, student, rest }) => {
+                if !rest.is_empty() {
+                    upload.name = rest;
+                }
+                submissions.entry(id).or_insert(Submission {
+                    name: student,
+                    download: Some(download),
+                    uploads: Vec::new(),
+                })
+            }
+            None => {
+                let id = match components(&file.0).collect_vec()[..] {
+                    [folder, _, ..] => folder,
+                    _ => stem(upload.name),
+                };
+                submissions.entry(id.into()).or_default()
+            }
+        };
+        submission.uploads.push(upload);
+    }
+    submissions
+}
+
+fn responses(
+    id: &str,
+    uploads: &[Upload],
+    wanted: &[Wanted],
+    labels: &Labels,
+    notes: &mut Vec<String>,
+) -> Vec<Response> {
     let mut script = Script::new(wanted, labels);
-    match files {
+    match uploads {
         [] => script.doubt("no file was handed in"),
         [_] => {}
-        _ => notes.push(format!("read as the work of {}: {}", quoted(id), paths(files))),
+        _ => {
+            let files = uploads.iter().map(|upload| upload.file).collect_vec();
+            notes.push(format!("read as the work of {}: {}", quoted(id), paths(&files)));
+        }
     }
-    for (path, bytes) in files {
+    for &Upload { file: (path, bytes), name } in uploads {
         let decoded = match encoding::characters(&quoted(path), bytes) {
             Ok(decoded) => decoded,
             Err(error) => {
@@ -64,16 +137,19 @@ fn student(id: &str, files: &[&File], wanted: &[Wanted], labels: &Labels, notes:
             }
         };
         notes.extend(decoded.guess.map(|guess| format!("{} was read as {}", quoted(path), guess.name())));
-        let (text, name) = (line_endings(&decoded.text), components(path).last().unwrap_or_default());
-        if [".html", ".htm"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
+        let text = line_endings(&decoded.text);
+        if name == "link.html" {
+            script.doubt("a link was handed in, which is not followed");
+        } else if [".html", ".htm"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
             script.add_html(&text, decoded.guess);
         } else {
             // `q1.txt` needs no label inside, unless that is the student's id.
-            let label = labels.leading(stem(name)).filter(|label| label.rest.is_empty() && !label.bare);
-            script.add(&text, decoded.guess, label.filter(|_| stem(name) != id).map(|label| label.question));
+            let label =
+                labels.leading(stem(name)).filter(|label| label.rest.is_empty() && !label.bare && stem(name) != id);
+            script.add(&text, decoded.guess, label.map(|label| label.question));
         }
     }
-    Student { id: id.into(), name: None, variant: None, responses: script.responses(id, notes) }
+    script.responses(id, notes)
 }
 
 /// The files in the order of their paths, without those that systems and editors leave behind.

@@ -8,18 +8,18 @@ use super::records::{inert, line};
 use super::table::{Row, Table};
 use super::{Class, html};
 
-/// What a course system needs back from its own export. Each list has an item for each student.
+/// What a course system needs back from its own export. Each row comes with its student's position in the class.
 #[derive(Debug)]
 pub enum Gradebook {
     /// The name, Canvas's id and the section.
-    Canvas(Vec<[String; 3]>),
+    Canvas(Vec<(usize, [String; 3])>),
     Moodle(Worksheet),
 }
 
 #[derive(Debug)]
 pub struct Worksheet {
-    header: Row,
-    rows: Vec<Row>,
+    pub header: Row,
+    pub rows: Vec<(usize, Row)>,
     grade: usize,
     maximum: usize,
     feedback: Option<usize>,
@@ -38,26 +38,29 @@ impl Gradebook {
             if feedback.is_none() {
                 notes.push("the worksheet has no `Feedback comments`, so it can take only the marks".into());
             }
-            let (header, rows) = (table.header.clone(), rows.cloned().collect());
+            let (header, rows) = (table.header.clone(), rows.cloned().enumerate().collect());
             return Some(Self::Moodle(Worksheet { header, rows, grade, maximum, feedback }));
         }
         // Canvas trusts the id over the name, so a column that is merely called `id` is not enough.
-        let is_canvas = header.system() == System::CanvasQuiz
+        let is_canvas = matches!(header.system(), System::CanvasQuiz | System::CanvasNewQuiz)
             || header.find(&["sis id", "sis user id", "sis login id", "section id"]).is_some()
             || table.header.values().take(3).eq(["Student", "ID", "Section"]);
-        let columns = [header.find(&["name", "student"]), Some(header.find(&["id"])?), header.find(&["section"])];
+        let columns =
+            [header.find(&["name", "student"]), Some(header.find(&["id"])?), header.find(&["section", "sectionnames"])];
         let identity = |row: &Row| columns.map(|column| row.field(column).unwrap_or_default().to_owned());
-        is_canvas.then(|| Self::Canvas(rows.map(identity).collect()))
+        is_canvas.then(|| Self::Canvas(rows.map(identity).enumerate().collect()))
     }
 }
 
 impl Class {
-    /// A file for Canvas's gradebook, if the class came from Canvas. A missing score leaves its cell empty.
+    /// A file for Canvas's gradebook, if the class came from Canvas.
+    /// A student without a score is left out, since an empty cell would wipe the grade that is there.
     pub fn canvas_import(&self, title: &str, possible: &str, scores: &[Option<String>]) -> Option<String> {
         let Some(Gradebook::Canvas(students)) = &self.gradebook else { return None };
         let top = [["Student", "ID", "Section", title], ["Points Possible", "", "", possible]];
-        let rows = students.iter().zip(scores);
-        let rows = rows.map(|([name, id, section], score)| [name, id, section, score.as_deref().unwrap_or_default()]);
+        let rows = students.iter().filter_map(|(position, [name, id, section])| {
+            Some([name.as_str(), id, section, scores[*position].as_deref()?])
+        });
         Some(top.into_iter().chain(rows).map(|row| line(row.map(inert))).collect())
     }
 
@@ -65,7 +68,8 @@ impl Class {
     pub fn moodle_worksheet(&self, possible: &str, marks: &[(Option<String>, String)]) -> Option<String> {
         let Some(Gradebook::Moodle(sheet)) = &self.gradebook else { return None };
         let width = sheet.header.width();
-        let filled = |(row, (score, feedback)): (&Row, &(Option<String>, String))| {
+        let filled = |(position, row): &(usize, Row)| {
+            let (score, feedback) = &marks[*position];
             let grade = || scaled(score.as_deref()?, possible, row.value(sheet.maximum));
             line((0..width).map(|column| match column {
                 _ if column == sheet.grade => Cow::from(grade().unwrap_or_default()),
@@ -74,7 +78,7 @@ impl Class {
             }))
         };
         let header = line(sheet.header.values().take(width).map(inert));
-        Some(["\u{FEFF}".into(), header].into_iter().chain(sheet.rows.iter().zip(marks).map(filled)).collect())
+        Some(["\u{FEFF}".into(), header].into_iter().chain(sheet.rows.iter().map(filled)).collect())
     }
 }
 

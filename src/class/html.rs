@@ -1,10 +1,16 @@
 //! The text in what a course system's editor saves, and plain text for it to show.
 
+use html5gum::{StartTag, Token, Tokenizer};
+
 use crate::encoding::with_entities;
 
 const BLOCKS: &[&str] = &["p", "br", "div", "pre", "blockquote", "ul", "li", "h1", "h2", "h3", "h4", "h5", "h6"];
-const WRAPPERS: &[&str] =
-    &["span", "b", "i", "u", "em", "strong", "code", "tt", "font", "a", "html", "head", "meta", "body", "!doctype"];
+#[rustfmt::skip]
+const WRAPPERS: &[&str] = &[
+    "span", "b", "i", "u", "em", "strong", "code", "tt", "font", "a", "html", "head", "meta", "link", "body",
+];
+/// Elements whose content is no part of the page's text.
+const UNSHOWN: &[&str] = &["title", "style", "script"];
 const STRUCK: &str = "a part that is struck out";
 /// Elements whose meaning plain text would lose.
 const LOSSES: &[(&[&str], &str)] = &[
@@ -12,62 +18,115 @@ const LOSSES: &[(&[&str], &str)] = &[
     (&["s", "strike", "del"], STRUCK),
     (&["table"], "a table"),
     (&["math"], "MathML"),
-];
-#[rustfmt::skip]
-const ENTITIES: &[(&str, char)] = &[
-    ("lt", '<'), ("gt", '>'), ("amp", '&'), ("quot", '"'), ("apos", '\''), ("nbsp", ' '), ("minus", '−'),
-    ("times", '×'), ("divide", '÷'), ("middot", '·'), ("le", '≤'), ("ge", '≥'), ("ne", '≠'), ("infin", '∞'),
-    ("radic", '√'), ("sup2", '²'), ("sup3", '³'), ("frac12", '½'), ("frac14", '¼'), ("frac34", '¾'), ("alpha", 'α'),
-    ("gamma", 'γ'), ("delta", 'δ'), ("epsilon", 'ε'), ("pi", 'π'), ("rho", 'ρ'), ("sigma", 'σ'),
+    (&["ol"], "a numbered list"),
 ];
 
-/// The text, and the first thing in the source that it cannot show. An unknown tag stays as it is written.
-pub fn text(source: &str) -> (String, Option<&'static str>) {
-    // In plain text, `a<b>c` is a chain of inequalities.
-    let is_html = ["</", "<br", "<p>", "<img"].iter().any(|sign| source.contains(sign));
-    let mut pieces = source.split('<');
-    let mut text = unescape(pieces.next().unwrap_or_default());
-    let mut lost = None;
-    for piece in pieces {
-        let known = piece.split_once('>').filter(|_| is_html).and_then(|(tag, after)| {
-            let name = tag.trim_start_matches('/').split([' ', '\n', '/']).next()?.to_lowercase();
-            let loss = LOSSES.iter().find(|loss| loss.0.contains(&name.as_str())).map(|loss| loss.1);
-            lost = lost.or(loss).or(tag.contains("line-through").then_some(STRUCK));
-            let shown = match name.as_str() {
-                "sup" | "sub" if tag.starts_with('/') => "}",
-                "sup" => "^{",
-                "sub" => "_{",
-                name if BLOCKS.contains(&name) && text.ends_with('\n') => "",
-                name if BLOCKS.contains(&name) => "\n",
-                name if WRAPPERS.contains(&name) => "",
-                _ => return None,
-            };
-            Some((shown, after))
-        });
-        let (shown, after) = known.unwrap_or(("<", piece));
-        text.extend([shown, &unescape(after)]);
-    }
-    (text, lost)
+#[derive(Default)]
+pub struct Page {
+    pub text: String,
+    /// The first thing in the source that the text cannot show.
+    lost: Option<&'static str>,
+    title: String,
+    /// The open element whose content is not shown.
+    unshown: Option<String>,
 }
 
-fn unescape(source: &str) -> String {
-    let mut pieces = source.split('&');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let known = piece.split_once(';').and_then(|(name, after)| Some((entity(name)?, after)));
-        let (character, after) = known.unwrap_or(('&', piece));
-        text.push(character);
-        text.push_str(after);
-    }
-    text.replace('\u{A0}', " ")
+/// Whether a cell is HTML. In plain text, `a<b>c` is a chain of inequalities.
+pub fn is_markup(text: &str) -> bool {
+    ["</", "<br", "<p>", "<img", "&lt;", "&gt;", "&nbsp;"].iter().any(|sign| text.contains(sign))
 }
 
-fn entity(name: &str) -> Option<char> {
-    let Some(number) = name.strip_prefix('#') else {
-        return ENTITIES.iter().find(|entity| entity.0 == name).map(|entity| entity.1);
-    };
-    let (digits, radix) = number.strip_prefix(['x', 'X']).map_or((number, 10), |digits| (digits, 16));
-    char::from_u32(u32::from_str_radix(digits, radix).ok()?)
+fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
+    tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned())
+}
+
+/// The LaTeX of a picture from Canvas's equation editor.
+fn equation(tag: &StartTag<()>) -> Option<String> {
+    let described = || attribute(tag, "alt")?.strip_prefix("LaTeX: ").map(String::from);
+    attribute(tag, "data-equation-content").or_else(described)
+}
+
+impl Page {
+    pub fn read(source: &str) -> Self {
+        let mut page = Self::default();
+        for Ok(token) in Tokenizer::new(source) {
+            match token {
+                Token::StartTag(tag) => page.open(&tag),
+                Token::EndTag(tag) => page.close(&String::from_utf8_lossy(&tag.name)),
+                Token::String(text) => page.write(&String::from_utf8_lossy(&text).replace('\u{A0}', " ")),
+                // The parser drops a tag that is never closed, which is how a bare `x<y` ends.
+                Token::Error(error) if error.value == html5gum::Error::EofInTag => {
+                    page.lose("a tag that is not closed")
+                }
+                _ => {}
+            }
+        }
+        page
+    }
+
+    /// Why the text may not be all that the student wrote.
+    pub fn doubt(&self) -> Option<String> {
+        self.lost.map(|lost| format!("the text has {lost}, which cannot be read"))
+    }
+
+    fn lose(&mut self, what: &'static str) {
+        self.lost.get_or_insert(what);
+    }
+
+    fn write(&mut self, text: &str) {
+        match self.unshown.as_deref() {
+            None => self.text.push_str(text),
+            Some("title") => self.title.push_str(text),
+            Some(_) => {}
+        }
+    }
+
+    fn end_line(&mut self) {
+        if !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+    }
+
+    fn open(&mut self, tag: &StartTag<()>) {
+        let name = &*String::from_utf8_lossy(&tag.name);
+        let style = attribute(tag, "style").unwrap_or_default();
+        if style.contains("line-through") {
+            self.lose(STRUCK);
+        }
+        if style.contains("vertical-align") && (style.contains("super") || style.contains("sub")) {
+            self.lose("text that is raised or lowered by its style");
+        }
+        if name == "img"
+            && let Some(latex) = equation(tag)
+        {
+            self.write(&format!(" {latex} "));
+        } else if let Some((_, what)) = LOSSES.iter().find(|(names, _)| names.contains(&name)) {
+            self.lose(what);
+        } else if name == "sup" {
+            self.write("^{");
+        } else if name == "sub" {
+            self.write("_{");
+        } else if BLOCKS.contains(&name) {
+            self.end_line();
+        } else if UNSHOWN.contains(&name) {
+            self.unshown = Some(name.into());
+        } else if !WRAPPERS.contains(&name) {
+            self.lose("a tag that is not known");
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        if self.unshown.as_deref() == Some(name) {
+            self.unshown = None;
+        } else if name == "sup" || name == "sub" {
+            self.write("}");
+        } else if name == "h1" && self.text.trim() == self.title.trim() {
+            // Canvas repeats the page's title above what the student wrote.
+            self.text.clear();
+        } else if BLOCKS.contains(&name) {
+            self.end_line();
+        }
+    }
 }
 
 /// Plain text as one paragraph of HTML.

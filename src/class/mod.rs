@@ -8,14 +8,18 @@ mod attempts;
 mod cell;
 mod columns;
 mod delimited;
+mod downloads;
+mod exported;
 mod folder;
 mod gradebooks;
 mod html;
 mod labels;
+mod loss;
 mod names;
 mod questions;
 mod ragged;
 mod records;
+mod roster;
 mod rows;
 mod sections;
 mod table;
@@ -24,6 +28,7 @@ mod tests;
 mod time;
 mod workbook;
 
+pub use loss::Loss;
 pub use records::{csv, records};
 
 use itertools::Itertools;
@@ -56,6 +61,7 @@ pub enum Attempt {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Response {
     Blank,
+    /// Empty only where an export may have dropped all of it.
     Text(String),
     /// Perhaps not what the student wrote, so a person has to look at it.
     Doubtful {
@@ -86,16 +92,28 @@ impl Response {
 pub struct Student {
     pub id: String,
     pub name: Option<String>,
+    pub email: Option<String>,
+    /// The id from which their variant is drawn, unless that is stated.
+    pub sheet_id: String,
     pub variant: Option<String>,
     /// One for each [`Wanted`], in order.
     pub responses: Vec<Response>,
 }
 
-#[derive(Debug)]
+impl Student {
+    fn new(id: &str, responses: Vec<Response>) -> Self {
+        Self { id: id.into(), name: None, email: None, sheet_id: id.into(), variant: None, responses }
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct Class {
     pub students: Vec<Student>,
     /// All that was skipped, chosen or guessed.
     pub notes: Vec<String>,
+    /// What may have happened to any answer on its way here.
+    pub losses: Vec<Loss>,
+    download: Option<downloads::Download>,
     gradebook: Option<gradebooks::Gradebook>,
 }
 

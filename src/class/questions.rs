@@ -55,10 +55,16 @@ impl<'a> Questions<'a> {
     ) -> Result<Answers, Diagnostic> {
         let mut columns = self.by_header(table, header, asked)?;
         let missing = columns.iter().positions(Option::is_none).collect_vec();
-        if let Some(column) = header.find(&["online text"]).filter(|_| missing.len() == columns.len()) {
+        if let Some(column) = header.find(&["online text"])
+            && missing.len() == columns.len()
+            && !missing.is_empty()
+        {
             return Ok(Answers::OnlineText(column));
         }
-        let spare = series(header).filter(|column| !columns.contains(&Some(*column))).collect_vec();
+        let mut spare = series(header).filter(|column| !columns.contains(&Some(*column))).collect_vec();
+        if spare.len() != missing.len() {
+            spare.retain(|&column| !is_text_item(table, header, column));
+        }
         if !missing.is_empty() && spare.len() == missing.len() {
             let pairs = self.pair(header, &missing, &spare);
             let shown = pairs.iter().map(|&(at, column)| format!("{} = {}", self.wanted[at].id, table.column(column)));
@@ -111,7 +117,7 @@ impl<'a> Questions<'a> {
                 [] => Ok(None),
                 [only] => Ok(Some(only.0)),
                 // Questions that share a prompt are told apart by their order.
-                [first, ..] if first.2 == Evidence::Prompt && header.system() == System::CanvasQuiz => Ok(None),
+                [first, ..] if first.2 == Evidence::Prompt && series(header).contains(&first.0) => Ok(None),
                 [first, ..] => {
                     let columns = listed(best.iter().map(|claim| table.column(claim.0)));
                     Err(fault(format!("{} has several columns for {id}: {columns}", table.name))
@@ -159,7 +165,9 @@ impl<'a> Questions<'a> {
     /// Questions with as many columns: `Response 2` is q2's if that works for all, and else order decides.
     fn pair(&self, header: &Header, questions: &[usize], columns: &[usize]) -> Vec<(usize, usize)> {
         let numbered = |&question: &usize| {
-            let names = |number| self.labels.leading(number).is_some_and(|label| label.question == question);
+            let names = |number| {
+                self.labels.leading(number).is_some_and(|label| label.question == question && label.rest.is_empty())
+            };
             Some((question, *columns.iter().find(|&&column| header.moodle_response(column).is_some_and(names))?))
         };
         let by_number: Option<Vec<_>> = questions.iter().map(numbered).collect();
@@ -169,8 +177,21 @@ impl<'a> Questions<'a> {
 
 /// The columns in which a course system lists a quiz's answers, in its order.
 fn series(header: &Header) -> impl Iterator<Item = usize> {
-    let holds_answers = |&at: &usize| header.canvas_question(at).is_some() || header.moodle_response(at).is_some();
+    let holds_answers = |&at: &usize| {
+        header.canvas_question(at).is_some() || header.is_canvas_item(at) || header.moodle_response(at).is_some()
+    };
     (0..header.keys.len()).filter(holds_answers)
+}
+
+/// Canvas gives columns also to an item that is only there to be read.
+fn is_text_item(table: &Table, header: &Header, column: usize) -> bool {
+    let asks_nothing = if header.is_canvas_item(column) {
+        let is_text = |kind: &str| ["stimulus", "text"].iter().any(|word| key(kind).starts_with(word));
+        table.rows.iter().any(|row| is_text(row.value(column - 1)))
+    } else {
+        header.canvas_question(column).is_some() && header.canvas_points(column) == Some(0.0)
+    };
+    asks_nothing && table.rows.iter().all(|row| row.value(column).is_empty())
 }
 
 fn is_forms_aside(header: &str) -> bool {

@@ -3,15 +3,17 @@
 use itertools::Itertools;
 
 use super::attempts::{self, Entry};
-use super::cell::{self, Cell};
+use super::cell::{self, Cell, Origin};
 use super::columns::{self, Answers, Layout, System};
+use super::exported::{with_canvas_equations, with_moodle_lines};
 use super::gradebooks::Gradebook;
+use super::html::{self, Page};
 use super::labels::{is_number, key};
 use super::questions::Questions;
 use super::ragged::{Damage, Shape};
 use super::sections::Script;
 use super::table::{Row, Table};
-use super::{Class, Reading, Response, Student, Wanted, fault, listed, quoted};
+use super::{Class, Loss, Reading, Response, Student, Wanted, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
 
 /// What a row of totals is called.
@@ -41,8 +43,16 @@ impl Class {
             return Err(fault(format!("{name} has a header and no students")).hint("check that it was saved whole"));
         }
         let gradebook = Gradebook::new(&table, &entries, &mut notes);
-        Ok(Self { students: entries.into_iter().map(|entry| entry.student).collect(), notes, gradebook })
+        let students = entries.into_iter().map(|entry| entry.student).collect();
+        let losses = [reader.losses(), table.losses.clone()].concat();
+        Ok(Self { students, notes, losses, download: None, gradebook })
     }
+}
+
+/// Why an attempt in this state cannot be marked, if it cannot.
+pub fn unfinished(state: &str) -> Option<String> {
+    let is_unfinished = UNFINISHED.iter().any(|unfinished| state.to_lowercase().starts_with(unfinished));
+    is_unfinished.then(|| format!("the attempt was not handed in: its state is {}", quoted(state)))
 }
 
 /// Takes out Canvas's row of points, and the totals and remarks below the last student.
@@ -87,17 +97,38 @@ impl Reader<'_> {
             let fault = self.table.fault(row, format!("{what} no student's id"));
             return Err(fault.hint("fill it in, or take the ids from another column with `--column student=HEADER`"));
         }
-        let state = row.field(self.layout.state).unwrap_or_default();
-        let finished = !UNFINISHED.iter().any(|unfinished| state.to_lowercase().starts_with(unfinished));
-        if !finished {
-            doubt_all(&mut responses, &format!("the attempt was not handed in: its state is {}", quoted(state)));
+        let unfinished = row.field(self.layout.state).and_then(unfinished);
+        if let Some(cause) = &unfinished {
+            doubt_all(&mut responses, cause);
         }
         if let Some(damage) = self.shape.damage(row) {
             self.contain(&damage, row, &mut responses, notes)?;
         }
-        let variant = row.field(self.layout.variant).map(String::from);
-        let student = Student { id, name: Some(name).filter(|name| !name.is_empty()), variant, responses };
-        Ok(Some(Entry { row, student, finished }))
+        let student = Student {
+            name: Some(name).filter(|name| !name.is_empty()),
+            email: row.field(self.layout.email).map(String::from),
+            sheet_id: row.field(self.layout.sheet_id).unwrap_or(&id).into(),
+            variant: row.field(self.layout.variant).map(String::from),
+            id,
+            responses,
+        };
+        Ok(Some(Entry { row, student, finished: unfinished.is_none() }))
+    }
+
+    /// Older versions of Moodle leave the HTML in a worksheet, and so lose nothing.
+    fn keeps_html(&self, column: usize) -> bool {
+        self.table.rows.iter().any(|row| html::is_markup(row.value(column)))
+    }
+
+    fn losses(&self) -> Vec<Loss> {
+        match (self.layout.system, &self.layout.answers) {
+            (System::CanvasQuiz, _) => Loss::CANVAS.into(),
+            (System::MoodleQuiz, _) => Loss::MOODLE.into(),
+            (_, &Answers::OnlineText(column)) if !self.keeps_html(column) => {
+                Loss::MOODLE.into_iter().chain([Loss::LaterAnswers]).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn id(&self, row: &Row, name: &str) -> Result<String, Diagnostic> {
@@ -121,7 +152,11 @@ impl Reader<'_> {
             Answers::OnlineText(column) => {
                 let mut script = Script::new(self.questions.wanted, &self.questions.labels);
                 let text = row.value(*column);
-                script.add_html(text, self.table.guess);
+                if html::is_markup(text) {
+                    script.add_html(text, self.table.guess);
+                } else {
+                    script.add(&with_moodle_lines(text), self.table.guess, None);
+                }
                 if let Some(cause) = row.cells.get(*column).and_then(Cell::change) {
                     script.doubt(cause);
                 } else if text.is_empty() && row.field(self.layout.state).is_some_and(|s| s.starts_with("Submitted")) {
@@ -133,15 +168,29 @@ impl Reader<'_> {
     }
 
     fn response(&self, cell: &Cell) -> Response {
-        let mut response = cell.response(self.table.guess);
+        let (text, guess) = (cell.value(), self.table.guess);
         match self.layout.system {
-            System::MoodleQuiz if response.text() == "-" => response = Response::Blank,
-            System::CanvasQuiz if response.text().contains("\\,") => {
-                response.doubt("`\\,` may be Canvas's way to write a comma, or a space in LaTeX");
+            _ if cell.change().is_some() || !matches!(cell.origin, Origin::Typed) => cell.response(guess),
+            System::MoodleQuiz if text == "-" => Response::Blank,
+            System::MoodleQuiz if text.is_empty() => Response::Text(String::new()),
+            System::MoodleQuiz => cell::response(&with_moodle_lines(text), guess),
+            System::CanvasQuiz => {
+                let mut response = cell::response(&with_canvas_equations(text), guess);
+                if response.text().contains("\\,") {
+                    response.doubt("`\\,` may be Canvas's way to write a comma, or a space in LaTeX");
+                }
+                response
             }
-            _ => {}
+            System::CanvasNewQuiz if html::is_markup(text) => {
+                let page = Page::read(text);
+                let mut response = cell::response(&page.text, guess);
+                if let Some(cause) = page.doubt() {
+                    response.doubt(cause);
+                }
+                response
+            }
+            _ => cell.response(guess),
         }
-        response
     }
 
     /// Doubts the answers that the damage may have touched, and fails if it may have touched the id.

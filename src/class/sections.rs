@@ -3,10 +3,12 @@
 use encoding_rs::Encoding;
 use itertools::Itertools;
 
+use super::html::Page;
 use super::labels::{self, Label, Labels};
-use super::{Response, Wanted, cell, html, quoted};
+use super::{Response, Wanted, cell, quoted};
 
 const MARKS: [char; 5] = [':', ')', '=', '.', '：'];
+const LONGEST_LABEL: usize = 24;
 
 /// All that a student handed in.
 pub struct Script<'a> {
@@ -39,11 +41,11 @@ impl<'a> Script<'a> {
     }
 
     pub fn add_html(&mut self, source: &str, guess: Option<&'static Encoding>) {
-        let (text, lost) = html::text(source);
-        if let Some(lost) = lost {
-            self.doubt(format!("the text has {lost}, which cannot be read"));
+        let page = Page::read(source);
+        if let Some(cause) = page.doubt() {
+            self.doubt(cause);
         }
-        self.add(&text, guess, None);
+        self.add(&page.text, guess, None);
     }
 
     /// A text without labels answers the question that it is `about`, or the only one.
@@ -140,7 +142,12 @@ impl<'a> Script<'a> {
                 label.question == question && !label.bare && (labels::is_numbered(word) || label.rest.starts_with(':'))
             })
         };
-        answer.lines().skip(1).any(opens) || answer.split([' ', '\t', '\n', ',', ';']).any(is_label)
+        // An export that drops a line break joins a label to the answer before it.
+        let is_joined = answer.char_indices().skip(1).any(|(at, _)| {
+            let label = self.labels.leading(&answer[at..answer.ceil_char_boundary(at + LONGEST_LABEL)]);
+            label.is_some_and(|label| label.question == question && !label.bare && label.rest.starts_with(':'))
+        });
+        answer.lines().skip(1).any(opens) || answer.split([' ', '\t', '\n', ',', ';']).any(is_label) || is_joined
     }
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::cell::Cell;
 use super::workbook::{self, Sheet};
-use super::{delimited, fault, listed, quoted};
+use super::{Loss, delimited, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::encoding;
 
@@ -68,6 +68,8 @@ pub struct Table<'a> {
     /// None in a workbook.
     pub separator: Option<char>,
     pub guess: Option<&'static Encoding>,
+    /// What a spreadsheet may have done to a file of this kind.
+    pub losses: Vec<Loss>,
 }
 
 impl<'a> Table<'a> {
@@ -78,13 +80,20 @@ impl<'a> Table<'a> {
         fit: &dyn Fn(&Row) -> Fit,
         notes: &mut Vec<String>,
     ) -> Result<Self, Diagnostic> {
+        let mut losses = Vec::new();
         let (mut rows, separator, guess) = if workbook::is_workbook(bytes) {
+            losses.extend(workbook::hides_formats(bytes).then_some(Loss::PercentSigns));
             (choose_sheet(name, workbook::sheets(name, bytes)?, sheet, fit, notes)?, None, None)
         } else {
             let decoded = encoding::characters(name, bytes).map_err(|error| error.hint("give a CSV or xlsx file"))?;
             notes
                 .extend(decoded.guess.map(|guess| format!("{name} is not in UTF-8, and was read as {}", guess.name())));
             notes.extend(sheet.map(|_| format!("{name} has no sheets, so `--sheet` was ignored")));
+            losses.push(Loss::Digits);
+            // Excel on Windows saves such a file, unless it is asked for UTF-8.
+            if decoded.guess.is_some() || bytes.is_ascii() && decoded.text.contains("\r\n") {
+                losses.push(Loss::Symbols);
+            }
             let (rows, separator) = choose_separator(name, &decoded.text, fit)?;
             (rows, Some(separator.into()), decoded.guess)
         };
@@ -97,7 +106,7 @@ impl<'a> Table<'a> {
         }
         let header = rows.remove(0);
         titles.push(header.clone());
-        let mut table = Self { name, header, rows, separator, guess };
+        let mut table = Self { name, header, rows, separator, guess, losses };
         table.skip_repeats(&titles, notes)?;
         Ok(table)
     }

@@ -17,6 +17,14 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre",
 ];
 
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday
+    montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche
+    lunes martes miércoles jueves viernes sábado domingo";
+const MORNING: &str = "am 오전 午前 上午";
+const AFTERNOON: &str = "pm 오후 午後 下午";
+/// Words that only join the parts of a date and a time.
+const FILLERS: &str = "t z at um de uhr 年 月 日";
+
 /// The number of the month that a lower-case word names or abbreviates.
 pub fn month(word: &str) -> Option<u32> {
     let is_named = |names: &str| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word));
@@ -57,21 +65,53 @@ pub enum Order {
     MonthFirst,
 }
 
-/// Year, month, day, hour, minute and second. The zone is left out, since one export has one.
-pub fn instant(text: &str, order: Order) -> Option<[u32; 6]> {
-    let words: Vec<_> = words(text).map(|(word, _)| word).take_while(|word| word != "gmt" && word != "utc").collect();
-    let numbers: Vec<u32> = words.iter().filter_map(|word| word.parse().ok()).collect();
-    // The last, because a weekday comes first and may look like a month: `mar.` is Tuesday in French.
-    let named = words.iter().rev().find_map(|word| month(word));
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Instant {
+    /// Year, month, day, hour, minute and second.
+    fields: [u32; 6],
+    /// As it is written. Instants can be compared only if this is the same.
+    pub zone: String,
+}
+
+/// A time and its zone: `GMT+9`, `+02:00`, or an abbreviation such as `CEST`.
+fn split_zone(text: &str) -> (&str, &str) {
+    let clock = text.find(':').unwrap_or(text.len());
+    let is_zone = |word: &str| word.len() >= 3 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let named = text[clock..].split(|sign: char| !sign.is_ascii_alphabetic()).find(|word| is_zone(word));
+    let starts = [named.and_then(|zone| text[clock..].find(zone)), text[clock..].find(['+', '-'])];
+    text.split_at(starts.into_iter().flatten().min().map_or(text.len(), |start| clock + start))
+}
+
+/// There is none unless every word is understood, since an unknown one may mean "afternoon".
+pub fn instant(text: &str, order: Order) -> Option<Instant> {
+    let (text, zone) = split_zone(text);
+    let text = text.to_lowercase().replace("a.m.", "am").replace("p.m.", "pm");
+    let (mut numbers, mut named, mut half) = (Vec::new(), None, None);
+    for (word, _) in words(&text) {
+        let is_among = |list: &str| list.split(' ').any(|known| known == word);
+        let is_weekday = word.len() >= 3 && WEEKDAYS.split_whitespace().any(|day| day.starts_with(&word));
+        if let Ok(number) = word.parse::<u32>() {
+            numbers.push(number);
+        } else if let Some(month) = month(&word) {
+            // The last counts, because a weekday comes first and may look like a month: `mar.` is Tuesday in French.
+            named = Some(month);
+        } else if is_among(MORNING) {
+            half = Some(0);
+        } else if is_among(AFTERNOON) {
+            half = Some(12);
+        } else if !is_weekday && !is_among(FILLERS) {
+            return None;
+        }
+    }
     let (year, month, day, clock) = match (named, &numbers[..], order) {
-        (Some(month), &[day, year, ref clock @ ..], _) => (year, month, day, clock),
-        (None, &[year @ 1900..=9999, month, day, ref clock @ ..], _)
+        (Some(month), &[year @ 1900..=9999, day, ref clock @ ..], _)
+        | (Some(month), &[day, year, ref clock @ ..], _)
+        | (None, &[year @ 1900..=9999, month, day, ref clock @ ..], _)
         | (None, &[day, month, year, ref clock @ ..], Order::DayFirst)
         | (None, &[month, day, year, ref clock @ ..], Order::MonthFirst) => (year, month, day, clock),
         _ => return None,
     };
     let [hour, minute, second] = [0, 1, 2].map(|place| clock.get(place).copied().unwrap_or(0));
-    let half = words.iter().find_map(|word| [("am", 0), ("pm", 12)].into_iter().find(|half| word == half.0));
-    let hour = half.map_or(hour, |(_, start)| hour % 12 + start);
-    (month <= 12 && day <= 31).then_some([year, month, day, hour, minute, second])
+    let hour = half.map_or(hour, |start| hour % 12 + start);
+    (month <= 12 && day <= 31).then(|| Instant { fields: [year, month, day, hour, minute, second], zone: zone.into() })
 }

@@ -26,6 +26,11 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
 }
 
+/// Number formats are read from xlsx, and not from xls or ods. An ods file names its kind in its first entry.
+pub fn hides_formats(bytes: &[u8]) -> bool {
+    !bytes.starts_with(b"PK") || bytes.get(30..).is_some_and(|entry| entry.starts_with(b"mimetype"))
+}
+
 /// The sheets that are not empty.
 pub fn sheets(name: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Diagnostic> {
     let read = || {

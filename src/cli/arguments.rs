@@ -30,6 +30,9 @@ pub struct Common {
     /// Write a .md, .tex, .html or .pdf file, a sweep or a gradebook to .csv, or an autograder to .zip; may be repeated
     #[arg(short, long, value_name = "FILE", global = true)]
     pub output: Vec<PathBuf>,
+    /// Replace a source, answers or decisions that an output names, and files in --out that a person has changed
+    #[arg(long, global = true)]
+    pub force: bool,
     /// Print one JSON document in place of the summary
     #[arg(long, global = true)]
     pub json: bool,
@@ -63,7 +66,7 @@ pub enum Command {
     Try(Try),
     /// Mark a class's answers; what is not proved right or wrong is left for review
     #[command(
-        after_help = "Examples:\n  pulsecheck grade assignment.toml answers.csv --out marks\n  pulsecheck grade assignment.toml quiz.xlsx --column q1=\"Response 2\" --json"
+        after_help = "Examples:\n  pulsecheck grade assignment.toml submissions.zip --out marks\n  pulsecheck grade assignment.toml quiz.xlsx --column q1=\"Response 2\" --json"
     )]
     Grade(Grade),
     /// Write out something that works, to start from
@@ -206,8 +209,11 @@ pub struct Try {
 pub struct Grade {
     #[arg(value_name = "ASSIGNMENT.toml")]
     pub assignment: PathBuf,
-    /// A CSV file or a workbook with a row for each student, or a folder with a text file for each
+    /// Downloaded submissions as a zip or a folder, or a CSV file or a workbook with a row for each student
     pub answers: PathBuf,
+    /// The table from which the sheets were made; beside Moodle's submissions, its grading worksheet
+    #[arg(long, visible_alias = "worksheet", value_name = "FILE")]
+    pub roster: Option<PathBuf>,
     /// Write the gradebook, the feedback, the summary and the queue for review here
     #[arg(long, value_name = "FOLDER")]
     pub out: Option<PathBuf>,

@@ -1,6 +1,7 @@
 //! Reading files as people save them, and writing them whole or not at all.
 
 use std::collections::BTreeMap;
+use std::fs::FileType;
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::encoding::decode;
 use crate::hash;
 
-const LARGEST_INPUT: u64 = 256 << 20;
+pub const LARGEST_INPUT: u64 = 256 << 20;
 
 /// A file that is still to be written.
 pub type File = (PathBuf, Vec<u8>);
@@ -53,6 +54,49 @@ pub fn destination(path: &Path) -> Result<PathBuf, Diagnostic> {
         .map_err(|error| fault("write", path, &error))
 }
 
+/// All that is no folder, in a folder and the folders in it, by its path from there.
+pub fn paths_in(folder: &Path) -> Result<Vec<(String, FileType)>, Diagnostic> {
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.collect::<Result<Vec<_>, _>>())
+        .map_err(|error| fault("read", folder, &error))?;
+    let mut found = Vec::new();
+    for entry in entries.iter().sorted_by_key(|entry| entry.file_name()) {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let kind = entry.file_type().map_err(|error| fault("read", &entry.path(), &error))?;
+        if kind.is_dir() {
+            found.extend(paths_in(&entry.path())?.into_iter().map(|(inner, kind)| (format!("{name}/{inner}"), kind)));
+        } else {
+            found.push((name, kind));
+        }
+    }
+    Ok(found)
+}
+
+/// Removes files, and the folders that they leave empty.
+pub fn remove(paths: &[PathBuf]) -> Result<(), Diagnostic> {
+    for path in paths {
+        std::fs::remove_file(path).map_err(|error| fault("remove", path, &error))?;
+        // This fails, as it should, unless the folder is now empty.
+        let _ = std::fs::remove_dir(folder_of(path));
+    }
+    Ok(())
+}
+
+fn read_within_limit(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable = |error| fault("read", path, &error);
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let (mut size, mut bytes) = (file.metadata().map_err(unreadable)?.len(), Vec::new());
+    if size <= LARGEST_INPUT {
+        // A pipe tells its size only by being read.
+        size = file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;
+    }
+    if size > LARGEST_INPUT {
+        let message = format!("{} is larger than {} MB", path.display(), LARGEST_INPUT >> 20);
+        return Err(Diagnostic::new(Code::Limit, message).hint("split it"));
+    }
+    Ok(bytes)
+}
+
 fn stage(place: &Path, content: &[u8]) -> std::io::Result<TempPath> {
     let mut staged = tempfile::Builder::new()
         .prefix(".pulsecheck")
@@ -71,24 +115,23 @@ impl Files {
         self.known().keys().cloned().collect()
     }
 
+    /// Refuses an output that is one of the inputs.
+    pub fn check_apart(&self, path: &Path) -> Result<(), Diagnostic> {
+        if path.canonicalize().is_ok_and(|place| self.known().contains_key(&place)) {
+            return Err(refuse(path, "it is one of the inputs", "choose another name"));
+        }
+        Ok(())
+    }
+
     pub fn are_unchanged(&self) -> bool {
-        self.known().iter().all(|(path, known)| std::fs::read(path).ok().map(|bytes| hash::of(&[&bytes])) == *known)
+        self.known().iter().all(|(path, known)| read_within_limit(path).ok().map(|bytes| hash::of(&[&bytes])) == *known)
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
-        self.known()
-            .insert(path.canonicalize().unwrap_or_else(|_| path.into()), read.is_ok().then(|| hash::of(&[&bytes])));
-        read.map_err(|error| fault("read", path, &error))?;
-        if bytes.len() as u64 > LARGEST_INPUT {
-            return Err(Diagnostic::new(
-                Code::Limit,
-                format!("{} is larger than {} MB", path.display(), LARGEST_INPUT >> 20),
-            )
-            .hint("split it"));
-        }
-        Ok(bytes)
+        let read = read_within_limit(path);
+        let sum = read.as_ref().ok().map(|bytes| hash::of(&[bytes]));
+        self.known().insert(path.canonicalize().unwrap_or_else(|_| path.into()), sum);
+        read
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
@@ -98,22 +141,12 @@ impl Files {
 
     /// Every file in a folder and the folders in it, by its path from there.
     pub fn all_in(&self, folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
-        let entries = std::fs::read_dir(folder)
-            .and_then(|entries| entries.collect::<Result<Vec<_>, _>>())
-            .map_err(|error| fault("read", folder, &error))?;
-        let mut found = Vec::new();
-        for entry in entries.iter().sorted_by_key(|entry| entry.file_name()) {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            match entry.file_type().map_err(|error| fault("read", &entry.path(), &error))? {
-                kind if kind.is_dir() => found.extend(
-                    self.all_in(&entry.path())?.into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
-                ),
-                kind if kind.is_file() => found.push((name, self.bytes(&entry.path())?)),
-                // A link in a student's upload could lead to the key.
-                _ => found.push((name, vec![0])),
-            }
-        }
-        Ok(found)
+        let read = |(name, kind): (String, FileType)| {
+            // A link in a student's upload could lead to the key. It counts as a file that is not text.
+            let bytes = if kind.is_file() { self.bytes(&folder.join(&name))? } else { vec![0] };
+            Ok((name, bytes))
+        };
+        paths_in(folder)?.into_iter().map(read).collect()
     }
 
     /// Every file is written in full beside its place before the first one takes it.
@@ -125,13 +158,12 @@ impl Files {
         for folder in files.iter().map(|file| folder_of(&file.0)).unique() {
             std::fs::create_dir_all(folder).map_err(|error| fault("write to", folder, &error))?;
         }
-        let staged = |(path, content): &File| match destination(path)? {
-            place if self.known().contains_key(&place) => {
-                Err(refuse(path, "it is one of the inputs", "choose another name"))
-            }
-            place => Ok((stage(&place, content).map_err(|error| fault("write", path, &error))?, place)),
+        let staged = |(path, content): &File| {
+            self.check_apart(path)?;
+            let place = destination(path)?;
+            Ok((stage(&place, content).map_err(|error| fault("write", path, &error))?, place))
         };
-        let staged: Vec<_> = files.iter().map(staged).try_collect()?;
+        let staged: Vec<_> = files.iter().map(staged).collect::<Result<_, Diagnostic>>()?;
         staged
             .into_iter()
             .try_for_each(|(file, place)| file.persist(&place).map_err(|error| fault("write", &place, &error.error)))

@@ -3,14 +3,39 @@
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 
 use super::Run;
 use super::files;
+use crate::class::{self, Student};
 use crate::diagnostic::{Code, Diagnostic};
 
 const METADATA: &str = "submission_metadata.json";
+
+/// Whether this build runs on any x86-64 processor.
+/// CORE-MATH is compiled for the building one unless `TARGET_CPU` is set, as the checkout's Cargo configuration does.
+fn is_portable() -> bool {
+    // Every extension that a compiler uses by itself implies this one.
+    option_env!("TARGET_CPU") == Some("x86-64") && !cfg!(target_feature = "sse3")
+}
+
+/// The table by which the autograder, which knows only email addresses, finds the variant of each sheet.
+pub fn roster(sheets: &[(&Student, usize)]) -> Result<String, Diagnostic> {
+    let mut rows = vec![vec!["email".to_string(), "variant".into()]];
+    for (student, variant) in sheets {
+        let Some(email) = student.email.as_ref().or(Some(&student.id).filter(|id| id.contains('@'))) else {
+            let message = format!(
+                "the roster has no email address for {:?}, so Gradescope could not find their variant",
+                student.id
+            );
+            return Err(Diagnostic::new(Code::File, message).hint("use the roster that Gradescope exports"));
+        };
+        rows.push(vec![email.clone(), (variant + 1).to_string()]);
+    }
+    Ok(class::csv(&rows))
+}
 
 fn zipped(entries: &[(String, Vec<u8>, u32)]) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -22,13 +47,24 @@ fn zipped(entries: &[(String, Vec<u8>, u32)]) -> zip::result::ZipResult<Vec<u8>>
 }
 
 impl Run {
-    /// The scripts, this program, the assignment, and the other files that it has `needed`.
-    pub fn autograder(&self, assignment: &Path, needed: &[PathBuf]) -> Result<Vec<u8>, Diagnostic> {
+    /// The scripts, this program, the assignment, the other files that it has `needed`, and each student's variant.
+    pub fn autograder(
+        &self,
+        assignment: &Path,
+        needed: &[PathBuf],
+        roster: Option<String>,
+    ) -> Result<Vec<u8>, Diagnostic> {
         let refuse = |message: String, hint: &str| Diagnostic::new(Code::File, message).hint(hint);
         if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
             return Err(refuse(
                 "the bundle holds this program, which Gradescope could not run".into(),
                 "write it on x86-64 Linux, or in WSL",
+            ));
+        }
+        if !is_portable() {
+            return Err(refuse(
+                "the bundle holds this program, which was built for one kind of processor alone".into(),
+                "install it again with TARGET_CPU=x86-64 in the environment, and no target-cpu in RUSTFLAGS",
             ));
         }
         let program = std::env::current_exe()
@@ -38,6 +74,7 @@ impl Run {
             ("pulsecheck".to_string(), program, 0o755),
             ("assignment/assignment.toml".into(), self.files.bytes(assignment)?, 0o644),
         ];
+        entries.extend(roster.map(|roster| ("roster.csv".into(), roster.into(), 0o644)));
         for script in ["setup.sh", "run_autograder"] {
             entries.push((
                 script.into(),
@@ -65,11 +102,13 @@ impl Run {
             .map_err(|error| refuse(format!("the bundle cannot be packed: {error}"), "give its files other names"))
     }
 
-    /// Gradescope names the student in a file beside the submission. The id decides the variant.
-    pub fn submitter(&self, submission: &Path) -> Result<String, Diagnostic> {
+    /// Gradescope names the student, or the members of a group in any order, in a file beside the submission.
+    pub fn submitters(&self, submission: &Path) -> Result<Vec<String>, Diagnostic> {
         let path = submission.join("..").join(METADATA);
-        let metadata = path.exists().then(|| self.files.bytes(&path)).transpose()?.unwrap_or_default();
+        let metadata = if path.exists() { self.files.bytes(&path)? } else { Vec::new() };
         let metadata: serde_json::Value = serde_json::from_slice(&metadata).unwrap_or_default();
-        Ok(metadata["users"][0]["email"].as_str().unwrap_or("student").into())
+        let users = metadata["users"].as_array().into_iter().flatten();
+        let emails = users.filter_map(|user| user["email"].as_str()).sorted().map(String::from).collect_vec();
+        Ok(if emails.is_empty() { vec!["student".into()] } else { emails })
     }
 }

@@ -1,68 +1,28 @@
 //! The `grade` command.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::arguments;
 use super::files::{self, File, refuse};
+use super::ledger::Ledger;
 use super::sheets::warn;
 use super::{Ended, Run, outputs, print, progress};
 use crate::budget;
-use crate::class::{Class, Reading};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::document::{Figures, literal};
 use crate::grade::{Decision, Examiner, Gradebook, PLAIN, Sheet, TYPESET};
 use crate::grid::start_threads;
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
+const PAGES: &str = "feedback";
 const QUEUE: &str = "review.csv";
 const DECISIONS: &str = "decisions.csv";
 
-impl arguments::Table {
-    pub fn reading(&self) -> Result<Reading, Diagnostic> {
-        let column = |text: &String| {
-            let pair = text.split_once('=').map(|(name, header)| (name.trim().to_string(), header.to_string()));
-            pair.ok_or_else(|| {
-                Diagnostic::new(Code::Parameter, format!("--column {text:?} has no `=`"))
-                    .hint("write --column q1=HEADER")
-            })
-        };
-        Ok(Reading {
-            columns: self.column.iter().map(column).try_collect()?,
-            attempt: self.attempt,
-            sheet: self.sheet.clone(),
-        })
-    }
-}
-
 impl Run {
-    fn class(&self, flags: &arguments::Grade, examiner: &Examiner<'_>) -> Result<Class, Diagnostic> {
-        let (path, wanted) = (&flags.answers, examiner.assignment.wanted());
-        if flags.gradescope.is_some() {
-            Ok(Class::from_submission(&self.submitter(path)?, &self.files.all_in(path)?, &wanted))
-        } else if path.is_dir() {
-            let is_inside = |out: &&std::path::PathBuf| {
-                std::path::absolute(out)
-                    .ok()
-                    .zip(std::path::absolute(path).ok())
-                    .is_some_and(|(out, path)| out.starts_with(path))
-            };
-            flags.out.as_ref().filter(is_inside).map_or(Ok(()), |out| {
-                Err(refuse(
-                    out,
-                    "it is inside the folder of answers",
-                    "the marks would be read as a student's; choose another folder",
-                ))
-            })?;
-            Class::from_texts(&self.files.all_in(path)?, &wanted)
-        } else {
-            Class::from_table(&path.display().to_string(), &self.files.bytes(path)?, &wanted, &flags.table.reading()?)
-        }
-    }
-
     /// The decisions in force. Points that were typed into the queue itself would be lost by writing it anew.
     fn decisions(&self, flags: &arguments::Grade) -> Result<Vec<Decision>, Diagnostic> {
         let kept = |name: &str| flags.out.as_ref().map(|out| out.join(name)).filter(|path| path.exists());
@@ -95,7 +55,7 @@ impl Run {
     ) -> Result<Vec<File>, Diagnostic> {
         let sheets: Vec<Sheet> =
             (0..book.assignment.variants.count()).map(|variant| examiner.paper(variant)?.sheet()).try_collect()?;
-        let names = book.class.file_names().iter().map(|name| format!("feedback/{name}.{format}")).collect_vec();
+        let names = book.class.file_names().iter().map(|name| format!("{PAGES}/{name}.{format}")).collect_vec();
         let bar = progress("writing", "pages");
         let feedback = |(index, name): (usize, &String)| {
             let (document, path) =
@@ -127,22 +87,31 @@ impl Run {
         Ok(written)
     }
 
-    fn mark_class(&self, flags: &arguments::Grade, examiner: &Examiner<'_>) -> Ended {
-        let trial = examiner.trial()?;
-        if !trial.failures.is_empty() {
-            return Err(trial.failures.into());
+    /// Adds the ledger to the files of the folder, and gives those that an earlier run left and that have to go.
+    fn take_over(&self, out: &Path, written: &mut Vec<File>) -> Result<Vec<PathBuf>, Diagnostic> {
+        let ledger = Ledger::of(out)?;
+        let stale = ledger.stale(written, &out.join(PAGES))?;
+        stale.iter().try_for_each(|path| self.files.check_apart(path))?;
+        if !self.common.force {
+            // Points that were typed into the queue are known by now to stand among the decisions.
+            let has_points = |bytes: Vec<u8>| Decision::read(QUEUE, &bytes).is_ok_and(|typed| !typed.is_empty());
+            let is_saved = |path: &Path| path == out.join(QUEUE) && std::fs::read(path).is_ok_and(has_points);
+            for (path, content) in written.iter().filter(|(path, _)| !is_saved(path)) {
+                ledger.check(path, Some(content))?;
+            }
+            stale.iter().try_for_each(|path| ledger.check(path, None))?;
         }
-        let (class, decisions) = (self.class(flags, examiner)?, self.decisions(flags)?);
-        let mut book = examiner.mark(class, &trial, &progress("marking", "answers"))?;
-        book.decide(&decisions, examiner)?;
-        let warnings = warn(&trial.warnings, &book.class.notes);
+        written.push(ledger.file(written.iter().filter(|(path, _)| *path != out.join(DECISIONS))));
+        Ok(stale)
+    }
 
-        let mut written = flags
-            .out
-            .as_ref()
-            .map(|out| self.folder(out, &flags.feedback, &book, examiner))
-            .transpose()?
-            .unwrap_or_default();
+    fn write_marks(
+        &self,
+        flags: &arguments::Grade,
+        book: &Gradebook<'_>,
+        examiner: &Examiner<'_>,
+    ) -> Result<(), Diagnostic> {
+        let mut written = Vec::new();
         if self.common.output.iter().any(|path| outputs::is_document(path)) {
             let summary = self.templates.page("grade/summary.md", book.data(TYPESET), Figures::new())?;
             written.extend(self.documents(&summary, &self.common.output, Layout::Article)?);
@@ -150,7 +119,31 @@ impl Run {
         let tables = self.common.output.iter().filter(|path| !outputs::is_document(path));
         written.extend(tables.map(|path| (path.clone(), book.csv(&vec![String::new(); book.rows.len()]).into())));
         written.extend(flags.gradescope.iter().map(|path| (path.clone(), book.gradescope().into())));
+        self.check_free(&written)?;
+        let mut stale = Vec::new();
+        if let Some(out) = &flags.out {
+            let mut folder = self.folder(out, &flags.feedback, book, examiner)?;
+            stale = self.take_over(out, &mut folder)?;
+            written.extend(folder);
+        }
         self.files.write(&written)?;
+        files::remove(&stale)
+    }
+
+    fn mark_class(&self, flags: &arguments::Grade, mut examiner: Examiner<'_>) -> Ended {
+        let trial = examiner.trial()?;
+        if !trial.failures.is_empty() {
+            return Err(trial.failures.into());
+        }
+        let (class, decisions) = (self.class(flags, &examiner.assignment.wanted())?, self.decisions(flags)?);
+        examiner.losses.clone_from(&class.losses);
+        let mut book = examiner.mark(class, &trial, &progress("marking", "answers"))?;
+        book.decide(&decisions, &examiner)?;
+        if flags.gradescope.is_some() {
+            book.share_best_marks();
+        }
+        let warnings = warn(&trial.warnings, &book.class.notes);
+        self.write_marks(flags, &book, &examiner)?;
 
         let verdict = if book.queue().next().is_some() { Verdict::Undecided } else { Verdict::Proved };
         if self.common.json {
@@ -169,7 +162,7 @@ impl Run {
         outputs::plan(&self.common.output, Some("csv"), flags.gradescope.as_ref())?;
         self.with_examiner(&flags.assignment, |mut examiner| {
             (examiner.reveals, examiner.typesets) = (flags.reveal, flags.out.is_some());
-            self.mark_class(flags, &examiner)
+            self.mark_class(flags, examiner)
         })
     }
 }

@@ -2,12 +2,15 @@
 
 mod answer;
 mod arguments;
+mod class;
 mod commands;
 mod files;
 mod gradescope;
 mod handouts;
+mod ledger;
 mod marks;
 mod outputs;
+mod overwrite;
 mod sheets;
 mod signals;
 mod starters;
@@ -119,7 +122,7 @@ impl Run {
         let is_editors = |name: &str| {
             name.rsplit('/').next().is_some_and(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
         };
-        for (name, _) in self.files.all_in(folder)?.iter().filter(|file| !is_editors(&file.0)) {
+        for (name, _) in files::paths_in(folder)?.iter().filter(|file| !is_editors(&file.0)) {
             let unknown = || {
                 Diagnostic::new(Code::Template, format!("{} replaces no template", folder.join(name).display()))
                     .hint("`pulsecheck new templates` writes them all, under their names")

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::files::{self, File, refuse};
-use super::{Run, typeset};
+use super::{Run, overwrite, typeset};
 use crate::diagnostic::Diagnostic;
 use crate::document::Document;
 use crate::render::{self, Assets, Layout, SOLUTION_PREFIX};
@@ -17,13 +17,16 @@ pub fn is_document(path: &Path) -> bool {
 }
 
 /// Refuses what cannot be written, before any work is done. `also` is one more extension that the command knows.
-pub fn plan(outputs: &[PathBuf], also: Option<&str>, others: Option<&PathBuf>) -> Result<(), Diagnostic> {
+pub fn plan(outputs: &[PathBuf], also: Option<&str>, json: Option<&PathBuf>) -> Result<(), Diagnostic> {
+    if let Some(path) = json.filter(|path| files::extension(path) != "json") {
+        return Err(refuse(path, "its extension names no format that is written here", "use .json"));
+    }
     if let Some(path) = outputs.iter().find(|path| !is_document(path) && also != Some(&files::extension(path))) {
         let hint =
             format!("use {}", FORMATS.into_iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
         return Err(refuse(path, "its extension names no format that is written here", &hint));
     }
-    let places: Vec<PathBuf> = outputs.iter().chain(others).map(|path| files::destination(path)).try_collect()?;
+    let places: Vec<PathBuf> = outputs.iter().chain(json).map(|path| files::destination(path)).try_collect()?;
     places
         .iter()
         .duplicates()
@@ -72,8 +75,20 @@ impl Run {
             .try_collect()
     }
 
+    /// Refuses outputs that would replace an input, or without `--force` any file that is a person's.
+    pub fn check_free(&self, written: &[File]) -> Result<(), Diagnostic> {
+        for (path, _) in written {
+            self.files.check_apart(path)?;
+            if !self.common.force {
+                overwrite::check(path)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes the files, and clears away the pictures of solutions that an earlier run left beside them.
     pub fn write(&self, written: &[File]) -> Result<(), Diagnostic> {
+        self.check_free(written)?;
         self.files.write(written)?;
         let documents = written.iter().filter(|file| ["md", "tex"].contains(&files::extension(&file.0).as_str()));
         let beside = documents
@@ -83,8 +98,6 @@ impl Run {
         let stale = beside
             .filter(|entry| entry.file_name().to_string_lossy().starts_with(SOLUTION_PREFIX))
             .map(|entry| entry.path());
-        stale
-            .filter(|path| written.iter().all(|file| file.0 != *path))
-            .try_for_each(|path| std::fs::remove_file(&path).map_err(|error| files::fault("remove", &path, &error)))
+        files::remove(&stale.filter(|path| written.iter().all(|file| file.0 != *path)).collect_vec())
     }
 }

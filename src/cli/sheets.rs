@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::arguments;
 use super::files::File;
-use super::{Ended, Run, complain, outputs, print};
-use crate::class::{Class, Student};
+use super::{Ended, Run, complain, gradescope, outputs, print};
+use crate::class::Student;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Figures, Subject};
 use crate::grade::{Assignment, Examiner, Sheet};
@@ -57,12 +57,7 @@ impl Run {
         let count = examiner.assignment.variants.count();
         Ok(match (&flags.roster, &flags.variant) {
             (Some(path), _) => {
-                let class = Class::from_table(
-                    &path.display().to_string(),
-                    &self.files.bytes(path)?,
-                    &[],
-                    &flags.table.reading()?,
-                )?;
+                let class = self.table(path, &[], &flags.table.reading()?)?;
                 warn(&[], &class.notes);
                 let owner = |(name, student): (String, Student)| {
                     examiner.variant_of(&student).map(|variant| (name, Some(student), variant))
@@ -105,20 +100,25 @@ impl Run {
         let (documents, bundles): (Vec<_>, Vec<_>) =
             self.common.output.iter().partition(|path| outputs::is_document(path));
         let (mut written, mut listed) = (Vec::<File>::new(), Vec::new());
-        for (tag, student, variant) in self.owners(flags, examiner)? {
-            let document = sheets[variant].document(&assignment.owner(student.as_ref(), variant), flags.solutions)?;
-            let paths = documents.iter().map(|path| tagged(path, &tag)).collect_vec();
+        let owners = self.owners(flags, examiner)?;
+        for (tag, student, variant) in &owners {
+            let document = sheets[*variant].document(&assignment.owner(student.as_ref(), *variant), flags.solutions)?;
+            let paths = documents.iter().map(|path| tagged(path, tag)).collect_vec();
             written.extend(self.documents(&document, &paths, Layout::Article)?);
             let files = paths.iter().map(|path| path.display().to_string()).collect_vec();
             listed.push(json!({
-                "student": student.map(|student| student.id),
+                "student": student.as_ref().map(|student| &student.id),
                 "variant": (variant + 1).to_string(),
                 "files": files,
             }));
         }
         let count = listed.len() * documents.len() + bundles.len();
         for path in bundles {
-            written.push((path.clone(), self.autograder(&flags.assignment, &needed)?));
+            let students =
+                owners.iter().filter_map(|(_, student, variant)| Some((student.as_ref()?, *variant))).collect_vec();
+            let roster =
+                if students.is_empty() || sheets.len() == 1 { None } else { Some(gradescope::roster(&students)?) };
+            written.push((path.clone(), self.autograder(&flags.assignment, &needed, roster)?));
         }
         self.write(&written)?;
         if self.common.json {

@@ -6,12 +6,13 @@ use itertools::Itertools;
 
 use super::Points;
 use super::fields::{Field, Read, refuse};
+use super::gradescope::VISIBILITIES;
 use super::question::Question;
 use super::variants::Variants;
 use crate::class::Wanted;
 use crate::diagnostic::{Excerpt, Source};
 
-const KEYS: &str = "format title instructions definitions given seed variants vary question";
+const KEYS: &str = "format title instructions definitions given seed variants vary gradescope_marks question";
 const FORMAT: &str = "1";
 
 pub struct Assignment {
@@ -23,6 +24,8 @@ pub struct Assignment {
     /// The definitions that students may use.
     pub given: Option<Excerpt>,
     pub variants: Variants,
+    /// When Gradescope shows students their marks.
+    pub visibility: &'static str,
     /// Each part of a question is one of these.
     pub questions: Vec<Question>,
 }
@@ -52,6 +55,9 @@ impl Assignment {
             definitions: fields.get("definitions", Field::text)?,
             given: fields.get("given", Field::text)?,
             variants: Variants::read(&fields)?,
+            visibility: fields
+                .get("gradescope_marks", |field| field.choice(&VISIBILITIES.map(|name| (name, name))))?
+                .unwrap_or(VISIBILITIES[0]),
             questions,
         })
     }

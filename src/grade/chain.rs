@@ -6,32 +6,12 @@ use super::check::value_at;
 use super::key::Key;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
 use super::reading::Reading;
+use super::steps::spelling;
 use super::task::Task;
 use crate::expr::Expr;
 use crate::notation::{Shape, Term};
 use crate::number::Signs;
 use crate::proof::Sides;
-
-/// The same text for terms that differ only in the order and grouping of sums and products.
-fn spelling(term: &Term) -> String {
-    fn factors(term: &Term) -> Vec<String> {
-        match &term.shape {
-            Shape::Product(parts) => parts.iter().flat_map(factors).collect(),
-            Shape::Quotient(top, bottom) => {
-                [factors(top), factors(bottom).iter().map(|factor| format!("/({factor})")).collect()].concat()
-            }
-            Shape::Negation(inner) => [vec!["-".into()], factors(inner)].concat(),
-            Shape::Number(digits) if digits == "1" => Vec::new(),
-            Shape::Sum(terms) => vec![format!("({})", terms.iter().map(spelling).sorted().join("+"))],
-            Shape::Power(base, exponent) => vec![format!("({})^({})", spelling(base), spelling(exponent))],
-            Shape::Call(name, arguments, binders) if binders.is_empty() => {
-                vec![format!("{name}({})", arguments.iter().map(spelling).join(","))]
-            }
-            _ => vec![term.to_string()],
-        }
-    }
-    factors(term).into_iter().sorted().join("*")
-}
 
 /// The operations in a term. A fraction is one number.
 fn size(term: &Term) -> usize {
@@ -59,7 +39,8 @@ impl Task<'_> {
         all([holds, self.domain.has_values(&sides[1], &(&start.value + &self.check.key[0].value))])
     }
 
-    pub fn follows_steps(&self, reading: &Reading, relation: Signs) -> Outcome {
+    pub fn follows_steps(&mut self, reading: &Reading, relation: Signs) -> Outcome {
+        let has_work = self.shows_work(&reading.terms);
         let (start, key) = (self.start.as_ref().expect("a chain has a start"), &self.check.key[0]);
         let (spellings, from) = (reading.terms.iter().map(spelling).collect_vec(), spelling(&start.term));
         // A chain may be written from its end back to its start.
@@ -76,7 +57,6 @@ impl Task<'_> {
         };
         let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
         let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
-        let has_work = spellings.iter().any(|side| *side != spellings[first] && *side != spellings[last]);
         let links = (0..reading.links.len()).map(|position| self.link(reading, position, start));
         let rest = std::iter::once_with(|| {
             all([

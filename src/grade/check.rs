@@ -138,6 +138,7 @@ impl Task<'_> {
     fn is_network(&self, limits: &Limits, reading: &Reading) -> Outcome {
         let limits = Limits {
             activation: limits.activation.or(self.check.network.as_ref().map(Limits::unit)),
+            output: limits.output.or(self.check.network.as_ref().and_then(|own| own.output)),
             ..limits.clone()
         };
         let usual = self.inputs.iter().filter(|input| input.is_coordinate()).cloned().collect_vec();

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::fields::{Read, refuse};
-use super::paper::Paper;
 use super::reading::Reading;
 use super::task::Task;
 use super::typed;
@@ -54,7 +53,7 @@ impl Task<'_> {
     }
 
     /// A key names a choice, or computes it, or is a statement whose truth picks the first of two.
-    pub fn right_choice(&mut self, paper: &Paper<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
+    pub fn right_choice(&mut self, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
         let hint = "give its text, its letter, a formula that equals it, \
             or with two choices a statement that is true for the first";
         let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
@@ -70,7 +69,7 @@ impl Task<'_> {
             }
             return Ok(*position);
         }
-        let term = self.term(paper, key).map_err(|_| unknown.clone())?;
+        let term = self.term(key).map_err(|_| unknown.clone())?;
         if term.is_condition() && choices.len() == 2 {
             let (over, given) = (self.domain.binders.clone(), self.domain.condition.clone());
             let checked =

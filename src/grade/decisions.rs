@@ -7,15 +7,18 @@ use itertools::Itertools;
 
 use super::Points;
 use super::fields::Read;
-use super::gradebook::Gradebook;
+use super::gradebook::{Gradebook, Row};
 use super::mark::{Finding, Mark};
 use super::paper::Examiner;
-use crate::class::{self, Response};
+use crate::class::{self, Student};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hash;
 
 const COLUMNS: [&str; 9] =
     ["student", "question", "answer", "read_as", "reason", "out_of", "points", "comment", "fingerprint"];
+
+/// So many characters of a fingerprint stand for the answer, and the rest for the question.
+const ANSWER_PRINT: usize = 9;
 
 /// A row in which `points` is filled in.
 #[derive(Debug)]
@@ -24,26 +27,23 @@ pub struct Decision {
     student: String,
     question: String,
     points: String,
+    out_of: String,
     comment: String,
     fingerprint: String,
-}
-
-/// Ties a decision to the answer that was seen. It starts with a letter, so that a spreadsheet leaves it alone.
-fn fingerprint(response: &Response) -> String {
-    format!("x{:08x}", hash::of(&[response.text().split_whitespace().join(" ").as_bytes()]) >> 32)
 }
 
 impl Decision {
     pub fn read(name: &str, bytes: &[u8]) -> Read<Vec<Self>> {
         let decision = |(row, mut cells): (usize, BTreeMap<String, String>)| {
-            let [student, question, points, comment, fingerprint] =
-                ["student", "question", "points", "comment", "fingerprint"]
+            let [student, question, points, out_of, comment, fingerprint] =
+                ["student", "question", "points", "out_of", "comment", "fingerprint"]
                     .map(|column| cells.remove(column).unwrap_or_default());
             Self {
                 place: format!("{name}, row {row}"),
                 student,
                 question,
                 points: points.replace(',', "."),
+                out_of: out_of.replace(',', "."),
                 comment,
                 fingerprint,
             }
@@ -57,14 +57,34 @@ impl Decision {
             == (&other.student, &other.question, Points::parse(&other.points))
     }
 
+    /// Why the decision no longer holds, if it does not. A row is held only to what it records.
+    fn lapse(&self, fingerprint: &str, full: Points) -> Option<String> {
+        if let Some(then) = Points::parse(&self.out_of).filter(|then| *then != full) {
+            return Some(format!("it was decided out of {then}, and the question now has {full}"));
+        }
+        if fingerprint.starts_with(&self.fingerprint) {
+            return None;
+        }
+        let is_same_answer = self.fingerprint.starts_with(&fingerprint[..ANSWER_PRINT]);
+        let changed = if is_same_answer { "question's key or points have" } else { "answer has" };
+        Some(format!("the {changed} changed since it was decided"))
+    }
+
     fn fault(&self, message: String, hint: String) -> Diagnostic {
         Diagnostic::new(Code::File, format!("{}: {message}", self.place)).hint(hint)
     }
 }
 
 impl Gradebook<'_> {
+    /// Ties a decision to the answer and the question that were seen. A spreadsheet leaves it alone for its first letter.
+    fn fingerprint(&self, student: &Student, row: &Row, position: usize) -> String {
+        let answer = student.responses[position].text().split_whitespace().join(" ");
+        format!("x{:08x}{:08x}", hash::of(&[answer.as_bytes()]) >> 32, self.bases[row.variant][position] >> 32)
+    }
+
     pub fn review_csv(&self) -> String {
-        let rows = self.queue().map(|(student, position, answer)| {
+        let rows = self.queue().map(|(student, row, position)| {
+            let answer = &row.answers[position];
             let (question, response) = (&self.assignment.questions[position], &student.responses[position]);
             let (read_as, points) = (answer.mark.read_as().unwrap_or_default(), question.points.to_string());
             let cells = [
@@ -76,7 +96,7 @@ impl Gradebook<'_> {
                 &points,
                 "",
                 "",
-                &fingerprint(response),
+                &self.fingerprint(student, row, position),
             ];
             cells.map(String::from).to_vec()
         });
@@ -98,26 +118,23 @@ impl Gradebook<'_> {
             };
             let position = self.assignment.position(&decision.question).ok_or_else(unknown)?;
             let full = self.assignment.questions[position].points;
-            let points = Points::parse(&decision.points).filter(|points| *points <= full).ok_or_else(|| {
-                decision.fault(
-                    format!("{:?} is not from 0 to {full} points", decision.points),
-                    "write a decimal, such as 0.5".into(),
-                )
-            })?;
             let Some(&row) = students.get(decision.student.as_str()) else {
                 self.class
                     .notes
                     .push(format!("{} is not used: there is no student {:?}", decision.place, decision.student));
                 continue;
             };
-            if !decision.fingerprint.is_empty()
-                && decision.fingerprint != fingerprint(&self.class.students[row].responses[position])
-            {
-                self.class
-                    .notes
-                    .push(format!("{} is not used: the answer has changed since it was decided", decision.place));
+            let fingerprint = self.fingerprint(&self.class.students[row], &self.rows[row], position);
+            if let Some(cause) = decision.lapse(&fingerprint, full) {
+                self.class.notes.push(format!("{} is not used: {cause}", decision.place));
                 continue;
             }
+            let points = Points::parse(&decision.points).filter(|points| *points <= full).ok_or_else(|| {
+                decision.fault(
+                    format!("{:?} is not from 0 to {full} points", decision.points),
+                    "write a decimal, such as 0.5".into(),
+                )
+            })?;
             if decided.insert((row, position), points).is_some_and(|earlier| earlier != points) {
                 return Err(
                     decision.fault("an earlier row gives this answer other points".into(), "keep one of them".into())

@@ -8,7 +8,6 @@ use serde_json::{Value as Json, json};
 use super::Points;
 use super::feedback::Marked;
 use super::gradebook::{Gradebook, Row};
-use super::mark::Grade;
 use super::question::Question;
 use crate::class::{self, Student};
 use crate::document::abridged;
@@ -31,7 +30,7 @@ impl Marked {
     }
 
     /// For a system that shows plain text.
-    fn line(&self) -> String {
+    pub(super) fn line(&self) -> String {
         self.mark.read_as().iter().map(|read_as| format!("Read as {}. ", abridged(read_as))).join("") + &self.feedback
     }
 }
@@ -97,41 +96,5 @@ impl Gradebook<'_> {
         let feedback =
             self.rows.iter().map(|row| row.answers.iter().zip(&self.assignment.questions).map(line).join("\n"));
         self.class.moodle_worksheet(&self.assignment.points().to_string(), &self.scores().zip(feedback).collect_vec())
-    }
-
-    /// The first student's `results.json`. A test under review has no score and no status, and says so in words.
-    pub fn gradescope(&self) -> String {
-        let test = |(number, (answer, question)): (usize, (&Arc<Marked>, &Question))| {
-            let mut test = json!({
-                "name": question.id,
-                "number": (number + 1).to_string(),
-                "output": answer.line(),
-                "output_format": "text",
-                "visibility": "visible",
-            });
-            match answer.mark.points {
-                Some(points) => {
-                    (test["score"], test["max_score"]) = (points.to_json(), question.points.to_json());
-                    test["status"] = if answer.mark.grade == Grade::Correct { "passed" } else { "failed" }.into();
-                }
-                None => test["name"] = format!("{} (left for review)", question.id).into(),
-            }
-            test
-        };
-        let (answers, waiting) = (
-            &self.rows[0].answers,
-            self.queue().map(|(_, position, _)| &self.assignment.questions[position].id).join(", "),
-        );
-        let output = match waiting.is_empty() {
-            true => "Every answer was marked.".into(),
-            false => format!("This score is not final. It lacks the points for what is left for review: {waiting}."),
-        };
-        let results = json!({
-            "score": answers.iter().filter_map(|answer| answer.mark.points).sum::<Points>().to_json(),
-            "output": output,
-            "output_format": "text",
-            "tests": answers.iter().zip(&self.assignment.questions).enumerate().map(test).collect_vec(),
-        });
-        format!("{results:#}\n")
     }
 }

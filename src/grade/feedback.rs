@@ -145,6 +145,7 @@ impl Mark {
                 | Doubt::Waits(text),
             ) => text.clone(),
             Finding::Open(Doubt::Undecided(reason)) => (*reason).into(),
+            Finding::Open(Doubt::Lost(loss)) => loss.cause().into(),
             Finding::Open(Doubt::OtherVariant(variant)) => (variant + 1).to_string(),
             _ => String::new(),
         };

@@ -13,10 +13,11 @@ use super::paper::{Examiner, Paper};
 use super::trial::Trial;
 use super::{Assignment, Points};
 use crate::budget::{self, Progress};
-use crate::class::{Class, Response, Student};
+use crate::class::{Class, Loss, Response, Student};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// A student's variant, and a mark for each question.
+#[derive(Clone)]
 pub struct Row {
     pub variant: usize,
     pub answers: Vec<Arc<Marked>>,
@@ -27,6 +28,8 @@ pub struct Gradebook<'a> {
     pub class: Class,
     /// One for each student.
     pub rows: Vec<Row>,
+    /// For each variant and question, what a decision on it rests on.
+    pub(super) bases: Vec<Vec<u64>>,
 }
 
 /// All that a mark depends on.
@@ -50,14 +53,12 @@ impl Gradebook<'_> {
         self.class.students.iter().zip(&self.rows)
     }
 
-    /// The answers under review, each with its student and the position of its question.
-    pub fn queue(&self) -> impl Iterator<Item = (&Student, usize, &Marked)> {
-        let of_question = move |position: usize| {
-            self.students().map(move |(student, row)| (student, position, &*row.answers[position]))
-        };
+    /// The answers under review, each as its student, their row and the position of its question.
+    pub fn queue(&self) -> impl Iterator<Item = (&Student, &Row, usize)> {
+        let of_question = move |position: usize| self.students().map(move |(student, row)| (student, row, position));
         (0..self.assignment.questions.len())
             .flat_map(of_question)
-            .filter(|(.., answer)| answer.mark.grade == Grade::Review)
+            .filter(|(_, row, position)| row.answers[*position].mark.grade == Grade::Review)
     }
 }
 
@@ -108,7 +109,7 @@ impl<'a> Examiner<'a> {
     pub fn variant_of(&self, student: &Student) -> Read<usize> {
         let variants = &self.assignment.variants;
         let Some(name) = student.variant.as_ref().filter(|_| variants.count() > 1) else {
-            return Ok(variants.of_student(&student.id));
+            return Ok(variants.of_student(&student.sheet_id));
         };
         variants.named(name).ok_or_else(|| {
             Diagnostic::new(
@@ -158,6 +159,18 @@ impl<'a> Examiner<'a> {
         Ok(())
     }
 
+    /// Where one cell held all answers and was perhaps cut, the missing ones may have stood after the cut.
+    fn doubt_blanks(&self, row: &mut Row) -> Read<()> {
+        let is_cut =
+            |answer: &Arc<Marked>| matches!(answer.mark.finding, Finding::Open(Doubt::Lost(Loss::AfterLessThan)));
+        if row.answers.iter().any(is_cut) {
+            for answer in row.answers.iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
+                *answer = Arc::new(self.explain(Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
+            }
+        }
+        Ok(())
+    }
+
     pub fn mark(&self, mut class: Class, trial: &Trial, progress: &Progress) -> Read<Gradebook<'a>> {
         let variants: Vec<usize> = class.students.iter().map(|student| self.variant_of(student)).try_collect()?;
         let silent = class.students.iter().filter(|student| student.variant.is_none()).map(|student| &student.id);
@@ -173,7 +186,10 @@ impl<'a> Examiner<'a> {
             .map(|own| Row { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
             .collect();
         drop(marks);
-        let mut book = Gradebook { assignment: self.assignment, class, rows };
+        let mut book = Gradebook { assignment: self.assignment, class, rows, bases: trial.bases.clone() };
+        if self.losses.contains(&Loss::LaterAnswers) {
+            book.rows.iter_mut().try_for_each(|row| self.doubt_blanks(row))?;
+        }
         self.doubt_variants(&mut book, trial, progress).map(|()| book)
     }
 }

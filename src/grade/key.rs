@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::fields::refuse;
 use super::limits::Limits;
-use super::paper::Paper;
 use super::question::{Kind, Test};
 use super::task::{ANSWER, Built, FORMULA, Task};
 use super::typed;
@@ -28,7 +27,7 @@ pub struct Key {
 }
 
 /// What an answer has to meet: all of this.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Check {
     /// One for each entry of the answer, or none.
     pub key: Vec<Key>,
@@ -79,7 +78,7 @@ impl Task<'_> {
         Ok(Key { term, value })
     }
 
-    fn keys(&mut self, paper: &Paper<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {
+    fn keys(&mut self, text: &Excerpt, check: &mut Check) -> Built<()> {
         let entries =
             if text.text.trim_start().starts_with(['(', '[']) { typed::entries(&text.text) } else { Vec::new() };
         let entries = if entries.len() > 1 {
@@ -88,7 +87,7 @@ impl Task<'_> {
             vec![text.clone()]
         };
         for entry in &entries {
-            let term = self.term(paper, entry)?;
+            let term = self.term(entry)?;
             match self.key(term.clone()) {
                 // A count depends on a symbol, so its values have to be taken one by one.
                 Err(Unresolved::Symbolic(_))
@@ -107,12 +106,12 @@ impl Task<'_> {
         Ok(())
     }
 
-    fn accept(&mut self, paper: &Paper<'_>, text: &Excerpt) -> Built<Vec<Term>> {
+    fn accept(&mut self, text: &Excerpt) -> Built<Vec<Term>> {
         let (before, question) = (self.script.vocabulary.clone(), self.question);
         self.script.vocabulary.declare(ANSWER, if question.inputs.is_empty() { Role::Number } else { Role::Function });
         question.names.iter().for_each(|name| self.script.vocabulary.declare(name, Role::Number));
         self.bind(&vec![1.into(); question.names.len().max(1)]);
-        let whole = self.term(paper, text)?;
+        let whole = self.term(text)?;
         if !self.mentions_answer(&whole) || self.length > 1 && question.names.is_empty() {
             let hint = "speak of `answer`, or give the entries of a list `names` and speak of those";
             return Err(refuse(&text.whole(), "this condition says nothing of the answer", hint).into());
@@ -138,10 +137,10 @@ impl Task<'_> {
         term.head().is_some_and(is_answer) || term.parts().into_iter().any(|part| self.mentions_answer(part))
     }
 
-    pub fn test(&mut self, paper: &Paper<'_>, test: &Test) -> Built<Check> {
+    pub fn test(&mut self, test: &Test) -> Built<Check> {
         let mut check = Check { network: test.network.clone(), ..Check::default() };
         if let Some(text) = &test.tolerance {
-            let tolerance = self.term(paper, text).map_err(Unresolved::from).and_then(|term| self.key(term))?;
+            let tolerance = self.term(text).map_err(Unresolved::from).and_then(|term| self.key(term))?;
             let is_finite = tolerance.value.compare(Signs::NEGATIVE, &Extended::Infinity.into());
             if holds_at(&tolerance.value.has_sign(Signs::NONNEGATIVE).and(&is_finite), &Default::default())
                 != Some(true)
@@ -156,8 +155,8 @@ impl Task<'_> {
             check.tolerance = Some(tolerance);
         }
         match (&test.key, &self.question.kind) {
-            (Some(key), Kind::Choice(choices)) => check.choice = Some(self.right_choice(paper, key, choices)?),
-            (Some(key), _) => self.keys(paper, key, &mut check)?,
+            (Some(key), Kind::Choice(choices)) => check.choice = Some(self.right_choice(key, choices)?),
+            (Some(key), _) => self.keys(key, &mut check)?,
             (None, _) => {}
         }
         self.length = if self.length == 0 { check.key.len().max(1) } else { self.length };
@@ -175,7 +174,7 @@ impl Task<'_> {
             return Err(refuse(&key.whole(), message, "a list is written (a, b)").into());
         }
         if let Some(text) = &test.accept {
-            check.accept.extend(self.accept(paper, text)?);
+            check.accept.extend(self.accept(text)?);
         }
         Ok(check)
     }

@@ -6,6 +6,7 @@ use super::Points;
 use super::reading::Reading;
 use crate::algebra::Stop;
 use crate::analysis::Value;
+use crate::class::Loss;
 use crate::document::{Inline, reason};
 use crate::expr::{Binding, Expr, Function, Point};
 use crate::notation::Term;
@@ -124,6 +125,8 @@ pub enum Doubt {
     Undecided(&'static str),
     /// The file may not hold what the student wrote.
     Damaged(String),
+    /// What the file's source is known to lose could have made it of a better answer.
+    Lost(Loss),
     Manual,
     NoWork,
     /// A chain is true, and one of its ends is written otherwise than was asked.
@@ -221,7 +224,7 @@ impl Finding {
             Self::Open(Doubt::Forbidden(_)) => "not-allowed",
             Self::Open(Doubt::Stray(_)) => "unknown-symbol",
             Self::Open(Doubt::Undecided(_)) => "undecided",
-            Self::Open(Doubt::Damaged(_)) => "damaged",
+            Self::Open(Doubt::Damaged(_) | Doubt::Lost(_)) => "damaged",
             Self::Open(Doubt::Manual) => "manual",
             Self::Open(Doubt::NoWork) => "no-work",
             Self::Open(Doubt::LooseEnd) => "loose-end",

@@ -13,10 +13,11 @@ use super::reading::Reading;
 use super::task::Task;
 use super::{Points, typed};
 use crate::budget;
-use crate::expr::Function;
 use crate::notation::Term;
 
 const LONGEST_ANSWER: usize = 20_000;
+/// All other readings of an answer together may spend this share of what the answer may.
+const RIVALS_SHARE: u64 = 2;
 
 impl Task<'_> {
     /// `meets` tells whether the answer is one of the named mistakes.
@@ -91,29 +92,50 @@ impl Task<'_> {
             .or_else(|| other_meaning(&typed::unframed(text), &Context::of(&self.check.key)))
     }
 
-    /// Only a question about a network says which unit σ is. Elsewhere the other one may earn more.
-    fn other_unit(&mut self, text: &str, mark: &Mark) -> Option<&'static str> {
-        let is_unsaid = self.check.network.is_none() && ["σ", "𝜎", "sigma"].iter().any(|name| text.contains(name));
-        let (other, meaning) = match self.vocabulary.sigma.filter(|_| is_unsaid)? {
-            Function::Relu => (Function::Sigmoid, "its σ may be the sigmoid"),
-            _ => (Function::Relu, "its σ may be the ReLU"),
+    /// The mark that all readings of the text earn.
+    pub fn mark_as_read(&mut self, text: &str) -> Mark {
+        if text.is_empty() {
+            return Mark::of(Finding::Blank);
+        }
+        let (mut marks, readings) = self.marks(text);
+        let mark = if marks.iter().map(|mark| (mark.grade, mark.points)).all_equal() {
+            marks.swap_remove(0)
+        } else {
+            Mark::of(Doubt::Ambiguous)
         };
-        let own = self.vocabulary.sigma.replace(other);
-        let (marks, _) = budget::separately(self.script.effort.steps, || self.marks(text)).0;
-        self.vocabulary.sigma = own;
-        marks.iter().any(|other| other.points.is_none() || other.points > mark.points).then_some(meaning)
+        Mark { readings, ..mark }
     }
 
-    /// The mark that all readings of an answer earn.
+    /// Why an answer may deserve more than it earns as it stands.
+    fn doubt(&mut self, text: &str, mark: &Mark) -> Option<Doubt> {
+        let is_wrong = matches!(mark.finding, Finding::Wrong(_) | Finding::Mistake(..));
+        // These go to review anyway, where the true cause helps.
+        let is_garbled = matches!(mark.finding, Finding::Open(Doubt::Unreadable(_) | Doubt::Stray(_)));
+        if !(is_wrong || is_garbled || text.is_empty()) || text.len() > LONGEST_ANSWER {
+            return None;
+        }
+        let mut rivals = Vec::new();
+        if is_wrong {
+            if let Some(meaning) = self.other_meaning(text, mark) {
+                return Some(Doubt::Undecided(meaning));
+            }
+            rivals = self.meanings(text, mark);
+        }
+        for &loss in self.losses {
+            if self.shows_signs_of(text, mark, loss) {
+                return Some(Doubt::Lost(loss));
+            }
+            rivals.extend(self.originals(text, mark, loss));
+        }
+        rivals.into_iter().find(|rival| self.is_better(rival, mark)).map(|rival| rival.doubt)
+    }
+
     pub fn mark(&mut self, text: &str) -> Mark {
-        let (marks, readings) = budget::separately(self.script.effort.steps, || self.marks(text)).0;
-        let mark = match marks.iter().map(|mark| (mark.grade, mark.points)).all_equal() {
-            true => marks.into_iter().next().expect("an answer has a mark"),
-            false => Mark::of(Doubt::Ambiguous),
-        };
-        let other = matches!(mark.finding, Finding::Wrong(_) | Finding::Mistake(..))
-            .then(|| self.other_meaning(text, &mark).or_else(|| self.other_unit(text, &mark)))
-            .flatten();
-        Mark { readings, ..other.map_or(mark, |meaning| Mark::of(Doubt::Undecided(meaning))) }
+        let steps = self.script.effort.steps;
+        let mark = budget::separately(steps, || self.mark_as_read(text)).0;
+        match budget::separately(steps / RIVALS_SHARE, || self.doubt(text, &mark)).0 {
+            Some(doubt) => Mark { readings: mark.readings, ..Mark::of(doubt) },
+            None => mark,
+        }
     }
 }

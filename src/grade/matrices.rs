@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::limits::Limits;
 use super::meanings::has_loose_sign;
 use super::reading::Reading;
 use super::typed::unlabelled;
 use crate::diagnostic::Source;
-use crate::expr::{Expr, Function, Symbol};
+use crate::expr::{Expr, Symbol};
 use crate::network::{Activation, Network};
 use crate::notation::{Shape, Term};
 use crate::syntax::lists::{inside, split};
@@ -72,7 +73,7 @@ fn affine(weights: &[Term], inputs: &[Term], bias: Option<&Term>) -> Term {
     if terms.len() > 1 { Shape::Sum(terms).into() } else { terms.pop().unwrap_or(zero.into()) }
 }
 
-fn from_json(text: &str, inputs: &[Symbol]) -> Result<Reading, String> {
+fn from_json(text: &str, inputs: &[Symbol], limits: &Limits) -> Result<Reading, String> {
     let network = Network::from_json(&Source::new("the answer", text)).map_err(|fault| fault.message)?;
     if network.inputs != inputs.len() {
         return Err(format!("the number of its inputs is {}, and of the question's {}", network.inputs, inputs.len()));
@@ -81,13 +82,17 @@ fn from_json(text: &str, inputs: &[Symbol]) -> Result<Reading, String> {
         return Err("one of its hidden layers has no activation".into());
     }
     let formula = network.apply(&inputs.iter().map(Expr::from).collect_vec());
-    formula
-        .is_writable()
-        .then(|| Reading::of_network(formula.term(), network.shape().widths))
-        .ok_or_else(|| "the network is too large to write out".into())
+    if !formula.is_writable() {
+        return Err("the network is too large to write out".into());
+    }
+    let mut widths = network.shape().widths;
+    if limits.output.is_some() {
+        widths.truncate(network.layers.len() - 1);
+    }
+    Ok(Reading::of_network(formula.term(), widths))
 }
 
-fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Function) -> Result<Reading, String> {
+fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], limits: &Limits) -> Result<Reading, String> {
     let mut widths = Vec::new();
     let (mut values, mut paths, mut layer) =
         (inputs.iter().map(|input| Expr::from(input).term()).collect_vec(), inputs.len(), 1);
@@ -108,7 +113,10 @@ fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Fun
         widths.extend(is_hidden.then(|| weights.len().into()));
         let output = |(row, weights): (usize, &Vec<Term>)| {
             let sum = affine(weights, &values, biases.as_ref().map(|biases| &biases[row]));
-            if is_hidden { Term::call(unit.name(), vec![sum]) } else { sum }
+            match if is_hidden { Some(limits.unit()) } else { limits.output } {
+                Some(unit) => Term::call(unit.name(), vec![sum]),
+                None => sum,
+            }
         };
         values = weights.iter().enumerate().map(output).collect();
     }
@@ -126,11 +134,11 @@ fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], unit: Fun
 pub fn reading(
     text: &str,
     inputs: &[Symbol],
-    unit: Function,
+    limits: &Limits,
     read: &dyn Fn(&str) -> Result<Term, String>,
 ) -> Option<Result<Reading, String>> {
     if text.starts_with('{') && text.contains("\"layers\"") {
-        return Some(from_json(text, inputs));
+        return Some(from_json(text, inputs, limits));
     }
     let text = bracketed(text);
     let parts = split(&text, ",;\n").into_iter().filter(|part| !part.is_empty()).map(unlabelled);
@@ -140,6 +148,6 @@ pub fn reading(
             return Err(format!("`{twice}` is given twice"));
         }
         let named = parts.iter().map(|(name, value)| Ok((name.clone(), matrix(value, read)?)));
-        from_layers(named.collect::<Result<_, String>>()?, inputs, unit)
+        from_layers(named.collect::<Result<_, String>>()?, inputs, limits)
     })
 }

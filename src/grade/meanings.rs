@@ -46,7 +46,7 @@ fn is_digit(sign: char) -> bool {
     sign.is_ascii_digit()
 }
 
-fn ends_operand(sign: char) -> bool {
+pub fn ends_operand(sign: char) -> bool {
     sign.is_alphanumeric() || ")]}".contains(sign)
 }
 

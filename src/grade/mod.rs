@@ -4,28 +4,34 @@
 //! decided goes to a person, and has no points until then.
 
 mod assignment;
+mod basis;
 mod chain;
 mod check;
 mod choice;
 mod decisions;
 mod domain;
+mod edits;
 mod exports;
 mod feedback;
 mod fields;
 mod following;
 mod gradebook;
+mod gradescope;
 mod key;
 mod limits;
 mod mark;
 mod marking;
 mod matrices;
 mod meanings;
+mod originals;
 mod pages;
 mod paper;
 mod points;
 mod question;
 mod reading;
+mod rivals;
 mod sheet;
+mod steps;
 mod task;
 mod theorem;
 mod trial;

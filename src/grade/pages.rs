@@ -145,8 +145,8 @@ impl Gradebook<'_> {
                 "mistakes": if style.tex { self.common_mistakes(position, style) } else { Vec::new() },
             })
         };
-        let waiting = |(student, position, answer): (&Student, usize, &Marked)| {
-            let question = &self.assignment.questions[position];
+        let waiting = |(student, row, position): (&Student, &Row, usize)| {
+            let (question, answer) = (&self.assignment.questions[position], &row.answers[position]);
             let mut data = answer.data(PLAIN, &student.responses[position], question.points);
             (data["student"], data["question"]) =
                 (literal(&abridged(&student.id)).into(), literal(&question.id).into());

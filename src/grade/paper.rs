@@ -9,6 +9,7 @@ use super::Assignment;
 use super::fields::{Read, refuse};
 use super::task::Task;
 use crate::budget::{self, Effort};
+use crate::class::Loss;
 use crate::construction::Failure;
 use crate::diagnostic::{Code, Excerpt};
 use crate::document::Templates;
@@ -32,6 +33,8 @@ pub struct Examiner<'a> {
     pub reveals: bool,
     /// Whether feedback is also typeset and drawn.
     pub typesets: bool,
+    /// What may have happened to the answers on their way.
+    pub losses: Vec<Loss>,
     pub(super) worded: Mutex<FxHashMap<String, String>>,
 }
 
@@ -69,6 +72,7 @@ impl<'a> Examiner<'a> {
             setting,
             reveals: false,
             typesets: false,
+            losses: Vec::new(),
             worded: Mutex::default(),
         }
     }

@@ -205,7 +205,7 @@ impl Task<'_> {
             terms.into_iter().exactly_one().map_err(|_| format!("`{text}` has several readings"))
         };
         if let Some(limits) = &self.check.network
-            && let Some(reading) = matrices::reading(text, &self.inputs, limits.unit(), &entry)
+            && let Some(reading) = matrices::reading(text, &self.inputs, limits, &entry)
         {
             return Ok(vec![reading.map_err(unreadable)?]);
         }

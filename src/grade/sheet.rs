@@ -66,6 +66,7 @@ impl Task<'_> {
                 "neurons": neurons,
                 "width": width,
                 "unit": Limits::name(limits.unit()),
+                "output": limits.output.map(Limits::name),
                 "inputs": inputs,
             })
         });

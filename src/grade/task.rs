@@ -13,6 +13,7 @@ use super::paper::Paper;
 use super::question::{Kind, Question};
 use crate::algebra::Stop;
 use crate::budget;
+use crate::class::Loss;
 use crate::construction::{Construction, Failure};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::document::{Inline, reason};
@@ -50,8 +51,10 @@ pub struct Task<'a> {
     /// Where a chain starts.
     pub start: Option<Key>,
     pub construction: Option<Rc<Construction>>,
-    /// Whether the right answer may differ between variants.
-    pub varies: bool,
+    /// The definitions that the right answer rests on.
+    pub uses: BTreeSet<String>,
+    /// What may have happened to an answer on its way.
+    pub losses: &'a [Loss],
 }
 
 impl<'a> Task<'a> {
@@ -76,10 +79,10 @@ impl<'a> Task<'a> {
         names.fold(self.script.top(), |scope, name| scope.with_variable(name))
     }
 
-    pub fn term(&mut self, paper: &Paper<'_>, text: &Excerpt) -> Read<Term> {
+    pub fn term(&mut self, text: &Excerpt) -> Read<Term> {
         let term = self.script.term(text)?;
         let behind = self.script.definitions_behind([&term], &[]);
-        self.varies |= behind.iter().any(|definition| paper.is_varied(&definition.name));
+        self.uses.extend(behind.iter().map(|definition| definition.name.clone()));
         self.symbols.extend(self.script.free_names(&term).iter().map(|name| Symbol::new(name)));
         Ok(term)
     }
@@ -99,7 +102,7 @@ impl<'a> Task<'a> {
             .unwrap_or_default();
     }
 
-    fn read_domain(&mut self, paper: &Paper<'a>) -> Built<()> {
+    fn read_domain(&mut self) -> Built<()> {
         let question = self.question;
         let binders = question
             .over
@@ -108,18 +111,18 @@ impl<'a> Task<'a> {
             .transpose()?
             .unwrap_or_default();
         let behind = self.script.definitions_behind([], &binders);
-        self.varies |= behind.iter().any(|definition| paper.is_varied(&definition.name));
+        self.uses.extend(behind.iter().map(|definition| definition.name.clone()));
         let names = binders.iter().map(|binder| &binder.name).chain(&question.inputs).map(String::as_str).collect_vec();
         self.symbols.extend(names.iter().map(|name| Symbol::new(name)));
         self.script.vocabulary = self.script.vocabulary.clone().with_symbols(&names);
-        let condition = question.condition.as_ref().map(|text| self.term(paper, text)).transpose()?;
+        let condition = question.condition.as_ref().map(|text| self.term(text)).transpose()?;
         self.domain = Domain::new(&mut self.script, binders, condition)?;
         Ok(())
     }
 
     fn read_start(&mut self, paper: &Paper<'a>, check: &Check) -> Built<()> {
         if let Kind::Chain { from, relation } = &self.question.kind {
-            let term = self.term(paper, from)?;
+            let term = self.term(from)?;
             let start = self.key(paper.filled(&term, &[]))?;
             self.allowed.extend(start.term.names().map(String::from));
             // A chain may pass over a few points, so it could seem to prove what fails only at those.
@@ -176,19 +179,19 @@ impl<'a> Task<'a> {
 
     fn build(&mut self, paper: &Paper<'a>) -> Built<()> {
         let question = self.question;
-        self.read_domain(paper)?;
-        let mut check = self.test(paper, &question.test)?;
+        self.read_domain()?;
+        let mut check = self.test(&question.test)?;
         self.read_start(paper, &check)?;
         self.complete(&mut check)?;
         self.check = Rc::new(check);
-        let (symbols, mut mistakes) = (self.symbols.clone(), Vec::new());
+        let (symbols, uses, mut mistakes) = (self.symbols.clone(), self.uses.clone(), Vec::new());
         for mistake in &question.mistakes {
             let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
             let feedback = mistake.feedback.as_ref().map(|text| runner.text(text)).unwrap_or_default();
             runner.finish().faults.into_iter().next().map_or(Ok(()), Err)?;
-            mistakes.push((self.test(paper, &mistake.test)?, feedback));
+            mistakes.push((self.test(&mistake.test)?, feedback));
         }
-        (self.symbols, self.mistakes) = (symbols, mistakes.into());
+        (self.symbols, self.uses, self.mistakes) = (symbols, uses, mistakes.into());
         self.domain.probe =
             Some(Probe::new(&self.domain.over, &self.domain.given, &self.symbols.iter().cloned().collect_vec()));
         self.script.effort = &paper.examiner.answer_effort;
@@ -225,7 +228,8 @@ impl<'a> Task<'a> {
             mistakes: Rc::default(),
             start: None,
             construction: None,
-            varies: false,
+            uses: BTreeSet::new(),
+            losses: &paper.examiner.losses,
         };
         let open = |stop: Stop| {
             refuse(

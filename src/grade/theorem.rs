@@ -25,10 +25,10 @@ impl Task<'_> {
     pub fn theorem(&mut self, paper: &Paper<'_>) -> Result<Option<Rc<Construction>>, Failure> {
         let Kind::Theorem { target, options, .. } = &self.question.kind else { return Ok(None) };
         self.script.vocabulary = self.script.vocabulary.clone().with_symbols(&["x", "y", "z"]);
-        let (symbols, mut arguments) = (self.symbols.clone(), vec![self.term(paper, target)?]);
+        let (symbols, mut arguments) = (self.symbols.clone(), vec![self.term(target)?]);
         for (name, text) in options {
             let word = Term { span: text.whole().span, ..Term::name(text.text.trim()) };
-            let value = if ["sample", "pulse"].contains(name) { word } else { self.term(paper, text)? };
+            let value = if ["sample", "pulse"].contains(name) { word } else { self.term(text)? };
             arguments.push(Term {
                 span: value.span,
                 shape: Shape::Chain(Term::name(*name).into(), vec![(Signs::ZERO, value)]),

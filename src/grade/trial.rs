@@ -17,6 +17,8 @@ pub struct Trial {
     pub failures: Vec<Diagnostic>,
     /// For each question, whether its right answer may differ between variants.
     pub varies: Vec<bool>,
+    /// For each variant and question, what a decision on it rests on.
+    pub bases: Vec<Vec<u64>>,
 }
 
 impl Sample {
@@ -54,13 +56,15 @@ impl Paper<'_> {
     fn try_out(&mut self, trial: &mut Trial) -> Read<()> {
         let described = self.described();
         self.load_networks()?;
+        trial.bases.push(Vec::new());
         for (position, question) in self.examiner.assignment.questions.iter().enumerate() {
             let mut task = Task::new(self, self.script.clone(), question)
                 .map_err(|fault| Diagnostic { message: format!("{}{described}", fault.message), ..fault })?;
             if self.variant == 0 {
                 trial.warnings.extend(task.warning());
             }
-            trial.varies[position] |= task.varies;
+            trial.varies[position] |= task.uses.iter().any(|name| self.is_varied(name));
+            trial.bases[self.variant].push(self.basis(&task));
             // One sample serves every variant, so it may use the varied names.
             let is_hidden = |name: &str| !self.is_varied(name) && !self.given.iter().any(|given| given == name);
             task.scope = self.script.top_without(is_hidden);

@@ -89,6 +89,6 @@ fn no_jumble_of_pieces_causes_a_panic() {
             assert_eq!(class.file_names().len(), class.students.len());
         }
         let _ = super::records("file", text.as_bytes(), &["student"]);
-        Class::from_submission("student-1", &[(text.clone(), text.into_bytes())], &wanted(&ids));
+        Class::from_submission(&["student-1".into()], &[(text.clone(), text.into_bytes())], &wanted(&ids));
     }
 }

@@ -77,7 +77,7 @@ fn forms_gives_the_newest_attempt_if_its_times_are_clear() {
         assert_eq!(summary(plain(forms(newer, older))), "a@example.org: 1 | 1", "{older}");
     }
     for (one, other) in [("1/2/2026 9:00", "2/1/2026 9:00"), ("soon", "later"), ("1/1/2026 9:00", "1/1/2026 9:00")] {
-        assert_refused(plain(forms(one, other)), "do not show which is the newest");
+        assert_doubted(plain(forms(one, other)), "do not show which is the newest");
         assert_noted(&read(forms(one, other), TWO, &attempt(Attempt::Last)), "row 3, the last attempt in the file");
     }
 }
@@ -96,7 +96,7 @@ fn canvas_gets_its_own_ids_back() {
     let import = |file: &str| plain(file).unwrap().canvas_import("HW 3, part 1", "3", &[Some("2.5".into()), None]);
     assert_eq!(
         import(CANVAS).unwrap(),
-        "Student,ID,Section,\"HW 3, part 1\"\r\nPoints Possible,,,3\r\nÜnï Çode,11,A,2.5\r\n'=student-2,12,A,\r\n"
+        "Student,ID,Section,\"HW 3, part 1\"\r\nPoints Possible,,,3\r\nÜnï Çode,11,A,2.5\r\n"
     );
     assert_eq!(import("name,id,section,q1,q2\nstudent-1,1,A,1,2\n"), None);
     assert_eq!(import(WORKSHEET), None);

@@ -76,7 +76,7 @@ fn a_folder_has_a_file_or_a_folder_for_each_student() {
 
 #[test]
 fn an_upload_never_fails() {
-    let upload = |given| Ok(Class::from_submission("s", &files(given), &wanted(TWO)));
+    let upload = |given| Ok(Class::from_submission(&["s".into()], &files(given), &wanted(TWO)));
     assert_eq!(summary(upload(&[("a/b.txt", "q1: 1"), ("c.md", "q2: 2")])), "s: 1 | 2");
     assert_doubted(upload(&[]), "no file");
     assert_doubted(upload(&[("a.txt", "q1: 1"), ("b.pdf", "%PDF-1.7")]), "is a PDF");

@@ -2,9 +2,12 @@
 
 mod answers;
 mod class;
+mod conventions;
+mod keeping;
 mod kinds;
 mod outputs;
 mod sheets;
+mod travel;
 
 use itertools::Itertools;
 use serde_json::Value;

@@ -82,16 +82,16 @@ fn students_text_stays_text() {
     let rows = [["student", "name", "q"]].into_iter().chain(hostile.map(|text| [text; 3]));
     let folder = Folder::new().with("hw.toml", assignment("key = 1")).with("class.csv", csv(rows));
     for format in ["html", "md", "tex"] {
-        let run = folder.expect(3, &[&OUT[..], &["--feedback", format, "-o", &format!("summary.{format}")]].concat());
+        let run = folder.expect(
+            3,
+            &[&GRADE[..], &["--out", format, "--feedback", format, "-o", &format!("summary.{format}")]].concat(),
+        );
         assert!(!(run.stdout + &run.stderr).contains('\u{1b}'));
     }
-    let pages = std::fs::read_dir(folder.path().join("out/feedback"))
-        .unwrap()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect_vec();
+    let pages = ["html", "md", "tex"].map(|out| std::fs::read_dir(folder.path().join(out).join("feedback")).unwrap());
+    let pages = pages.into_iter().flatten().map(|entry| entry.unwrap().path()).collect_vec();
     assert_eq!(pages.len(), 3 * hostile.len());
-    for path in pages.iter().chain([&folder.path().join("out/review.html")]) {
+    for path in pages.iter().chain([&folder.path().join("html/review.html")]) {
         let page = std::fs::read_to_string(path).unwrap();
         let active: &[&str] = match path.extension().unwrap().to_str().unwrap() {
             "html" => &["<script", "<img", "<math"],
@@ -101,7 +101,7 @@ fn students_text_stays_text() {
         assert!(active.iter().chain(&["\u{1b}"]).all(|part| !page.contains(part)), "{page}");
     }
     for table in ["gradebook", "review", "decisions"] {
-        assert!(cells(&folder.read(&format!("out/{table}.csv"))).concat().iter().all(|cell| !cell.starts_with('=')));
+        assert!(cells(&folder.read(&format!("html/{table}.csv"))).concat().iter().all(|cell| !cell.starts_with('=')));
     }
     assert!(folder.contents().keys().all(|name| !name.contains("up")));
 }
@@ -111,10 +111,7 @@ fn canvas_and_moodle_get_their_own_files_back() {
     let folder = class_of("title = 'HW1'\n---points = 2\nkey = '1/2'", &[]);
     let folder = folder.with("class.csv", "name,id,sis_id,section,submitted,attempt,7: Find it,1.0\nA,11,u1,S,2026-01-08,1,0.5,0\nB,12,u2,S,2026-01-08,1,half,0\n");
     folder.expect(3, &OUT);
-    assert_eq!(
-        folder.read("out/canvas.csv"),
-        "Student,ID,Section,HW1\r\nPoints Possible,,,2\r\nA,11,S,2\r\nB,12,S,\r\n"
-    );
+    assert_eq!(folder.read("out/canvas.csv"), "Student,ID,Section,HW1\r\nPoints Possible,,,2\r\nA,11,S,2\r\n");
 
     let worksheet = "Identifier,Full name,Status,Grade,Maximum grade,Online text,Feedback comments\nParticipant 5,A,Submitted,,10.00,<p>1/2</p>,\n";
     let folder = folder.with("class.csv", worksheet);
@@ -149,7 +146,7 @@ fn the_autograder_runs_from_its_bundle_alone() {
         );
     }
     let results: Value = serde_json::from_str(&root.read("results/results.json")).unwrap();
-    let [right, waiting] = list(&results["tests"]) else { panic!("{results}") };
+    let [right, waiting, _total] = list(&results["tests"]) else { panic!("{results}") };
     assert!(right["status"] == "passed" && right["score"] == 1 && results["score"] == 1);
     assert!(
         waiting["score"].is_null() && waiting["output_format"] == "text" && text(&waiting["name"]).contains("review")

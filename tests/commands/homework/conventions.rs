@@ -1,0 +1,79 @@
+//! Answers that are right by another convention, and chains that only look like work.
+
+use super::{assert_marks, class_of};
+
+const OR: &str = "key = 'max(x1, x2)'\nfor = 'x1 in {0, 1}, x2 in {0, 1}'\n";
+const NEEDS_UNIT: &str = "W1 = [[1, 0], [0, 1]], b1 = [-0.5, -0.5], W2 = [1, 1], b2 = -0.5";
+const LINEAR: &str = "W1 = [[1, 1]], b1 = [-0.5], W2 = [1]";
+const WRONG: &str = "W1 = [[1, 1]], b1 = [-1.5], W2 = [1], b2 = -0.5";
+
+#[test]
+fn the_output_is_linear_unless_stated_and_the_other_reading_goes_to_review() {
+    let formula = "step(step(x1 - 1/2) + step(x2 - 1/2) - 1/2)";
+    let linear = format!("{OR}network = {{ hidden_layers = 1, activation = 'threshold' }}");
+    assert_marks(&linear, &[("correct", &[LINEAR]), ("review", &[NEEDS_UNIT, formula]), ("incorrect", &[WRONG])]);
+    let stated =
+        format!("{OR}network = {{ hidden_layers = 1, neurons = 2, activation = 'threshold', output = 'threshold' }}");
+    let file = r#"{"format": 1, "inputs": 2, "layers": [{"activation": "threshold", "weights": [[1, 1]], "biases": [-1]},
+        {"activation": "threshold", "weights": [[1]], "biases": [-1]}]}"#;
+    assert_marks(
+        &stated,
+        &[
+            ("correct", &[NEEDS_UNIT, formula, file, "ind(step(x1 - 1/2) + step(x2 - 1/2) > 0)"]),
+            ("review", &[LINEAR, "step(x1 - 1/2) + step(x2 - 1/2) - 1/2"]),
+            ("incorrect", &[WRONG, "step(step(step(x1 + x2 - 1/2) - 1/2) - 1/2)"]),
+        ],
+    );
+    for (question, said) in [(linear, "The output is linear"), (stated, "The output is one more threshold unit")] {
+        let folder = class_of(&question, &[]);
+        folder.expect(0, &["sheet", "hw.toml", "-o", "sheet.md"]);
+        assert!(folder.read("sheet.md").contains(said));
+    }
+}
+
+#[test]
+fn subscripts_shapes_branches_and_degrees_go_to_review_only_if_they_save_the_answer() {
+    assert_marks("key = 'n*n_i + n_o'", &[("review", &["n*ni + no", "n ni + n o"]), ("incorrect", &["n*ni"])]);
+    assert_marks(
+        "key = '(3, 4, 5)'",
+        &[("review", &["3 × 4 × 5", r"3 \times 4 \times 5", "3*4*5"]), ("incorrect", &["5 × 4 × 3"])],
+    );
+    assert_marks("key = '5*pi/6'", &[("review", &["arccot(-sqrt(3))"]), ("incorrect", &["acot(sqrt(3))"])]);
+    assert_marks("key = '4*pi/3'", &[("review", &["asec(-2)"]), ("incorrect", &["asec(2)"])]);
+    assert_marks("key = '1/2'", &[("review", &["sin(30)", "cos(60)"]), ("incorrect", &["sin(60)"])]);
+}
+
+#[test]
+fn padding_and_reordering_are_no_work() {
+    let chain = |middle: &str| format!("max(x, y) + min(x, y) = {middle} = x + y");
+    let padded = [
+        "x + y + 0",
+        "0 + (y + x) - 0",
+        "1.0*(x + y)",
+        "(x + y)/1",
+        "2*(x + y)/2",
+        "x^1 + y",
+        "-(-x) + y",
+        "x + y + 1 - 1",
+        "x + x + y - x",
+        "x + y + 0*x",
+        "(3 - 2)*x + y",
+        "min(y, x) + max(y, x)",
+        "max(x + 0, y) + min(x, 1*y)",
+    ]
+    .map(chain);
+    let honest =
+        ["(x + y + abs(x - y))/2 + (x + y - abs(x - y))/2", "y + relu(x - y) + x - relu(x - y)/2 - relu(x - y)/2"]
+            .map(chain);
+    assert_marks(
+        "steps = true\nfrom = 'max(x, y) + min(x, y)'\nkey = 'x + y'\nfor = 'x in R, y in R'",
+        &[
+            ("review no-work", &padded.each_ref().map(String::as_str)),
+            ("correct", &honest.each_ref().map(String::as_str)),
+        ],
+    );
+    assert_marks(
+        "steps = true\nfrom = 'abs(a - c)'\nrelation = '<='\nkey = 'abs(a - b) + abs(b - c)'",
+        &[("correct", &["|a - c| = |a - b + b - c| <= |a - b| + |b - c|"])],
+    );
+}
