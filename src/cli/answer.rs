@@ -7,7 +7,7 @@ use super::{Ended, Run, arguments, outputs, print};
 use crate::class::Response;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::literal;
-use crate::grade::{Grade, PLAIN};
+use crate::grade::{Grade, Marked, Marker, PLAIN, Sheet};
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -23,15 +23,15 @@ impl Run {
             };
             let position = assignment.position(&flags.question).ok_or_else(unknown)?;
             let of_student = flags.student.as_ref().map_or(0, |id| assignment.variants.of_student(id));
-            let mut paper =
-                examiner.paper(flags.variant.as_ref().map_or(Ok(of_student), |name| variant(assignment, name))?)?;
+            let variant = flags.variant.as_ref().map_or(Ok(of_student), |name| variant(assignment, name))?;
+            let mut marker = Marker::new(&examiner, variant)?;
             let (question, response) = (&assignment.questions[position], Response::typed(&flags.answer));
-            let warnings = warn(paper.task(position)?.warning().as_slice(), &[]);
-            let answer = paper.marked(position, &response, &[])?;
+            let warnings = warn(marker.task(position)?.warning().as_slice(), &[]);
+            let answer = Marked::new(&mut marker, position, &response, &[])?;
             if examiner.typesets {
-                let sheet = paper.sheet()?;
+                let sheet = Sheet::new(&mut marker)?;
                 let (page, _) = sheet.page(
-                    &assignment.owner(None, paper.variant),
+                    &assignment.owner(None, variant),
                     answer.below(&sheet.questions[position].0, &response, question.points, &self.templates)?,
                 );
                 self.write(&self.documents(&page, &self.common.output, Layout::Article)?)?;
@@ -39,12 +39,12 @@ impl Run {
             let verdict = if answer.mark.grade == Grade::Review { Verdict::Undecided } else { Verdict::Proved };
             if self.common.json {
                 let mut json = answer.json(question);
-                (json["variant"], json["warnings"]) = ((paper.variant + 1).to_string().into(), warnings.into());
+                (json["variant"], json["warnings"]) = ((variant + 1).to_string().into(), warnings.into());
                 print(&render::document(verdict, json))?;
             } else {
                 let mut data = answer.data(PLAIN, &response, question.points);
                 data["owner"] =
-                    literal(&[question.id.clone()].into_iter().chain(assignment.owner(None, paper.variant)).join(", "))
+                    literal(&[question.id.clone()].into_iter().chain(assignment.owner(None, variant)).join(", "))
                         .into();
                 self.say("terminal/try.md", data)?;
             }

@@ -13,7 +13,7 @@ use super::{Ended, Run, outputs, print, progress};
 use crate::budget;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Figures, literal};
-use crate::grade::{Decision, Examiner, Gradebook, PLAIN, Sheet, TYPESET};
+use crate::grade::{self, Decision, Examiner, Gradebook, Marker, PLAIN, Sheet, TYPESET, Trial};
 use crate::grid::start_threads;
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
@@ -53,8 +53,9 @@ impl Run {
         book: &Gradebook<'_>,
         examiner: &Examiner<'_>,
     ) -> Result<Vec<File>, Diagnostic> {
-        let sheets: Vec<Sheet> =
-            (0..book.assignment.variants.count()).map(|variant| examiner.paper(variant)?.sheet()).try_collect()?;
+        let sheets: Vec<Sheet> = (0..book.assignment.variants.count())
+            .map(|variant| Sheet::new(&mut Marker::new(examiner, variant)?))
+            .try_collect()?;
         let names = book.class.file_names().iter().map(|name| format!("{PAGES}/{name}.{format}")).collect_vec();
         let bar = progress("writing", "pages");
         let feedback = |(index, name): (usize, &String)| {
@@ -131,13 +132,13 @@ impl Run {
     }
 
     fn mark_class(&self, flags: &arguments::Grade, mut examiner: Examiner<'_>) -> Ended {
-        let trial = examiner.trial()?;
+        let trial = Trial::of(&examiner)?;
         if !trial.failures.is_empty() {
             return Err(trial.failures.into());
         }
         let (class, decisions) = (self.class(flags, &examiner.assignment.wanted())?, self.decisions(flags)?);
         examiner.losses.clone_from(&class.losses);
-        let mut book = examiner.mark(class, &trial, &progress("marking", "answers"))?;
+        let mut book = grade::mark_class(&examiner, class, &trial, &progress("marking", "answers"))?;
         book.decide(&decisions, &examiner)?;
         if flags.gradescope.is_some() {
             book.share_best_marks();

@@ -11,7 +11,7 @@ use super::{Ended, Run, complain, gradescope, outputs, print};
 use crate::class::Student;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Figures, Subject};
-use crate::grade::{Assignment, Examiner, Sheet};
+use crate::grade::{Assignment, Examiner, Marker, Sheet, Trial};
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -72,7 +72,7 @@ impl Run {
     }
 
     fn write_sheets(&self, flags: &arguments::Sheet, examiner: &Examiner<'_>) -> Ended {
-        let (assignment, trial) = (examiner.assignment, examiner.trial()?);
+        let (assignment, trial) = (examiner.assignment, Trial::of(examiner)?);
         let warnings = warn(&trial.warnings, &[]);
         if !trial.failures.is_empty() {
             super::report(&trial.failures);
@@ -87,7 +87,7 @@ impl Run {
         // What was read so far is what marking needs.
         let (needed, mut sheets) = (self.files.inputs(), Vec::<Sheet>::new());
         for variant in 0..assignment.variants.count() {
-            let mut sheet = examiner.paper(variant)?.sheet()?;
+            let mut sheet = Sheet::new(&mut Marker::new(examiner, variant)?)?;
             if !sheet.report.faults.is_empty() {
                 return Err(sheet.report.faults.into());
             }

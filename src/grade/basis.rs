@@ -41,19 +41,17 @@ fn files(term: &Term) -> Vec<&str> {
     }
 }
 
-impl Paper<'_> {
-    /// A hash of the question, and of the definitions, varied numbers and files that it uses.
-    pub fn basis(&self, task: &Task<'_>) -> u64 {
-        let (variants, mut texts) = (&self.examiner.assignment.variants, task.question.terms());
-        for definition in self.script.own_definitions().filter(|definition| task.uses.contains(&definition.name)) {
-            texts.push(match variants.names.iter().position(|name| *name == definition.name) {
-                Some(position) => variants.values[self.variant][position].text.clone(),
-                None => definition.source.place(definition.span).text().into(),
-            });
-            let contents = files(&definition.body).into_iter().filter_map(|name| (self.script.loader)(name).ok());
-            texts.extend(contents.map(|source| source.text.clone()));
-        }
-        let texts = texts.iter().map(|text| text.split_whitespace().join("")).collect_vec();
-        hash::of(&texts.iter().map(String::as_bytes).collect_vec())
+/// A hash of the question, and of the definitions, varied numbers and files that it uses.
+pub fn of(paper: &Paper<'_>, task: &Task<'_>) -> u64 {
+    let (variants, mut texts) = (&paper.examiner.assignment.variants, task.question.terms());
+    for definition in paper.script.own_definitions().filter(|definition| task.uses.contains(&definition.name)) {
+        texts.push(match variants.names.iter().position(|name| *name == definition.name) {
+            Some(position) => variants.values[paper.variant][position].text.clone(),
+            None => definition.source.place(definition.span).text().into(),
+        });
+        let contents = files(&definition.body).into_iter().filter_map(|name| (paper.script.loader)(name).ok());
+        texts.extend(contents.map(|source| source.text.clone()));
     }
+    let texts = texts.iter().map(|text| text.split_whitespace().join("")).collect_vec();
+    hash::of(&texts.iter().map(String::as_bytes).collect_vec())
 }

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::check::value_at;
-use super::key::Key;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
 use super::reading::Reading;
 use super::steps::spelling;
+use super::task::Key;
 use super::task::Task;
+use super::{check, steps};
 use crate::expr::Expr;
 use crate::notation::{Shape, Term};
 use crate::number::Signs;
@@ -22,51 +23,48 @@ fn size(term: &Term) -> usize {
     }
 }
 
-impl Task<'_> {
-    fn link(&self, reading: &Reading, position: usize, start: &Key) -> Outcome {
-        let (relation, sides) = (reading.links[position], &reading.values[position..=position + 1]);
-        let link =
-            Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
-                .into();
-        let is_false = |Counterexample { point, between, .. }| {
-            let [left, right] = [0, 1].map(|side| value_at(&sides[side], &point));
-            let is_known = sides.iter().flat_map(Expr::symbols).all(|symbol| point.contains_key(symbol));
-            let at = Counterexample { sides: is_known.then_some(Sides { left, relation, right }), point, between };
-            Flaw::FalseLink { number: position + 1, link, at }
-        };
-        let holds = self.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
-        // Each link passes over the points at which a side has no value, so those must be few.
-        all([holds, self.domain.has_values(&sides[1], &(&start.value + &self.check.key[0].value))])
-    }
+fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Outcome {
+    let (relation, sides) = (reading.links[position], &reading.values[position..=position + 1]);
+    let link =
+        Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
+            .into();
+    let is_false = |Counterexample { point, between, .. }| {
+        let [left, right] = [0, 1].map(|side| value_at(&sides[side], &point));
+        let is_known = sides.iter().flat_map(Expr::symbols).all(|symbol| point.contains_key(symbol));
+        let at = Counterexample { sides: is_known.then_some(Sides { left, relation, right }), point, between };
+        Flaw::FalseLink { number: position + 1, link, at }
+    };
+    let holds = task.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
+    // Each link passes over the points at which a side has no value, so those must be few.
+    all([holds, task.domain.has_values(&sides[1], &(&start.value + &task.check.key[0].value))])
+}
 
-    pub fn follows_steps(&mut self, reading: &Reading, relation: Signs) -> Outcome {
-        let has_work = self.shows_work(&reading.terms);
-        let (start, key) = (self.start.as_ref().expect("a chain has a start"), &self.check.key[0]);
-        let (spellings, from) = (reading.terms.iter().map(spelling).collect_vec(), spelling(&start.term));
-        // A chain may be written from its end back to its start.
-        let (mut first, mut last, mut implied) =
-            (0, reading.links.len(), reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link)));
-        let is_start =
-            |position: usize| self.domain.proves(&reading.values[position].compare(Signs::ZERO, &start.value));
-        if spellings[first] != from && (spellings[last] == from || !is_start(first) && is_start(last)) {
-            (first, last, implied) = (last, first, -implied);
-        }
-        let end = |position: usize, wanted: &Key, flaw: Flaw| {
-            self.equals(&reading.values[position], &wanted.value, None)
-                .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
-        };
-        let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
-        let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
-        let links = (0..reading.links.len()).map(|position| self.link(reading, position, start));
-        let rest = std::iter::once_with(|| {
-            all([
-                end(first, start, Flaw::WrongStart(start.term.clone())),
-                end(last, key, Flaw::WrongEnd),
-                implied.within(relation).then_some(()).ok_or(Flaw::WeakChain(relation).into()),
-                has_work.then_some(()).ok_or(Doubt::NoWork.into()),
-                (spellings[first] == from && is_finished).then_some(()).ok_or(Doubt::LooseEnd.into()),
-            ])
-        });
-        all(links.chain(rest))
+pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {
+    let has_work = steps::shows_work(task, &reading.terms);
+    let (start, key) = (task.start.as_ref().expect("a chain has a start"), &task.check.key[0]);
+    let (spellings, from) = (reading.terms.iter().map(spelling).collect_vec(), spelling(&start.term));
+    // A chain may be written from its end back to its start.
+    let (mut first, mut last, mut implied) =
+        (0, reading.links.len(), reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link)));
+    let is_start = |position: usize| task.domain.proves(&reading.values[position].compare(Signs::ZERO, &start.value));
+    if spellings[first] != from && (spellings[last] == from || !is_start(first) && is_start(last)) {
+        (first, last, implied) = (last, first, -implied);
     }
+    let end = |position: usize, wanted: &Key, flaw: Flaw| {
+        check::equals(task, &reading.values[position], &wanted.value, None)
+            .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
+    };
+    let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
+    let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
+    let links = (0..reading.links.len()).map(|position| link(task, reading, position, start));
+    let rest = std::iter::once_with(|| {
+        all([
+            end(first, start, Flaw::WrongStart(start.term.clone())),
+            end(last, key, Flaw::WrongEnd),
+            implied.within(relation).then_some(()).ok_or(Flaw::WeakChain(relation).into()),
+            has_work.then_some(()).ok_or(Doubt::NoWork.into()),
+            (spellings[first] == from && is_finished).then_some(()).ok_or(Doubt::LooseEnd.into()),
+        ])
+    });
+    all(links.chain(rest))
 }

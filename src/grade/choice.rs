@@ -6,6 +6,7 @@ use super::fields::{Read, refuse};
 use super::reading::Reading;
 use super::task::Task;
 use super::typed;
+use super::{check, reader};
 use crate::diagnostic::Excerpt;
 use crate::expr::Expr;
 use crate::proof::Verdict;
@@ -39,57 +40,54 @@ fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
     by_words.chain((0..choices.len()).filter(has_letter)).unique().collect()
 }
 
-impl Task<'_> {
-    /// The choices that are formulas, and are proved to equal this one.
-    fn equal_choices(&mut self, value: &Expr, choices: &[Excerpt]) -> Vec<usize> {
-        let is_equal = |choice: &Excerpt| {
-            let reading = self
-                .formulas(&choice.text)
-                .ok()
-                .and_then(|terms| self.resolve(Reading::of(terms), &self.scope.clone()).ok());
-            reading.is_some_and(|reading| reading.values.iter().all(|own| self.equals(value, own, None).is_ok()))
-        };
-        choices.iter().positions(is_equal).collect()
-    }
+/// The choices that are formulas, and are proved to equal this one.
+fn equal_choices(task: &mut Task<'_>, value: &Expr, choices: &[Excerpt]) -> Vec<usize> {
+    let is_equal = |choice: &Excerpt| {
+        let reading = reader::formulas(task, &choice.text)
+            .ok()
+            .and_then(|terms| reader::resolve(task, Reading::of(terms), &task.scope.clone()).ok());
+        reading.is_some_and(|reading| reading.values.iter().all(|own| check::equals(task, value, own, None).is_ok()))
+    };
+    choices.iter().positions(is_equal).collect()
+}
 
-    /// A key names a choice, or computes it, or is a statement whose truth picks the first of two.
-    pub fn right_choice(&mut self, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
-        let hint = "give its text, its letter, a formula that equals it, \
+/// A key names a choice, or computes it, or is a statement whose truth picks the first of two.
+pub fn right_choice(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
+    let hint = "give its text, its letter, a formula that equals it, \
             or with two choices a statement that is true for the first";
-        let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
-        if let Some(position) = named(&key.text, choices).first() {
-            let name = key.text.trim();
-            if self.script.vocabulary.defines(name) && choices[*position].text.trim() != name {
-                let message = format!("`{name}` may be the letter of a choice, or the definition of that name");
-                return Err(refuse(
-                    &key.whole(),
-                    message,
-                    format!("write \"{name})\" for the letter, or \"1*{name}\" for the value"),
-                ));
-            }
-            return Ok(*position);
+    let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
+    if let Some(position) = named(&key.text, choices).first() {
+        let name = key.text.trim();
+        if task.script.vocabulary.defines(name) && choices[*position].text.trim() != name {
+            let message = format!("`{name}` may be the letter of a choice, or the definition of that name");
+            return Err(refuse(
+                &key.whole(),
+                message,
+                format!("write \"{name})\" for the letter, or \"1*{name}\" for the value"),
+            ));
         }
-        let term = self.term(key).map_err(|_| unknown.clone())?;
-        if term.is_condition() && choices.len() == 2 {
-            let (over, given) = (self.domain.binders.clone(), self.domain.condition.clone());
-            let checked =
-                self.script.assert(&Assertion { expected: true, span: term.span, statement: term, over, given })?;
-            return [Verdict::Proved, Verdict::Refuted]
-                .iter()
-                .position(|verdict| *verdict == checked.outcome())
-                .ok_or(unknown);
-        }
-        let value = self.script.number(&term, &self.teachers()).map_err(|_| unknown.clone())?;
-        self.equal_choices(&value, choices).into_iter().exactly_one().map_err(|_| unknown)
+        return Ok(*position);
     }
+    let term = task.term(key).map_err(|_| unknown.clone())?;
+    if term.is_condition() && choices.len() == 2 {
+        let (over, given) = (task.domain.binders.clone(), task.domain.condition.clone());
+        let checked =
+            task.script.assert(&Assertion { expected: true, span: term.span, statement: term, over, given })?;
+        return [Verdict::Proved, Verdict::Refuted]
+            .iter()
+            .position(|verdict| *verdict == checked.outcome())
+            .ok_or(unknown);
+    }
+    let value = task.script.number(&term, &task.teachers()).map_err(|_| unknown.clone())?;
+    equal_choices(task, &value, choices).into_iter().exactly_one().map_err(|_| unknown)
+}
 
-    /// Each choice that an answer may mean.
-    pub fn chosen(&mut self, text: &str, choices: &[Excerpt]) -> Vec<usize> {
-        let (found, mut readings) = (named(text, choices), Vec::new());
-        if !found.is_empty() || self.read(text, &mut readings).is_err() {
-            return found;
-        }
-        let equal: Vec<_> = readings.iter().map(|reading| self.equal_choices(&reading.values[0], choices)).collect();
-        if equal.iter().any(Vec::is_empty) { Vec::new() } else { equal.concat().into_iter().unique().collect() }
+/// Each choice that an answer may mean.
+pub fn chosen(task: &mut Task<'_>, text: &str, choices: &[Excerpt]) -> Vec<usize> {
+    let (found, mut readings) = (named(text, choices), Vec::new());
+    if !found.is_empty() || reader::read(task, text, &mut readings).is_err() {
+        return found;
     }
+    let equal: Vec<_> = readings.iter().map(|reading| equal_choices(task, &reading.values[0], choices)).collect();
+    if equal.iter().any(Vec::is_empty) { Vec::new() } else { equal.concat().into_iter().unique().collect() }
 }

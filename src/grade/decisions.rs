@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Points;
+use super::feedback::explain;
 use super::fields::Read;
 use super::gradebook::{Gradebook, Row};
 use super::mark::{Finding, Mark};
@@ -145,7 +146,7 @@ impl Gradebook<'_> {
                 readings: answer.mark.readings.clone(),
                 ..Mark::new(Finding::Decided(decision.comment.clone()), points, full)
             };
-            *answer = Arc::new(examiner.explain(mark, None)?);
+            *answer = Arc::new(explain(examiner, mark, None)?);
         }
         Ok(())
     }

@@ -5,12 +5,15 @@ use std::sync::PoisonError;
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
+use super::choice::letter;
 use super::fields::Read;
 use super::limits::Limits;
-use super::mark::{Counterexample, Doubt, Finding, Flaw, Grade, Mark, Public};
-use super::paper::{Examiner, Paper};
-use super::task::Task;
-use crate::analysis::{check_defined, roughly, trace};
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Mark, Public};
+use super::marker::Marker;
+use super::paper::Examiner;
+use super::result::Grade;
+use super::task::{Key, Task};
+use crate::analysis::{Value, check_defined, roughly, trace};
 use crate::budget;
 use crate::class::Response;
 use crate::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
@@ -78,6 +81,30 @@ fn at(style: Style, at: &Counterexample) -> Data {
         "point": style.point(&at.point),
         "sides": sides,
         "between": at.between.iter().map(|point| style.point(point)).collect_vec(),
+    })
+}
+
+impl Key {
+    pub fn shown(&self, style: Style) -> String {
+        let is_number = self.value.is_constant() && !self.value.has(Feature::Quantity);
+        formula(style, |style| {
+            if is_number {
+                style.value(&budget::separately(1_000_000, || Value::of(&self.value, style.digits)).0).alone
+            } else {
+                style.expr(&self.value)
+            }
+        })
+    }
+}
+
+pub fn key_data(task: &Task<'_>, style: Style) -> Data {
+    let conditions = task.check.accept.iter().map(|condition| formula(style, |style| style.term(condition)));
+    let design = task.construction.as_ref().map(|construction| construction.lecture.design());
+    json!({
+        "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
+        "conditions": conditions.collect_vec(),
+        "choice": task.check.choice.map(letter),
+        "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
     })
 }
 
@@ -159,54 +186,53 @@ impl Mark {
     }
 }
 
-impl Examiner<'_> {
-    /// A finding in plain text. Most of a class shares a few findings.
-    fn worded(&self, data: Data) -> Read<String> {
-        let (key, known) = (data.to_string(), || self.worded.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(text) = known().get(&key) {
-            return Ok(text.clone());
-        }
-        let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
-        let text = self.templates.blocks(TEMPLATE, data, Figures::new())?.iter().filter_map(words).join(" ");
-        known().insert(key, text.clone());
-        Ok(text)
+/// A finding in plain text. Most of a class shares a few findings.
+fn worded(examiner: &Examiner<'_>, data: Data) -> Read<String> {
+    let (key, known) = (data.to_string(), || examiner.worded.lock().unwrap_or_else(PoisonError::into_inner));
+    if let Some(text) = known().get(&key) {
+        return Ok(text.clone());
     }
-
-    /// The key is shown only if the task is at hand, and it was asked for.
-    pub(super) fn explain(&self, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
-        let data = |style: Style| {
-            let mut data = mark.data(style, self.reveals);
-            data["key"] =
-                task.filter(|_| self.reveals && mark.grade != Grade::Correct).map(|task| task.key_data(style)).into();
-            data
-        };
-        let teachers = if let Finding::Mistake(_, text, _) = &mark.finding { text.as_slice() } else { &[] };
-        let feedback = [Inline::plain(teachers), self.worded(data(PLAIN))?]
-            .iter()
-            .flat_map(|text| text.split_whitespace())
-            .join(" ");
-        let drawn = || match mark.flaw() {
-            Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
-                budget::separately(DRAWING, || figure(functions, over, point)).0
-            }
-            _ => None,
-        };
-        let mut blocks = Vec::new();
-        if self.typesets {
-            blocks.extend((!teachers.is_empty()).then(|| Block::Paragraph(teachers.into())));
-            blocks.extend(self.templates.blocks(
-                TEMPLATE,
-                data(TYPESET),
-                drawn().map(|figure| ("graphs", figure)).into_iter().collect(),
-            )?);
-        }
-        Ok(Marked { mark, feedback, blocks })
-    }
+    let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
+    let text = examiner.templates.blocks(TEMPLATE, data, Figures::new())?.iter().filter_map(words).join(" ");
+    known().insert(key, text.clone());
+    Ok(text)
 }
 
-impl Paper<'_> {
-    pub fn marked(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Marked> {
-        let (examiner, mark) = (self.examiner, self.mark(position, response, earlier)?);
-        examiner.explain(mark, Some(self.task(position)?))
+/// The key is shown only if the task is at hand, and it was asked for.
+pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
+    let data = |style: Style| {
+        let mut data = mark.data(style, examiner.reveals);
+        data["key"] =
+            task.filter(|_| examiner.reveals && mark.grade != Grade::Correct).map(|task| key_data(task, style)).into();
+        data
+    };
+    let teachers = if let Finding::Mistake(_, text, _) = &mark.finding { text.as_slice() } else { &[] };
+    let feedback = [Inline::plain(teachers), worded(examiner, data(PLAIN))?]
+        .iter()
+        .flat_map(|text| text.split_whitespace())
+        .join(" ");
+    let drawn = || match mark.flaw() {
+        Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
+            budget::separately(DRAWING, || figure(functions, over, point)).0
+        }
+        _ => None,
+    };
+    let mut blocks = Vec::new();
+    if examiner.typesets {
+        blocks.extend((!teachers.is_empty()).then(|| Block::Paragraph(teachers.into())));
+        blocks.extend(examiner.templates.blocks(
+            TEMPLATE,
+            data(TYPESET),
+            drawn().map(|figure| ("graphs", figure)).into_iter().collect(),
+        )?);
+    }
+    Ok(Marked { mark, feedback, blocks })
+}
+
+impl Marked {
+    /// `earlier` holds the student's answer to each question that this one follows.
+    pub fn new(marker: &mut Marker<'_>, position: usize, response: &Response, earlier: &[&Response]) -> Read<Self> {
+        let (examiner, mark) = (marker.paper.examiner, marker.mark(position, response, earlier)?);
+        explain(examiner, mark, Some(marker.task(position)?))
     }
 }

@@ -6,15 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::feedback::Marked;
+use super::feedback::{Marked, explain};
 use super::fields::Read;
-use super::mark::{Doubt, Finding, Grade, Mark};
-use super::paper::{Examiner, Paper};
+use super::mark::{Doubt, Finding, Mark};
+use super::marker::Marker;
+use super::paper::Examiner;
+use super::result::Grade;
 use super::trial::Trial;
 use super::{Assignment, Points};
 use crate::budget::{self, Progress};
 use crate::class::{Class, Loss, Response, Student};
-use crate::diagnostic::{Code, Diagnostic};
 
 /// A student's variant, and a mark for each question.
 #[derive(Clone)]
@@ -62,134 +63,119 @@ impl Gradebook<'_> {
     }
 }
 
-impl<'a> Examiner<'a> {
-    fn job<'s>(&self, student: &'s Student, variant: usize, position: usize) -> Job<'s> {
-        let earlier =
-            self.assignment.questions[position].follows.iter().map(|(_, source)| &student.responses[*source]).collect();
-        Job { variant, position, response: &student.responses[position], earlier }
-    }
+fn job<'s>(examiner: &Examiner<'_>, student: &'s Student, variant: usize, position: usize) -> Job<'s> {
+    let earlier =
+        examiner.assignment.questions[position].follows.iter().map(|(_, source)| &student.responses[*source]).collect();
+    Job { variant, position, response: &student.responses[position], earlier }
+}
 
-    fn mark_all<'s>(
-        &self,
-        jobs: impl Iterator<Item = Job<'s>>,
-        progress: &Progress,
-    ) -> Read<FxHashMap<Job<'s>, Arc<Marked>>> {
-        // In this order a thread computes each key once.
-        let (jobs, next) = (jobs.unique().sorted_by_key(|job| job.variant).collect_vec(), AtomicUsize::new(0));
-        let work = || -> Read<Vec<_>> {
-            let (mut paper, mut done) = (None::<Paper<'_>>, Vec::new());
-            while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let own = paper
-                    .take()
-                    .filter(|paper| paper.variant == job.variant)
-                    .map_or_else(|| self.paper(job.variant), Ok)?;
-                done.push((job.clone(), Arc::new(paper.insert(own).marked(job.position, job.response, &job.earlier)?)));
-                progress(1, jobs.len() as u64);
-            }
-            Ok(done)
-        };
-        // A pool's threads would take up other work in the middle of an answer, on that answer's meter.
-        let others = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(jobs.len() / 8);
-        std::thread::scope(|scope| {
-            let start = |_| {
-                std::thread::Builder::new()
-                    .stack_size(budget::STACK)
-                    .spawn_scoped(scope, || budget::separately(u64::MAX, work).0)
-                    .ok()
+fn mark_all<'s>(
+    examiner: &Examiner<'_>,
+    jobs: impl Iterator<Item = Job<'s>>,
+    progress: &Progress,
+) -> Read<FxHashMap<Job<'s>, Arc<Marked>>> {
+    // In this order a thread computes each key once.
+    let (jobs, next) = (jobs.unique().sorted_by_key(|job| job.variant).collect_vec(), AtomicUsize::new(0));
+    let work = || -> Read<Vec<_>> {
+        let (mut current, mut done) = (None::<Marker<'_>>, Vec::new());
+        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let marker = match &mut current {
+                Some(marker) if marker.paper.variant == job.variant => marker,
+                other => other.insert(Marker::new(examiner, job.variant)?),
             };
-            let threads = (0..others).filter_map(start).collect_vec();
-            let own = work();
-            let joined = threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            [own].into_iter().chain(joined).flatten_ok().collect()
-        })
-    }
+            done.push((job.clone(), Arc::new(Marked::new(marker, job.position, job.response, &job.earlier)?)));
+            progress(1, jobs.len() as u64);
+        }
+        Ok(done)
+    };
+    // A pool's threads would take up other work in the middle of an answer, on that answer's meter.
+    let others = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(jobs.len() / 8);
+    std::thread::scope(|scope| {
+        let start = |_| {
+            std::thread::Builder::new()
+                .stack_size(budget::STACK)
+                .spawn_scoped(scope, || budget::separately(u64::MAX, work).0)
+                .ok()
+        };
+        let threads = (0..others).filter_map(start).collect_vec();
+        let own = work();
+        let joined =
+            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        [own].into_iter().chain(joined).flatten_ok().collect()
+    })
+}
 
-    pub fn variant_of(&self, student: &Student) -> Read<usize> {
-        let variants = &self.assignment.variants;
-        let Some(name) = student.variant.as_ref().filter(|_| variants.count() > 1) else {
-            return Ok(variants.of_student(&student.sheet_id));
-        };
-        variants.named(name).ok_or_else(|| {
-            Diagnostic::new(
-                Code::File,
-                format!("{:?} has the variant {name:?}, and there is no such variant", student.id),
-            )
-            .hint(format!("variants count from 1 to {}", variants.count()))
-        })
-    }
-
-    /// A student may have had another sheet, as when the roster knew them by another id. So those who miss
-    /// half of the varied questions, and do better on another variant without losing any, go to review.
-    fn doubt_variants(&self, book: &mut Gradebook<'_>, trial: &Trial, progress: &Progress) -> Read<()> {
-        let varied = |row: &Row, grades: &[Grade]| {
-            let positions = trial.varies.iter().positions(|varies| *varies);
-            positions.filter(|position| grades.contains(&row.answers[*position].mark.grade)).collect_vec()
-        };
-        let in_doubt = |row: &Row| {
-            let (met, missed) = (varied(row, &[Grade::Correct]), varied(row, &[Grade::Incorrect, Grade::Partial]));
-            if missed.len() >= met.len() { (met, missed) } else { Default::default() }
-        };
-        let (variants, doubts) = (0..self.assignment.variants.count(), book.rows.iter().map(in_doubt).collect_vec());
-        let jobs = book.class.students.iter().zip(&doubts).flat_map(|(student, (met, missed))| {
-            let pairs = variants.clone().cartesian_product(met.iter().chain(missed));
-            pairs.map(|(variant, position)| self.job(student, variant, *position))
-        });
-        let marks = self.mark_all(jobs, progress)?;
-        for ((student, (met, missed)), row) in book.class.students.iter().zip(&doubts).zip(&mut book.rows) {
-            let fits = |variant: &usize| {
-                let there = |position: usize| &marks[&self.job(student, *variant, position)].mark;
-                let gains = |position: &&usize| {
-                    let (here, there) = (&row.answers[**position].mark, there(**position));
-                    matches!(there.finding, Finding::Right | Finding::FollowsThrough(_)) && there.points > here.points
-                };
-                met.iter().all(|position| there(*position).grade == Grade::Correct)
-                    && missed.iter().filter(gains).count() >= missed.len().clamp(1, 2)
+/// A student may have had another sheet, as when the roster knew them by another id. So those who miss
+/// half of the varied questions, and do better on another variant without losing any, go to review.
+fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Trial, progress: &Progress) -> Read<()> {
+    let varied = |row: &Row, grades: &[Grade]| {
+        let positions = trial.varies.iter().positions(|varies| *varies);
+        positions.filter(|position| grades.contains(&row.answers[*position].mark.grade)).collect_vec()
+    };
+    let in_doubt = |row: &Row| {
+        let (met, missed) = (varied(row, &[Grade::Correct]), varied(row, &[Grade::Incorrect, Grade::Partial]));
+        if missed.len() >= met.len() { (met, missed) } else { Default::default() }
+    };
+    let (variants, doubts) = (0..examiner.assignment.variants.count(), book.rows.iter().map(in_doubt).collect_vec());
+    let jobs = book.class.students.iter().zip(&doubts).flat_map(|(student, (met, missed))| {
+        let pairs = variants.clone().cartesian_product(met.iter().chain(missed));
+        pairs.map(|(variant, position)| job(examiner, student, variant, *position))
+    });
+    let marks = mark_all(examiner, jobs, progress)?;
+    for ((student, (met, missed)), row) in book.class.students.iter().zip(&doubts).zip(&mut book.rows) {
+        let fits = |variant: &usize| {
+            let there = |position: usize| &marks[&job(examiner, student, *variant, position)].mark;
+            let gains = |position: &&usize| {
+                let (here, there) = (&row.answers[**position].mark, there(**position));
+                matches!(there.finding, Finding::Right | Finding::FollowsThrough(_)) && there.points > here.points
             };
-            let Some(other) = variants.clone().find(fits) else { continue };
-            for position in missed {
-                let mark = Mark {
-                    readings: row.answers[*position].mark.readings.clone(),
-                    ..Mark::of(Doubt::OtherVariant(other))
-                };
-                row.answers[*position] = Arc::new(self.explain(mark, None)?);
-            }
-        }
-        Ok(())
-    }
-
-    /// Where one cell held all answers and was perhaps cut, the missing ones may have stood after the cut.
-    fn doubt_blanks(&self, row: &mut Row) -> Read<()> {
-        let is_cut =
-            |answer: &Arc<Marked>| matches!(answer.mark.finding, Finding::Open(Doubt::Lost(Loss::AfterLessThan)));
-        if row.answers.iter().any(is_cut) {
-            for answer in row.answers.iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
-                *answer = Arc::new(self.explain(Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
-            }
-        }
-        Ok(())
-    }
-
-    pub fn mark(&self, mut class: Class, trial: &Trial, progress: &Progress) -> Read<Gradebook<'a>> {
-        let variants: Vec<usize> = class.students.iter().map(|student| self.variant_of(student)).try_collect()?;
-        let silent = class.students.iter().filter(|student| student.variant.is_none()).map(|student| &student.id);
-        if self.assignment.variants.count() > 1 && (1..class.students.len()).contains(&silent.clone().count()) {
-            class.notes.push(format!("no variant is given, so the id decides it: {}", silent.format(", ")));
-        }
-        let jobs = |(student, variant)| {
-            (0..self.assignment.questions.len()).map(move |position| self.job(student, variant, position))
+            met.iter().all(|position| there(*position).grade == Grade::Correct)
+                && missed.iter().filter(gains).count() >= missed.len().clamp(1, 2)
         };
-        let students = || class.students.iter().zip(variants.iter().copied());
-        let marks = self.mark_all(students().flat_map(jobs), progress)?;
-        let rows = students()
-            .map(|own| Row { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
-            .collect();
-        drop(marks);
-        let mut book = Gradebook { assignment: self.assignment, class, rows, bases: trial.bases.clone() };
-        if self.losses.contains(&Loss::LaterAnswers) {
-            book.rows.iter_mut().try_for_each(|row| self.doubt_blanks(row))?;
+        let Some(other) = variants.clone().find(fits) else { continue };
+        for position in missed {
+            let mark =
+                Mark { readings: row.answers[*position].mark.readings.clone(), ..Mark::of(Doubt::OtherVariant(other)) };
+            row.answers[*position] = Arc::new(explain(examiner, mark, None)?);
         }
-        self.doubt_variants(&mut book, trial, progress).map(|()| book)
     }
+    Ok(())
+}
+
+/// Where one cell held all answers and was perhaps cut, the missing ones may have stood after the cut.
+fn doubt_blanks(examiner: &Examiner<'_>, row: &mut Row) -> Read<()> {
+    let is_cut = |answer: &Arc<Marked>| matches!(answer.mark.finding, Finding::Open(Doubt::Lost(Loss::AfterLessThan)));
+    if row.answers.iter().any(is_cut) {
+        for answer in row.answers.iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
+            *answer = Arc::new(explain(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
+        }
+    }
+    Ok(())
+}
+
+pub fn mark_class<'a>(
+    examiner: &Examiner<'a>,
+    mut class: Class,
+    trial: &Trial,
+    progress: &Progress,
+) -> Read<Gradebook<'a>> {
+    let variants: Vec<usize> = class.students.iter().map(|student| examiner.variant_of(student)).try_collect()?;
+    let silent = class.students.iter().filter(|student| student.variant.is_none()).map(|student| &student.id);
+    if examiner.assignment.variants.count() > 1 && (1..class.students.len()).contains(&silent.clone().count()) {
+        class.notes.push(format!("no variant is given, so the id decides it: {}", silent.format(", ")));
+    }
+    let jobs = |(student, variant)| {
+        (0..examiner.assignment.questions.len()).map(move |position| job(examiner, student, variant, position))
+    };
+    let students = || class.students.iter().zip(variants.iter().copied());
+    let marks = mark_all(examiner, students().flat_map(jobs), progress)?;
+    let rows = students()
+        .map(|own| Row { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
+        .collect();
+    drop(marks);
+    let mut book = Gradebook { assignment: examiner.assignment, class, rows, bases: trial.bases.clone() };
+    if examiner.losses.contains(&Loss::LaterAnswers) {
+        book.rows.iter_mut().try_for_each(|row| doubt_blanks(examiner, row))?;
+    }
+    doubt_variants(examiner, &mut book, trial, progress).map(|()| book)
 }

@@ -8,8 +8,9 @@ use serde_json::{Value as Json, json};
 use super::Points;
 use super::feedback::Marked;
 use super::gradebook::{Gradebook, Row};
-use super::mark::{Doubt, Finding, Grade};
+use super::mark::{Doubt, Finding};
 use super::question::Question;
+use super::result::Grade;
 use crate::document::abridged;
 
 /// When students see their marks, in Gradescope's own words. The first is the default.

@@ -1,10 +1,7 @@
-//! Whether an answer is written as a network within a question's limits.
+//! The limits that a question puts on a network.
 
 use super::fields::{Field, Read};
-use super::mark::{Doubt, Finding, Flaw};
-use crate::expr::{Expr, Function, Node, Symbol};
-use crate::network::{self, Shape};
-use crate::number::Integer;
+use crate::expr::Function;
 
 const ACTIVATIONS: [(&str, Function); 6] = [
     ("relu", Function::Relu),
@@ -49,41 +46,5 @@ impl Limits {
 
     pub fn unit(&self) -> Function {
         self.activation.unwrap_or(Function::Relu)
-    }
-
-    /// What goes into the unit on the output.
-    fn before_output(&self, answer: &Expr) -> Result<Expr, Finding> {
-        match (self.output, answer.node()) {
-            (None, _) => Ok(answer.clone()),
-            (unit, Node::Apply(_, input)) if network::activation(answer) == unit => Ok(input.clone()),
-            (unit, Node::Max(a, b) | Node::Compare(_, a, b)) if network::activation(answer) == unit => Ok(a - b),
-            _ if answer.is_constant() => Err(Flaw::NoHiddenLayer.into()),
-            _ => Err(Doubt::Undecided("it does not end in the unit that the question puts on the output").into()),
-        }
-    }
-
-    /// Other symbols than the inputs are weights. `widths` is those of the matrices, if the answer had any.
-    pub fn check(&self, answer: &Expr, widths: &[Integer], inputs: &[Symbol]) -> Result<(), Finding> {
-        let answer = &self.before_output(answer)?;
-        let is_foreign =
-            |part: &Expr| part.uses_any(inputs) && network::activation(part).is_some_and(|own| own != self.unit());
-        let shape = Shape::of_formula(answer, inputs)
-            .and_then(|shape| answer.parts().into_iter().find(is_foreign).map_or(Ok(shape), Err))
-            .map_err(|part| match self.unit() {
-                unit if unit.is_switch() => Finding::from(Flaw::NotUnit(part, unit)),
-                // A smooth unit may have been written out, as 1/(1 + exp(-x)).
-                _ => Doubt::Undecided("a part of it may be a unit that is written out").into(),
-            })?;
-        let shape = if widths.is_empty() { shape } else { Shape { widths: widths.into(), ..shape } };
-        let sizes = [shape.widths.len().into(), shape.neurons(), shape.width()];
-        let excess = Self::SIZES.into_iter().zip(sizes).zip(self.most).find_map(|((size, found), most)| {
-            most.filter(|most| found > *most).map(|most| Flaw::TooLarge { size, found: found.to_string(), most })
-        });
-        let flaw = match shape.widths.len() {
-            0 => Some(Flaw::NoHiddenLayer),
-            _ if shape.skips => Some(Flaw::Skip),
-            _ => excess,
-        };
-        flaw.map_or(Ok(()), |flaw| Err(flaw.into()))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::Points;
+use super::points::Points;
 use super::reading::Reading;
+use super::result::Grade;
 use crate::algebra::Stop;
 use crate::analysis::Value;
 use crate::class::Loss;
@@ -12,15 +13,6 @@ use crate::expr::{Binding, Expr, Function, Point};
 use crate::notation::Term;
 use crate::number::Signs;
 use crate::proof::{Sides, Step};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Grade {
-    Correct,
-    Partial,
-    Incorrect,
-    Blank,
-    Review,
-}
 
 #[derive(Clone, Debug)]
 pub struct Mark {
@@ -139,20 +131,6 @@ pub enum Doubt {
 
 /// Right, or why not.
 pub type Outcome = Result<(), Finding>;
-
-impl Grade {
-    pub const NAMES: [(&'static str, Self); 5] = [
-        ("correct", Self::Correct),
-        ("partial", Self::Partial),
-        ("incorrect", Self::Incorrect),
-        ("blank", Self::Blank),
-        ("review", Self::Review),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
-    }
-}
 
 impl From<Flaw> for Finding {
     fn from(flaw: Flaw) -> Self {

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::limits::Limits;
-use super::meanings::has_loose_sign;
 use super::reading::Reading;
-use super::typed::unlabelled;
+use super::typed::{has_loose_sign, unlabelled};
 use crate::diagnostic::Source;
 use crate::expr::{Expr, Symbol};
 use crate::network::{Activation, Network};

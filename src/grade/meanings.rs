@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::key::Key;
-use super::typed::is_sign;
+use super::task::Key;
+use super::typed::{ends_operand, has_loose_sign, is_sign};
 use crate::expr::{Function, Node, Symbol};
 use crate::notation::{Shape, Term};
 use crate::number::Rational;
@@ -44,15 +44,6 @@ impl Context {
 
 fn is_digit(sign: char) -> bool {
     sign.is_ascii_digit()
-}
-
-pub fn ends_operand(sign: char) -> bool {
-    sign.is_alphanumeric() || ")]}".contains(sign)
-}
-
-/// Whether a sign stands as it would between two entries, as in `1 -2`.
-pub fn has_loose_sign(text: &str) -> bool {
-    text.chars().tuple_windows().any(|(gap, sign, next)| gap.is_whitespace() && is_sign(sign) && !next.is_whitespace())
 }
 
 /// Whether nothing but a space stands between two operands.

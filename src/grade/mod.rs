@@ -4,6 +4,7 @@
 //! decided goes to a person, and has no points until then.
 
 mod assignment;
+mod award;
 mod basis;
 mod chain;
 mod check;
@@ -14,21 +15,24 @@ mod edits;
 mod exports;
 mod feedback;
 mod fields;
-mod following;
 mod gradebook;
 mod gradescope;
+mod judge;
 mod key;
 mod limits;
 mod mark;
-mod marking;
+mod marker;
 mod matrices;
 mod meanings;
 mod originals;
 mod pages;
 mod paper;
 mod points;
+mod prepare;
 mod question;
+mod reader;
 mod reading;
+mod result;
 mod rivals;
 mod sheet;
 mod steps;
@@ -36,6 +40,7 @@ mod task;
 mod theorem;
 mod trial;
 mod typed;
+mod units;
 mod variants;
 
 #[cfg(test)]
@@ -43,9 +48,11 @@ mod tests;
 
 pub use assignment::Assignment;
 pub use decisions::Decision;
-pub use feedback::{PLAIN, TYPESET};
-pub use gradebook::Gradebook;
-pub use mark::Grade;
+pub use feedback::{Marked, PLAIN, TYPESET};
+pub use gradebook::{Gradebook, mark_class};
+pub use marker::Marker;
 pub use paper::Examiner;
 pub use points::Points;
+pub use result::Grade;
 pub use sheet::Sheet;
+pub use trial::Trial;

@@ -4,11 +4,10 @@ use itertools::Itertools;
 
 use super::edits::{Edit, edited, replacing, variations};
 use super::mark::{Doubt, Finding, Flaw, Mark};
-use super::meanings::ends_operand;
 use super::question::Kind;
 use super::rivals::{Convention, MOST_VARIATIONS, Rival};
 use super::task::Task;
-use super::typed::{self, is_sign};
+use super::typed::{self, ends_operand, is_sign};
 use crate::class::Loss;
 use crate::expr::{Expr, Function, Node};
 use crate::notation::GREEK;
@@ -105,120 +104,114 @@ fn joined_entries(text: &str) -> Vec<Edit> {
     places.map(|(at, _)| Edit { range: at..at, with: "\n".into() }).collect()
 }
 
-impl Task<'_> {
-    /// Whether a right answer may well have other exponents than plain numbers.
-    fn expects_powers(&self) -> bool {
-        let is_power = |part: &Expr| matches!(part.node(), Node::Power(..) | Node::Apply(Function::Exp, _));
-        let mut keys = self.check.key.iter().chain(&self.start);
-        !self.question.inputs.is_empty() && self.check.network.is_none()
-            || keys.any(|key| key.value.parts().iter().any(is_power))
-    }
+/// Whether a right answer may well have other exponents than plain numbers.
+fn expects_powers(task: &Task<'_>) -> bool {
+    let is_power = |part: &Expr| matches!(part.node(), Node::Power(..) | Node::Apply(Function::Exp, _));
+    let mut keys = task.check.key.iter().chain(&task.start);
+    !task.question.inputs.is_empty() && task.check.network.is_none()
+        || keys.any(|key| key.value.parts().iter().any(is_power))
+}
 
-    fn with_superscripts(&self, text: &str) -> Vec<String> {
-        let mut edits = superscripts(text);
-        let is_numeric = |edit: &Edit| {
-            let mut exponent = text[edit.range.clone()].trim_start_matches(is_sign).chars();
-            exponent.all(|sign| sign.is_ascii_digit() || "/.".contains(sign))
-        };
-        if !self.expects_powers() {
-            edits.retain(is_numeric);
+fn with_superscripts(task: &Task<'_>, text: &str) -> Vec<String> {
+    let mut edits = superscripts(text);
+    let is_numeric = |edit: &Edit| {
+        let mut exponent = text[edit.range.clone()].trim_start_matches(is_sign).chars();
+        exponent.all(|sign| sign.is_ascii_digit() || "/.".contains(sign))
+    };
+    if !expects_powers(task) {
+        edits.retain(is_numeric);
+    }
+    // A digit after a letter or a bracket is most likely raised, however many there are.
+    let is_likely = |edit: &&Edit| {
+        let (before, own) = (&text[..edit.range.start], &text[edit.range.clone()]);
+        own.len() == 1 && is_numeric(edit) && !before.ends_with(|sign: char| sign.is_ascii_digit())
+    };
+    let likely = edited(text, edits.iter().filter(is_likely)).filter(|likely| likely != text);
+    likely.into_iter().chain(variations(text, &edits)).take(MOST_VARIATIONS).collect()
+}
+
+fn with_symbols(text: &str) -> Vec<String> {
+    let letters = BEST_FITS.iter().flat_map(|(fit, symbol)| replacing(text, fit, symbol));
+    let stands_alone = |edit: &Edit| {
+        !is_inside_name(text, edit.range.start)
+            && !is_inside_name(text, edit.range.end)
+            && !text[..edit.range.start].ends_with(['<', '>'])
+    };
+    // It has ¹, ² and ³, and no other superscripts.
+    let is_lacking = |edit: &Edit| ["4", "5", "6", "7", "8", "9", "n"].contains(&&text[edit.range.clone()]);
+    let edits = letters.filter(stands_alone).chain(superscripts(text).into_iter().filter(is_lacking)).collect_vec();
+    variations(text, &edits).take(MOST_VARIATIONS).collect()
+}
+
+fn with_line_breaks(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<String> {
+    let edits = match mark.flaw() {
+        _ if task.start.is_some() => joined_sides(text),
+        Some(Flaw::Length { .. }) => joined_entries(text),
+        _ => Vec::new(),
+    };
+    variations(text, &edits).take(MOST_VARIATIONS).collect()
+}
+
+/// The text with what may have followed it: the end of a chain, or the rest of a choice.
+fn continued(task: &Task<'_>, text: &str, loss: Loss) -> Vec<String> {
+    let is_cut = |rest: &String| loss == Loss::AfterLessThan || rest[1..].starts_with(char::is_alphabetic);
+    let rests = match (&task.question.kind, &task.start) {
+        (Kind::Choice(choices), _) if !text.is_empty() => {
+            let rests = choices.iter().filter_map(|choice| choice.text.split_once('<'));
+            let is_own = |(start, _): &(&str, &str)| typed::unframed(start) == text;
+            rests.filter(is_own).map(|(_, rest)| format!("<{rest}")).collect()
         }
-        // A digit after a letter or a bracket is most likely raised, however many there are.
-        let is_likely = |edit: &&Edit| {
-            let (before, own) = (&text[..edit.range.start], &text[edit.range.clone()]);
-            own.len() == 1 && is_numeric(edit) && !before.ends_with(|sign: char| sign.is_ascii_digit())
-        };
-        let likely = edited(text, edits.iter().filter(is_likely)).filter(|likely| likely != text);
-        likely.into_iter().chain(variations(text, &edits)).take(MOST_VARIATIONS).collect()
-    }
-
-    fn with_symbols(text: &str) -> Vec<String> {
-        let letters = BEST_FITS.iter().flat_map(|(fit, symbol)| replacing(text, fit, symbol));
-        let stands_alone = |edit: &Edit| {
-            !is_inside_name(text, edit.range.start)
-                && !is_inside_name(text, edit.range.end)
-                && !text[..edit.range.start].ends_with(['<', '>'])
-        };
-        // It has ¹, ² and ³, and no other superscripts.
-        let is_lacking = |edit: &Edit| ["4", "5", "6", "7", "8", "9", "n"].contains(&&text[edit.range.clone()]);
-        let edits = letters.filter(stands_alone).chain(superscripts(text).into_iter().filter(is_lacking)).collect_vec();
-        variations(text, &edits).take(MOST_VARIATIONS).collect()
-    }
-
-    fn with_line_breaks(&self, text: &str, mark: &Mark) -> Vec<String> {
-        let edits = match mark.flaw() {
-            _ if self.start.is_some() => joined_sides(text),
-            Some(Flaw::Length { .. }) => joined_entries(text),
-            _ => Vec::new(),
-        };
-        variations(text, &edits).take(MOST_VARIATIONS).collect()
-    }
-
-    /// The text with what may have followed it: the end of a chain, or the rest of a choice.
-    fn continued(&self, text: &str, loss: Loss) -> Vec<String> {
-        let is_cut = |rest: &String| loss == Loss::AfterLessThan || rest[1..].starts_with(char::is_alphabetic);
-        let rests = match (&self.question.kind, &self.start) {
-            (Kind::Choice(choices), _) if !text.is_empty() => {
-                let rests = choices.iter().filter_map(|choice| choice.text.split_once('<'));
-                let is_own = |(start, _): &(&str, &str)| typed::unframed(start) == text;
-                rests.filter(is_own).map(|(_, rest)| format!("<{rest}")).collect()
-            }
-            (_, Some(start)) => {
-                // A step with a symbol in it may start with that.
-                let symbol = self.symbols.first().map_or(String::new(), |symbol| format!("{symbol}*0 + "));
-                let ends = [&self.check.key[0], start].map(|end| end.value.to_string());
-                let signs = ["<".to_string(), "<=".into(), format!("<{symbol}")];
-                signs.iter().unique().cartesian_product(&ends).map(|(sign, end)| format!("{sign}{end}")).collect()
-            }
-            _ => Vec::new(),
-        };
-        rests.into_iter().filter(is_cut).map(|rest| format!("{text}{rest}")).collect()
-    }
-
-    fn before_rounding(text: &str) -> Vec<(String, Convention)> {
-        let Some((value, slack)) = rounded(text) else { return Vec::new() };
-        let [lower, upper] = [value.clone() - &slack, value.clone() + &slack];
-        let simplest = simplest_between(&Extended::from(lower.clone()), &Extended::from(upper.clone()));
-        // A key may lie anywhere between the ends, and a condition is met at an end or by a fraction.
-        let near = (value.to_string(), Convention::Rounded(slack.into()));
-        [simplest, lower, upper]
-            .map(|number| (number.to_string(), Convention::Usual))
-            .into_iter()
-            .chain([near])
-            .collect()
-    }
-
-    /// The texts that a loss could have turned into this one.
-    pub fn originals(&self, text: &str, mark: &Mark, loss: Loss) -> Vec<Rival> {
-        let text = &typed::unframed(text);
-        let rival = |(text, convention)| Rival { text, convention, doubt: Doubt::Lost(loss) };
-        let texts = match loss {
-            Loss::Digits => return Self::before_rounding(text).into_iter().map(rival).collect(),
-            Loss::PercentSigns => Vec::from_iter(Decimal::parse(text).map(|_| format!("100*({text})"))),
-            Loss::Symbols => Self::with_symbols(text),
-            Loss::Superscripts => self.with_superscripts(text),
-            Loss::LineBreaks => self.with_line_breaks(text, mark),
-            Loss::AfterLessThan | Loss::AfterLessThanLetter => self.continued(text, loss),
-            Loss::LaterAnswers => Vec::new(),
-        };
-        texts.into_iter().map(|text| rival((text, Convention::Usual))).collect()
-    }
-
-    /// Whether a loss may have spoilt the text in more ways than [`Self::originals`] lists.
-    pub fn shows_signs_of(&self, text: &str, mark: &Mark, loss: Loss) -> bool {
-        match loss {
-            Loss::AfterLessThan | Loss::AfterLessThanLetter => {
-                // What lies between a `<` and a later `>=` goes, and the `=` stays.
-                let is_left_over = |(at, sign, depth): (usize, char, i32)| {
-                    sign == '=' && depth > 0 && !text[..at].ends_with(['<', '>', '!', ' '])
-                };
-                let is_unreadable = matches!(mark.finding, Finding::Open(Doubt::Unreadable(_)));
-                is_unreadable && !is_balanced(text) || self.length == 1 && depths(text).any(is_left_over)
-            }
-            Loss::Superscripts => {
-                self.expects_powers() && !text.contains('^') && self.with_superscripts(text).len() == MOST_VARIATIONS
-            }
-            _ => false,
+        (_, Some(start)) => {
+            // A step with a symbol in it may start with that.
+            let symbol = task.symbols.first().map_or(String::new(), |symbol| format!("{symbol}*0 + "));
+            let ends = [&task.check.key[0], start].map(|end| end.value.to_string());
+            let signs = ["<".to_string(), "<=".into(), format!("<{symbol}")];
+            signs.iter().unique().cartesian_product(&ends).map(|(sign, end)| format!("{sign}{end}")).collect()
         }
+        _ => Vec::new(),
+    };
+    rests.into_iter().filter(is_cut).map(|rest| format!("{text}{rest}")).collect()
+}
+
+fn before_rounding(text: &str) -> Vec<(String, Convention)> {
+    let Some((value, slack)) = rounded(text) else { return Vec::new() };
+    let [lower, upper] = [value.clone() - &slack, value.clone() + &slack];
+    let simplest = simplest_between(&Extended::from(lower.clone()), &Extended::from(upper.clone()));
+    // A key may lie anywhere between the ends, and a condition is met at an end or by a fraction.
+    let near = (value.to_string(), Convention::Rounded(slack.into()));
+    [simplest, lower, upper].map(|number| (number.to_string(), Convention::Usual)).into_iter().chain([near]).collect()
+}
+
+/// The texts that a loss could have turned into this one.
+pub fn before(task: &Task<'_>, text: &str, mark: &Mark, loss: Loss) -> Vec<Rival> {
+    let text = &typed::unframed(text);
+    let rival = |(text, convention)| Rival { text, convention, doubt: Doubt::Lost(loss) };
+    let texts = match loss {
+        Loss::Digits => return before_rounding(text).into_iter().map(rival).collect(),
+        Loss::PercentSigns => Vec::from_iter(Decimal::parse(text).map(|_| format!("100*({text})"))),
+        Loss::Symbols => with_symbols(text),
+        Loss::Superscripts => with_superscripts(task, text),
+        Loss::LineBreaks => with_line_breaks(task, text, mark),
+        Loss::AfterLessThan | Loss::AfterLessThanLetter => continued(task, text, loss),
+        Loss::LaterAnswers => Vec::new(),
+    };
+    texts.into_iter().map(|text| rival((text, Convention::Usual))).collect()
+}
+
+/// Whether a loss may have spoilt the text in more ways than [`before`] lists.
+pub fn shows_signs_of(task: &Task<'_>, text: &str, mark: &Mark, loss: Loss) -> bool {
+    match loss {
+        Loss::AfterLessThan | Loss::AfterLessThanLetter => {
+            // What lies between a `<` and a later `>=` goes, and the `=` stays.
+            let is_left_over = |(at, sign, depth): (usize, char, i32)| {
+                sign == '=' && depth > 0 && !text[..at].ends_with(['<', '>', '!', ' '])
+            };
+            let is_unreadable = matches!(mark.finding, Finding::Open(Doubt::Unreadable(_)));
+            is_unreadable && !is_balanced(text) || task.length == 1 && depths(text).any(is_left_over)
+        }
+        Loss::Superscripts => {
+            expects_powers(task) && !text.contains('^') && with_superscripts(task, text).len() == MOST_VARIATIONS
+        }
+        _ => false,
     }
 }

@@ -7,11 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::Assignment;
 use super::fields::{Read, refuse};
-use super::task::Task;
 use crate::budget::{self, Effort};
-use crate::class::Loss;
+use crate::class::{Loss, Student};
 use crate::construction::Failure;
-use crate::diagnostic::{Code, Excerpt};
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
 use crate::document::Templates;
 use crate::handout::Setting;
 use crate::notation::Term;
@@ -44,7 +43,6 @@ pub struct Paper<'a> {
     pub script: Script<'a>,
     /// The names that students may use.
     pub given: Vec<String>,
-    tasks: Vec<Option<Task<'a>>>,
 }
 
 fn define(script: &mut Script<'_>, text: Option<&Excerpt>) -> Read<Vec<String>> {
@@ -81,8 +79,22 @@ impl<'a> Examiner<'a> {
         Setting { effort: &self.effort, ..self.setting }
     }
 
+    pub fn variant_of(&self, student: &Student) -> Read<usize> {
+        let variants = &self.assignment.variants;
+        let Some(name) = student.variant.as_ref().filter(|_| variants.count() > 1) else {
+            return Ok(variants.of_student(&student.sheet_id));
+        };
+        variants.named(name).ok_or_else(|| {
+            Diagnostic::new(
+                Code::File,
+                format!("{:?} has the variant {name:?}, and there is no such variant", student.id),
+            )
+            .hint(format!("variants count from 1 to {}", variants.count()))
+        })
+    }
+
     pub fn paper(&self, variant: usize) -> Read<Paper<'_>> {
-        let Assignment { source, definitions, given, variants, questions, .. } = self.assignment;
+        let Assignment { source, definitions, given, variants, .. } = self.assignment;
         let mut varied = Script::new(source, &self.effort, self.setting.loader);
         variants
             .names
@@ -100,19 +112,11 @@ impl<'a> Examiner<'a> {
         let (script, given) = in_order(true).or_else(|first| {
             in_order(false).map_err(|second| if second.code == Code::UnknownName { first } else { second })
         })?;
-        Ok(Paper { examiner: self, variant, script, given, tasks: questions.iter().map(|_| None).collect() })
+        Ok(Paper { examiner: self, variant, script, given })
     }
 }
 
-impl<'a> Paper<'a> {
-    pub fn task(&mut self, position: usize) -> Read<&mut Task<'a>> {
-        if self.tasks[position].is_none() {
-            self.tasks[position] =
-                Some(Task::new(self, self.script.clone(), &self.examiner.assignment.questions[position])?);
-        }
-        Ok(self.tasks[position].as_mut().expect("it was just set"))
-    }
-
+impl Paper<'_> {
     /// Reads the network files that the definitions name, so that a missing one is found before any marking.
     pub fn load_networks(&self) -> Read<()> {
         let (mut script, scope) = (self.script.clone(), self.script.top());

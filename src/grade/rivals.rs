@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::award;
 use super::edits::{replacing, variations};
-use super::key::Key;
 use super::mark::{Doubt, Finding, Flaw, Mark};
+use super::task::Key;
 use super::task::Task;
 use super::typed;
 use crate::expr::{Expr, Function, Symbol};
@@ -66,124 +67,121 @@ impl Rival {
     }
 }
 
-impl Task<'_> {
-    /// Only a question about a network says which unit σ is.
-    fn with_other_sigma(&self, text: &str) -> Option<Rival> {
-        if self.check.network.is_some() || !["σ", "𝜎", "sigma"].iter().any(|name| text.contains(name)) {
-            return None;
-        }
-        Some(match self.vocabulary.sigma? {
-            Function::Relu => Rival::meant(text, Convention::Sigma(Function::Sigmoid), "its σ may be the sigmoid"),
-            _ => Rival::meant(text, Convention::Sigma(Function::Relu), "its σ may be the ReLU"),
-        })
+/// Only a question about a network says which unit σ is.
+fn with_other_sigma(task: &Task<'_>, text: &str) -> Option<Rival> {
+    if task.check.network.is_some() || !["σ", "𝜎", "sigma"].iter().any(|name| text.contains(name)) {
+        return None;
     }
+    Some(match task.vocabulary.sigma? {
+        Function::Relu => Rival::meant(text, Convention::Sigma(Function::Sigmoid), "its σ may be the sigmoid"),
+        _ => Rival::meant(text, Convention::Sigma(Function::Relu), "its σ may be the ReLU"),
+    })
+}
 
-    /// Matrices do not show whether a unit follows the last one, and for threshold networks books differ.
-    fn with_other_output(&self, text: &str, mark: &Mark) -> Vec<Rival> {
-        const MEANING: &str = "it may assume another unit on the output than the question does";
-        let Some(limits) = &self.check.network else { return Vec::new() };
-        let is_matrices = mark.readings.iter().any(|reading| !reading.widths.is_empty());
-        let last_unit = mark.readings.first().and_then(|reading| network::activation(reading.values.first()?));
-        let outputs = if is_matrices {
-            vec![None, Some(Function::Step), Some(limits.unit())]
-        } else {
-            vec![None, last_unit.filter(|unit| *unit == Function::Step)]
-        };
-        let others = outputs.into_iter().dedup().filter(|output| *output != limits.output);
-        let mut rivals = others.map(|output| Rival::meant(text, Convention::Output(output), MEANING)).collect_vec();
-        if let Some(unit) = limits.output.filter(|_| !is_matrices) {
-            let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
-            rivals.push(Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output"));
-        }
-        rivals
+/// Matrices do not show whether a unit follows the last one, and for threshold networks books differ.
+fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    const MEANING: &str = "it may assume another unit on the output than the question does";
+    let Some(limits) = &task.check.network else { return Vec::new() };
+    let is_matrices = mark.readings.iter().any(|reading| !reading.widths.is_empty());
+    let last_unit = mark.readings.first().and_then(|reading| network::activation(reading.values.first()?));
+    let outputs = if is_matrices {
+        vec![None, Some(Function::Step), Some(limits.unit())]
+    } else {
+        vec![None, last_unit.filter(|unit| *unit == Function::Step)]
+    };
+    let others = outputs.into_iter().dedup().filter(|output| *output != limits.output);
+    let mut rivals = others.map(|output| Rival::meant(text, Convention::Output(output), MEANING)).collect_vec();
+    if let Some(unit) = limits.output.filter(|_| !is_matrices) {
+        let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
+        rivals.push(Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output"));
     }
+    rivals
+}
 
-    fn with_other_functions(&self, text: &str, mark: &Mark) -> Vec<Rival> {
-        let names = mark.readings.iter().flat_map(|reading| &reading.terms).flat_map(|term| term.names()).collect_vec();
-        let is_number = mark.readings.iter().flat_map(|reading| &reading.values).all(Expr::is_constant);
-        let mut conventions = vec![(other_branches(), "books differ on the branch of its inverse function")];
-        if is_number {
-            conventions.push((in_degrees(), "its angles may be in degrees"));
-        }
-        let rival = |(mut functions, meaning): (Vec<(&'static str, Expr)>, _)| {
-            functions.retain(|(name, _)| names.contains(name) && !self.script.vocabulary.defines(name));
-            (!functions.is_empty()).then(|| Rival::meant(text, Convention::Functions(functions), meaning))
-        };
-        conventions.into_iter().filter_map(rival).collect()
+fn with_other_functions(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    let names = mark.readings.iter().flat_map(|reading| &reading.terms).flat_map(|term| term.names()).collect_vec();
+    let is_number = mark.readings.iter().flat_map(|reading| &reading.values).all(Expr::is_constant);
+    let mut conventions = vec![(other_branches(), "books differ on the branch of its inverse function")];
+    if is_number {
+        conventions.push((in_degrees(), "its angles may be in degrees"));
     }
+    let rival = |(mut functions, meaning): (Vec<(&'static str, Expr)>, _)| {
+        functions.retain(|(name, _)| names.contains(name) && !task.script.vocabulary.defines(name));
+        (!functions.is_empty()).then(|| Rival::meant(text, Convention::Functions(functions), meaning))
+    };
+    conventions.into_iter().filter_map(rival).collect()
+}
 
-    /// `Di` is read as a product, and may be the question's `D_i`.
-    fn with_subscripts(&self, text: &str) -> Vec<Rival> {
-        let mut edits = Vec::new();
-        for name in self.symbols.iter().map(ToString::to_string).filter(|name| name.contains('_')) {
-            for gap in ["", " "] {
-                edits.extend(replacing(text, &name.replace('_', gap), &format!(" {name} ")));
+/// `Di` is read as a product, and may be the question's `D_i`.
+fn with_subscripts(task: &Task<'_>, text: &str) -> Vec<Rival> {
+    let mut edits = Vec::new();
+    for name in task.symbols.iter().map(ToString::to_string).filter(|name| name.contains('_')) {
+        for gap in ["", " "] {
+            edits.extend(replacing(text, &name.replace('_', gap), &format!(" {name} ")));
+        }
+    }
+    let rival = |text| Rival::meant(text, Convention::Usual, "a letter in it may be a subscript");
+    variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
+}
+
+/// `20 × 5` is read as a product, and may be the shape of a matrix.
+fn as_shape(text: &str, mark: &Mark) -> Vec<Rival> {
+    if !matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) {
+        return Vec::new();
+    }
+    let signs = ["×", r"\times", "*", "·", r"\cdot", "x", "X"];
+    let edits = signs.into_iter().flat_map(|sign| replacing(text, sign, ", ")).collect_vec();
+    let rival = |text| Rival::meant(text, Convention::Usual, "its product may be a shape, with an entry for each side");
+    variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
+}
+
+/// What else the student may have meant by this text.
+pub fn conventional(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    let text = &typed::unframed(text);
+    let kinds = [
+        Vec::from_iter(with_other_sigma(task, text)),
+        with_other_output(task, text, mark),
+        with_other_functions(task, text, mark),
+        with_subscripts(task, text),
+        as_shape(text, mark),
+    ];
+    kinds.into_iter().flatten().collect()
+}
+
+fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
+    let (sigma, check) = (task.vocabulary.sigma, Rc::clone(&task.check));
+    match &rival.convention {
+        Convention::Usual => {}
+        Convention::Sigma(unit) => task.vocabulary.sigma = Some(*unit),
+        Convention::Output(output) => {
+            if let Some(limits) = &mut Rc::make_mut(&mut task.check).network {
+                limits.output = *output;
             }
         }
-        let rival = |text| Rival::meant(text, Convention::Usual, "a letter in it may be a subscript");
-        variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
-    }
-
-    /// `20 × 5` is read as a product, and may be the shape of a matrix.
-    fn as_shape(&self, text: &str, mark: &Mark) -> Vec<Rival> {
-        if !matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) {
-            return Vec::new();
-        }
-        let signs = ["×", r"\times", "*", "·", r"\cdot", "x", "X"];
-        let edits = signs.into_iter().flat_map(|sign| replacing(text, sign, ", ")).collect_vec();
-        let rival =
-            |text| Rival::meant(text, Convention::Usual, "its product may be a shape, with an entry for each side");
-        variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
-    }
-
-    /// What else the student may have meant by this text.
-    pub fn meanings(&self, text: &str, mark: &Mark) -> Vec<Rival> {
-        let text = &typed::unframed(text);
-        let kinds = [
-            Vec::from_iter(self.with_other_sigma(text)),
-            self.with_other_output(text, mark),
-            self.with_other_functions(text, mark),
-            self.with_subscripts(text),
-            self.as_shape(text, mark),
-        ];
-        kinds.into_iter().flatten().collect()
-    }
-
-    fn mark_rival(&mut self, rival: &Rival) -> Mark {
-        let (sigma, check) = (self.vocabulary.sigma, Rc::clone(&self.check));
-        match &rival.convention {
-            Convention::Usual => {}
-            Convention::Sigma(unit) => self.vocabulary.sigma = Some(*unit),
-            Convention::Output(output) => {
-                if let Some(limits) = &mut Rc::make_mut(&mut self.check).network {
-                    limits.output = *output;
-                }
-            }
-            Convention::Functions(functions) => {
-                for (name, formula) in functions {
-                    self.script.bind(name, Some((vec![argument()], formula.clone())));
-                }
-            }
-            Convention::Rounded(slack) => {
-                let value = check.tolerance.as_ref().map_or(slack.clone(), |tolerance| &tolerance.value + slack);
-                Rc::make_mut(&mut self.check).tolerance = Some(Key { term: value.term(), value });
+        Convention::Functions(functions) => {
+            for (name, formula) in functions {
+                task.script.bind(name, Some((vec![argument()], formula.clone())));
             }
         }
-        let mark = self.mark_as_read(&rival.text);
-        if let Convention::Functions(functions) = &rival.convention {
-            functions.iter().for_each(|(name, _)| self.script.bind(name, None));
+        Convention::Rounded(slack) => {
+            let value = check.tolerance.as_ref().map_or(slack.clone(), |tolerance| &tolerance.value + slack);
+            Rc::make_mut(&mut task.check).tolerance = Some(Key { term: value.term(), value });
         }
-        (self.vocabulary.sigma, self.check) = (sigma, check);
-        mark
     }
+    let mark = award::mark_as_read(task, &rival.text);
+    if let Convention::Functions(functions) = &rival.convention {
+        functions.iter().for_each(|(name, _)| task.script.bind(name, None));
+    }
+    (task.vocabulary.sigma, task.check) = (sigma, check);
+    mark
+}
 
-    /// Whether a rival earns more than the mark, or can be read and is not shown to earn no more.
-    pub fn is_better(&mut self, rival: &Rival, mark: &Mark) -> bool {
-        let other = self.mark_rival(rival);
-        match other.finding {
-            Finding::Open(Doubt::Unreadable(_) | Doubt::Stray(_) | Doubt::Forbidden(_)) => false,
-            Finding::Open(_) => true,
-            _ => other.points > Some(mark.points.unwrap_or_default()),
-        }
+/// Whether a rival earns more than the mark, or can be read and is not shown to earn no more.
+pub fn is_better(task: &mut Task<'_>, rival: &Rival, mark: &Mark) -> bool {
+    let other = mark_rival(task, rival);
+    match other.finding {
+        Finding::Open(Doubt::Unreadable(_) | Doubt::Stray(_) | Doubt::Forbidden(_)) => false,
+        Finding::Open(_) => true,
+        _ => other.points > Some(mark.points.unwrap_or_default()),
     }
 }

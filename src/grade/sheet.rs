@@ -4,18 +4,15 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::choice::letter;
-use super::feedback::{TYPESET, formula};
+use super::feedback::{TYPESET, key_data};
 use super::fields::Read;
-use super::key::Key;
 use super::limits::Limits;
-use super::paper::Paper;
+use super::marker::Marker;
 use super::question::Kind;
 use super::task::Task;
-use crate::analysis::Value;
-use crate::budget;
 use crate::diagnostic::{Diagnostic, Excerpt};
-use crate::document::{self, Block, Document, Figures, Host, Inline, Style, literal};
-use crate::expr::{Expr, Feature, Symbol};
+use crate::document::{self, Block, Document, Figures, Host, Inline, literal};
+use crate::expr::{Expr, Symbol};
 use crate::handout::Runner;
 use crate::script::Report;
 use crate::syntax::Definition;
@@ -30,130 +27,105 @@ pub struct Sheet {
     pub report: Report,
 }
 
-impl Key {
-    fn shown(&self, style: Style) -> String {
-        let is_number = self.value.is_constant() && !self.value.has(Feature::Quantity);
-        formula(style, |style| {
-            if is_number {
-                style.value(&budget::separately(1_000_000, || Value::of(&self.value, style.digits)).0).alone
-            } else {
-                style.expr(&self.value)
-            }
+/// The rules that an answer is held to, which students must be told.
+fn rules(task: &Task<'_>) -> Data {
+    let (question, style) = (task.question, TYPESET);
+    let network = task.check.network.as_ref().map(|limits| {
+        let [layers, neurons, width] = limits.most;
+        let inputs = task.inputs.iter().map(|input| style.expr(&input.into())).join(", ");
+        json!({
+            "layers": layers,
+            "neurons": neurons,
+            "width": width,
+            "unit": Limits::name(limits.unit()),
+            "output": limits.output.map(Limits::name),
+            "inputs": inputs,
         })
-    }
+    });
+    let theorem = task.construction.as_ref().map(|construction| {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let rho = construction.options.rho.as_ref().map(|rho| style.expr(&rho.value));
+        json!({
+            "target": style.term(&construction.written.term),
+            "dim": design.dimension(),
+            "eps": style.expr(&lecture.eps),
+            "rho": rho,
+            "sample": design.sample.name(),
+            "pulse": design.pulse.name(),
+        })
+    });
+    let (bound_points, relation) = match question.kind {
+        Kind::Theorem { bound_points, .. } => (Some(bound_points.to_string()), None),
+        Kind::Chain { relation, .. } => (None, Some(style.relation(relation))),
+        _ => (None, None),
+    };
+    json!({
+        "network": network,
+        "theorem": theorem,
+        "bound_points": bound_points,
+        "start": task.start.as_ref().map(|start| style.term(&start.term)),
+        "relation": relation,
+        "tolerance": task.check.tolerance.as_ref().map(|most| most.shown(style)),
+        "length": task.length,
+        "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
+        "allowed": question.allowed,
+        "choice": task.check.choice.is_some(),
+        "manual": matches!(question.kind, Kind::Manual),
+    })
 }
 
-impl Task<'_> {
-    pub fn key_data(&self, style: Style) -> Data {
-        let conditions = self.check.accept.iter().map(|condition| formula(style, |style| style.term(condition)));
-        let design = self.construction.as_ref().map(|construction| construction.lecture.design());
-        json!({
-            "entries": self.check.key.iter().map(|key| key.shown(style)).collect_vec(),
-            "conditions": conditions.collect_vec(),
-            "choice": self.check.choice.map(letter),
-            "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
-        })
+fn question(marker: &mut Marker<'_>, position: usize, runner: &mut Runner<'_>) -> Read<(Vec<Block>, Block)> {
+    let (templates, question) =
+        (marker.paper.examiner.templates, &marker.paper.examiner.assignment.questions[position]);
+    let prose = |runner: &mut Runner<'_>, text: &Option<Excerpt>| {
+        text.as_ref().map(|text| runner.blocks(text)).unwrap_or_default()
+    };
+    let heading = |id: &str, is_part: bool, points: Option<String>| {
+        templates.blocks(
+            "grade/heading.md",
+            json!({ "id": literal(id), "is_part": is_part, "points": points }),
+            Figures::new(),
+        )
+    };
+    let mut asked = Vec::new();
+    if let Some((id, prompt)) = &question.stem {
+        asked.extend(heading(id, false, None)?.into_iter().chain(prose(runner, prompt)));
     }
-
-    /// The rules that an answer is held to, which students must be told.
-    fn rules(&self) -> Data {
-        let (question, style) = (self.question, TYPESET);
-        let network = self.check.network.as_ref().map(|limits| {
-            let [layers, neurons, width] = limits.most;
-            let inputs = self.inputs.iter().map(|input| style.expr(&input.into())).join(", ");
-            json!({
-                "layers": layers,
-                "neurons": neurons,
-                "width": width,
-                "unit": Limits::name(limits.unit()),
-                "output": limits.output.map(Limits::name),
-                "inputs": inputs,
-            })
-        });
-        let theorem = self.construction.as_ref().map(|construction| {
-            let (lecture, design) = (&construction.lecture, construction.lecture.design());
-            let rho = construction.options.rho.as_ref().map(|rho| style.expr(&rho.value));
-            json!({
-                "target": style.term(&construction.written.term),
-                "dim": design.dimension(),
-                "eps": style.expr(&lecture.eps),
-                "rho": rho,
-                "sample": design.sample.name(),
-                "pulse": design.pulse.name(),
-            })
-        });
-        let (bound_points, relation) = match question.kind {
-            Kind::Theorem { bound_points, .. } => (Some(bound_points.to_string()), None),
-            Kind::Chain { relation, .. } => (None, Some(style.relation(relation))),
-            _ => (None, None),
+    asked.extend(
+        heading(&question.id, question.is_part, Some(question.points.to_string()))?
+            .into_iter()
+            .chain(prose(runner, &question.prompt)),
+    );
+    if let Kind::Choice(choices) = &question.kind {
+        let item = |(position, choice)| {
+            Block::Paragraph([vec![Inline::Text(format!("({}) ", letter(position)))], runner.text(choice)].concat())
         };
-        json!({
-            "network": network,
-            "theorem": theorem,
-            "bound_points": bound_points,
-            "start": self.start.as_ref().map(|start| style.term(&start.term)),
-            "relation": relation,
-            "tolerance": self.check.tolerance.as_ref().map(|most| most.shown(style)),
-            "length": self.length,
-            "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
-            "allowed": question.allowed,
-            "choice": self.check.choice.is_some(),
-            "manual": matches!(question.kind, Kind::Manual),
-        })
+        asked.extend(choices.iter().enumerate().map(item));
     }
+    let task = marker.task(position)?;
+    asked.extend(templates.blocks("grade/rules.md", rules(task), Figures::new())?);
+    let mut solution = templates.blocks("grade/key.md", json!({ "key": key_data(task, TYPESET) }), Figures::new())?;
+    runner.begin_solution();
+    solution.extend(prose(runner, &question.solution));
+    runner.end_solution();
+    Ok((asked, Block::Statement(document::Kind::SOLUTION.anchor(None, None), Vec::new(), solution)))
 }
 
-impl Paper<'_> {
-    fn question(&mut self, position: usize, runner: &mut Runner<'_>) -> Read<(Vec<Block>, Block)> {
-        let (templates, question) = (self.examiner.templates, &self.examiner.assignment.questions[position]);
-        let prose = |runner: &mut Runner<'_>, text: &Option<Excerpt>| {
-            text.as_ref().map(|text| runner.blocks(text)).unwrap_or_default()
-        };
-        let heading = |id: &str, is_part: bool, points: Option<String>| {
-            templates.blocks(
-                "grade/heading.md",
-                json!({ "id": literal(id), "is_part": is_part, "points": points }),
-                Figures::new(),
-            )
-        };
-        let mut asked = Vec::new();
-        if let Some((id, prompt)) = &question.stem {
-            asked.extend(heading(id, false, None)?.into_iter().chain(prose(runner, prompt)));
-        }
-        asked.extend(
-            heading(&question.id, question.is_part, Some(question.points.to_string()))?
-                .into_iter()
-                .chain(prose(runner, &question.prompt)),
-        );
-        if let Kind::Choice(choices) = &question.kind {
-            let item = |(position, choice)| {
-                Block::Paragraph([vec![Inline::Text(format!("({}) ", letter(position)))], runner.text(choice)].concat())
-            };
-            asked.extend(choices.iter().enumerate().map(item));
-        }
-        let task = self.task(position)?;
-        asked.extend(templates.blocks("grade/rules.md", task.rules(), Figures::new())?);
-        let mut solution =
-            templates.blocks("grade/key.md", json!({ "key": task.key_data(TYPESET) }), Figures::new())?;
-        runner.begin_solution();
-        solution.extend(prose(runner, &question.solution));
-        runner.end_solution();
-        Ok((asked, Block::Statement(document::Kind::SOLUTION.anchor(None, None), Vec::new(), solution)))
-    }
-
-    pub fn sheet(&mut self) -> Read<Sheet> {
-        let (examiner, assignment) = (self.examiner, self.examiner.assignment);
-        let mut runner = Runner::new(self.script.clone(), examiner.setting());
+impl Sheet {
+    pub fn new(marker: &mut Marker<'_>) -> Read<Self> {
+        let paper = &marker.paper;
+        let (examiner, assignment) = (paper.examiner, paper.examiner.assignment);
+        let mut runner = Runner::new(paper.script.clone(), examiner.setting());
         let shown = |definition: &Definition| {
             TYPESET.definition(
-                &Definition { body: self.filled(&definition.body, &definition.parameters), ..definition.clone() },
+                &Definition { body: paper.filled(&definition.body, &definition.parameters), ..definition.clone() },
                 ":=",
             )
         };
-        let given = self
+        let given = paper
             .script
             .own_definitions()
-            .filter(|definition| self.given.contains(&definition.name))
+            .filter(|definition| paper.given.contains(&definition.name))
             .map(shown)
             .collect_vec();
         let (title, mut opening) = (
@@ -163,12 +135,10 @@ impl Paper<'_> {
         let data = json!({ "given": given, "points": assignment.points().to_string() });
         opening.extend(examiner.templates.blocks("grade/sheet.md", data, Figures::new())?);
         let questions =
-            (0..assignment.questions.len()).map(|position| self.question(position, &mut runner)).try_collect()?;
-        Ok(Sheet { title, opening, questions, report: runner.finish() })
+            (0..assignment.questions.len()).map(|position| question(marker, position, &mut runner)).try_collect()?;
+        Ok(Self { title, opening, questions, report: runner.finish() })
     }
-}
 
-impl Sheet {
     /// A page with this sheet's title. `owner` says whose it is. The faults are references that lead nowhere.
     pub fn page(&self, owner: &[String], blocks: Vec<Block>) -> (Document, Vec<Diagnostic>) {
         let subtitle = (!owner.is_empty()).then(|| Inline::Text(owner.join(" · "))).into_iter().collect();

@@ -51,77 +51,75 @@ enum Place {
     Argument,
 }
 
-impl Task<'_> {
-    fn has_value(&mut self, term: &Term, value: i32) -> bool {
-        let Ok(own) = self.script.number(term, &self.scope.clone()) else { return false };
-        Assumptions::none().form(&(&own - &value.into())).is_ok_and(|difference| difference.vanishes())
-    }
+fn has_value(task: &mut Task<'_>, term: &Term, value: i32) -> bool {
+    let Ok(own) = task.script.number(term, &task.scope.clone()) else { return false };
+    Assumptions::none().form(&(&own - &value.into())).is_ok_and(|difference| difference.vanishes())
+}
 
-    /// The parts without those that `combine` makes `neutral`, alone or in pairs. One part always stays.
-    fn without_neutral(
-        &mut self,
-        mut parts: Vec<Term>,
-        combine: fn(Vec<Term>) -> Shape,
-        neutral: i32,
-        place: Place,
-    ) -> Term {
-        for size in [1, 2] {
-            while parts.len() > size {
-                let is_neutral = |positions: &Vec<usize>| {
-                    let group: Term = combine(positions.iter().map(|&at| parts[at].clone()).collect()).into();
-                    let is_step = size == 2 && place == Place::Argument && group.names().next().is_some();
-                    !is_step && self.has_value(&group, neutral)
-                };
-                let Some(positions) = (0..parts.len()).combinations(size).find(is_neutral) else { break };
-                for at in positions.into_iter().rev() {
-                    parts.remove(at);
-                }
+/// The parts without those that `combine` makes `neutral`, alone or in pairs. One part always stays.
+fn without_neutral(
+    task: &mut Task<'_>,
+    mut parts: Vec<Term>,
+    combine: fn(Vec<Term>) -> Shape,
+    neutral: i32,
+    place: Place,
+) -> Term {
+    for size in [1, 2] {
+        while parts.len() > size {
+            let is_neutral = |positions: &Vec<usize>| {
+                let group: Term = combine(positions.iter().map(|&at| parts[at].clone()).collect()).into();
+                let is_step = size == 2 && place == Place::Argument && group.names().next().is_some();
+                !is_step && has_value(task, &group, neutral)
+            };
+            let Some(positions) = (0..parts.len()).combinations(size).find(is_neutral) else { break };
+            for at in positions.into_iter().rev() {
+                parts.remove(at);
             }
         }
-        if parts.len() == 1 { parts.remove(0) } else { combine(parts).into() }
     }
+    if parts.len() == 1 { parts.remove(0) } else { combine(parts).into() }
+}
 
-    /// The factors of a term, with each divisor as `1/divisor`.
-    fn unpadded_factors(&mut self, term: &Term, place: Place) -> Vec<Term> {
-        let inverse = |factor: Term| Shape::Quotient(Box::new(Shape::Number("1".into()).into()), factor.into()).into();
-        match &term.shape {
-            Shape::Product(parts) => parts.iter().flat_map(|part| self.unpadded_factors(part, place)).collect(),
-            Shape::Quotient(top, bottom) => {
-                let mut factors = self.unpadded_factors(top, place);
-                factors.extend(self.unpadded_factors(bottom, place).into_iter().map(inverse));
-                factors
-            }
-            _ => vec![self.unpadded(term, place)],
+/// The factors of a term, with each divisor as `1/divisor`.
+fn unpadded_factors(task: &mut Task<'_>, term: &Term, place: Place) -> Vec<Term> {
+    let inverse = |factor: Term| Shape::Quotient(Box::new(Shape::Number("1".into()).into()), factor.into()).into();
+    match &term.shape {
+        Shape::Product(parts) => parts.iter().flat_map(|part| unpadded_factors(task, part, place)).collect(),
+        Shape::Quotient(top, bottom) => {
+            let mut factors = unpadded_factors(task, top, place);
+            factors.extend(unpadded_factors(task, bottom, place).into_iter().map(inverse));
+            factors
         }
+        _ => vec![unpadded(task, term, place)],
     }
+}
 
-    /// The term without summands that add 0, factors that multiply by 1, and exponents of 1.
-    fn unpadded(&mut self, term: &Term, place: Place) -> Term {
-        match &term.shape {
-            Shape::Sum(_) => {
-                let parts = summands(term).into_iter().map(|part| self.unpadded(part, place)).collect();
-                self.without_neutral(parts, Shape::Sum, 0, place)
-            }
-            Shape::Product(_) | Shape::Quotient(..) => {
-                let parts = self.unpadded_factors(term, place);
-                self.without_neutral(parts, Shape::Product, 1, place)
-            }
-            Shape::Negation(inner) => Shape::Negation(self.unpadded(inner, place).into()).into(),
-            Shape::Power(base, exponent) if self.has_value(exponent, 1) => self.unpadded(base, place),
-            Shape::Power(base, exponent) => {
-                let [base, exponent] = [base, exponent].map(|part| self.unpadded(part, Place::Argument).into());
-                Shape::Power(base, exponent).into()
-            }
-            Shape::Call(name, arguments, binders) if binders.is_empty() => {
-                Term::call(name, arguments.iter().map(|argument| self.unpadded(argument, Place::Argument)).collect())
-            }
-            _ => term.clone(),
+/// The term without summands that add 0, factors that multiply by 1, and exponents of 1.
+fn unpadded(task: &mut Task<'_>, term: &Term, place: Place) -> Term {
+    match &term.shape {
+        Shape::Sum(_) => {
+            let parts = summands(term).into_iter().map(|part| unpadded(task, part, place)).collect();
+            without_neutral(task, parts, Shape::Sum, 0, place)
         }
+        Shape::Product(_) | Shape::Quotient(..) => {
+            let parts = unpadded_factors(task, term, place);
+            without_neutral(task, parts, Shape::Product, 1, place)
+        }
+        Shape::Negation(inner) => Shape::Negation(unpadded(task, inner, place).into()).into(),
+        Shape::Power(base, exponent) if has_value(task, exponent, 1) => unpadded(task, base, place),
+        Shape::Power(base, exponent) => {
+            let [base, exponent] = [base, exponent].map(|part| unpadded(task, part, Place::Argument).into());
+            Shape::Power(base, exponent).into()
+        }
+        Shape::Call(name, arguments, binders) if binders.is_empty() => {
+            Term::call(name, arguments.iter().map(|argument| unpadded(task, argument, Place::Argument)).collect())
+        }
+        _ => term.clone(),
     }
+}
 
-    /// Whether some side of a chain is neither of its ends, with or without padding.
-    pub fn shows_work(&mut self, sides: &[Term]) -> bool {
-        let spellings = sides.iter().map(|side| spelling(&self.unpadded(side, Place::Outside))).collect_vec();
-        spellings.iter().any(|side| Some(side) != spellings.first() && Some(side) != spellings.last())
-    }
+/// Whether some side of a chain is neither of its ends, with or without padding.
+pub fn shows_work(task: &mut Task<'_>, sides: &[Term]) -> bool {
+    let spellings = sides.iter().map(|side| spelling(&unpadded(task, side, Place::Outside))).collect_vec();
+    spellings.iter().any(|side| Some(side) != spellings.first() && Some(side) != spellings.last())
 }

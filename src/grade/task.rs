@@ -7,31 +7,40 @@ use itertools::Itertools;
 
 use super::domain::Domain;
 use super::fields::{Read, refuse};
-use super::key::{Check, Key};
 use super::limits::Limits;
-use super::paper::Paper;
-use super::question::{Kind, Question};
-use crate::algebra::Stop;
-use crate::budget;
+use super::mark::{Doubt, Finding};
+use super::question::Question;
 use crate::class::Loss;
 use crate::construction::{Construction, Failure};
 use crate::diagnostic::{Diagnostic, Excerpt};
-use crate::document::{Inline, reason};
-use crate::expr::{Expr, Function, Symbol};
-use crate::handout::Runner;
-use crate::network;
-use crate::notation::{GREEK, Term};
-use crate::proof::{Probe, Verdict};
+use crate::document::Inline;
+use crate::expr::{Expr, Symbol};
+use crate::notation::Term;
 use crate::script::{Scope, Script};
-use crate::syntax::{self, Vocabulary};
+use crate::syntax::Vocabulary;
 
 pub const ANSWER: &str = "answer";
 /// The answer as a formula in its inputs, under a name that no text can spell.
 pub const FORMULA: &str = "the answer";
-/// The digits to which the norms of a construction are measured in a key.
-const NORM_DIGITS: u32 = 5;
-
 pub type Built<T> = Result<T, Failure>;
+
+#[derive(Clone)]
+pub struct Key {
+    pub term: Term,
+    /// With each quantity measured.
+    pub value: Expr,
+}
+
+/// What an answer has to meet: all of this.
+#[derive(Clone, Default)]
+pub struct Check {
+    /// One for each entry of the answer, or none.
+    pub key: Vec<Key>,
+    pub tolerance: Option<Key>,
+    pub accept: Vec<Term>,
+    pub network: Option<Limits>,
+    pub choice: Option<usize>,
+}
 
 pub struct Task<'a> {
     pub question: &'a Question,
@@ -87,164 +96,16 @@ impl<'a> Task<'a> {
         Ok(term)
     }
 
-    /// Without `inputs`, they are the symbols of `for` or else of the key. Greek letters are parameters.
-    fn choose_inputs(&mut self) {
-        let is_latin = |symbol: &Symbol| GREEK.iter().all(|letter| letter.0 != symbol.parts().0);
-        let declared = self.question.inputs.iter().map(|name| Symbol::new(name)).collect_vec();
-        let (bound, all) = (
-            self.domain.over.iter().map(|binding| binding.symbol.clone()).collect_vec(),
-            self.symbols.iter().cloned().collect_vec(),
-        );
-        let latin = |symbols: &[Symbol]| symbols.iter().filter(|symbol| is_latin(symbol)).cloned().collect_vec();
-        self.inputs = [declared, latin(&bound), bound, latin(&all), all]
-            .into_iter()
-            .find(|inputs| !inputs.is_empty())
-            .unwrap_or_default();
+    pub fn mentions_answer(&self, term: &Term) -> bool {
+        let is_answer =
+            |name: &str| name == ANSWER || name == FORMULA || self.question.names.iter().any(|own| own == name);
+        term.head().is_some_and(is_answer) || term.parts().into_iter().any(|part| self.mentions_answer(part))
     }
 
-    fn read_domain(&mut self) -> Built<()> {
-        let question = self.question;
-        let binders = question
-            .over
-            .as_ref()
-            .map(|text| syntax::regions(text, &mut self.script.vocabulary))
-            .transpose()?
-            .unwrap_or_default();
-        let behind = self.script.definitions_behind([], &binders);
-        self.uses.extend(behind.iter().map(|definition| definition.name.clone()));
-        let names = binders.iter().map(|binder| &binder.name).chain(&question.inputs).map(String::as_str).collect_vec();
-        self.symbols.extend(names.iter().map(|name| Symbol::new(name)));
-        self.script.vocabulary = self.script.vocabulary.clone().with_symbols(&names);
-        let condition = question.condition.as_ref().map(|text| self.term(text)).transpose()?;
-        self.domain = Domain::new(&mut self.script, binders, condition)?;
-        Ok(())
-    }
-
-    fn read_start(&mut self, paper: &Paper<'a>, check: &Check) -> Built<()> {
-        if let Kind::Chain { from, relation } = &self.question.kind {
-            let term = self.term(from)?;
-            let start = self.key(paper.filled(&term, &[]))?;
-            self.allowed.extend(start.term.names().map(String::from));
-            // A chain may pass over a few points, so it could seem to prove what fails only at those.
-            if self
-                .domain
-                .judge(&start.value.compare(*relation, &check.key[0].value))
-                .is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
-            {
-                return Err(refuse(
-                    &from.whole(),
-                    "no true chain leads from this to the key",
-                    "`pulsecheck check` shows a counterexample; a `where` may be missing",
-                )
-                .into());
-            }
-            self.start = Some(start);
-        }
-        Ok(())
-    }
-
-    /// Settles the inputs, the unit of a network, and what σ means.
-    fn complete(&mut self, check: &mut Check) -> Built<()> {
-        let question = self.question;
-        self.choose_inputs();
-        // Without `inputs` the answer to a condition is a number, which does not vary with an input of `for`.
-        if question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
-            let is_bound = |symbol: &Symbol| self.domain.over.iter().any(|binding| binding.symbol == *symbol);
-            self.symbols.retain(|symbol| !(is_bound(symbol) && symbol.is_coordinate()));
-        }
-        if let Some(limits) = &mut check.network {
-            if self.inputs.is_empty() || self.length > 1 {
-                return Err(refuse(
-                    &question.place,
-                    "a network is one function of some inputs",
-                    r#"add inputs = ["x"]"#,
-                )
-                .into());
-            }
-            // No ReLU network jumps.
-            limits.activation = limits.activation.or(check
-                .key
-                .iter()
-                .any(|key| self.domain.jumps(&key.value, &self.inputs))
-                .then_some(Function::Step));
-        }
-        // In such a question σ is that unit, or the teacher's own function.
-        let is_sigmoid =
-            |key: &Key| key.value.parts().iter().any(|part| network::activation(part) == Some(Function::Sigmoid));
-        let usual = if check.key.iter().any(is_sigmoid) { Function::Sigmoid } else { Function::Relu };
-        let is_teachers = self.script.vocabulary.defines("sigma") && !self.vocabulary.defines("sigma");
-        self.vocabulary.sigma = (!is_teachers).then(|| check.network.as_ref().map_or(usual, Limits::unit));
-        Ok(())
-    }
-
-    fn build(&mut self, paper: &Paper<'a>) -> Built<()> {
-        let question = self.question;
-        self.read_domain()?;
-        let mut check = self.test(&question.test)?;
-        self.read_start(paper, &check)?;
-        self.complete(&mut check)?;
-        self.check = Rc::new(check);
-        let (symbols, uses, mut mistakes) = (self.symbols.clone(), self.uses.clone(), Vec::new());
-        for mistake in &question.mistakes {
-            let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
-            let feedback = mistake.feedback.as_ref().map(|text| runner.text(text)).unwrap_or_default();
-            runner.finish().faults.into_iter().next().map_or(Ok(()), Err)?;
-            mistakes.push((self.test(&mistake.test)?, feedback));
-        }
-        (self.symbols, self.uses, self.mistakes) = (symbols, uses, mistakes.into());
-        self.domain.probe =
-            Some(Probe::new(&self.domain.over, &self.domain.given, &self.symbols.iter().cloned().collect_vec()));
-        self.script.effort = &paper.examiner.answer_effort;
-        self.construction = self.theorem(paper)?;
-        Ok(())
-    }
-
-    /// `script` is the paper's, perhaps with a student's earlier answers bound in it.
-    pub fn new(paper: &Paper<'a>, mut script: Script<'a>, question: &'a Question) -> Read<Self> {
-        if let Some((name, _)) = question
-            .follows
-            .iter()
-            .find(|(name, _)| script.own_definitions().all(|definition| definition.name != *name))
-        {
-            return Err(refuse(
-                &question.place,
-                format!("`follows` names `{name}`, which is not defined"),
-                "define it in `definitions`, and use it in the key",
-            ));
-        }
-        script.objects.digits = NORM_DIGITS;
-        let is_hidden = |name: &str| !paper.given.iter().any(|given| given == name);
-        let mut task = Self {
-            question,
-            vocabulary: script.vocabulary.without(is_hidden),
-            scope: script.top_without(is_hidden),
-            script,
-            allowed: question.allowed.clone(),
-            symbols: BTreeSet::new(),
-            inputs: Vec::new(),
-            length: question.names.len(),
-            domain: Domain::everywhere(),
-            check: Rc::default(),
-            mistakes: Rc::default(),
-            start: None,
-            construction: None,
-            uses: BTreeSet::new(),
-            losses: &paper.examiner.losses,
-        };
-        let open = |stop: Stop| {
-            refuse(
-                &question.place,
-                format!("the key of {} cannot be computed: {}", question.id, reason(&stop)),
-                "`pulsecheck eval` tries it alone",
-            )
-        };
-        budget::separately(task.script.effort.steps, || task.build(paper)).0.map_err(|failure| match failure {
-            Failure::Input(fault) => *fault,
-            Failure::Open(stop) => open(stop),
-        })?;
-        let names = task.symbols.iter().map(ToString::to_string).collect_vec();
-        task.vocabulary = task.vocabulary.with_symbols(&names.iter().map(String::as_str).collect_vec());
-        Ok(task)
+    /// The first symbol of an answer that the question has not.
+    pub fn stray(&self, values: &[Expr]) -> Option<Finding> {
+        let symbol = values.iter().flat_map(Expr::symbols).find(|symbol| !self.symbols.contains(symbol))?;
+        Some(Doubt::Stray(symbol.to_string()).into())
     }
 
     /// A key is compared at every real value of a symbol that nothing constrains, which may not be meant.

@@ -6,6 +6,7 @@ use super::fields::{Read, refuse};
 use super::paper::{Examiner, Paper};
 use super::question::Sample;
 use super::task::Task;
+use super::{basis, judge, prepare};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Role;
 
@@ -23,7 +24,7 @@ pub struct Trial {
 
 impl Sample {
     fn failure(&self, task: &mut Task<'_>, variant: &str) -> Option<Diagnostic> {
-        let mark = task.mark(&self.answer.text);
+        let mark = judge::mark(task, &self.answer.text);
         let is_met = self.grade.is_none_or(|grade| grade == mark.grade)
             && self.points.is_none_or(|points| Some(points) == mark.points)
             && self.code.as_ref().is_none_or(|code| code == mark.finding.code());
@@ -58,13 +59,13 @@ impl Paper<'_> {
         self.load_networks()?;
         trial.bases.push(Vec::new());
         for (position, question) in self.examiner.assignment.questions.iter().enumerate() {
-            let mut task = Task::new(self, self.script.clone(), question)
+            let mut task = prepare::task(self, self.script.clone(), question)
                 .map_err(|fault| Diagnostic { message: format!("{}{described}", fault.message), ..fault })?;
             if self.variant == 0 {
                 trial.warnings.extend(task.warning());
             }
             trial.varies[position] |= task.uses.iter().any(|name| self.is_varied(name));
-            trial.bases[self.variant].push(self.basis(&task));
+            trial.bases[self.variant].push(basis::of(self, &task));
             // One sample serves every variant, so it may use the varied names.
             let is_hidden = |name: &str| !self.is_varied(name) && !self.given.iter().any(|given| given == name);
             task.scope = self.script.top_without(is_hidden);
@@ -76,10 +77,11 @@ impl Paper<'_> {
     }
 }
 
-impl Examiner<'_> {
-    pub fn trial(&self) -> Read<Trial> {
-        let mut trial = Trial { varies: vec![false; self.assignment.questions.len()], ..Trial::default() };
-        (0..self.assignment.variants.count()).try_for_each(|variant| self.paper(variant)?.try_out(&mut trial))?;
+impl Trial {
+    pub fn of(examiner: &Examiner<'_>) -> Read<Self> {
+        let mut trial = Self { varies: vec![false; examiner.assignment.questions.len()], ..Self::default() };
+        (0..examiner.assignment.variants.count())
+            .try_for_each(|variant| examiner.paper(variant)?.try_out(&mut trial))?;
         trial.failures = trial
             .failures
             .into_iter()

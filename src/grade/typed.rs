@@ -60,6 +60,15 @@ pub fn is_sign(sign: char) -> bool {
     "+-−–‐‑".contains(sign)
 }
 
+pub fn ends_operand(sign: char) -> bool {
+    sign.is_alphanumeric() || ")]}".contains(sign)
+}
+
+/// Whether a sign stands as it would between two entries, as in `1 -2`.
+pub fn has_loose_sign(text: &str) -> bool {
+    text.chars().tuple_windows().any(|(gap, sign, next)| gap.is_whitespace() && is_sign(sign) && !next.is_whitespace())
+}
+
 /// Whether each of several lines starts with a dash, which may be a bullet or a minus.
 pub fn is_bulleted(text: &str) -> bool {
     text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("- "))
