@@ -197,7 +197,7 @@ impl Layout {
         let variant = asked_for("variant").or(first(&["variant"]));
         let (attempt, time) = (first(&["attempt"]), first(TIMES));
         let is_moodle = matches!(system, System::MoodleQuiz | System::MoodleWorksheet);
-        let state = first(&["state", "status"]).filter(|_| is_moodle);
+        let state = if is_moodle { first(&["state", "status"]) } else { None };
         read.extend([id, variant, attempt, time].iter().flatten().chain(&name).chain(&other_ids));
         let unread = questions.unread(&header, &read);
         if !unread.is_empty() {

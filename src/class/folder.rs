@@ -88,8 +88,8 @@ fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {
     let mut submissions: BTreeMap<String, Submission> = BTreeMap::new();
     for &file in files {
         let mut upload = Upload::new(file);
-        let submission = match named(file).filter(|_| is_download) {
-            Some(Named { download, id, student, rest }) => {
+        let submission = match named(file) {
+            Some(Named { download, id, student, rest }) if is_download => {
                 if !rest.is_empty() {
                     upload.name = rest;
                 }
@@ -99,7 +99,7 @@ fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {
                     uploads: Vec::new(),
                 })
             }
-            None => {
+            _ => {
                 let id = match components(&file.0).collect_vec()[..] {
                     [folder, _, ..] => folder,
                     _ => stem(upload.name),

@@ -148,7 +148,9 @@ impl<'a> Questions<'a> {
                 claims.extend(questions.map(|question| (column, question, evidence)));
             }
             // Beside a series, `Question 1` holds the question's text and `1.0` its points.
-            if let Some(label) = self.labels.leading(text).filter(|_| series.is_empty() || series.contains(&column)) {
+            if let Some(label) = self.labels.leading(text)
+                && (series.is_empty() || series.contains(&column))
+            {
                 let evidence = match words(label.rest).next() {
                     None if label.bare => Evidence::BareNumber,
                     None => Evidence::Number,

@@ -23,7 +23,7 @@ impl Shape {
     pub fn of(table: &Table) -> Self {
         let header = table.header.cells.len();
         let lengths: Vec<_> = table.rows.iter().map(|row| row.cells.len()).filter(|&n| n >= header).collect();
-        let length = lengths.iter().copied().min().filter(|_| lengths.len() > 1).unwrap_or(header);
+        let length = if lengths.len() > 1 { lengths.into_iter().fold(usize::MAX, usize::min) } else { header };
         Self { width: table.header.width(), length, separator: table.separator }
     }
 

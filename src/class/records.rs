@@ -46,7 +46,10 @@ pub fn records(name: &str, bytes: &[u8], required: &[&str]) -> Result<Vec<Record
 
 /// CSV for a spreadsheet, in which text stays text. Excel needs the byte order mark to see UTF-8.
 pub fn csv(rows: &[Vec<String>]) -> String {
-    let lines = rows.iter().map(|row| line(row.iter().map(|text| guarded(text, is_formula(text) || is_value(text)))));
+    fn cell(text: &str) -> Cow<'_, str> {
+        if is_formula(text) || is_value(text) { guarded(text) } else { text.into() }
+    }
+    let lines = rows.iter().map(|row| line(row.iter().map(|text| cell(text))));
     std::iter::once("\u{FEFF}".into()).chain(lines).collect()
 }
 
@@ -64,11 +67,12 @@ pub fn line<'a>(cells: impl IntoIterator<Item = Cow<'a, str>>) -> String {
 
 /// For a course system's importer, which would take any further apostrophe as part of the cell.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    guarded(text, text != "-" && is_formula(text))
+    if text != "-" && is_formula(text) { guarded(text) } else { text.into() }
 }
 
-fn guarded(text: &str, at_risk: bool) -> Cow<'_, str> {
-    if at_risk && !is_decimal(text) { format!("'{text}").into() } else { text.into() }
+/// With the apostrophe that keeps a spreadsheet from reading it.
+fn guarded(text: &str) -> Cow<'_, str> {
+    if is_decimal(text) { text.into() } else { format!("'{text}").into() }
 }
 
 /// An apostrophe counts, so that reading can always drop one.

@@ -90,7 +90,7 @@ impl<'a> Script<'a> {
         // A line of a formula may well start with a number, or with a letter that is also an id.
         let is_heading = line.starts_with('#');
         let is_own_id = start.starts_with(&self.wanted[question].id) && rest.starts_with([':', ')', '.']);
-        match after_mark(rest, line.starts_with('*')) {
+        match after_mark(rest, line) {
             _ if bare && !is_heading && !is_own_id => None,
             Some(answer) => section(false, answer),
             None if !is_numbered && !is_heading => None,
@@ -152,8 +152,9 @@ impl<'a> Script<'a> {
 }
 
 /// What follows the mark that ends a label.
-fn after_mark(rest: &str, bold: bool) -> Option<&str> {
-    let stars: &[char] = if bold { &['*'] } else { &[] };
+fn after_mark<'a>(rest: &'a str, line: &str) -> Option<&'a str> {
+    // The label may be set in bold.
+    let stars: &[char] = if line.starts_with('*') { &['*'] } else { &[] };
     let rest = rest.trim_start_matches(stars);
     let answer = rest.trim_start().strip_prefix(MARKS)?;
     // The point of `q1.5` or `q1 .5` may belong to the answer, and that of `q1.b` to the id.
@@ -161,8 +162,11 @@ fn after_mark(rest: &str, bold: bool) -> Option<&str> {
         return None;
     }
     // `q2 (a): …` has two marks.
-    let second = answer.strip_prefix(':').or(answer.strip_prefix(". ")).filter(|_| rest.starts_with([')', '.']));
-    Some(second.unwrap_or(answer).trim_start_matches(stars))
+    let answer = match answer.strip_prefix(':').or(answer.strip_prefix(". ")) {
+        Some(second) if rest.starts_with([')', '.']) => second,
+        _ => answer,
+    };
+    Some(answer.trim_start_matches(stars))
 }
 
 /// Markdown's fence around code. A rule of dashes stays, since it may be the bar of a fraction.

@@ -133,11 +133,12 @@ impl<'a> Table<'a> {
             let shared = row.lower_case().iter().filter(|value| headers.contains(*value)).unique().count();
             shared >= 2 && 2 * shared > headers.len()
         };
-        self.rows.iter().find(is_header).map_or(Ok(()), |row| {
-            Err(self
+        match self.rows.iter().find(is_header) {
+            Some(row) => Err(self
                 .fault(row, "a second header, whose columns differ from those of the first")
-                .hint("give both parts the same columns in the same order, or a file each"))
-        })
+                .hint("give both parts the same columns in the same order, or a file each")),
+            None => Ok(()),
+        }
     }
 }
 

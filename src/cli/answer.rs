@@ -7,7 +7,7 @@ use super::{Ended, Run, arguments, outputs, print};
 use crate::class::Response;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::literal;
-use crate::grade::{Grade, Marked, Marker, PLAIN, Sheet};
+use crate::grade::{Disclosure, Grade, Marked, Marker, PLAIN, Sheet};
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -15,7 +15,10 @@ impl Run {
     pub fn try_answer(&self, flags: &arguments::Try) -> Ended {
         outputs::plan(&self.common.output, None, None)?;
         self.with_examiner(&flags.assignment, |mut examiner| {
-            (examiner.reveals, examiner.typesets) = (flags.reveal, !self.common.output.is_empty());
+            if flags.reveal {
+                examiner.key = Disclosure::Shown;
+            }
+            examiner.typesets = !self.common.output.is_empty();
             let assignment = examiner.assignment;
             let unknown = || {
                 Diagnostic::new(Code::Parameter, format!("there is no question {:?}", flags.question))

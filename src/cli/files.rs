@@ -102,7 +102,9 @@ fn stage(place: &Path, content: &[u8]) -> std::io::Result<TempPath> {
         .prefix(".pulsecheck")
         .make_in(folder_of(place), |path| std::fs::File::create_new(path))?;
     staged.write_all(content)?;
-    place.metadata().map_or(Ok(()), |old| staged.as_file().set_permissions(old.permissions()))?;
+    if let Ok(old) = place.metadata() {
+        staged.as_file().set_permissions(old.permissions())?;
+    }
     Ok(staged.into_temp_path())
 }
 

@@ -24,7 +24,13 @@ impl Run {
         let beside = |name: &str| path.with_file_name("").join(name);
         let (loader, pictures) =
             (|name: &str| self.files.read(&beside(name)), |name: &str| self.files.bytes(&beside(name)));
-        work(Setting { effort: &self.effort, templates: &self.templates, loader: &loader, pictures: &pictures, shows })
+        work(Setting {
+            effort: &self.effort,
+            templates: &self.templates,
+            loader: &loader,
+            pictures: &pictures,
+            shows: true,
+        })
     }
 
     pub fn handout(&self, flags: &arguments::Handout) -> Ended {
@@ -42,7 +48,9 @@ impl Run {
             }
             _ => None,
         };
-        misuse.map_or(Ok(()), |(message, hint)| Err(Diagnostic::new(Code::Parameter, message).hint(hint)))?;
+        if let Some((message, hint)) = misuse {
+            return Err(Diagnostic::new(Code::Parameter, message).hint(hint).into());
+        }
         let (source, overrides) = (
             self.files.read(&flags.source)?,
             flags.set.iter().map(|text| argument("--set", text).excerpt()).collect_vec(),

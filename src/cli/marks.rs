@@ -13,7 +13,7 @@ use super::{Ended, Run, outputs, print, progress};
 use crate::budget;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Figures, literal};
-use crate::grade::{self, Decision, Examiner, Gradebook, Marker, PLAIN, Sheet, TYPESET, Trial};
+use crate::grade::{self, Decision, Disclosure, Examiner, Gradebook, Marker, PLAIN, Sheet, TYPESET, Trial};
 use crate::grid::start_threads;
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
@@ -162,7 +162,10 @@ impl Run {
     pub fn grade(&self, flags: &arguments::Grade) -> Ended {
         outputs::plan(&self.common.output, Some("csv"), flags.gradescope.as_ref())?;
         self.with_examiner(&flags.assignment, |mut examiner| {
-            (examiner.reveals, examiner.typesets) = (flags.reveal, flags.out.is_some());
+            if flags.reveal {
+                examiner.key = Disclosure::Shown;
+            }
+            examiner.typesets = flags.out.is_some();
             self.mark_class(flags, examiner)
         })
     }

@@ -27,11 +27,10 @@ pub fn plan(outputs: &[PathBuf], also: Option<&str>, json: Option<&PathBuf>) -> 
         return Err(refuse(path, "its extension names no format that is written here", &hint));
     }
     let places: Vec<PathBuf> = outputs.iter().chain(json).map(|path| files::destination(path)).try_collect()?;
-    places
-        .iter()
-        .duplicates()
-        .next()
-        .map_or(Ok(()), |twice| Err(refuse(twice, "it is named twice", "give each output its own file")))
+    match places.iter().duplicates().next() {
+        Some(twice) => Err(refuse(twice, "it is named twice", "give each output its own file")),
+        None => Ok(()),
+    }
 }
 
 fn assets_of(path: &Path) -> Assets {
@@ -60,8 +59,10 @@ impl Run {
             return Ok(vec![(path.into(), pdf)]);
         }
         // A file of that name may have been edited by hand.
-        let is_free = |kept: &PathBuf| std::fs::read(kept).map_or(true, |old| old == text.as_bytes());
-        let kept = Some(path.with_extension("tex")).filter(is_free).unwrap_or_else(|| path.with_extension("pdf.tex"));
+        let mut kept = path.with_extension("tex");
+        if std::fs::read(&kept).is_ok_and(|old| old != text.as_bytes()) {
+            kept = path.with_extension("pdf.tex");
+        }
         self.files.write(&with_assets(&kept, text, assets))?;
         Err(refuse(path, &format!("no TeX was found, so the LaTeX is kept in {}", kept.display()), typeset::INSTALL))
     }

@@ -11,7 +11,7 @@ use super::{Ended, Run, complain, gradescope, outputs, print};
 use crate::class::Student;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Figures, Subject};
-use crate::grade::{Assignment, Examiner, Marker, Sheet, Trial};
+use crate::grade::{Assignment, Disclosure, Examiner, Marker, Sheet, Trial};
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -100,9 +100,10 @@ impl Run {
         let (documents, bundles): (Vec<_>, Vec<_>) =
             self.common.output.iter().partition(|path| outputs::is_document(path));
         let (mut written, mut listed) = (Vec::<File>::new(), Vec::new());
+        let solutions = if flags.solutions { Disclosure::Shown } else { Disclosure::Hidden };
         let owners = self.owners(flags, examiner)?;
         for (tag, student, variant) in &owners {
-            let document = sheets[*variant].document(&assignment.owner(student.as_ref(), *variant), flags.solutions)?;
+            let document = sheets[*variant].document(&assignment.owner(student.as_ref(), *variant), solutions)?;
             let paths = documents.iter().map(|path| tagged(path, tag)).collect_vec();
             written.extend(self.documents(&document, &paths, Layout::Article)?);
             let files = paths.iter().map(|path| path.display().to_string()).collect_vec();

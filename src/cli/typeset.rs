@@ -41,10 +41,10 @@ fn failure(engine: &str, log: &str, document: &Document) -> Diagnostic {
     let lines = log.lines().skip_while(|line| !line.starts_with('!')).take(6).collect_vec();
     let cause = lines.first().map_or("it gave no reason", |line| line.trim_start_matches(['!', ' ']));
     // The line after the message ends with what TeX could not take.
-    let culprit = lines
-        .get(1)
-        .and_then(|line| line.rfind('\\').map(|start| line[start..].trim_end()))
-        .filter(|_| cause.starts_with("Undefined"));
+    let culprit = match lines.get(1) {
+        Some(line) if cause.starts_with("Undefined") => line.rfind('\\').map(|start| line[start..].trim_end()),
+        _ => None,
+    };
     let mut fault =
         Diagnostic::new(Code::Tex, format!("{engine} failed: {cause} {}", culprit.unwrap_or_default()).trim_end());
     Block::each_formula(&mut document.blocks.clone(), &mut |math| {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Points;
 use super::choice::letter;
-use super::mark::{Doubt, Finding, Flaw, Mark, Outcome};
+use super::mark::{Doubt, Finding, Flaw, Mark, Outcome, require};
 use super::question::Kind;
 use super::reading::Reading;
 use super::task::Check;
@@ -65,12 +65,12 @@ fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
         Kind::Choice(choices) => {
             let chosen = choice::chosen(task, text, choices);
             readings.extend(chosen.iter().map(|position| Reading::of(vec![Term::name(letter(*position))])));
-            let is = |check: &Check, position: usize| {
-                (check.choice == Some(position)).then_some(()).ok_or(Flaw::Choice.into())
-            };
+            if chosen.is_empty() {
+                return (alone(Doubt::Unreadable("it is not one of the choices".into()).into()), readings);
+            }
+            let is = |check: &Check, position: usize| require(check.choice == Some(position), Flaw::Choice);
             let mark = |position: &usize| award(task, is(&task.check, *position), |_, check| is(check, *position));
-            let none = || alone(Doubt::Unreadable("it is not one of the choices".into()).into());
-            Some(chosen.iter().map(mark).collect_vec()).filter(|marks| !marks.is_empty()).unwrap_or_else(none)
+            chosen.iter().map(mark).collect()
         }
         _ => match reader::read(task, text, &mut readings) {
             Ok(()) => readings.iter().map(|reading| mark_reading(task, reading)).collect(),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::check::value_at;
-use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all};
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all, require};
 use super::reading::Reading;
 use super::steps::spelling;
 use super::task::Key;
@@ -61,9 +61,9 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
         all([
             end(first, start, Flaw::WrongStart(start.term.clone())),
             end(last, key, Flaw::WrongEnd),
-            implied.within(relation).then_some(()).ok_or(Flaw::WeakChain(relation).into()),
-            has_work.then_some(()).ok_or(Doubt::NoWork.into()),
-            (spellings[first] == from && is_finished).then_some(()).ok_or(Doubt::LooseEnd.into()),
+            require(implied.within(relation), Flaw::WeakChain(relation)),
+            require(has_work, Doubt::NoWork),
+            require(spellings[first] == from && is_finished, Doubt::LooseEnd),
         ])
     });
     all(links.chain(rest))

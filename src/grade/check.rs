@@ -31,16 +31,25 @@ fn difference(task: &Task<'_>, answer: &Expr, key: &Expr, mut point: Point) -> F
     point.retain(|symbol, _| answer.uses(symbol) || key.uses(symbol) || task.inputs.contains(symbol));
     let values = || [answer, key].map(|function| value_at(function, &point));
     if key.is_constant() && answer.is_constant() {
-        let gap = Some(answer - key).filter(|gap| !gap.has(Feature::Quantity) && !gap.has(Feature::Infinity));
-        let side = gap.and_then(|gap| enclose::constant(&gap, 1).signs().single());
+        let gap = answer - key;
+        let is_plain = !gap.has(Feature::Quantity) && !gap.has(Feature::Infinity);
+        let side = if is_plain { enclose::constant(&gap, 1).signs().single() } else { None };
         return Flaw::Value(side.or_else(|| values()[0].against(&values()[1]).single()));
     }
     let values = values();
-    let over = task.domain.bindings(&task.inputs).into_iter().exactly_one().ok().filter(|over| {
-        point.len() == 1 && point.contains_key(&over.symbol) && task.domain.given.is(1) && !over.region.is_discrete()
-    });
-    let graphs = over.filter(|_| !key.is_constant()).map(|over| ([answer.clone(), key.clone()], over));
-    Flaw::Differs { point, values, graphs, is_public: !key.is_constant() }
+    let is_public = !key.is_constant();
+    let graphs = match task.domain.bindings(&task.inputs).as_slice() {
+        [over]
+            if is_public
+                && point.keys().eq([&over.symbol])
+                && task.domain.given.is(1)
+                && !over.region.is_discrete() =>
+        {
+            Some(([answer.clone(), key.clone()], over.clone()))
+        }
+        _ => None,
+    };
+    Flaw::Differs { point, values, graphs, is_public }
 }
 
 pub fn equals(task: &Task<'_>, answer: &Expr, key: &Expr, tolerance: Option<&Expr>) -> Outcome {
@@ -89,12 +98,9 @@ fn unmet(task: &Task<'_>, condition: &Term, at: Counterexample) -> Flaw {
         match &own.shape {
             _ if !is_fixed(bound) => {}
             Shape::Name(name) if name == ANSWER && at.point.is_empty() => {
+                let is_tie = at.sides.as_ref().is_some_and(|sides| sides.left == sides.right);
                 let allowed = (relation & Signs::NONZERO).single();
-                return Flaw::Value(
-                    allowed
-                        .map(Ordering::reverse)
-                        .filter(|_| at.sides.as_ref().is_none_or(|sides| sides.left != sides.right)),
-                );
+                return Flaw::Value(if is_tie { None } else { allowed.map(Ordering::reverse) });
             }
             Shape::Call(name, arguments, _) if name == ANSWER && arguments.iter().all(is_fixed) => public = Public::All,
             _ if !is_measured(task, own) || bound.shape == Shape::Number("0".into()) => {}
@@ -115,12 +121,11 @@ fn satisfies(task: &mut Task<'_>, condition: &Term, values: &[Expr]) -> Outcome 
     // The message would quote the teacher's condition.
     let checked = checked?.map_err(|_| Doubt::Undecided("with it, a condition of the question has no value"))?;
     outcome(&checked.fact, |at| unmet(task, condition, at))?;
+    if checked.free.is_empty() {
+        return Ok(());
+    }
     // A claim passes over the values of a free symbol at which it is undefined.
-    let partial = values
-        .iter()
-        .chain(&resolved)
-        .filter(|_| !checked.free.is_empty())
-        .map(|value| task.domain.has_values(value, &0.into()));
+    let partial = values.iter().chain(&resolved).map(|value| task.domain.has_values(value, &0.into()));
     all(partial).map_err(|_| Doubt::Undecided("it leaves a condition without a value at some points").into())
 }
 
@@ -139,15 +144,16 @@ pub fn meets(task: &mut Task<'_>, check: &Check, reading: &Reading) -> Outcome {
     };
     let shape = check.network.iter().map(|limits| units::check(task, limits, reading));
     let so_far = all(shape.chain(values.iter().zip(&check.key).enumerate().map(entry)));
+    if check.accept.is_empty() {
+        return so_far;
+    }
     // A quantity in a condition would take a stray symbol for its own variable.
-    let infinite = || {
-        values
-            .iter()
-            .any(|value| value.has(Feature::Infinity))
-            .then(|| Doubt::Undecided("it is not a real number").into())
-    };
-    let unread = task.stray(values).or_else(infinite).filter(|_| !check.accept.is_empty()).map(Err);
-    let conditions =
-        check.accept.iter().filter(|_| unread.is_none()).map(|condition| satisfies(task, condition, values));
-    all([so_far].into_iter().chain(unread.clone()).chain(conditions))
+    if let Some(stray) = task.stray(values) {
+        return all([so_far, Err(stray)]);
+    }
+    if values.iter().any(|value| value.has(Feature::Infinity)) {
+        return all([so_far, Err(Doubt::Undecided("it is not a real number").into())]);
+    }
+    let conditions = check.accept.iter().map(|condition| satisfies(task, condition, values));
+    all([so_far].into_iter().chain(conditions))
 }

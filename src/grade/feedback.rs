@@ -10,7 +10,7 @@ use super::fields::Read;
 use super::limits::Limits;
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Mark, Public};
 use super::marker::Marker;
-use super::paper::Examiner;
+use super::paper::{Disclosure, Examiner};
 use super::result::Grade;
 use super::task::{Key, Task};
 use crate::analysis::{Value, check_defined, roughly, trace};
@@ -39,8 +39,13 @@ pub struct Marked {
 
 /// A formula that a student may have written, as Markdown.
 pub fn formula(style: Style, written: impl Fn(Style) -> String) -> String {
-    let tex = style.tex.then(|| written(style)).filter(|tex| tex.len() <= LONGEST_TEX);
-    tex.map_or_else(|| literal(&abridged(&written(PLAIN))), |tex| format!("${tex}$"))
+    if style.tex {
+        let tex = written(style);
+        if tex.len() <= LONGEST_TEX {
+            return format!("${tex}$");
+        }
+    }
+    literal(&abridged(&written(PLAIN)))
 }
 
 /// The part of the region that holds the kinks and the counterexample.
@@ -64,9 +69,11 @@ fn window(functions: &[Expr; 2], over: &Binding, point: f64) -> Option<Binding> 
 }
 
 fn figure(functions: &[Expr; 2], over: &Binding, point: &Point) -> Option<Figure> {
+    if functions.iter().any(|function| function.has(Feature::Quantity)) {
+        return None;
+    }
     let marked = roughly(point.get(&over.symbol)?);
-    let over = window(functions, over, marked)
-        .filter(|_| functions.iter().all(|function| !function.has(Feature::Quantity)))?;
+    let over = window(functions, over, marked)?;
     functions.iter().try_for_each(|function| check_defined(function, std::slice::from_ref(&over))).ok()?;
     let labelled = functions.iter().cloned().zip(["your answer", "what was asked"].map(typed_label)).collect_vec();
     let plot = Plot { marked: Some(marked), ..document::plot(&labelled, &over).ok()? };
@@ -109,7 +116,7 @@ pub fn key_data(task: &Task<'_>, style: Style) -> Data {
 }
 
 impl Flaw {
-    fn data(&self, style: Style, reveals: bool) -> Data {
+    fn data(&self, style: Style, disclosure: Disclosure) -> Data {
         let mut data = match self {
             Self::Value(side) => json!({ "side": side.map(|side| side as i8) }),
             Self::Differs { point, values: [own, key], is_public, .. } => {
@@ -117,12 +124,14 @@ impl Flaw {
                 json!({
                     "point": style.point(point),
                     "own": apart.value(own),
-                    "key": (*is_public || reveals).then(|| apart.value(key)),
+                    "key": (*is_public || disclosure == Disclosure::Shown).then(|| apart.value(key)),
                 })
             }
             Self::Undefined(point) => json!({ "point": style.point(point) }),
             Self::DiffersSomewhere(found) => json!({ "point": null, "at": at(style, found) }),
-            Self::Unmet { condition, public, at: found } if *public == Public::All || reveals => {
+            Self::Unmet { condition, public, at: found }
+                if *public == Public::All || disclosure == Disclosure::Shown =>
+            {
                 json!({ "condition": formula(style, |style| style.term(condition)), "at": at(style, found) })
             }
             Self::Unmet { public: Public::Sides, at: found, .. } => {
@@ -131,7 +140,7 @@ impl Flaw {
             Self::Unmet { at: found, .. } => json!({ "condition": null, "point": style.point(&found.point) }),
             Self::Length { found, wanted } => json!({ "found": found, "wanted": wanted }),
             Self::Entry(number, flaw) => {
-                let mut data = flaw.data(style, reveals);
+                let mut data = flaw.data(style, disclosure);
                 data["entry"] = json!(number);
                 data
             }
@@ -160,7 +169,7 @@ impl Mark {
             .then(|| self.readings.iter().map(|reading| reading.shown(PLAIN)).unique().join("  or  "))
     }
 
-    fn data(&self, style: Style, reveals: bool) -> Data {
+    fn data(&self, style: Style, disclosure: Disclosure) -> Data {
         let detail = match &self.finding {
             Finding::FollowsThrough(questions) => questions.join(" and "),
             Finding::Decided(text)
@@ -177,7 +186,7 @@ impl Mark {
             _ => String::new(),
         };
         let detail = if self.grade == Grade::Review { abridged(&detail) } else { detail };
-        let flaw = self.flaw().map(|flaw| flaw.data(style, reveals));
+        let flaw = self.flaw().map(|flaw| flaw.data(style, disclosure));
         json!({
             "code": if flaw.is_some() { "" } else { self.finding.code() },
             "detail": literal(&detail),
@@ -201,9 +210,11 @@ fn worded(examiner: &Examiner<'_>, data: Data) -> Read<String> {
 /// The key is shown only if the task is at hand, and it was asked for.
 pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
     let data = |style: Style| {
-        let mut data = mark.data(style, examiner.reveals);
-        data["key"] =
-            task.filter(|_| examiner.reveals && mark.grade != Grade::Correct).map(|task| key_data(task, style)).into();
+        let mut data = mark.data(style, examiner.key);
+        data["key"] = match task {
+            Some(task) if examiner.key == Disclosure::Shown && mark.grade != Grade::Correct => key_data(task, style),
+            _ => Data::Null,
+        };
         data
     };
     let teachers = if let Finding::Mistake(_, text, _) = &mark.finding { text.as_slice() } else { &[] };
@@ -219,7 +230,9 @@ pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> 
     };
     let mut blocks = Vec::new();
     if examiner.typesets {
-        blocks.extend((!teachers.is_empty()).then(|| Block::Paragraph(teachers.into())));
+        if !teachers.is_empty() {
+            blocks.push(Block::Paragraph(teachers.into()));
+        }
         blocks.extend(examiner.templates.blocks(
             TEMPLATE,
             data(TYPESET),

@@ -127,10 +127,9 @@ pub fn test(task: &mut Task<'_>, test: &Test) -> Built<Check> {
     }
     task.length = if task.length == 0 { check.key.len().max(1) } else { task.length };
     let is_chain = matches!(task.question.kind, Kind::Chain { .. });
-    if let Some(key) = test
-        .key
-        .as_ref()
-        .filter(|_| !check.key.is_empty() && (check.key.len() != task.length || is_chain && task.length > 1))
+    if let Some(key) = &test.key
+        && !check.key.is_empty()
+        && (check.key.len() != task.length || is_chain && task.length > 1)
     {
         let message = format!(
             "this has {} entries, and an answer has {}",

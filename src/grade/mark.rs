@@ -150,6 +150,11 @@ impl From<Stop> for Finding {
     }
 }
 
+/// Right if the condition holds, and otherwise this finding.
+pub fn require(condition: bool, otherwise: impl Into<Finding>) -> Outcome {
+    if condition { Ok(()) } else { Err(otherwise.into()) }
+}
+
 /// All of several tests. One that fails outweighs those that are open.
 pub fn all(outcomes: impl IntoIterator<Item = Outcome>) -> Outcome {
     let mut first = Ok(());

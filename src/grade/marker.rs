@@ -92,7 +92,9 @@ impl<'a> Marker<'a> {
                 _ if is_key => {}
                 _ => return instead(Mark::of(UNCLEAR)),
             }
-            departures.extend((!is_key).then(|| source.id.clone()));
+            if !is_key {
+                departures.push(source.id.clone());
+            }
         }
         if departures.is_empty() {
             return Ok(mark);

@@ -109,7 +109,9 @@ fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], limits: &
             return Err("the network is too large to write out".into());
         }
         let is_hidden = named.contains_key(&format!("w{layer}"));
-        widths.extend(is_hidden.then(|| weights.len().into()));
+        if is_hidden {
+            widths.push(weights.len().into());
+        }
         let output = |(row, weights): (usize, &Vec<Term>)| {
             let sum = affine(weights, &values, biases.as_ref().map(|biases| &biases[row]));
             match if is_hidden { Some(limits.unit()) } else { limits.output } {
@@ -142,11 +144,12 @@ pub fn reading(
     let text = bracketed(text);
     let parts = split(&text, ",;\n").into_iter().filter(|part| !part.is_empty()).map(unlabelled);
     let parts = parts.map(|(label, value)| (label.name.to_lowercase(), value.trim())).collect_vec();
-    (parts.len() > 1 && parts.iter().any(|part| part.0 == "w1")).then(|| {
-        if let Some((twice, _)) = parts.iter().duplicates_by(|part| &part.0).next() {
-            return Err(format!("`{twice}` is given twice"));
-        }
-        let named = parts.iter().map(|(name, value)| Ok((name.clone(), matrix(value, read)?)));
-        from_layers(named.collect::<Result<_, String>>()?, inputs, limits)
-    })
+    if parts.len() < 2 || parts.iter().all(|part| part.0 != "w1") {
+        return None;
+    }
+    if let Some((twice, _)) = parts.iter().duplicates_by(|part| &part.0).next() {
+        return Some(Err(format!("`{twice}` is given twice")));
+    }
+    let named = parts.iter().map(|(name, value)| Ok((name.clone(), matrix(value, read)?)));
+    Some(named.collect::<Result<_, String>>().and_then(|named| from_layers(named, inputs, limits)))
 }

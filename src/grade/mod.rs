@@ -51,7 +51,7 @@ pub use decisions::Decision;
 pub use feedback::{Marked, PLAIN, TYPESET};
 pub use gradebook::{Gradebook, mark_class};
 pub use marker::Marker;
-pub use paper::Examiner;
+pub use paper::{Disclosure, Examiner};
 pub use points::Points;
 pub use result::Grade;
 pub use sheet::Sheet;

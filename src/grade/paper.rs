@@ -20,6 +20,13 @@ use crate::syntax::{Definition, Statement};
 /// An answer may spend this share of the budget, since there are many answers.
 const SHARE: u64 = 4;
 
+/// Whether students are shown the key or the solutions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Disclosure {
+    Hidden,
+    Shown,
+}
+
 /// All that marking needs, which the threads share.
 pub struct Examiner<'a> {
     pub assignment: &'a Assignment,
@@ -28,8 +35,7 @@ pub struct Examiner<'a> {
     pub(super) answer_effort: Effort,
     /// Only the teacher's texts can name files.
     setting: Setting<'a>,
-    /// Whether feedback shows the key.
-    pub reveals: bool,
+    pub key: Disclosure,
     /// Whether feedback is also typeset and drawn.
     pub typesets: bool,
     /// What may have happened to the answers on their way.
@@ -49,7 +55,9 @@ fn define(script: &mut Script<'_>, text: Option<&Excerpt>) -> Read<Vec<String>> 
     let statements = text.map(|text| script.read(text)).transpose()?.unwrap_or_default();
     let take = |statement: Statement| match statement {
         Statement::Definition(definition) => {
-            Ok(definition.name.clone()).and_then(|name| script.define(definition).map(|()| name))
+            let name = definition.name.clone();
+            script.define(definition)?;
+            Ok(name)
         }
         other => {
             Err(refuse(&script.source.place(other.span()), "only definitions can stand here", "start it with `let`"))
@@ -68,7 +76,7 @@ impl<'a> Examiner<'a> {
             effort,
             answer_effort,
             setting,
-            reveals: false,
+            key: Disclosure::Hidden,
             typesets: false,
             losses: Vec::new(),
             worded: Mutex::default(),
@@ -81,8 +89,9 @@ impl<'a> Examiner<'a> {
 
     pub fn variant_of(&self, student: &Student) -> Read<usize> {
         let variants = &self.assignment.variants;
-        let Some(name) = student.variant.as_ref().filter(|_| variants.count() > 1) else {
-            return Ok(variants.of_student(&student.sheet_id));
+        let name = match &student.variant {
+            Some(name) if variants.count() > 1 => name,
+            _ => return Ok(variants.of_student(&student.sheet_id)),
         };
         variants.named(name).ok_or_else(|| {
             Diagnostic::new(
@@ -101,17 +110,25 @@ impl<'a> Examiner<'a> {
             .iter()
             .zip(&variants.values[variant])
             .try_for_each(|(name, value)| varied.define_number(name, value))?;
-        // Either text may use the other.
-        let in_order = |given_first: bool| -> Read<_> {
+        let given_first = || -> Read<_> {
             let mut script = varied.clone();
-            define(&mut script, definitions.as_ref().filter(|_| !given_first))?;
             let names = define(&mut script, given.as_ref())?;
-            define(&mut script, definitions.as_ref().filter(|_| given_first))?;
+            define(&mut script, definitions.as_ref())?;
             Ok((script, names))
         };
-        let (script, given) = in_order(true).or_else(|first| {
-            in_order(false).map_err(|second| if second.code == Code::UnknownName { first } else { second })
-        })?;
+        let given_last = || -> Read<_> {
+            let mut script = varied.clone();
+            define(&mut script, definitions.as_ref())?;
+            let names = define(&mut script, given.as_ref())?;
+            Ok((script, names))
+        };
+        // Either text may use the other.
+        let (script, given) = match given_first() {
+            Ok(read) => read,
+            Err(first) => {
+                given_last().map_err(|second| if second.code == Code::UnknownName { first } else { second })?
+            }
+        };
         Ok(Paper { examiner: self, variant, script, given })
     }
 }

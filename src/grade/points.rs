@@ -15,7 +15,7 @@ impl Points {
     pub fn parse(text: &str) -> Option<Self> {
         let thousandths = Decimal::parse(text)?.to_rational()? * 1000u32;
         let is_plain = thousandths.is_integer() && thousandths <= 1_000_000_000;
-        thousandths.numer().to_u64().filter(|_| is_plain).map(Self)
+        if is_plain { thousandths.numer().to_u64().map(Self) } else { None }
     }
 
     /// One of so many equal shares, rounded down.

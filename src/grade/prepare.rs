@@ -99,11 +99,9 @@ fn complete(task: &mut Task<'_>, check: &mut Check) -> Built<()> {
             );
         }
         // No ReLU network jumps.
-        limits.activation = limits.activation.or(check
-            .key
-            .iter()
-            .any(|key| task.domain.jumps(&key.value, &task.inputs))
-            .then_some(Function::Step));
+        if limits.activation.is_none() && check.key.iter().any(|key| task.domain.jumps(&key.value, &task.inputs)) {
+            limits.activation = Some(Function::Step);
+        }
     }
     // In such a question σ is that unit, or the teacher's own function.
     let is_sigmoid =
@@ -125,7 +123,9 @@ fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
     for mistake in &question.mistakes {
         let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
         let feedback = mistake.feedback.as_ref().map(|text| runner.text(text)).unwrap_or_default();
-        runner.finish().faults.into_iter().next().map_or(Ok(()), Err)?;
+        if let Some(fault) = runner.finish().faults.into_iter().next() {
+            return Err(fault.into());
+        }
         mistakes.push((key::test(task, &mistake.test)?, feedback));
     }
     (task.symbols, task.uses, task.mistakes) = (symbols, uses, mistakes.into());

@@ -85,19 +85,23 @@ pub struct Sample {
 }
 
 fn id(field: &Field<'_>) -> Read<String> {
-    let is_plain =
-        |id: &String| id.starts_with(char::is_alphanumeric) && !id.contains(char::is_control) && id.len() <= 100;
-    let is_free = |id: &String| !["student", "name", "variant", "score"].contains(&id.to_lowercase().as_str());
-    Some(field.word()?).filter(is_plain).filter(is_free).ok_or_else(|| {
-        field.expected("short, start with a letter or a digit, and be none of student, name, variant and score")
-    })
+    let id = field.word()?;
+    let is_plain = id.starts_with(char::is_alphanumeric) && !id.contains(char::is_control) && id.len() <= 100;
+    if !is_plain || ["student", "name", "variant", "score"].contains(&id.to_lowercase().as_str()) {
+        return Err(
+            field.expected("short, start with a letter or a digit, and be none of student, name, variant and score")
+        );
+    }
+    Ok(id)
 }
 
 fn at_most(most: Points) -> impl Fn(&Field<'_>) -> Read<Points> {
     move |field| {
-        Some(field.points()?)
-            .filter(|points| *points <= most)
-            .ok_or_else(|| field.expected(&format!("at most the question's {most}")))
+        let points = field.points()?;
+        if points > most {
+            return Err(field.expected(&format!("at most the question's {most}")));
+        }
+        Ok(points)
     }
 }
 
@@ -159,10 +163,11 @@ impl Kind {
         } else if let Some(field) = fields.field("choices") {
             fields.without("accept tolerance network names follows", "beside `choices`")?;
             fields.require("key", Field::text)?;
-            let choices = Some(field.each(Field::text)?).filter(|choices| {
-                (2..=26).contains(&choices.len()) && choices.iter().map(|choice| choice.text.trim()).all_unique()
-            });
-            choices.map(Self::Choice).ok_or_else(|| field.expected("a list of 2 to 26 texts that differ"))
+            let choices = field.each(Field::text)?;
+            if !(2..=26).contains(&choices.len()) || !choices.iter().map(|choice| choice.text.trim()).all_unique() {
+                return Err(field.expected("a list of 2 to 26 texts that differ"));
+            }
+            Ok(Self::Choice(choices))
         } else {
             Test::require(fields, "prose proofs are not marked; `manual = true` sends every answer to a person")?;
             Ok(Self::Formula)

@@ -7,7 +7,7 @@ use super::matrices;
 use super::question::Kind;
 use super::reading::Reading;
 use super::task::Task;
-use super::typed::{self, Label};
+use super::typed::{self, Label, LeadingSign};
 use crate::construction::Failure;
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::expr::{Measure, Symbol};
@@ -84,7 +84,7 @@ fn list(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
 
 /// A line may go on from the one before it, or start by repeating its last side.
 fn chain(task: &Task<'_>, text: &str, from: &Term) -> Read<Vec<Reading>> {
-    let text = typed::joined(&typed::unaligned(text), false);
+    let text = typed::joined(&typed::unaligned(text), LeadingSign::Starts);
     let continues = text.starts_with(['=', '<', '>', '≤', '≥'])
         || [r"\le ", r"\leq", r"\ge ", r"\geq"].iter().any(|sign| text.starts_with(sign));
     let reading = |lines: Vec<Term>| {
@@ -98,11 +98,15 @@ fn chain(task: &Task<'_>, text: &str, from: &Term) -> Read<Vec<Reading>> {
                 Some(last) if last.to_string() == first.to_string() => {}
                 Some(_) => return Err(unreadable("a line does not go on from the one before it")),
             }
-            links.into_iter().for_each(|(relation, side)| (reading.links.push(relation), reading.terms.push(side)).1);
+            for (relation, side) in links {
+                reading.links.push(relation);
+                reading.terms.push(side);
+            }
         }
-        Some(reading)
-            .filter(|reading| (1..=MOST_LINKS).contains(&reading.links.len()))
-            .ok_or_else(|| unreadable(format!("a chain has from 1 to {MOST_LINKS} links")))
+        if !(1..=MOST_LINKS).contains(&reading.links.len()) {
+            return Err(unreadable(format!("a chain has from 1 to {MOST_LINKS} links")));
+        }
+        Ok(reading)
     };
     statements(task, &if continues { format!("0 {text}") } else { text })?.into_iter().map(reading).collect()
 }
@@ -111,7 +115,7 @@ fn unresolved(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
     match (&task.question.kind, &task.start) {
         (Kind::Chain { .. }, Some(start)) => chain(task, text, &start.term),
         _ if task.length > 1 => list(task, text),
-        _ => Ok(formulas(task, typed::unlabelled(&typed::joined(text, true)).1)?
+        _ => Ok(formulas(task, typed::unlabelled(&typed::joined(text, LeadingSign::Continues)).1)?
             .into_iter()
             .map(|term| Reading::of(vec![term]))
             .collect()),
@@ -136,7 +140,9 @@ fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
 fn scope_of(task: &Task<'_>, label: &Label) -> Read<Scope> {
     let (mut scope, own) = (task.scope.clone(), label.parameters.iter().map(|name| Symbol::new(name)).collect_vec());
     match (own.as_slice(), task.inputs.as_slice()) {
-        ([own], [input]) if !task.symbols.contains(own) => drop(scope.locals.insert(own.to_string(), input.into())),
+        ([own], [input]) if !task.symbols.contains(own) => {
+            scope.locals.insert(own.to_string(), input.into());
+        }
         (own, inputs) if own != inputs && own.iter().sorted().eq(inputs.iter().sorted()) => {
             return Err(unreadable("it lists the inputs in another order than the question"));
         }
@@ -146,8 +152,10 @@ fn scope_of(task: &Task<'_>, label: &Label) -> Read<Scope> {
 }
 
 pub fn resolve(task: &mut Task<'_>, mut reading: Reading, scope: &Scope) -> Result<Reading, Failure> {
-    let start = task.start.iter().filter(|_| reading.continues).map(|start| start.value.clone());
-    reading.values = start.collect();
+    reading.values = match &task.start {
+        Some(start) if reading.continues => vec![start.value.clone()],
+        _ => Vec::new(),
+    };
     task.script.restart();
     let values = task.script.numbers(&reading.terms[reading.values.len()..], scope)?;
     reading.values.extend(values);

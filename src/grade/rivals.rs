@@ -91,7 +91,9 @@ fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     };
     let others = outputs.into_iter().dedup().filter(|output| *output != limits.output);
     let mut rivals = others.map(|output| Rival::meant(text, Convention::Output(output), MEANING)).collect_vec();
-    if let Some(unit) = limits.output.filter(|_| !is_matrices) {
+    if let Some(unit) = limits.output
+        && !is_matrices
+    {
         let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
         rivals.push(Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output"));
     }

@@ -8,6 +8,7 @@ use super::feedback::{TYPESET, key_data};
 use super::fields::Read;
 use super::limits::Limits;
 use super::marker::Marker;
+use super::paper::Disclosure;
 use super::question::Kind;
 use super::task::Task;
 use crate::diagnostic::{Diagnostic, Excerpt};
@@ -141,22 +142,27 @@ impl Sheet {
 
     /// A page with this sheet's title. `owner` says whose it is. The faults are references that lead nowhere.
     pub fn page(&self, owner: &[String], blocks: Vec<Block>) -> (Document, Vec<Diagnostic>) {
-        let subtitle = (!owner.is_empty()).then(|| Inline::Text(owner.join(" · "))).into_iter().collect();
+        let subtitle = if owner.is_empty() { Vec::new() } else { vec![Inline::Text(owner.join(" · "))] };
         let mut document = Document { title: self.title.clone(), subtitle, blocks, ..Document::default() };
         document.settle_headings();
         let faults = document.number(false);
         (document, faults)
     }
 
-    pub fn document(&self, owner: &[String], with_solutions: bool) -> Read<Document> {
+    pub fn document(&self, owner: &[String], solutions: Disclosure) -> Read<Document> {
         let is_empty = |solution: &Block| matches!(solution, Block::Statement(_, _, body) if body.is_empty());
-        let questions = self
-            .questions
-            .iter()
-            .flat_map(|(asked, solution)| asked.iter().chain(Some(solution).filter(|solution| !is_empty(solution))));
-        let (mut document, faults) = self.page(owner, self.opening.iter().chain(questions).cloned().collect());
-        faults.into_iter().next().map_or(Ok(()), Err)?;
-        if !with_solutions {
+        let mut blocks = self.opening.clone();
+        for (asked, solution) in &self.questions {
+            blocks.extend_from_slice(asked);
+            if !is_empty(solution) {
+                blocks.push(solution.clone());
+            }
+        }
+        let (mut document, faults) = self.page(owner, blocks);
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+        if solutions == Disclosure::Hidden {
             document.drop_solutions();
         }
         Ok(document)

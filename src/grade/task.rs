@@ -113,9 +113,12 @@ impl<'a> Task<'a> {
         let is_loose =
             |symbol: &&Symbol| !self.domain.constrains(symbol) && !self.question.inputs.contains(&symbol.to_string());
         let loose = self.check.key.iter().flat_map(|key| key.value.symbols()).filter(is_loose).unique().join(", ");
+        if loose.is_empty() {
+            return None;
+        }
         let message =
             format!("the key of {} is compared for every real {loose}, negative values too", self.question.id);
-        let key = self.question.test.key.as_ref().filter(|_| !loose.is_empty())?;
+        let key = self.question.test.key.as_ref()?;
         Some(refuse(&key.whole(), message, "say which values are meant, with `for` or `where`"))
     }
 }

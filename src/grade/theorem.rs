@@ -54,7 +54,7 @@ pub fn follows_proof(construction: &Construction, values: &[Expr]) -> Outcome {
         let is_number = value.is_constant()
             && !value.has(Feature::Quantity)
             && holds_at(&value.defined(), &Point::new()) == Some(true);
-        let exact = is_number.then(|| Value::of(value, 3).enclosure.exact().cloned()).flatten();
+        let exact = if is_number { Value::of(value, 3).enclosure.exact().cloned() } else { None };
         exact.ok_or(Doubt::Undecided("the network is built only for fractions"))
     };
     let (cells, gamma) = (fraction(cells)?, fraction(gamma)?);

@@ -35,13 +35,20 @@ pub fn unframed(text: &str) -> String {
     inside(text, &[(r"\boxed{", "}")]).unwrap_or(text).to_string()
 }
 
-/// Joins the lines that an operator or a relation holds together. Unless `signs_tie`, a leading sign starts a formula.
-pub fn joined(text: &str, signs_tie: bool) -> String {
+/// What a plus or a minus does at the start of a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LeadingSign {
+    Starts,
+    Continues,
+}
+
+/// Joins the lines that an operator or a relation holds together.
+pub fn joined(text: &str, leading: LeadingSign) -> String {
     let is_tied = |before: &str, line: &str| {
         let is_operator = |sign: char| "*·/=<>≤≥".contains(sign);
         let commands = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\cdot"];
         before.ends_with(|sign| is_operator(sign) || is_sign(sign))
-            || line.starts_with(|sign| is_operator(sign) || signs_tie && is_sign(sign))
+            || line.starts_with(|sign| is_operator(sign) || leading == LeadingSign::Continues && is_sign(sign))
             || commands.iter().any(|command| line.starts_with(command))
     };
     text.lines().map(str::trim).filter(|line| !line.is_empty()).fold(String::new(), |before, line| {
@@ -136,7 +143,10 @@ pub fn spellings(text: &str) -> Option<Vec<String>> {
         let commas =
             text.match_indices(',').map(|found| found.0).filter(|comma| is_meant(comma) && !is_needed(text, *comma));
         let put = |text: String, comma: &usize| [&text[..*comma], sign, &text[comma + 1..]].concat();
-        let commas = Some(commas.take(MOST_COMMAS + 1).collect_vec()).filter(|commas| commas.len() <= MOST_COMMAS)?;
+        let commas = commas.take(MOST_COMMAS + 1).collect_vec();
+        if commas.len() > MOST_COMMAS {
+            return None;
+        }
         Some(commas.into_iter().powerset().map(|commas| commas.iter().rev().fold(text.to_string(), put)).collect_vec())
     };
     Some(respelled(&is_decimal, ".")?.into_iter().chain(respelled(&is_grouping, "")?.into_iter().skip(1)).collect())

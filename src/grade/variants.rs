@@ -47,10 +47,9 @@ impl Variants {
         let (names, choices): (Vec<_>, Vec<_>) =
             varied.iter().map(|field| Ok((field.key_name()?, values(field)?))).collect::<Read<_>>()?;
         let most = choices.iter().fold(1, |count, values| MOST.min(count * values.len()));
-        let count = fields.get("variants", |field| {
-            Some(field.count()?)
-                .filter(|count| *count <= most)
-                .ok_or_else(|| field.expected(&format!("at most {most} with these values")))
+        let count = fields.get("variants", |field| match field.count()? {
+            count if count <= most => Ok(count),
+            _ => Err(field.expected(&format!("at most {most} with these values"))),
         })?;
         let seed = fields.get("seed", Field::word)?.unwrap_or_default();
         let picks = |round: usize| {
