@@ -24,13 +24,7 @@ impl Run {
         let beside = |name: &str| path.with_file_name("").join(name);
         let (loader, pictures) =
             (|name: &str| self.files.read(&beside(name)), |name: &str| self.files.bytes(&beside(name)));
-        work(Setting {
-            effort: &self.effort,
-            templates: &self.templates,
-            loader: &loader,
-            pictures: &pictures,
-            shows: true,
-        })
+        work(Setting { effort: &self.effort, templates: &self.templates, loader: &loader, pictures: &pictures, shows })
     }
 
     pub fn handout(&self, flags: &arguments::Handout) -> Ended {

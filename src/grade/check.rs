@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use itertools::Itertools;
-
 use super::domain::{metered, outcome};
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, Public, all};
 use super::reading::Reading;
