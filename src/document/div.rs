@@ -3,6 +3,8 @@
 use super::{Block, Inline, Kind};
 use crate::diagnostic::{Code, Diagnostic, Place};
 
+const HIDING: [&str; 6] = ["content-hidden", "hidden", "d-none", "invisible", "visually-hidden", "quarto-hidden"];
+
 /// `{#label .class key="value"}`, or a bare class.
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
@@ -23,11 +25,17 @@ pub fn checked_label(label: &str, kind: Kind) -> Result<String, Diagnostic> {
 
 impl Attributes {
     pub fn read(text: &str) -> Self {
-        let (mut attributes, mut quoted) = (Self::default(), false);
+        let (mut attributes, mut quote) = (Self::default(), None);
         let inside = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
+        let mut previous = ' ';
         let words = inside.split(|c: char| {
-            quoted ^= c == '"';
-            c.is_whitespace() && !quoted
+            if quote == Some(c) {
+                quote = None;
+            } else if quote.is_none() && (c == '"' || c == '\'' && previous == '=') {
+                quote = Some(c);
+            }
+            previous = c;
+            c.is_whitespace() && quote.is_none()
         });
         for word in words.filter(|word| !word.is_empty()) {
             match (word.strip_prefix('#'), word.split_once('=')) {
@@ -49,19 +57,45 @@ impl Attributes {
         Kind::STATEMENTS.into_iter().rev().find(|kind| labelled == Some(*kind) || self.classes.contains(&kind.class()))
     }
 
-    /// Whether a div of this class is for the slides alone or for all but them, if it is either.
-    fn for_slides(&self, class: &str) -> Option<bool> {
-        let visible = match class {
-            "notes" => return Some(false),
+    fn conditions(&self) -> Vec<&(String, String)> {
+        self.pairs.iter().filter(|pair| pair.0.starts_with("when-") || pair.0.starts_with("unless-")).collect()
+    }
+
+    /// Whether Quarto, or the style sheet of its pages, may hide what has these attributes.
+    pub fn may_hide(&self) -> bool {
+        let is_hiding =
+            |class: &str| HIDING.contains(&class) || class == "content-visible" && !self.conditions().is_empty();
+        let hides = |(key, value): &(String, String)| match key.to_lowercase().as_str() {
+            "hidden" => true,
+            "visibility" | "data-visibility" => value == "hidden",
+            "class" => value.split_whitespace().any(is_hiding),
+            "style" => {
+                let style = value.to_lowercase().replace(' ', "");
+                style.contains("display:none") || style.contains("visibility:hidden")
+            }
+            _ => false,
+        };
+        self.classes.iter().any(|class| is_hiding(class)) || self.pairs.iter().any(hides)
+    }
+
+    /// Whether a div is for the slides alone or for all but them, if it is either and no more.
+    pub fn for_slides(&self) -> Option<bool> {
+        let [class] = self.classes.as_slice() else { return None };
+        let visible = match class.as_str() {
+            "notes" => return (!self.may_hide()).then_some(false),
             "content-visible" => true,
             "content-hidden" => false,
             _ => return None,
         };
-        let (format, when) = match self.value("when-format") {
-            Some(format) => (format, true),
-            None => (self.value("unless-format")?, false),
+        let [(condition, format)] = self.pairs.as_slice() else { return None };
+        let slides = match condition.as_str() {
+            "when-format" => visible,
+            "unless-format" => !visible,
+            _ => return None,
         };
-        ["beamer", "slides", "revealjs"].contains(&format).then_some(when == visible)
+        // Our slides are Beamer's, on which Quarto does not show what is for other slides alone.
+        let is_exact = format == "beamer" || !slides && ["slides", "revealjs"].contains(&format.as_str());
+        (is_exact && self.kind().is_none()).then_some(slides)
     }
 
     /// The div with these attributes. A heading at the start of a theorem is its title.
@@ -79,7 +113,7 @@ impl Attributes {
             return Ok(Block::Statement(kind.anchor(label, Some(place)), title, body));
         }
         match self.classes.as_slice() {
-            [class] if let Some(slides) = self.for_slides(class) => Ok(Block::Only { slides, body }),
+            _ if let Some(slides) = self.for_slides() => Ok(Block::Only { slides, body }),
             [class] if class.starts_with("callout-") => {
                 if let Some(Block::Heading(_, _, title)) = body.first().cloned() {
                     body[0] = Block::Paragraph(vec![Inline::Strong(title)]);

@@ -8,7 +8,7 @@ use crate::algebra::Stop;
 use crate::analysis::{Measured, NO_RULE, Place, Row, Stretch};
 use crate::expr::{Expr, Measure, Node, Quantity, Symbol};
 use crate::network;
-use crate::notation::{Binder, Shape, Term};
+use crate::notation::{Binder, Shape, Term, yielding};
 use crate::proof::{Fact, Ground, Sides};
 use crate::syntax::Definition;
 
@@ -95,7 +95,8 @@ impl Style {
     pub(super) fn measured(self, (quantity, Measured { value, evidence }): &(Expr, Measured)) -> Data {
         let Node::Quantity(inside) = quantity.node() else { return Data::Null };
         let short = if inside.body.size() > 24 {
-            Quantity { body: (&Symbol::new("F")).into(), ..(**inside).clone() }.into()
+            let name = if self.tex { yielding("F") } else { "F".into() };
+            Quantity { body: (&Symbol::new(&name)).into(), ..(**inside).clone() }.into()
         } else {
             quantity.clone()
         };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::figure::Label;
-use crate::notation::{self, Term, escaped, signs, token};
+use crate::notation::{self, Term, YIELDING, escaped, signs, token};
 
 /// A label is drawn even if its braces do not match.
 fn argument(tex: &str) -> (&str, &str) {
@@ -35,6 +35,12 @@ fn spelled(mut tex: &str) -> String {
                 out.extend(char::from_u32('₀' as u32 + digit));
                 tex = rest;
             }
+            r"\widetilde" | r"\overline" => {
+                let (inner, rest) = argument(tex);
+                out += &spelled(inner);
+                out.push(if first == r"\widetilde" { '~' } else { '¯' });
+                tex = rest;
+            }
             "^" | "_" | r"\sqrt" => {
                 let (inner, rest) = argument(tex);
                 out += if first == r"\sqrt" { "√" } else { first };
@@ -45,7 +51,7 @@ fn spelled(mut tex: &str) -> String {
             r"\lvert" | r"\rvert" => out.push('|'),
             r"\|" => out.push('‖'),
             "{" | "}" | r"\left" | r"\right" | r"\," | r"\mathrm" | r"\mathbf" | r"\mathbb" | r"\text"
-            | r"\operatorname" => {}
+            | r"\operatorname" | YIELDING => {}
             _ => out += first.trim_start_matches('\\'),
         }
     }

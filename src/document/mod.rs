@@ -4,6 +4,7 @@
 //! already rounded outward and typeset.
 
 mod anchor;
+mod apart;
 mod div;
 mod drawings;
 mod facts;
@@ -18,12 +19,14 @@ mod templates;
 mod tree;
 
 pub use anchor::{Anchor, Kind};
-pub use div::checked_label;
+pub use apart::{Apart, spelled_apart};
+pub use div::{Attributes, checked_label};
 pub use drawings::{Drawing, layers, plot};
 pub use facts::{abridged, literal, reason};
 pub use labels::{label, typed_label};
 pub use markdown::{Host, read, text};
 pub use numbers::Style;
 pub use pages::Subject;
+pub use scan::solutions;
 pub use templates::{BUILT_IN, Figures, Templates};
 pub use tree::{Align, Block, Document, Inline, Math, Picture, Table};

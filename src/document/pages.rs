@@ -3,13 +3,14 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use super::{Block, Document, Figures, Style, Templates, abridged, literal, reason};
+use super::{Apart, Block, Document, Figures, Style, Templates, abridged, literal, reason};
 use crate::budget::Effort;
 use crate::construction::{Construction, Sweep, Tuning};
 use crate::diagnostic::Diagnostic;
+use crate::notation::Term;
 use crate::order::Case;
 use crate::proof::{Derived, Outcome, Verdict};
-use crate::script::{Answer, Checked, Evaluated, Report};
+use crate::script::{Answer, Checked, Domain, Evaluated, Report};
 use crate::syntax::{Definition, Query};
 
 /// The result of one command.
@@ -25,14 +26,21 @@ pub enum Subject {
 }
 
 impl Style {
+    /// Plain text keeps every name as it was typed.
+    fn apart<'a>(self, definitions: impl IntoIterator<Item = &'a Definition>) -> Apart {
+        if self.tex { Apart::from_built_ins(definitions) } else { Apart::default() }
+    }
+
     pub fn claim(self, checked: &Checked) -> Data {
-        let assertion = &checked.assertion;
+        let (assertion, domain) = (&checked.assertion, checked.domain());
         json!({
             "statement": self.term(&assertion.statement),
             "text": literal(&abridged(checked.place.text())),
             "over": self.binders(&assertion.over),
             "given": assertion.given.as_ref().map(|given| self.term(given)),
             "free": self.symbols(&checked.free),
+            "narrowed": domain != Domain::Whole,
+            "defined_when": if let Domain::Where(condition) = &domain { Some(self.condition(condition)) } else { None },
             "file": literal(&checked.place.source.name),
             "line": checked.place.line(),
             "expected": assertion.expected,
@@ -46,8 +54,12 @@ impl Style {
             reports.iter().flat_map(|report| &report.claims).filter(|claim| claim.outcome() == outcome).count()
         };
         let script = |report: &Report| {
-            let claims = report.claims.iter().map(|claim| self.claim(claim)).collect_vec();
-            json!({ "definitions": self.definitions(&report.definitions), "claims": claims })
+            let claim = |claim: &Checked| {
+                let is_earlier = |definition: &&Definition| definition.span.start < claim.assertion.span.start;
+                self.claim(&self.apart(report.definitions.iter().filter(is_earlier)).checked(claim))
+            };
+            let definitions = self.apart(&report.definitions).definitions(&report.definitions);
+            json!({ "definitions": self.definitions(&definitions), "claims": report.claims.iter().map(claim).collect_vec() })
         };
         json!({
             "scripts": reports.iter().map(script).collect_vec(),
@@ -155,8 +167,9 @@ impl Subject {
                 ("handout.md", data)
             }
             Self::Eval(evaluated, digits) => {
-                let mut data = style.answer(&evaluated.query, &evaluated.answer, *digits);
-                data["definitions"] = style.definitions(&evaluated.definitions).into();
+                let apart = style.apart(&evaluated.definitions);
+                let mut data = style.answer(&apart.query(&evaluated.query), &evaluated.answer, *digits);
+                data["definitions"] = style.definitions(&apart.definitions(&evaluated.definitions)).into();
                 ("eval.md", data)
             }
         };
@@ -188,10 +201,18 @@ fn numbered(mut document: Document) -> Document {
 }
 
 impl Construction {
+    /// Those of the definitions that its derivation has to print in another way.
+    pub fn apart(&self, definitions: &[Definition]) -> Apart {
+        let inputs = self.lecture.design().target.inputs.iter().map(|input| Term::name(input.to_string()));
+        Apart::from_theorem(definitions, &self.written.term, &inputs.collect_vec())
+    }
+
     fn data(&self, definitions: &[Definition], tex: bool) -> Data {
         let style = Style { tex, digits: self.digits() + 2 };
         let mut data = style.construction(self, tex);
-        data["definitions"] = style.definitions(definitions).into();
+        let apart = if tex { self.apart(definitions) } else { Apart::default() };
+        data["setting"]["target"] = style.term(&apart.term(&self.written.term)).into();
+        data["definitions"] = style.definitions(&apart.definitions(definitions)).into();
         data["tex"] = tex.into();
         data
     }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 use super::Kind;
+use super::div::Attributes;
 
 const ENVIRONMENTS: [&str; 6] = ["equation", "equation*", "align", "align*", "gather", "gather*"];
 
@@ -170,4 +171,20 @@ pub fn scan(text: &str) -> Scan {
         }
     }
     scan
+}
+
+/// The parts of a text that lie in solutions, by the fences alone.
+pub fn solutions(text: &str) -> Vec<Range<usize>> {
+    let (mut open, mut found) = (Vec::new(), Vec::new());
+    for (start, masked) in scan(text).masks {
+        let Masked::Fence(written) = masked else { continue };
+        if !written.is_empty() {
+            open.push((start, Attributes::read(&text[written]).kind()));
+        } else if let Some((opening, kind)) = open.pop()
+            && kind == Some(Kind::SOLUTION)
+        {
+            found.push(opening..start);
+        }
+    }
+    found
 }

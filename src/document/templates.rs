@@ -10,6 +10,7 @@ use tera::{Context, Delimiters, Tera};
 use super::{Block, Document, Host, Picture, read};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::figure::Figure;
+use crate::notation::{RELU, yielding};
 
 macro_rules! templates {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../templates/", $name)))),*] };
@@ -106,6 +107,14 @@ fn convert(data: &Data) -> tera::Value {
     }
 }
 
+/// In the prose of a template, σ is the ReLU and F a function that is too long to write. Both give way to a user's.
+fn marked(name: &str, template: &str) -> String {
+    if !name.ends_with(".md") {
+        return template.into();
+    }
+    template.replace(r"\sigma", RELU).replace("$F$", &format!("${}$", yielding("F")))
+}
+
 fn fault(error: &tera::Error) -> Diagnostic {
     let cause = error.to_string();
     Diagnostic::new(
@@ -136,7 +145,9 @@ impl Templates {
         // What reaches a template has been escaped for its format.
         tera.autoescape_on(Vec::<&str>::new());
         tera.add_raw_templates(
-            BUILT_IN.iter().map(|(name, text)| (*name, self.own.get(name).map_or(*text, |own| &own.text))),
+            BUILT_IN
+                .iter()
+                .map(|(name, text)| (*name, marked(name, self.own.get(name).map_or(*text, |own| &own.text)))),
         )?;
         Ok(tera)
     }

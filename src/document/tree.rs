@@ -185,7 +185,7 @@ impl Block {
 }
 
 impl Document {
-    /// The document as it is on slides, or as it is on pages.
+    /// The document as it is on slides, or as it is on pages, with a symbol of its own for each thing in it.
     pub fn for_medium(&self, is_slides: bool) -> Self {
         let mut document = self.clone();
         Block::rewrite(&mut document.blocks, &|block| match block {
@@ -193,6 +193,7 @@ impl Document {
             Block::Only { .. } => Vec::new(),
             other => vec![other],
         });
+        document.settle_symbols();
         document
     }
 

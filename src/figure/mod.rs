@@ -42,6 +42,23 @@ impl Figure {
         svg::svg(layout::layout(self), description)
     }
 
+    /// The titles, the names of the axes and the legends.
+    pub fn labels_mut(&mut self) -> Vec<&mut Label> {
+        let mut labels = Vec::new();
+        for panel in &mut self.panels {
+            labels.extend(&mut panel.title);
+            match &mut panel.content {
+                Content::Plot(plot) => {
+                    labels.extend([&mut plot.x.label, &mut plot.y.label]);
+                    labels.extend(plot.curves.iter_mut().map(|curve| &mut curve.label));
+                }
+                Content::Surface(Surface { axes, .. }) | Content::Map(Map { axes, .. }) => labels.extend(axes),
+                Content::Layers(_) => {}
+            }
+        }
+        labels
+    }
+
     /// A `tikzpicture` that needs no TikZ library.
     pub fn tikz(&self) -> String {
         tikz::tikz(&layout::layout(self))

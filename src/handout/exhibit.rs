@@ -55,15 +55,14 @@ impl Runner<'_> {
                 ));
             }
         }
-        let mut head =
-            exhibit.over.iter().map(|binder| math(self.macros.restyled(&Term::name(&binder.name).tex()))).collect_vec();
+        let mut head = exhibit.over.iter().map(|binder| math(self.tex(&Term::name(&binder.name)))).collect_vec();
         for (column, term) in exhibit.terms.iter().enumerate() {
             head.push(match options.legend.get(column) {
                 Some(typed) => self.text(typed),
-                None => math(self.macros.restyled(&term.tex())),
+                None => math(self.tex(term)),
             });
             for (scope, cells) in &mut rows {
-                cells.push(math(self.value(&query(term), scope, options)?));
+                cells.push(math(self.value(&query(term), scope, options)?.concat()));
             }
         }
         Ok(Table {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::cells::Defaults;
 use super::yaml::{self, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
 use crate::syntax;
@@ -23,6 +24,7 @@ pub struct FrontMatter {
     /// The TeX for some names of the language.
     pub notation: Vec<(String, Excerpt)>,
     pub numbers_sections: bool,
+    pub cells: Defaults,
 }
 
 /// Several authors, each a name or with one.
@@ -89,6 +91,7 @@ impl FrontMatter {
         };
         let closing = whole.slice(lines.find(|line| ["---", "..."].contains(&line.trim_end())).ok_or_else(unclosed)?);
         for (key, value) in yaml::read(&whole.part(opening.whole().span.end..closing.start))? {
+            front.cells.learn(&key.text, &value);
             front.set(&key, value)?;
         }
         Ok((front, whole.part(closing.whole().span.end..whole.text.len())))

@@ -1,22 +1,29 @@
 //! The lecturer's own TeX: macros for typed formulas, and notation for computed ones.
 //! Both are put in here, as Pandoc does, so that every format shows the same.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use crate::diagnostic::{Code, Diagnostic, Excerpt};
-use crate::notation::{Term, argument, token};
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Place};
+use crate::document::spelled_apart;
+use crate::notation::{RELU, Term, YIELDING, appearance, argument, symbols, token};
 
 /// The longest formula, with its macros put in. It also bounds how deep one can nest.
 const LONGEST: usize = 20_000;
-const UPRIGHT: [&str; 3] = [r"\text", r"\mathrm", r"\begin"];
+const UPRIGHT: [&str; 5] = [r"\widetilde", r"\operatorname", r"\text", r"\mathrm", r"\begin"];
+const DISTINCT: &str = "give each thing a symbol of its own in `notation`";
 
 #[derive(Clone, Default)]
 pub struct Macros {
     bodies: BTreeMap<String, String>,
     /// What the checker writes for a name, and what the lecturer does. The longest come first.
     notation: Vec<(String, String)>,
+    /// Each entry of the front matter: the name, its TeX, and where that stands.
+    entries: Vec<(String, String, Place)>,
+    /// The symbols of all computed formulas so far, as the checker writes them.
+    printed: RefCell<BTreeSet<String>>,
 }
 
 /// Appends, keeping a letter apart from a command before it.
@@ -103,13 +110,18 @@ impl Macros {
         }
     }
 
-    pub fn write_as(&mut self, name: &str, tex: &str) -> Result<(), Diagnostic> {
+    pub fn write_as(&mut self, name: &str, typed: &Excerpt) -> Result<(), Diagnostic> {
         let own = if name == "ind" {
             r"\mathbf{1}".into()
         } else {
             Term::call(name, Vec::new()).tex().trim_end_matches("()").to_string()
         };
-        self.notation.push((own, self.expand(tex)?));
+        let tex = self.expand(&typed.text)?;
+        if let Some((other, ..)) = self.entries.iter().find(|entry| appearance(&entry.1) == appearance(&tex)) {
+            return Err(refuse(&format!("`{other}` and `{name}` would be printed alike"), DISTINCT));
+        }
+        self.notation.extend([(own, tex.clone()), (spelled_apart(name), tex.clone())]);
+        self.entries.push((name.into(), tex, typed.whole()));
         self.notation.sort_by_key(|entry| std::cmp::Reverse(entry.0.len()));
         Ok(())
     }
@@ -149,14 +161,39 @@ impl Macros {
         Ok(inner_environments(&out))
     }
 
+    /// The fault for an entry that makes two of the symbols printed so far look alike.
+    pub fn collision(&self) -> Option<Diagnostic> {
+        let printed = self.printed.borrow();
+        let written =
+            printed.iter().map(|own| (own, self.rewritten(own))).filter(|(_, tex)| !tex.starts_with(YIELDING));
+        let mut first_with = BTreeMap::new();
+        for (own, tex) in written {
+            let Some(other) = first_with.insert(appearance(&tex), own) else { continue };
+            let is_cause = |entry: &&(String, String, Place)| appearance(&tex).contains(&appearance(&entry.1));
+            if appearance(own) != appearance(other)
+                && let Some((name, _, place)) = self.entries.iter().find(is_cause)
+            {
+                let message = format!("with this notation for `{name}`, two things would be printed as {tex}");
+                return Some(refuse(&message, DISTINCT).at(place.clone()));
+            }
+        }
+        None
+    }
+
     /// A computed formula in the lecturer's notation.
-    pub fn restyled(&self, mut tex: &str) -> String {
+    pub fn restyled(&self, tex: &str) -> String {
+        self.printed.borrow_mut().extend(symbols(tex).into_iter().map(String::from));
+        self.rewritten(tex)
+    }
+
+    fn rewritten(&self, mut tex: &str) -> String {
         let mut out = String::new();
         while !tex.is_empty() {
             let (first, after) = token(tex);
             let own = self.notation.iter().find(|entry| tex.starts_with(&entry.0) && token(&entry.0).0 == first);
             let end = match own {
                 Some((own, _)) => own.len(),
+                None if tex.starts_with(RELU) => RELU.len(),
                 None if UPRIGHT.contains(&first) || first == r"\end" => {
                     argument(after).map_or(tex.len(), |(_, rest)| tex.len() - rest.len())
                 }

@@ -1,7 +1,9 @@
 //! A lecturer's Markdown, with its blocks run and its formulas filled in.
 
+mod cells;
 mod exhibit;
 mod front;
+mod hidden;
 mod insert;
 mod macros;
 mod options;
@@ -53,7 +55,13 @@ fn define_parameters(script: &mut Script<'_>, front: &FrontMatter, overrides: &[
 }
 
 pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) -> Result<Handout, Diagnostic> {
-    let (front, body) = FrontMatter::split(source)?;
+    let (mut front, body) = FrontMatter::split(source)?;
+    if setting.shows && (body.text.contains("```{") || body.text.contains("~~~{")) {
+        let projects = ["_quarto.yml", "_metadata.yml"].into_iter().filter_map(|name| (setting.loader)(name).ok());
+        for (key, value) in projects.filter_map(|project| yaml::read(&project.excerpt()).ok()).flatten() {
+            front.cells.learn(&key.text, &value);
+        }
+    }
     let mut script = Script::new(source, setting.effort, setting.loader);
     define_parameters(&mut script, &front, overrides)?;
     let mut runner = Runner::new(script, setting);

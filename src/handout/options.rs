@@ -17,6 +17,7 @@ pub struct Options {
     pub steps: bool,
     pub echo: bool,
     pub hidden: bool,
+    pub hides_output: bool,
     pub hides_definitions: bool,
     pub digits: Option<u32>,
     /// One for each panel.
@@ -63,7 +64,8 @@ impl Options {
                 "fig-cap" | "tbl-cap" => options.caption = Some(value.text()?),
                 "steps" => options.steps = value.flag()?,
                 "echo" => options.echo = value.flag()?,
-                "include" | "output" => options.hidden = !value.flag()?,
+                "include" => options.hidden = !value.flag()?,
+                "output" => options.hides_output = !value.flag()?,
                 "definitions" => options.hides_definitions = !value.flag()?,
                 "digits" => {
                     let digits = value.clone().text()?.text.parse().ok().filter(|digits| (1..=120).contains(digits));

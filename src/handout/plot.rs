@@ -38,7 +38,7 @@ impl Runner<'_> {
     }
 
     fn named(&self, term: &Term, typed: Option<&Excerpt>) -> Result<Label, Diagnostic> {
-        typed.map_or_else(|| Ok(Label::formula(&self.macros.restyled(&term.tex()))), |typed| self.typed(typed))
+        typed.map_or_else(|| Ok(Label::formula(&self.tex(term))), |typed| self.typed(typed))
     }
 
     fn object(&mut self, term: &Term) -> Result<Figure, Failure> {

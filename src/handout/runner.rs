@@ -3,16 +3,17 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
+use super::cells::Defaults;
 use super::front::FrontMatter;
 use super::insert::inserted;
 use super::macros::Macros;
 use super::options::{Options, is_option, labelled};
-use super::slips;
+use super::{hidden, slips};
 use crate::algebra::Stop;
 use crate::budget::{self, Effort};
 use crate::construction::Construction;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
-use crate::document::{self, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates};
+use crate::document::{self, Apart, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates};
 use crate::notation::{Binder, Shape, Term};
 use crate::proof::{Fact, Outcome, Step, Verdict};
 use crate::script::{Answer, Checked, Loader, Object, Report, Scope, Script};
@@ -36,6 +37,7 @@ pub struct Runner<'a> {
     pub script: Script<'a>,
     pub(super) setting: Setting<'a>,
     pub(super) macros: Macros,
+    cells: Defaults,
     report: Report,
     /// The script as it was before each solution that is open. What a solution defines stays in it.
     outside: Vec<Script<'a>>,
@@ -61,6 +63,7 @@ impl<'a> Runner<'a> {
             script,
             setting,
             macros: Macros::default(),
+            cells: Defaults::default(),
             report: Report::default(),
             outside: Vec::new(),
             is_stopped: false,
@@ -70,9 +73,10 @@ impl<'a> Runner<'a> {
     /// Takes in the lecturer's macros and notation, and gives the text without their definitions.
     pub(super) fn learn(&mut self, front: &FrontMatter, mut body: Excerpt) -> Result<Excerpt, Diagnostic> {
         front.macros.iter().for_each(|(name, body)| self.macros.define(name, &body.text));
+        self.cells = front.cells;
         self.macros.gather(&mut body);
         for (name, tex) in &front.notation {
-            self.macros.write_as(name, &tex.text).map_err(|fault| fault.at(tex.whole()))?;
+            self.macros.write_as(name, tex).map_err(|fault| fault.at(tex.whole()))?;
         }
         Ok(body)
     }
@@ -84,7 +88,15 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// The text without its comments. Anything else that Quarto would hide is a fault.
+    fn visible(&mut self, markdown: &Excerpt) -> Excerpt {
+        let visible = hidden::without_comments(markdown);
+        self.note(hidden::find(&visible, self.cells));
+        visible
+    }
+
     pub fn blocks(&mut self, markdown: &Excerpt) -> Vec<Block> {
+        let markdown = &self.visible(markdown);
         let (mut blocks, faults) = document::read(markdown, true, self);
         self.note(faults);
         self.note(slips::find(markdown, &mut blocks));
@@ -92,12 +104,13 @@ impl<'a> Runner<'a> {
     }
 
     pub fn text(&mut self, markdown: &Excerpt) -> Vec<Inline> {
-        let (text, faults) = document::text(markdown, self);
+        let (text, faults) = document::text(&self.visible(markdown), self);
         self.note(faults);
         text
     }
 
     pub fn finish(mut self) -> Report {
+        self.note(self.macros.collision().into_iter().collect());
         self.report.faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.span.start));
         self.report.faults.dedup();
         Report { definitions: self.script.own_definitions().cloned().collect(), ..self.report }
@@ -105,6 +118,15 @@ impl<'a> Runner<'a> {
 
     pub(super) fn style(&self, options: &Options) -> Style {
         Style { tex: true, digits: options.digits.or(self.setting.effort.digits).unwrap_or(DIGITS) }
+    }
+
+    pub(super) fn apart(&self) -> Apart {
+        Apart::from_built_ins(self.script.own_definitions())
+    }
+
+    /// A term in the lecturer's notation.
+    pub(super) fn tex(&self, term: &Term) -> String {
+        self.macros.restyled(&self.apart().term(term).tex())
     }
 
     fn restyle(&self, mut blocks: Vec<Block>) -> Vec<Block> {
@@ -129,7 +151,7 @@ impl<'a> Runner<'a> {
         data["numbers"] = behind
             .into_iter()
             .filter(|definition| definition.is_number())
-            .map(|definition| style.definition(definition, "="))
+            .map(|definition| style.definition(&self.apart().definition(definition), "="))
             .collect();
         data["steps"] = options.steps.into();
         Ok(self.restyle(self.setting.templates.blocks(template, data, Figures::new())?))
@@ -138,7 +160,8 @@ impl<'a> Runner<'a> {
     /// Counts a fact among the claims, though no `claim` stands in the source.
     fn record(&mut self, statement: Term, span: Span, fact: Fact) {
         let assertion = Assertion { expected: true, statement, over: Vec::new(), given: None, span };
-        self.report.claims.push(Checked { assertion, place: self.script.source.place(span), free: Vec::new(), fact });
+        let place = self.script.source.place(span);
+        self.report.claims.push(Checked { assertion, place, free: Vec::new(), claims: Vec::new(), fact });
     }
 
     fn undecided(&mut self, term: &Term, reason: Stop) {
@@ -154,8 +177,17 @@ impl<'a> Runner<'a> {
                 self.record(shape.into(), term.span, construction.lecture.fact(*step).clone());
             }
         }
-        let mut blocks =
-            if self.setting.shows { construction.derivation(&[], self.setting.templates)?.blocks } else { Vec::new() };
+        // The target's definitions are shown again only if the derivation has to rename one.
+        let mut behind =
+            self.script.definitions_behind([&construction.written.term], &[]).into_iter().cloned().collect_vec();
+        if construction.apart(&behind).is_empty() {
+            behind.clear();
+        }
+        let mut blocks = if self.setting.shows {
+            construction.derivation(&behind, self.setting.templates)?.blocks
+        } else {
+            Vec::new()
+        };
         // Its sections belong to whatever section it stands in.
         Block::each(&mut blocks, &mut |block| {
             if let Block::Heading(level, ..) = block {
@@ -163,6 +195,10 @@ impl<'a> Runner<'a> {
             }
         });
         Ok(self.restyle(blocks))
+    }
+
+    fn evaluate(&mut self, query: &Query, scope: &Scope) -> Result<Answer, Diagnostic> {
+        self.script.evaluate(query, scope).map_err(|fault| fault.at(self.script.source.place(query.span)))
     }
 
     fn query(&mut self, query: &Query, options: &Options) -> Result<Vec<Block>, Diagnostic> {
@@ -178,11 +214,11 @@ impl<'a> Runner<'a> {
         {
             return self.derivation(construction, &query.term);
         }
-        let answer = self.script.evaluate(query, &scope)?;
+        let answer = self.evaluate(query, &scope)?;
         let reason = answer.shortfall();
         let blocks = self.show(
             "handout/value.md",
-            self.style(options).answer(query, &answer, None),
+            self.style(options).answer(&self.apart().query(query), &answer, None),
             &[Some(&query.term), query.given.as_ref()],
             &[],
             options,
@@ -195,7 +231,7 @@ impl<'a> Runner<'a> {
     fn claim(&mut self, assertion: &Assertion, options: &Options) -> Result<Vec<Block>, Diagnostic> {
         let checked = self.script.assert(assertion)?;
         let is_step = matches!(assertion.statement.shape, Shape::Member(..));
-        let data = json!({ "claim": self.style(options).claim(&checked), "is_step": is_step });
+        let data = json!({ "claim": self.style(options).claim(&self.apart().checked(&checked)), "is_step": is_step });
         let blocks = self.show(
             "handout/claim.md",
             data,
@@ -215,8 +251,9 @@ impl<'a> Runner<'a> {
         for statement in self.script.read(block)? {
             let result = match statement {
                 Statement::Definition(definition) => {
-                    let data = json!({ "definition": self.style(&options).definition(&definition, ":=") });
-                    self.script.define(definition)?;
+                    self.script.define(definition.clone())?;
+                    let shown = self.style(&options).definition(&self.apart().definition(&definition), ":=");
+                    let data = json!({ "definition": shown });
                     if options.hides_definitions {
                         continue;
                     }
@@ -242,13 +279,21 @@ impl<'a> Runner<'a> {
         {
             label_equation(&mut shown, label)?;
         }
+        if options.hidden {
+            return Ok(Vec::new());
+        }
+        if options.hides_output {
+            shown.clear();
+        }
         let source = options.echo.then(|| Block::Code(block.text.lines().filter(|line| !is_option(line)).join("\n")));
-        Ok(source.into_iter().chain(shown.into_iter().filter(|_| !options.hidden)).collect())
+        Ok(source.into_iter().chain(shown).collect())
     }
 
     /// The TeX for a value: exact if that is short, and else an interval that holds it.
-    pub(super) fn value(&mut self, query: &Query, scope: &Scope, options: &Options) -> Result<String, Diagnostic> {
-        let (answer, style) = (self.script.evaluate(query, scope)?, self.style(options));
+    /// The second part is the condition under which a formula is that value, or empty.
+    pub(super) fn value(&mut self, query: &Query, scope: &Scope, options: &Options) -> Result<[String; 2], Diagnostic> {
+        let mut proviso = String::new();
+        let (answer, style) = (self.evaluate(query, scope)?, self.style(options));
         let tex = match &answer {
             _ if let Some(reason) = answer.shortfall() => {
                 self.undecided(&query.term, reason);
@@ -261,6 +306,9 @@ impl<'a> Runner<'a> {
                 if let Outcome::Cases(cases) = evaluation.outcome()
                     && let [only] = cases.as_slice() =>
             {
+                if !only.when.is(1) {
+                    proviso = format!(r" \quad (\text{{for }} {})", style.condition(&only.when));
+                }
                 style.expr(&only.result.value)
             }
             _ => {
@@ -269,7 +317,7 @@ impl<'a> Runner<'a> {
                     .at(self.script.source.place(query.span)));
             }
         };
-        Ok(self.macros.restyled(&tex))
+        Ok([tex, proviso].map(|tex| self.macros.restyled(&tex)))
     }
 }
 
@@ -289,6 +337,7 @@ impl Host for Runner<'_> {
 
     fn formula(&mut self, typed: &Excerpt) -> Result<Math, Diagnostic> {
         let (mut tex, mut rest) = (String::new(), typed.text.as_str());
+        let mut provisos = Vec::new();
         while let Some((before, inside)) =
             rest.split_once("`{pulsecheck}").filter(|_| self.setting.shows && !self.is_stopped)
         {
@@ -297,12 +346,16 @@ impl Host for Runner<'_> {
             })?;
             let query = self.script.clone().query(&typed.slice(expression))?;
             self.script.source = typed.source.clone();
-            let value = self.value(&query, &self.script.top(), &Options::default())?;
+            let [value, proviso] = self.value(&query, &self.script.top(), &Options::default())?;
+            provisos.push(proviso);
             tex += before;
             tex += &inserted(&tex, &value, after);
             rest = after;
         }
-        Ok(Math { tex: self.macros.expand(&(tex + rest))?, place: Some(typed.whole()) })
+        Ok(Math {
+            tex: self.macros.expand(&(tex + rest))? + &provisos.iter().unique().join(""),
+            place: Some(typed.whole()),
+        })
     }
 
     fn script(&mut self, block: Excerpt) -> Vec<Block> {

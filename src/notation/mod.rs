@@ -3,11 +3,13 @@
 mod characters;
 mod names;
 mod plain;
+mod symbols;
 mod tex;
 mod tokens;
 
 pub use characters::{command, escaped, signs};
 pub use names::{GREEK, split_index};
+pub use symbols::{RELU, YIELDING, appearance, symbols, yielding};
 pub use tokens::{argument, token};
 
 use crate::diagnostic::Span;
@@ -58,6 +60,8 @@ pub enum Set {
     Integers,
     /// The two ends, and whether each is open.
     Interval([(Term, bool); 2]),
+    /// The limits of `\int_a^b`, which may come in either order.
+    Oriented([Term; 2]),
     /// `1..n`
     Range([Term; 2]),
     Listed(Vec<Term>),
@@ -147,23 +151,35 @@ impl Term {
 
     /// The term with another in the place of a name, wherever no region binds that.
     pub fn with(&self, name: &str, value: &Self) -> Self {
-        let one = |part: &Self| part.with(name, value);
-        let boxed = |part: &Self| Box::new(one(part));
-        let all = |parts: &[Self]| parts.iter().map(one).collect();
-        let binder = |binder: &Binder| {
-            let set = match &binder.set {
-                Set::Interval(ends) => Set::Interval(ends.each_ref().map(|(end, open)| (one(end), *open))),
-                Set::Range(ends) => Set::Range(ends.each_ref().map(one)),
-                Set::Listed(members) => Set::Listed(all(members)),
-                whole => whole.clone(),
-            };
-            Binder { set, ..binder.clone() }
-        };
+        match &self.shape {
+            Shape::Name(own) if own == name => Self { shape: value.shape.clone(), span: self.span },
+            Shape::Call(_, _, binders) if binders.iter().any(|binder| binder.name == name) => self.clone(),
+            _ => self.map(&|part| part.with(name, value)),
+        }
+    }
+
+    /// The term with each name changed, bound or not.
+    pub fn renamed(&self, rename: &dyn Fn(&str) -> String) -> Self {
+        let mut term = self.map(&|part| part.renamed(rename));
+        if let Shape::Name(name) | Shape::Member(name, ..) | Shape::Call(name, ..) = &mut term.shape {
+            *name = rename(name);
+        }
+        if let Shape::Call(_, _, binders) = &mut term.shape {
+            binders.iter_mut().for_each(|binder| binder.name = rename(&binder.name));
+        }
+        term
+    }
+
+    /// The term with each of its parts converted.
+    fn map(&self, convert: &dyn Fn(&Self) -> Self) -> Self {
+        let boxed = |part: &Self| Box::new(convert(part));
+        let all = |parts: &[Self]| parts.iter().map(convert).collect();
+        let binder =
+            |binder: &Binder| Binder { set: binder.set.map(convert), name: binder.name.clone(), span: binder.span };
         let shape = match &self.shape {
-            Shape::Name(own) if own == name => value.shape.clone(),
             Shape::Index(stem, index) => Shape::Index(stem.clone(), boxed(index)),
             Shape::Member(owner, member, parts) => Shape::Member(owner.clone(), member.clone(), all(parts)),
-            Shape::Call(head, parts, binders) if binders.iter().all(|binder| binder.name != name) => {
+            Shape::Call(head, parts, binders) => {
                 Shape::Call(head.clone(), all(parts), binders.iter().map(binder).collect())
             }
             Shape::Negation(part) => Shape::Negation(boxed(part)),
@@ -175,11 +191,20 @@ impl Term {
             Shape::Quotient(top, bottom) => Shape::Quotient(boxed(top), boxed(bottom)),
             Shape::Power(base, exponent) => Shape::Power(boxed(base), boxed(exponent)),
             Shape::Chain(first, links) => {
-                Shape::Chain(boxed(first), links.iter().map(|(relation, side)| (*relation, one(side))).collect())
+                Shape::Chain(boxed(first), links.iter().map(|(relation, side)| (*relation, convert(side))).collect())
             }
             other => other.clone(),
         };
         Self { shape, span: self.span }
+    }
+
+    /// The function, the variable and the limits, if this is `\int_a^b`.
+    fn oriented(&self) -> Option<(&Self, &str, &[Self; 2])> {
+        let Shape::Call(_, arguments, binders) = &self.shape else { return None };
+        match (arguments.as_slice(), binders.as_slice()) {
+            ([body], [Binder { name, set: Set::Oriented(limits), .. }]) => Some((body, name, limits)),
+            _ => None,
+        }
     }
 
     /// The terms directly inside this one, those of its regions included.
@@ -202,11 +227,21 @@ impl Term {
 }
 
 impl Set {
+    pub fn map(&self, convert: &dyn Fn(&Term) -> Term) -> Self {
+        match self {
+            Self::Reals | Self::Integers => self.clone(),
+            Self::Interval(ends) => Self::Interval(ends.each_ref().map(|(end, open)| (convert(end), *open))),
+            Self::Oriented(ends) => Self::Oriented(ends.each_ref().map(convert)),
+            Self::Range(ends) => Self::Range(ends.each_ref().map(convert)),
+            Self::Listed(members) => Self::Listed(members.iter().map(convert).collect()),
+        }
+    }
+
     pub fn parts(&self) -> Vec<&Term> {
         match self {
             Self::Reals | Self::Integers => Vec::new(),
             Self::Interval(ends) => ends.iter().map(|(end, _)| end).collect(),
-            Self::Range(ends) => ends.iter().collect(),
+            Self::Range(ends) | Self::Oriented(ends) => ends.iter().collect(),
             Self::Listed(members) => members.iter().collect(),
         }
     }

@@ -11,7 +11,8 @@ struct At<'a>(&'a Term, Level);
 
 impl Display for At<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        if self.0.level() < self.1 { write!(out, "({})", self.0) } else { self.0.fmt(out) }
+        let level = if self.0.oriented().is_some() { Level::Negation } else { self.0.level() };
+        if level < self.1 { write!(out, "({})", self.0) } else { self.0.fmt(out) }
     }
 }
 
@@ -21,6 +22,9 @@ fn joined<'a>(parts: &'a [Term], level: Level, separator: &'a str) -> impl Displ
 
 impl Display for Term {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if let Some((body, variable, [from, to])) = self.oriented() {
+            return write!(out, r"\int_{{{from}}}^{{{to}}} ({body}) \,\mathrm{{d}}{variable}");
+        }
         match &self.shape {
             Shape::Number(text) | Shape::Name(text) => out.write_str(text),
             Shape::Index(name, index) => write!(out, "{name}[{index}]"),
@@ -73,6 +77,7 @@ impl Display for Set {
                     if *open_above { ')' } else { ']' }
                 )
             }
+            Self::Oriented([from, to]) => write!(out, "{from} to {to}"),
             Self::Range([first, last]) => write!(out, "{first}..{last}"),
             Self::Listed(members) => write!(out, "{{{}}}", members.iter().format(", ")),
         }

@@ -2,12 +2,16 @@
 
 use itertools::Itertools;
 
-use super::{Binder, GREEK, Level, Set, Shape, Term, relation_signs, split_index};
+use super::{Binder, GREEK, Level, RELU, Set, Shape, Term, relation_signs, split_index, yielding};
 
 const OPERATORS: [&str; 15] =
     ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "ln", "min", "max", "log"];
 
+/// A name that starts with a backslash has been spelled already.
 fn name(name: &str) -> String {
+    if name.starts_with('\\') {
+        return name.into();
+    }
     let word = |word: &str| match GREEK.iter().find(|letter| letter.0 == word) {
         Some(letter) => letter.2.to_string(),
         None if word == "oo" => r"\infty".to_string(),
@@ -26,13 +30,14 @@ fn name(name: &str) -> String {
 
 /// A member of a construction in the lecture's notation, with its owner as a subscript.
 fn member(owner: &str, member: &str) -> String {
+    let short = |letter: &str| yielding(&format!("{}_{{{owner}}}", name(letter)));
     let pattern = match member {
-        "f" | "g" | "h" | "eps" | "rho" | "gamma" => return format!("{}_{{{owner}}}", name(member)),
-        "cells" => "k_@",
-        "dim" => "d_@",
+        "f" | "g" | "h" | "eps" | "rho" | "gamma" => return short(member),
+        "cells" => return short("k"),
+        "dim" => return short("d"),
         "neurons" => r"\mathrm{units}(@)",
-        "alpha_sum" => "A_@",
-        "bump_l1" => "B_@",
+        "alpha_sum" => return short("A"),
+        "bump_l1" => return short("B"),
         "grid_sup" => r"\lVert g_@ - h_@ \rVert_\infty",
         "total_sup" => r"\lVert f_@ - g_@ \rVert_\infty",
         "grid_l1" => r"\lVert h_@ - g_@ \rVert_1",
@@ -46,7 +51,10 @@ fn member(owner: &str, member: &str) -> String {
         "theorem" => r"\text{the conclusion for } @",
         _ => return format!("{}({owner})", name(member)),
     };
-    pattern.replace("_@", "_{@}").replace('@', owner)
+    let pattern = ["f", "g", "h"]
+        .iter()
+        .fold(pattern.to_string(), |tex, letter| tex.replace(&format!("{letter}_@"), &short(letter)));
+    pattern.replace('@', owner)
 }
 
 /// Delimiters grow only around what is tall: `\left` also adds space.
@@ -78,7 +86,7 @@ fn call(function: &str, arguments: &[Term]) -> String {
         ("factorial", [argument]) if argument.head() == Some("factorial") => return format!("({})!", argument.tex()),
         ("factorial", [argument]) => return format!("{}!", argument.tex_at(Level::Atom)),
         ("ind", [condition]) => return format!(r"\mathbf{{1}}{}", fenced("[", &condition.tex(), "]")),
-        ("relu", _) => r"\sigma".to_string(),
+        ("relu", _) => RELU.to_string(),
         ("log2" | "log10", _) => format!(r"\log_{{{}}}", &function[3..]),
         ("asin" | "acos" | "atan", _) => format!(r"\arc{}", &function[1..]),
         _ if OPERATORS.contains(&function) => format!(r"\{function}"),
@@ -87,17 +95,58 @@ fn call(function: &str, arguments: &[Term]) -> String {
     head + &fenced("(", &list(arguments), ")")
 }
 
+/// Limits above and below say that the integral is oriented. An interval gets them only where its ends
+/// cannot cross: one is infinite, or both are numbers, which are refused in the wrong order.
+fn limits(set: &Set) -> String {
+    let is_infinite = |end: &Term| end.to_string().trim_start_matches('-') == "oo";
+    fn is_number(end: &Term) -> bool {
+        end.head().is_none_or(|head| ["pi", "e", "sqrt"].contains(&head))
+            && !matches!(end.shape, Shape::Index(..))
+            && end.parts().into_iter().all(is_number)
+    }
+    let ends = set.parts();
+    let is_ordered = ends.iter().any(|end| is_infinite(end)) || ends.iter().all(|end| is_number(end));
+    match set {
+        Set::Oriented([from, to]) => format!("_{{{}}}^{{{}}}", from.tex(), to.tex()),
+        Set::Interval([(from, _), (to, _)]) if is_ordered => format!("_{{{}}}^{{{}}}", from.tex(), to.tex()),
+        _ => format!("_{{{}}}", set.tex()),
+    }
+}
+
+/// An order of integration in which each region mentions only variables further out, if there is one.
+fn innermost_first(binders: &[Binder]) -> Option<Vec<&Binder>> {
+    let (mut open, mut sorted) = (binders.iter().collect_vec(), Vec::new());
+    while !open.is_empty() {
+        let is_needed = |binder: &Binder| {
+            let others = open.iter().filter(|other| other.name != binder.name);
+            others.flat_map(|other| other.set.parts()).flat_map(Term::names).any(|name| name == binder.name)
+        };
+        let position = open.iter().rposition(|binder| !is_needed(binder))?;
+        sorted.push(open.remove(position));
+    }
+    Some(sorted)
+}
+
+/// A quantity with a side condition, as it is written in the language.
+fn conditioned(operator: &str, body: &Term, conditions: &[Term], binders: &[Binder]) -> String {
+    let regions = binders.iter().map(Binder::tex).join(", ");
+    let conditions = conditions.iter().map(|condition| condition.tex_at(Level::And)).join(r" \text{ and } ");
+    let inside = format!(r"{}, {regions} \text{{ where }} {conditions}", body.tex());
+    format!(r"\operatorname{{{operator}}}{}", fenced("(", &inside, ")"))
+}
+
 fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
     let body = if matches!(operator, "l1" | "linf") { magnitude(body) } else { body.tex_at(Level::Product) };
     let under = |head: &str| format!("{head}_{{{}}} {body}", binders.iter().map(Binder::tex).join(", "));
     match (operator, binders) {
-        ("integral" | "l1", _) => binders.iter().rev().fold(body.clone(), |inner, binder| {
-            let limits = match &binder.set {
-                Set::Interval([(lower, _), (upper, _)]) => format!("_{{{}}}^{{{}}}", lower.tex(), upper.tex()),
-                set => format!("_{{{}}}", set.tex()),
-            };
-            format!(r"\int{limits} {inner} \,\mathrm{{d}}{}", name(&binder.name))
-        }),
+        ("integral" | "l1", _) => match innermost_first(binders) {
+            Some(binders) => binders.into_iter().fold(body.clone(), |inner, binder| {
+                format!(r"\int{} {inner} \,\mathrm{{d}}{}", limits(&binder.set), name(&binder.name))
+            }),
+            None => binders
+                .iter()
+                .fold(under(r"\int"), |inner, binder| format!(r"{inner} \,\mathrm{{d}}{}", name(&binder.name))),
+        },
         ("sum" | "prod", [Binder { name: index, set: Set::Range([first, last]), .. }]) => {
             format!(r"\{operator}_{{{} = {}}}^{{{}}} {body}", name(index), first.tex(), last.tex())
         }
@@ -125,6 +174,7 @@ impl Term {
             }
             Shape::Call(function, arguments, binders) => match arguments.as_slice() {
                 [body] if !binders.is_empty() => big_operator(function, body, binders),
+                [body, conditions @ ..] if !binders.is_empty() => conditioned(function, body, conditions, binders),
                 _ => call(function, arguments),
             },
             Shape::Negation(term) => format!("-{}", term.tex_at(Level::Product)),
@@ -226,6 +276,7 @@ impl Set {
                 let ends = format!("{}, {}", lower.tex(), upper.tex());
                 fenced(if *open_below { "(" } else { "[" }, &ends, if *open_above { ")" } else { "]" })
             }
+            Self::Oriented([from, to]) => format!(r"{} \text{{ to }} {}", from.tex(), to.tex()),
             Self::Range([first, last]) => format!(r"\lbrace {}, \dots, {} \rbrace", first.tex(), last.tex()),
             Self::Listed(members) => fenced(r"\lbrace", &list(members), r"\rbrace"),
         }

@@ -14,7 +14,7 @@ use crate::number::decimal::Decimal;
 use crate::number::{Direction, Extended};
 use crate::order::Case;
 use crate::proof::{Derived, Fact, Ground, Outcome, Step, Verdict};
-use crate::script::{Answer, Checked, Report};
+use crate::script::{Answer, Checked, Domain, Report};
 
 const FORMAT: u32 = 1;
 
@@ -99,7 +99,12 @@ impl Writer {
 
     fn checked(self, (index, checked): (usize, &Checked)) -> Json {
         let expected = if checked.assertion.expected { Verdict::Proved } else { Verdict::Refuted };
-        let claim = self.claim(&format!("claim-{}", index + 1), &checked.fact, expected);
+        let mut claim = self.claim(&format!("claim-{}", index + 1), &checked.fact, expected);
+        match checked.domain() {
+            Domain::Whole => {}
+            Domain::Where(condition) => claim["defined_when"] = condition.condition().to_string().into(),
+            Domain::Unstated => claim["defined_when"] = Json::Null,
+        }
         let place = &checked.place;
         extended(claim, json!({ "file": place.source.name, "line": place.line(), "text": place.text() }))
     }

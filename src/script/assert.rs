@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::faults::Unresolved;
 use super::resolve::Resolved;
-use super::{Scope, Script};
+use super::{Domain, Scope, Script, oriented};
 use crate::algebra::Stop;
 use crate::analysis::Trouble;
 use crate::budget::{self, Effort};
@@ -28,10 +28,17 @@ pub struct Checked {
     pub place: Place,
     /// The symbols that no region binds.
     pub free: Vec<Symbol>,
+    /// What was judged, one claim for each value of a count, as far as it has free symbols.
+    pub claims: Vec<Claim>,
     pub fact: Fact,
 }
 
 impl Checked {
+    /// The values of its free symbols that it speaks of. This searches, so it is for printing only.
+    pub fn domain(&self) -> Domain {
+        Domain::of(&self.claims)
+    }
+
     /// The verdict on what was asserted: a `refute` succeeds when its statement is refuted.
     pub fn outcome(&self) -> Verdict {
         if self.assertion.expected { self.fact.verdict() } else { self.fact.verdict().opposite() }
@@ -47,8 +54,10 @@ impl Script<'_> {
         over: &[Binder],
         scope: &Scope,
     ) -> Resolved<Expr> {
+        self.refuse_imaginary(subject, over)?;
         let Some(term) = given else { return Ok(true.into()) };
         let condition = self.condition(term, scope)?;
+        self.refuse_imaginary(&condition, over)?;
         let quantities = subject.parts().into_iter().filter_map(|part| {
             if let Node::Quantity(quantity) = part.node() { Some(quantity.variables()) } else { None }
         });
@@ -74,7 +83,7 @@ impl Script<'_> {
 
     fn claim(&mut self, assertion: &Assertion, over: &[Binder], scope: &Scope) -> Resolved<Claim> {
         let scope = &over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
-        let bindings = over.iter().map(|binder| self.region(binder, scope)).try_collect()?;
+        let bindings: Vec<_> = over.iter().map(|binder| self.region(binder, scope)).try_collect()?;
         if let Some(Ok(given)) = assertion
             .given
             .as_ref()
@@ -92,7 +101,8 @@ impl Script<'_> {
             }
             (statement, _) => statement,
         };
-        Ok(Claim { given: self.given(assertion.given.as_ref(), &statement, over, scope)?, statement, over: bindings })
+        let given = self.given(assertion.given.as_ref(), &statement, over, scope)?;
+        Ok(Claim { statement: oriented::directed(&statement, &bindings, &given), given, over: bindings })
     }
 
     /// The position of a binder whose values must be taken first, those values, and whether they are all.
@@ -127,11 +137,13 @@ impl Script<'_> {
         assertion: &Assertion,
         over: &[Binder],
         scope: &Scope,
-        free: &mut Vec<Symbol>,
+        judged: &mut Vec<Claim>,
     ) -> Result<Option<Fact>, Failure> {
         let symbols = match self.claim(assertion, over, scope) {
             Ok(claim) => {
-                *free = claim.free_symbols();
+                if !claim.free_symbols().is_empty() {
+                    judged.push(claim.clone());
+                }
                 return match judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS)) {
                     Ok(fact) => Ok(Some(fact)),
                     Err(Trouble::Empty) => Ok(None),
@@ -146,7 +158,8 @@ impl Script<'_> {
         let binder = rest.remove(position);
         let mut facts = Vec::new();
         for member in members {
-            let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), free) {
+            let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), judged)
+            {
                 Ok(None) => continue,
                 Ok(Some(fact)) => fact,
                 Err(Failure::Open(reason)) => Fact::open(reason),
@@ -163,8 +176,8 @@ impl Script<'_> {
     }
 
     /// What the instances leave open may follow from the closed forms of its sums.
-    fn judge(&mut self, assertion: &Assertion, scope: &Scope, free: &mut Vec<Symbol>) -> Result<Fact, Failure> {
-        let found = self.instances(assertion, &assertion.over, scope, free).and_then(|fact| {
+    fn judge(&mut self, assertion: &Assertion, scope: &Scope, judged: &mut Vec<Claim>) -> Result<Fact, Failure> {
+        let found = self.instances(assertion, &assertion.over, scope, judged).and_then(|fact| {
             fact.ok_or_else(|| self.places.explain(Trouble::Empty, &self.source.place(assertion.span)))
         });
         let is_open = match &found {
@@ -176,23 +189,24 @@ impl Script<'_> {
             && let Ok(claim) = self.closing_sums(|script| script.claim(assertion, &assertion.over, scope))
             && let Ok(fact) = judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
         {
-            *free = claim.free_symbols();
+            *judged = vec![claim];
             return Ok(fact);
         }
         found
     }
 
     pub fn assert(&mut self, assertion: &Assertion) -> Result<Checked, Diagnostic> {
-        let (scope, mut free) = (self.top(), Vec::new());
+        let (scope, mut claims) = (self.top(), Vec::new());
         let mut attempt = |digits: u32| {
             self.restart();
+            claims.clear();
             (self.objects.digits, self.objects.is_rough) = (digits, false);
             self.distinct(&assertion.over, &scope)?;
             let fact = match (&assertion.statement.shape, &assertion.given, assertion.over.is_empty()) {
                 (Shape::Member(owner, member, arguments), None, true) if arguments.is_empty() => {
                     self.step(owner, member, assertion.statement.span, &scope)?
                 }
-                _ => budget::separately(self.effort.steps, || self.judge(assertion, &scope, &mut free)).0?,
+                _ => budget::separately(self.effort.steps, || self.judge(assertion, &scope, &mut claims)).0?,
             };
             Ok((fact.verdict() == Verdict::Undecided && self.objects.is_rough, fact))
         };
@@ -201,8 +215,9 @@ impl Script<'_> {
             match attempts.find_or_last(|result| !matches!(result, Ok((true, _)))).expect("there are digits to try") {
                 Ok((_, fact)) => fact,
                 Err(Failure::Open(reason)) => Fact::open(reason),
-                Err(Failure::Input(fault)) => return Err(*fault),
+                Err(Failure::Input(fault)) => return Err(fault.at(self.source.place(assertion.span))),
             };
-        Ok(Checked { assertion: assertion.clone(), place: self.source.place(assertion.span), free, fact })
+        let free = claims.iter().flat_map(Claim::free_symbols).sorted().dedup().collect();
+        Ok(Checked { assertion: assertion.clone(), place: self.source.place(assertion.span), free, claims, fact })
     }
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::resolve::{Resolved, usage};
-use super::{Scope, Script, Unresolved};
+use super::{Scope, Script, Unresolved, oriented};
 use crate::analysis::{closed_sum, holds_at};
 use crate::budget;
 use crate::diagnostic::{Code, Span};
-use crate::expr::{Binding, Bound, Expr, Measure, Point, Quantity, Range, Region, Symbol};
+use crate::expr::{Binding, Bound, Expr, Measure, Node, Point, Quantity, Range, Region, Symbol};
 use crate::notation::{Binder, Set, Term};
 use crate::number::{Extended, Integer, Rational, Signs};
 
@@ -65,6 +65,14 @@ impl Script<'_> {
         let mut ends = [None, None];
         match &binder.set {
             Set::Reals | Set::Integers => {}
+            Set::Oriented(limits) => {
+                let [from, to] = [self.number(&limits[0], scope)?, self.number(&limits[1], scope)?];
+                let Some(range) = oriented::between(&from, &to) else {
+                    let (message, hint) = ("both limits are the same infinity", "one of them may lack a minus sign");
+                    return Err(self.fault(Code::Empty, binder.span, scope, message, hint));
+                };
+                return Ok(Binding::new(&Symbol::new(&binder.name), range));
+            }
             Set::Listed(members) => {
                 return Ok(Binding {
                     symbol: Symbol::new(&binder.name),
@@ -242,11 +250,20 @@ impl Script<'_> {
         let given = Expr::all(
             arguments[1..].iter().map(|condition| self.condition(condition, &inner)).collect::<Resolved<Vec<_>>>()?,
         );
-        let mut quantity =
-            Quantity { measure, body: self.number(&arguments[0], &inner)?, over, given }.map(|part| part.at(&swap));
+        let body = oriented::directed(&self.number(&arguments[0], &inner)?, &over, &given);
+        let mut quantity = Quantity { measure, body, over, given }.map(|part| part.at(&swap));
         for binding in &mut quantity.over {
             binding.symbol =
                 fresh.iter().find(|entry| entry.0 == binding.symbol).map_or(&binding.symbol, |entry| &entry.1).clone();
+        }
+        if let [Binder { set: Set::Oriented(limits), span, .. }] = binders {
+            let (from, to) = (self.number(&limits[0], scope)?, self.number(&limits[1], scope)?);
+            let integral = oriented::integral(quantity, &from, &to);
+            for part in integral.parts().into_iter().filter(|part| matches!(part.node(), Node::Quantity(_))) {
+                let place = self.place(*span, scope);
+                self.places.0.entry(part).or_insert(place);
+            }
+            return Ok(integral);
         }
         Ok(quantity.into())
     }

@@ -4,14 +4,18 @@ mod assert;
 mod binding;
 mod condition;
 mod define;
+mod domain;
 mod faults;
+mod imaginary;
 mod objects;
+mod oriented;
 mod prelude;
 mod resolve;
 mod run;
 mod state;
 
 pub use assert::Checked;
+pub use domain::Domain;
 pub use faults::Unresolved;
 pub use objects::Object;
 pub use prelude::PRELUDE;

@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 use super::resolve::{Resolved, usage};
 use super::{Scope, Script, Unresolved};
 use crate::algebra::Stop;
-use crate::analysis::{Settler, Trouble};
+use crate::analysis::{Settler, Trouble, check_defined, may_be_infinite};
 use crate::budget;
 use crate::construction::{Construction, Failure, Given, Options, Written};
 use crate::diagnostic::{Code, Span};
-use crate::expr::{Expr, Point, Symbol};
+use crate::expr::{Expr, Feature, Point, Symbol};
 use crate::grid::{Norm, Pulse, Sample};
 use crate::network::{self, Activation, Network};
 use crate::notation::{Shape, Term};
@@ -141,6 +141,26 @@ impl Script<'_> {
         })
     }
 
+    /// Makes sure that each weight and bias of a network's formula is a real number.
+    fn check_weights(&self, formula: &Expr, span: Span, scope: &Scope) -> Resolved<()> {
+        let varying = formula.parts().into_iter().filter(|part| !part.is_constant()).collect_vec();
+        let operands = varying.iter().flat_map(|part| part.node().children()).chain([formula]);
+        for weight in operands.filter(|part| part.is_constant() && part.has(Feature::Partial)).unique() {
+            let value = Settler::new(&Assumptions::none(), 6)
+                .settle(weight)
+                .and_then(|value| check_defined(&value, &[]).map(|()| value))
+                .map_err(|trouble| self.places.explain(trouble, &self.place(span, scope)))?;
+            if value.has(Feature::Infinity) {
+                let message = format!("this is not a network: `{weight}` is infinite");
+                return Err(self.fault(Code::Network, span, scope, message, "each weight and bias is a real number"));
+            }
+            if may_be_infinite(&value) {
+                return Err(Failure::Open(Stop::Unsupported("a weight is not known to be finite")).into());
+            }
+        }
+        Ok(())
+    }
+
     /// The object that a term makes, if it makes one.
     pub fn build(&mut self, term: &Term, scope: &Scope) -> Resolved<Option<Object>> {
         let Shape::Call(name, arguments, _) = &term.shape else { return Ok(None) };
@@ -175,6 +195,7 @@ impl Script<'_> {
                         hint,
                     )
                 })?;
+                self.check_weights(&expr, formula.span, scope)?;
                 Object::Formula(expr, inputs, shape)
             }
             _ => return Ok(None),

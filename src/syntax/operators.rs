@@ -82,11 +82,9 @@ impl Reader<'_> {
             let name = canonical(inside.pop().expect("an integral has a variable").as_str());
             let body = self.terms(inside.pop())?;
             let set = match inside.as_slice() {
+                [set] if set.as_rule() == Rule::interval => self.set(set.clone())?,
                 [set] => self.named_set(set.as_str().trim(), span)?,
-                _ => Set::Interval(self.two(inside)?.map(|end| {
-                    let is_infinite = end.to_string().trim_start_matches('-') == "oo";
-                    (end, is_infinite)
-                })),
+                _ => Set::Oriented(self.two(inside)?),
             };
             return Ok(Shape::Call("integral".into(), body, vec![Binder { name, set, span }]));
         }

@@ -133,10 +133,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn binder(&mut self, pair: Pair<'_>) -> Read<Binder> {
-        let span = self.span(&pair);
-        let (name, region) = parts(pair).into_iter().collect_tuple().expect("a binder has a name and a region");
-        let set = match (region.as_rule(), parts(region.clone())) {
+    pub fn set(&mut self, region: Pair<'_>) -> Read<Set> {
+        Ok(match (region.as_rule(), parts(region.clone())) {
             (Rule::interval, mut inside) => {
                 let (open_above, open_below) = (inside.remove(3).as_str() == ")", inside.remove(0).as_str() == "(");
                 let [lower, upper] = self.two(inside)?;
@@ -145,7 +143,13 @@ impl<'a> Reader<'a> {
             (Rule::range | Rule::listed_range, ends) => Set::Range(self.two(ends)?),
             (Rule::listed, members) => Set::Listed(self.terms(members)?),
             _ => self.named_set(region.as_str(), self.span(&region))?,
-        };
+        })
+    }
+
+    pub fn binder(&mut self, pair: Pair<'_>) -> Read<Binder> {
+        let span = self.span(&pair);
+        let (name, region) = parts(pair).into_iter().collect_tuple().expect("a binder has a name and a region");
+        let set = self.set(region)?;
         Ok(Binder { name: canonical(name.as_str()), set, span })
     }
 

@@ -120,6 +120,9 @@ impl Reader<'_> {
         }
         let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
             Some(known) => format!("did you mean `{known}`?"),
+            None if name.strip_prefix('i').is_some_and(is_symbol) => {
+                "a product is written with *, and everything is real: there is no imaginary unit".to_string()
+            }
             None if self.in_construction && !is_applied => OPTIONS.to_string(),
             None if is_applied => format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product"),
             None => {

@@ -1,6 +1,6 @@
 //! No verdict is given about a point that has no value, or about no point.
 
-use crate::harness::{eval, list, text};
+use crate::harness::{Folder, eval, judge, list, text};
 use crate::support::run;
 use crate::verdicts::{assert_ends, disguised, end_of};
 
@@ -189,4 +189,41 @@ fn a_side_condition_is_refused_only_if_it_is_meant_for_a_bound_variable() {
 #[test]
 fn a_step_of_a_construction_takes_no_arguments() {
     assert_eq!(end_of(&["check", "-e", "let T = construction(x, eps = 1/4); claim T.bump(1)"]), "arguments");
+}
+
+#[test]
+fn a_narrowed_claim_says_to_what() {
+    let rows = [
+        ("sqrt(x)^2 = x", Some("x >= 0")),
+        ("sqrt(x)/x = 1/sqrt(x)", Some("x > 0")),
+        ("ln(ln(x)) < x", Some("x > 1")),
+        ("(x^2 - 1)/(x - 1) = x + 1", Some("x != 1")),
+        ("sin(asin(x)) = x", Some("-1 <= x <= 1")),
+        ("ln(x*y) = ln(x) + ln(y)", Some("x > 0 and y > 0")),
+        ("a*x/a = x for x in [0, 1]", Some("a != 0")),
+        ("integral(1, t in [0, x]) = abs(x)", Some("x >= 0")),
+        (r"\int_0^{\ln(a)} 1 dt = \ln(a)", Some("a > 0")),
+        (r"\int_0^x 1 dt = x", None),
+        ("x + y = y + x", None),
+        ("sqrt(x^2 + 1) > 0", None),
+        ("sqrt(x)^2 = x where x > 1", None),
+    ];
+    for (statement, condition) in rows {
+        let script = format!("claim {statement}");
+        assert_eq!(judge(&script).get("defined_when").map(text), condition, "{statement}");
+        let shown = run(&["check", "-e", &script]).stdout;
+        assert!(
+            condition.map_or(!shown.contains("both sides"), |condition| shown.contains(&format!("for {condition}"))),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn a_handout_puts_the_condition_beside_the_tick_and_the_value() {
+    let source = "```pulsecheck\nclaim sqrt(t)^2 = t\n```\n\nIt is `{pulsecheck} y/y`.\n";
+    let folder = Folder::new().with("in.md", source);
+    folder.expect(0, &["handout", "in.md", "-o", "out.md"]);
+    let page = folder.read("out.md");
+    assert!(page.contains(r"for $t \ge 0$") && page.contains(r"\text{for } y \ne 0"), "{page}");
 }

@@ -188,3 +188,47 @@ fn all_mathematics_is_inside_formulas_that_a_renderer_finds() {
         assert!(derivation.latex.is_ascii(), "pdfLaTeX lacks most of Unicode:\n{}", derivation.latex);
     }
 }
+
+/// The Markdown that a command writes, once it has written the other formats too.
+fn page(arguments: &[&str]) -> String {
+    let folder = Folder::new();
+    folder.expect(0, &[arguments, &["-o", "out.md", "-o", "out.tex", "-o", "out.html"]].concat());
+    folder.read("out.md")
+}
+
+#[test]
+fn an_integral_is_printed_as_what_it_means_and_reads_back() {
+    let rows = [
+        (r"\int_x^1 t dt", r"\int_{x}^{1} t \,\mathrm{d}t"),
+        ("integral(t, t in [x, 1])", r"\int_{[x, 1]} t \,\mathrm{d}t"),
+        ("integral(x, x in [0, y], y in [0, 1])", r"\int_{0}^{1} \int_{[0, y]} x \,\mathrm{d}x \,\mathrm{d}y"),
+        ("integral(x, x in [0, 2] where x < 1)", r"\operatorname{integral}(x, x \in [0, 2] \text{ where } x < 1)"),
+    ];
+    for (written, printed) in rows {
+        let page = page(&["eval", written]);
+        assert!(page.contains(printed), "{page}");
+        assert_eq!(crate::harness::eval(printed), crate::harness::eval(written));
+    }
+}
+
+#[test]
+fn two_things_never_share_a_symbol() {
+    let rows = [
+        ("check", "claim relu(sigma) >= sigma", r"\mathrm{ReLU}(\sigma) \ge \sigma"),
+        ("check", "claim relu(s) >= s", r"\sigma(s) \ge s"),
+        ("check", "let relu(x) = x^2; claim relu(-1) = 1", r"\mathrm{relu}(-1) = 1"),
+        ("check", "let pi = 3; claim pi < 4*atan(1)", r"\widetilde{\pi} < 4"),
+        ("check", "let T = construction(x, eps = 1/2); let k_T = 5; claim T.cells < k_T", r"\overline{k_{T}} < k_{T}"),
+        ("eval", "let sigma(x) = x^2; sigma(2) + relu(3)", r"\sigma(2) + \mathrm{ReLU}(3)"),
+        ("prove", "let sigma(x) = x^2; sigma(x)", r"\mathrm{ReLU}(t) = \max(t, 0)"),
+        ("prove", "let h(x) = x^2; h(x)", r"g(x) = \widetilde{h}(x)"),
+    ];
+    for (command, text, printed) in rows {
+        let page = match command {
+            "check" => page(&[command, "-e", text]),
+            "prove" => page(&[command, text, "--eps", "1/2"]),
+            _ => page(&[command, text]),
+        };
+        assert!(page.contains(printed) && !page.contains("mathord"), "{page}");
+    }
+}

@@ -300,3 +300,81 @@ fn a_misspelt_solution_is_refused_beside_a_label() {
     let folder = Folder::new().with("a.md", "::: {#exr-a .solutions}\nThe answer is 4.\n:::\n");
     assert!(folder.expect(2, &["handout", "a.md", "-o", "a.html"]).stderr.contains("not a known kind of div"));
 }
+
+#[test]
+fn the_relu_gives_up_its_symbol_to_the_lecturers() {
+    let source = "---\nnotation: { sigmoid: '\\sigma' }\n---\n```pulsecheck\nclaim sigmoid(0) > relu(0)\n\
+                  plot sigmoid(x), relu(x) for x in [0, 1]\n```\n";
+    let (folder, [markdown, latex, _]) = built(source, &[]);
+    assert!(markdown.contains(r"\sigma(0) > \mathrm{ReLU}(0)"), "{markdown}");
+    assert!(latex.contains(r"\mathrm{ReLU}(x)") && folder.read("out.html").contains("ReLU"), "{latex}");
+}
+
+#[test]
+fn a_notation_that_collides_is_refused() {
+    let source = |notation: &str| {
+        format!(
+            "---\nnotation: {{ {notation} }}\n---\n```pulsecheck\nlet u = 1\nlet v = 2\nclaim u < v + sin(pi*w1)^2\n```\n"
+        )
+    };
+    for notation in ["u: 'a', v: '{a}'", "u: v", r"u: '\pi'", "u: 'π'", "v: 'w_1'", r"u: '\operatorname{sin}'"] {
+        let folder = Folder::new().with("in.md", source(notation));
+        assert!(folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("a symbol of its own"));
+    }
+    for notation in ["u: v, v: u", "u: 'v_2'", "u: w"] {
+        built(&source(notation), &[]);
+    }
+}
+
+#[test]
+fn what_quarto_would_hide_is_refused_outside_a_solution() {
+    let sources = [
+        "::: {.content-visible when-format=\"beamer\" when-profile=\"teacher\"}\nSECRET\n:::",
+        "::: {.content-visible when-format=\"revealjs\"}\nSECRET\n:::",
+        "::: {#thm-a .content-hidden}\nSECRET\n:::",
+        "::: {.proof .content-visible when-format=\"beamer\"}\nSECRET\n:::",
+        "::: {#exr-a style=\"display: none\"}\nSECRET\n:::",
+        "It is [SECRET]{.content-hidden unless-meta='key'}.",
+        "It is `SECRET`{.hidden}.",
+        "It is <span hidden>SECRET</span>.",
+        "<div class='note content-hidden'>\nSECRET\n</div>",
+        "## SECRET {.hidden}",
+        "## Key {visibility=\"hidden\"}\n\nSECRET",
+        "- ```{.r .content-visible when-meta=key}\n  SECRET\n  ```",
+        "```{pulsecheck .content-hidden}\nlet a = 1\n```",
+        "```{python}\n#| echo: false\nSECRET\n```",
+        "```{r setup, include = FALSE}\nSECRET\n```",
+        "```{ojs}\n//| echo: false\nSECRET\n```",
+        "```{=comment}\nSECRET\n```",
+        "```{=html}\n<!-- SECRET -->\n```",
+        "\\iffalse\nSECRET\n\\fi",
+        "One.\n\n---\nkey: SECRET\n---",
+    ];
+    let defaults = ["execute:\n  echo: false", "format: beamer", "format:\n  html:\n    include: false"];
+    let cells = defaults.map(|front| format!("---\n{front}\n---\n```{{python}}\nSECRET\n```"));
+    for source in sources.into_iter().chain(cells.iter().map(String::as_str)) {
+        let run = Folder::new().with("in.md", source).run(&["handout", "in.md", "-o", "out.md"]);
+        assert!(run.status == 2 && run.stderr.contains("Quarto would hide"), "{source}\n{}", run.stderr);
+    }
+    let project = Folder::new().with("_quarto.yml", defaults[0]).with("in.md", "```{python}\nSECRET\n```");
+    project.expect(2, &["handout", "in.md", "-o", "out.md"]);
+}
+
+#[test]
+fn comments_and_excluded_blocks_leave_no_trace() {
+    let sources = [
+        "- One <!-- a\n\n```pulsecheck\nclaim SECRET\n```\n\n--> shown.",
+        "<div>\n<!-- a\n\nSECRET -->\nshown\n</div>",
+        "A <!-- `b\n\n# SECRET --> `<!--` shown -->.",
+        "```pulsecheck\n#| include: false\n#| echo: true\nlet a = 1 # SECRET\n```\nshown",
+        "::: solution\n[SECRET]{.content-hidden}\n:::\nshown",
+        "::: {.content-visible when-format=\"beamer\"}\nSECRET\n:::\nshown",
+        "---\nexecute: { echo: false }\n---\n```{python}\n#| echo: true\nshown\n```\n\n```python\n#| echo: false\n```",
+        "A $\\text{hidden}$ layer, `[a]{.hidden}`, $a<b$ and hidden $c>d$, is shown.",
+    ];
+    for source in sources {
+        for output in built(source, &[]).1 {
+            assert!(output.contains("shown") && !output.contains("SECRET"), "{source}");
+        }
+    }
+}
