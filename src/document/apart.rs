@@ -150,7 +150,11 @@ impl Document {
                 take(&math.tex);
             }
         });
-        each_label(&mut self.blocks, &mut |label| take(&label.tex));
+        each_label(&mut self.blocks, &mut |label| {
+            if !label.is_typed {
+                take(&label.tex);
+            }
+        });
         Block::each_formula(&mut self.blocks, &mut |math| math.tex = settled(&math.tex, &taken));
         each_label(&mut self.blocks, &mut |label| {
             if label.tex.contains(YIELDING) {

@@ -65,7 +65,7 @@ impl Label {
             .replace(r" \rVert", r"\rVert")
             .replace(r"\lvert ", r"\lvert{}")
             .replace(r" \rvert", r"\rvert");
-        Self { plain: spelled(&tight), tex: tex.into() }
+        Self { plain: spelled(&tight), tex: tex.into(), is_typed: false }
     }
 }
 
@@ -78,11 +78,12 @@ pub fn typed_label(text: &str) -> Label {
     let words = |text: &str| Label {
         plain: text.into(),
         tex: if text.is_empty() { String::new() } else { format!(r"\text{{{}}}", escaped(text)) },
+        is_typed: true,
     };
     let parts = text
         .split('$')
         .enumerate()
         .map(|(position, part)| if position % 2 == 0 { words(part) } else { Label::formula(part) });
     let (plain, tex) = parts.map(|part| (part.plain, part.tex)).unzip();
-    Label { plain, tex }
+    Label { plain, tex, is_typed: true }
 }

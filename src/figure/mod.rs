@@ -28,6 +28,8 @@ pub struct Label {
     pub plain: String,
     /// For math mode, without dollar signs.
     pub tex: String,
+    /// Whether a person wrote it, so that the meaning of its symbols is not known.
+    pub is_typed: bool,
 }
 
 /// One to three panels, side by side.

@@ -29,7 +29,7 @@ impl Decimal {
 
     fn signed(self, plain: &str, tex: &str) -> Label {
         let sign = if self.digits < 0 { "-" } else { "" };
-        Label { plain: format!("{sign}{plain}").replace('-', "−"), tex: format!("{sign}{tex}") }
+        Label { plain: format!("{sign}{plain}").replace('-', "−"), tex: format!("{sign}{tex}"), is_typed: false }
     }
 
     fn positional(self) -> Label {

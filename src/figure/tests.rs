@@ -9,7 +9,7 @@ use super::ticks::Ruler;
 use super::{Axis, Content, Curve, Figure, Label, Layer, Map, Panel, Plot, Surface};
 
 fn label(text: &str) -> Label {
-    Label { plain: text.into(), tex: text.into() }
+    Label { plain: text.into(), tex: text.into(), is_typed: false }
 }
 
 fn figure(contents: impl IntoIterator<Item = Content>) -> Figure {

@@ -202,7 +202,7 @@ fn an_integral_is_printed_as_what_it_means_and_reads_back() {
         (r"\int_x^1 t dt", r"\int_{x}^{1} t \,\mathrm{d}t"),
         ("integral(t, t in [x, 1])", r"\int_{[x, 1]} t \,\mathrm{d}t"),
         ("integral(x, x in [0, y], y in [0, 1])", r"\int_{0}^{1} \int_{[0, y]} x \,\mathrm{d}x \,\mathrm{d}y"),
-        ("integral(x, x in [0, 2] where x < 1)", r"\operatorname{integral}(x, x \in [0, 2] \text{ where } x < 1)"),
+        ("integral(x, x in [0, 2] where x < 1)", r"\mathrm{integral}(x, x \in [0, 2] \text{ where } x < 1)"),
     ];
     for (written, printed) in rows {
         let page = page(&["eval", written]);
