@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::figure::Label;
-use crate::notation::{self, Term, escaped, signs, token};
+use crate::notation::{self, Term, YIELDING, escaped, signs, token};
 
 /// A label is drawn even if its braces do not match.
 fn argument(tex: &str) -> (&str, &str) {
@@ -35,6 +35,12 @@ fn spelled(mut tex: &str) -> String {
                 out.extend(char::from_u32('₀' as u32 + digit));
                 tex = rest;
             }
+            r"\widetilde" | r"\overline" => {
+                let (inner, rest) = argument(tex);
+                out += &spelled(inner);
+                out.push(if first == r"\widetilde" { '~' } else { '¯' });
+                tex = rest;
+            }
             "^" | "_" | r"\sqrt" => {
                 let (inner, rest) = argument(tex);
                 out += if first == r"\sqrt" { "√" } else { first };
@@ -45,7 +51,7 @@ fn spelled(mut tex: &str) -> String {
             r"\lvert" | r"\rvert" => out.push('|'),
             r"\|" => out.push('‖'),
             "{" | "}" | r"\left" | r"\right" | r"\," | r"\mathrm" | r"\mathbf" | r"\mathbb" | r"\text"
-            | r"\operatorname" => {}
+            | r"\operatorname" | YIELDING => {}
             _ => out += first.trim_start_matches('\\'),
         }
     }
@@ -59,7 +65,7 @@ impl Label {
             .replace(r" \rVert", r"\rVert")
             .replace(r"\lvert ", r"\lvert{}")
             .replace(r" \rvert", r"\rvert");
-        Self { plain: spelled(&tight), tex: tex.into() }
+        Self { plain: spelled(&tight), tex: tex.into(), is_typed: false }
     }
 }
 
@@ -72,11 +78,12 @@ pub fn typed_label(text: &str) -> Label {
     let words = |text: &str| Label {
         plain: text.into(),
         tex: if text.is_empty() { String::new() } else { format!(r"\text{{{}}}", escaped(text)) },
+        is_typed: true,
     };
     let parts = text
         .split('$')
         .enumerate()
         .map(|(position, part)| if position % 2 == 0 { words(part) } else { Label::formula(part) });
     let (plain, tex) = parts.map(|part| (part.plain, part.tex)).unzip();
-    Label { plain, tex }
+    Label { plain, tex, is_typed: true }
 }

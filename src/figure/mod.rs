@@ -28,6 +28,8 @@ pub struct Label {
     pub plain: String,
     /// For math mode, without dollar signs.
     pub tex: String,
+    /// Whether a person wrote it, so that the meaning of its symbols is not known.
+    pub is_typed: bool,
 }
 
 /// One to three panels, side by side.
@@ -40,6 +42,23 @@ impl Figure {
     /// An SVG image that can stand alone or be inlined in a page. The description is for those who cannot see it.
     pub fn svg(&self, description: &str) -> String {
         svg::svg(layout::layout(self), description)
+    }
+
+    /// The titles, the names of the axes and the legends.
+    pub fn labels_mut(&mut self) -> Vec<&mut Label> {
+        let mut labels = Vec::new();
+        for panel in &mut self.panels {
+            labels.extend(&mut panel.title);
+            match &mut panel.content {
+                Content::Plot(plot) => {
+                    labels.extend([&mut plot.x.label, &mut plot.y.label]);
+                    labels.extend(plot.curves.iter_mut().map(|curve| &mut curve.label));
+                }
+                Content::Surface(Surface { axes, .. }) | Content::Map(Map { axes, .. }) => labels.extend(axes),
+                Content::Layers(_) => {}
+            }
+        }
+        labels
     }
 
     /// A `tikzpicture` that needs no TikZ library.
