@@ -1,7 +1,5 @@
 //! One cell, and whether it still holds what a student typed.
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-
 use super::{Response, time};
 use crate::encoding::line_endings;
 
@@ -57,19 +55,18 @@ impl Cell {
         }
     }
 
-    pub fn response(&self, guess: Option<&'static Encoding>) -> Response {
+    pub fn response(&self) -> Response {
         let doubtful = |text: &str, cause: &str| Response::Doubtful { text: text.into(), cause: cause.into() };
         match (&self.origin, self.change()) {
             (Origin::Formula(formula), _) if is_arithmetic(formula) => Response::Text(formula.clone()),
             (Origin::Formula(formula), _) => doubtful(formula, FORMULA),
             (_, Some(cause)) => doubtful(self.value(), cause),
-            (_, None) => response(self.value(), guess),
+            (_, None) => response(self.value()),
         }
     }
 }
 
-/// An answer from a file whose encoding was perhaps a `guess`.
-pub fn response(text: &str, guess: Option<&'static Encoding>) -> Response {
+pub fn response(text: &str) -> Response {
     let text = trim(text);
     if text.is_empty() {
         return Response::Blank;
@@ -77,9 +74,6 @@ pub fn response(text: &str, guess: Option<&'static Encoding>) -> Response {
     let mut response = Response::Text(text.into());
     if text.contains(['?', char::REPLACEMENT_CHARACTER]) {
         response.doubt(LOST);
-    } else if let Some(encoding) = guess.filter(|&encoding| encoding != WINDOWS_1252 && !text.is_ascii()) {
-        // A wrong guess can turn `×` into a Greek letter, which would be read and marked.
-        response.doubt(format!("the file's encoding, {}, is a guess", encoding.name()));
     }
     response
 }

@@ -136,17 +136,19 @@ fn responses(
                 continue;
             }
         };
-        notes.extend(decoded.guess.map(|guess| format!("{} was read as {}", quoted(path), guess.name())));
+        if decoded.is_legacy {
+            notes.push(format!("{} was read as windows-1252", quoted(path)));
+        }
         let text = line_endings(&decoded.text);
         if name == "link.html" {
             script.doubt("a link was handed in, which is not followed");
         } else if [".html", ".htm"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
-            script.add_html(&text, decoded.guess);
+            script.add_html(&text);
         } else {
             // `q1.txt` needs no label inside, unless that is the student's id.
             let label =
                 labels.leading(stem(name)).filter(|label| label.rest.is_empty() && !label.bare && stem(name) != id);
-            script.add(&text, decoded.guess, label.map(|label| label.question));
+            script.add(&text, label.map(|label| label.question));
         }
     }
     script.responses(id, notes)

@@ -73,7 +73,7 @@ pub enum Response {
 impl Response {
     /// An answer that was given by itself, and read as a cell is.
     pub fn typed(text: &str) -> Self {
-        cell::response(cell::Cell::typed(text).value(), None)
+        cell::response(cell::Cell::typed(text).value())
     }
 
     pub fn text(&self) -> &str {

@@ -153,9 +153,9 @@ impl Reader<'_> {
                 let mut script = Script::new(self.questions.wanted, &self.questions.labels);
                 let text = row.value(*column);
                 if html::is_markup(text) {
-                    script.add_html(text, self.table.guess);
+                    script.add_html(text);
                 } else {
-                    script.add(&with_moodle_lines(text), self.table.guess, None);
+                    script.add(&with_moodle_lines(text), None);
                 }
                 if let Some(cause) = row.cells.get(*column).and_then(Cell::change) {
                     script.doubt(cause);
@@ -168,14 +168,14 @@ impl Reader<'_> {
     }
 
     fn response(&self, cell: &Cell) -> Response {
-        let (text, guess) = (cell.value(), self.table.guess);
+        let text = cell.value();
         match self.layout.system {
-            _ if cell.change().is_some() || !matches!(cell.origin, Origin::Typed) => cell.response(guess),
+            _ if cell.change().is_some() || !matches!(cell.origin, Origin::Typed) => cell.response(),
             System::MoodleQuiz if text == "-" => Response::Blank,
             System::MoodleQuiz if text.is_empty() => Response::Text(String::new()),
-            System::MoodleQuiz => cell::response(&with_moodle_lines(text), guess),
+            System::MoodleQuiz => cell::response(&with_moodle_lines(text)),
             System::CanvasQuiz => {
-                let mut response = cell::response(&with_canvas_equations(text), guess);
+                let mut response = cell::response(&with_canvas_equations(text));
                 if response.text().contains("\\,") {
                     response.doubt("`\\,` may be Canvas's way to write a comma, or a space in LaTeX");
                 }
@@ -183,13 +183,13 @@ impl Reader<'_> {
             }
             System::CanvasNewQuiz if html::is_markup(text) => {
                 let page = Page::read(text);
-                let mut response = cell::response(&page.text, guess);
+                let mut response = cell::response(&page.text);
                 if let Some(cause) = page.doubt() {
                     response.doubt(cause);
                 }
                 response
             }
-            _ => cell.response(guess),
+            _ => cell.response(),
         }
     }
 

@@ -1,6 +1,5 @@
 //! One student's running text, cut into answers at lines such as `q1: …`.
 
-use encoding_rs::Encoding;
 use itertools::Itertools;
 
 use super::html::Page;
@@ -40,16 +39,16 @@ impl<'a> Script<'a> {
         self.doubt.get_or_insert(cause.into());
     }
 
-    pub fn add_html(&mut self, source: &str, guess: Option<&'static Encoding>) {
+    pub fn add_html(&mut self, source: &str) {
         let page = Page::read(source);
         if let Some(cause) = page.doubt() {
             self.doubt(cause);
         }
-        self.add(&page.text, guess, None);
+        self.add(&page.text, None);
     }
 
     /// A text without labels answers the question that it is `about`, or the only one.
-    pub fn add(&mut self, text: &str, guess: Option<&'static Encoding>, about: Option<usize>) {
+    pub fn add(&mut self, text: &str, about: Option<usize>) {
         let mut sections = vec![Section::default()];
         for line in text.lines().filter(|line| !is_fence(line)) {
             if let Some(section) = self.opened_by(line) {
@@ -62,7 +61,7 @@ impl<'a> Script<'a> {
             whole.question = about.or((self.wanted.len() == 1).then_some(0));
         }
         for Section { question, unclear, text } in sections {
-            let mut response = cell::response(&text, guess);
+            let mut response = cell::response(&text);
             match question {
                 _ if response == Response::Blank => {}
                 None => self.stray.push(response.text().into()),

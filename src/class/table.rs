@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use encoding_rs::Encoding;
 use itertools::Itertools;
 
 use super::cell::Cell;
@@ -67,7 +66,6 @@ pub struct Table<'a> {
     pub rows: Vec<Row>,
     /// None in a workbook.
     pub separator: Option<char>,
-    pub guess: Option<&'static Encoding>,
     /// What a spreadsheet may have done to a file of this kind.
     pub losses: Vec<Loss>,
 }
@@ -81,21 +79,22 @@ impl<'a> Table<'a> {
         notes: &mut Vec<String>,
     ) -> Result<Self, Diagnostic> {
         let mut losses = Vec::new();
-        let (mut rows, separator, guess) = if workbook::is_workbook(bytes) {
+        let (mut rows, separator) = if workbook::is_workbook(bytes) {
             losses.extend(workbook::hides_formats(bytes).then_some(Loss::PercentSigns));
-            (choose_sheet(name, workbook::sheets(name, bytes)?, sheet, fit, notes)?, None, None)
+            (choose_sheet(name, workbook::sheets(name, bytes)?, sheet, fit, notes)?, None)
         } else {
             let decoded = encoding::characters(name, bytes).map_err(|error| error.hint("give a CSV or xlsx file"))?;
-            notes
-                .extend(decoded.guess.map(|guess| format!("{name} is not in UTF-8, and was read as {}", guess.name())));
+            if decoded.is_legacy {
+                notes.push(format!("{name} is not in UTF-8, and was read as windows-1252"));
+            }
             notes.extend(sheet.map(|_| format!("{name} has no sheets, so `--sheet` was ignored")));
             losses.push(Loss::Digits);
             // Excel on Windows saves such a file, unless it is asked for UTF-8.
-            if decoded.guess.is_some() || bytes.is_ascii() && decoded.text.contains("\r\n") {
+            if decoded.is_legacy || bytes.is_ascii() && decoded.text.contains("\r\n") {
                 losses.push(Loss::Symbols);
             }
             let (rows, separator) = choose_separator(name, &decoded.text, fit)?;
-            (rows, Some(separator.into()), decoded.guess)
+            (rows, Some(separator.into()))
         };
         let mut titles: Vec<_> = rows.drain(..header_among(&rows, fit).map_or(0, |found| found.1)).collect();
         if rows.is_empty() {
@@ -106,7 +105,7 @@ impl<'a> Table<'a> {
         }
         let header = rows.remove(0);
         titles.push(header.clone());
-        let mut table = Self { name, header, rows, separator, guess, losses };
+        let mut table = Self { name, header, rows, separator, losses };
         table.skip_repeats(&titles, notes)?;
         Ok(table)
     }

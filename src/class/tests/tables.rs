@@ -23,7 +23,10 @@ fn other_ways_to_save_a_file_read_the_same_without_notes() {
         assert_eq!(plain(file).map(|class| class.notes), Ok(Vec::new()), "{file:?}");
         assert_eq!(summary(plain(file)), READ, "{file:?}");
     }
-    assert_eq!(summary(plain(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect_vec())), READ);
+    assert_eq!(
+        summary(plain(format!("\u{FEFF}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec())),
+        READ
+    );
 }
 
 #[test]
@@ -105,12 +108,10 @@ fn traces_of_a_spreadsheet_or_an_encoding_are_doubted() {
 }
 
 #[test]
-fn a_guessed_encoding_is_noted() {
+fn a_legacy_encoding_is_noted() {
     let western = plain(b"student,q1,q2\ns1,x\xB2,2\xD7x\n");
     assert_noted(&western, "windows-1252");
     assert_eq!(summary(western), "s1: x² | 2×x");
-    let cyrillic = encoding_rs::WINDOWS_1251.encode("Домашнее задание\nstudent,q1,q2\nстудент,не знаю,2\n").0;
-    assert_eq!(summary(plain(cyrillic)), "студент: ? | 2");
 }
 
 #[test]
