@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::document::{Subject, reason};
 use crate::encoding::line_endings;
 use crate::grid::MOST_UNITS;
+use crate::handout::Purpose;
 use crate::handout::{self, Setting};
 use crate::number::Rational;
 use crate::proof::Verdict;
@@ -86,7 +87,7 @@ impl Run {
                 _ => script::check(&source, &self.effort, setting.loader),
             })
         };
-        self.with_setting(path, false, judge)
+        self.with_setting(path, Purpose::Check, judge)
             .unwrap_or_else(|fault| Report { faults: vec![fault], ..Report::default() })
     }
 

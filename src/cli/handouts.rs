@@ -10,7 +10,9 @@ use super::commands::argument;
 use super::files;
 use super::{Ended, Run, outputs};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::document::OnFailure;
 use crate::document::Subject;
+use crate::handout::Purpose;
 use crate::handout::{self, Handout, Setting};
 use crate::proof::Verdict;
 use crate::render::Layout;
@@ -20,11 +22,17 @@ const INTERVAL: Duration = Duration::from_millis(150);
 
 impl Run {
     /// Files that a source names are found beside it.
-    pub fn with_setting<T>(&self, path: &Path, shows: bool, work: impl FnOnce(Setting<'_>) -> T) -> T {
+    pub fn with_setting<T>(&self, path: &Path, purpose: Purpose, work: impl FnOnce(Setting<'_>) -> T) -> T {
         let beside = |name: &str| path.with_file_name("").join(name);
         let (loader, pictures) =
             (|name: &str| self.files.read(&beside(name)), |name: &str| self.files.bytes(&beside(name)));
-        work(Setting { effort: &self.effort, templates: &self.templates, loader: &loader, pictures: &pictures, shows })
+        work(Setting {
+            effort: &self.effort,
+            templates: &self.templates,
+            loader: &loader,
+            pictures: &pictures,
+            purpose,
+        })
     }
 
     pub fn handout(&self, flags: &arguments::Handout) -> Ended {
@@ -50,11 +58,11 @@ impl Run {
             flags.set.iter().map(|text| argument("--set", text).excerpt()).collect_vec(),
         );
         let Handout { mut document, report } =
-            self.with_setting(&flags.source, true, |setting| handout::build(&source, &overrides, setting))?;
+            self.with_setting(&flags.source, Purpose::Show, |setting| handout::build(&source, &overrides, setting))?;
         if !report.faults.is_empty() {
             return Err(report.faults.into());
         }
-        let subject = Subject::Handout(report, Some(flags.draft));
+        let subject = Subject::Handout(report, if flags.draft { OnFailure::WriteDraft } else { OnFailure::OfferDraft });
         if !flags.solutions {
             document.drop_solutions();
         }

@@ -64,7 +64,7 @@ impl Run {
             bar(1, names.len() as u64);
             // The font would be half a megabyte for each student.
             if format == "html" {
-                Ok(vec![(path, render::html(&document, false, &self.templates)?.into())])
+                Ok(vec![(path, render::html(&document, render::Font::Installed, &self.templates)?.into())])
             } else {
                 self.rendered(&document, &path, Layout::Article)
             }

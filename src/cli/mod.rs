@@ -24,6 +24,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use annotate_snippets::Renderer;
 use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -98,12 +99,14 @@ fn complain(message: &str) {
     let _ = std::io::stderr().write_all(message.as_bytes());
 }
 
-fn is_colored() -> bool {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+fn renderer() -> Renderer {
+    let is_colored =
+        std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    if is_colored { Renderer::styled() } else { Renderer::plain() }
 }
 
 fn report(faults: &[Diagnostic]) {
-    faults.iter().for_each(|fault| complain(&render::diagnostic(fault, is_colored())));
+    faults.iter().for_each(|fault| complain(&render::diagnostic(fault, &renderer())));
 }
 
 impl Run {

@@ -49,7 +49,7 @@ impl Run {
         let (mut assets, format) = (assets_of(path), files::extension(path));
         let text = match format.as_str() {
             "md" => render::markdown(document, &mut assets),
-            "html" => render::html(document, true, &self.templates)?,
+            "html" => render::html(document, render::Font::Embedded, &self.templates)?,
             _ => render::latex(document, layout, &mut assets, &self.templates)?,
         };
         if format != "pdf" {

@@ -10,8 +10,10 @@ use super::files::File;
 use super::{Ended, Run, complain, gradescope, outputs, print};
 use crate::class::Student;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::document::OnFailure;
 use crate::document::{Figures, Subject};
 use crate::grade::{Assignment, Disclosure, Examiner, Marker, Sheet, Trial};
+use crate::handout::Purpose;
 use crate::proof::Verdict;
 use crate::render::{self, Layout};
 
@@ -33,7 +35,7 @@ pub fn variant(assignment: &Assignment, name: &str) -> Result<usize, Diagnostic>
 
 pub fn warn(warnings: &[Diagnostic], notes: &[String]) -> Vec<String> {
     let all = warnings.iter().cloned().chain(notes.iter().map(|note| Diagnostic::new(Code::File, note)));
-    all.inspect(|warning| complain(&render::warning(warning, super::is_colored())))
+    all.inspect(|warning| complain(&render::warning(warning, &super::renderer())))
         .map(|warning| warning.to_string())
         .collect()
 }
@@ -41,7 +43,7 @@ pub fn warn(warnings: &[Diagnostic], notes: &[String]) -> Vec<String> {
 impl Run {
     pub fn with_examiner(&self, path: &Path, work: impl FnOnce(Examiner<'_>) -> Ended) -> Ended {
         let assignment = Assignment::read(&self.files.read(path)?)?;
-        self.with_setting(path, true, |setting| work(Examiner::new(&assignment, setting)))
+        self.with_setting(path, Purpose::Show, |setting| work(Examiner::new(&assignment, setting)))
     }
 
     pub fn say(&self, template: &str, data: serde_json::Value) -> Result<(), Diagnostic> {
@@ -91,7 +93,7 @@ impl Run {
             if !sheet.report.faults.is_empty() {
                 return Err(sheet.report.faults.into());
             }
-            let claims = Subject::Handout(std::mem::take(&mut sheet.report), None);
+            let claims = Subject::Handout(std::mem::take(&mut sheet.report), OnFailure::Stop);
             if claims.verdict() != Verdict::Proved {
                 return Ok(print(&self.summary(&claims)?).map(|()| claims.verdict())?);
             }

@@ -145,9 +145,15 @@ fn target(cited: &Anchor, hidden: bool, labels: &Labels) -> Result<Anchor, Diagn
     Ok(anchor.clone())
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sections {
+    Plain,
+    Numbered,
+}
+
 impl Document {
     /// Numbers all that has a number, and resolves the references.
-    pub fn number(&mut self, sections: bool) -> Vec<Diagnostic> {
+    pub fn number(&mut self, sections: Sections) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         self.count(sections);
         let labels = self.labels(&mut faults);
@@ -165,12 +171,12 @@ impl Document {
     }
 
     /// Solutions count apart, so that leaving them out changes no number.
-    fn count(&mut self, sections: bool) {
+    fn count(&mut self, sections: Sections) {
         let (mut counts, mut outline) = (BTreeMap::new(), Vec::new());
         walk(&mut self.blocks, false, &mut |block, hidden| {
             if let Block::Heading(level, anchor, title) = block {
                 anchor.title = Inline::plain(title);
-                if sections && !hidden && *level <= 3 {
+                if sections == Sections::Numbered && !hidden && *level <= 3 {
                     outline.resize(*level, 0);
                     outline[*level - 1] += 1;
                     anchor.number = itertools::join(&outline, ".");

@@ -1,5 +1,6 @@
 //! Attributes in braces, and what a fenced div with them is.
 
+use super::Medium;
 use super::{Block, Inline, Kind};
 use crate::diagnostic::{Code, Diagnostic, Place};
 
@@ -78,11 +79,11 @@ impl Attributes {
         self.classes.iter().any(|class| is_hiding(class)) || self.pairs.iter().any(hides)
     }
 
-    /// Whether a div is for the slides alone or for all but them, if it is either and no more.
-    pub fn for_slides(&self) -> Option<bool> {
+    /// The one medium that a div is for, if it says that and no more.
+    pub fn medium(&self) -> Option<Medium> {
         let [class] = self.classes.as_slice() else { return None };
         let visible = match class.as_str() {
-            "notes" => return (!self.may_hide()).then_some(false),
+            "notes" => return (!self.may_hide()).then_some(Medium::Pages),
             "content-visible" => true,
             "content-hidden" => false,
             _ => return None,
@@ -95,13 +96,15 @@ impl Attributes {
         };
         // Our slides are Beamer's, on which Quarto does not show what is for other slides alone.
         let is_exact = format == "beamer" || !slides && ["slides", "revealjs"].contains(&format.as_str());
-        (is_exact && self.kind().is_none()).then_some(slides)
+        (is_exact && self.kind().is_none()).then_some(if slides { Medium::Slides } else { Medium::Pages })
     }
 
     /// The div with these attributes. A heading at the start of a theorem is its title.
     pub fn div(&self, name: Vec<Inline>, mut body: Vec<Block>, place: Place) -> Result<Block, Diagnostic> {
         let is_near = |class: &String| (1..=2).contains(&strsim::damerau_levenshtein(class, &Kind::SOLUTION.class()));
-        if let Some(kind) = self.kind().filter(|_| !self.classes.iter().any(is_near)) {
+        if let Some(kind) = self.kind()
+            && !self.classes.iter().any(is_near)
+        {
             let label = self.label.as_deref().map(|label| checked_label(label, kind)).transpose()?;
             let title = match body.first().cloned() {
                 Some(Block::Heading(_, _, title)) => {
@@ -113,7 +116,7 @@ impl Attributes {
             return Ok(Block::Statement(kind.anchor(label, Some(place)), title, body));
         }
         match self.classes.as_slice() {
-            _ if let Some(slides) = self.for_slides() => Ok(Block::Only { slides, body }),
+            _ if let Some(medium) = self.medium() => Ok(Block::Only { medium, body }),
             [class] if class.starts_with("callout-") => {
                 if let Some(Block::Heading(_, _, title)) = body.first().cloned() {
                     body[0] = Block::Paragraph(vec![Inline::Strong(title)]);

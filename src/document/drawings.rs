@@ -47,7 +47,8 @@ pub fn plot(functions: &[(Expr, Label)], over: &Binding) -> Result<Plot, Stop> {
     let are_ticks = (4..=MOST_TICKS).contains(&kinks.len())
         && kinks.iter().all(|kink| kink.number().is_some() && kink.to_string().len() <= 6);
     let tick = |kink: &&Expr| (roughly(kink), Label::formula(&kink.to_string()));
-    let ticks = kinks.iter().filter(|_| are_ticks).map(tick).sorted_by(|a, b| a.0.total_cmp(&b.0)).collect();
+    let ticks =
+        if are_ticks { kinks.iter().map(tick).sorted_by(|a, b| a.0.total_cmp(&b.0)).collect() } else { Vec::new() };
     let curve = |(trace, (_, label)): (Trace, &(Expr, Label))| Curve {
         label: label.clone(),
         strokes: trace.strokes,
@@ -224,7 +225,7 @@ impl Sweep {
         let error = |norm: Norm, name: &str| {
             curve(name, &|row| {
                 let value = row.norm(norm).enclosure;
-                value.middle().filter(|_| value.is_sharp(1)).map(|middle| middle.to_f64())
+                if value.is_sharp(1) { value.middle().map(|middle| middle.to_f64()) } else { None }
             })
         };
         let errors = match self.rows[0].lecture.design().activation {

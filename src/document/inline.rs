@@ -14,6 +14,13 @@ fn is_harmless(address: &str) -> bool {
     scheme.is_none_or(|(scheme, _)| ["http", "https", "mailto"].contains(&scheme.to_lowercase().as_str()))
 }
 
+/// Where running text stops: at its end, or already at a displayed formula or a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Until {
+    End,
+    Display,
+}
+
 impl Reader<'_> {
     pub fn formula(&mut self, range: &Range<usize>) -> Option<Math> {
         let mut typed = self.excerpt.part(range.clone());
@@ -110,12 +117,14 @@ impl Reader<'_> {
     }
 
     /// Reads up to the end of the enclosing tag, or with `is_cut` up to a displayed formula or a picture.
-    pub fn inlines(&mut self, is_cut: bool) -> Vec<Inline> {
+    pub fn inlines(&mut self, until: Until) -> Vec<Inline> {
         let mut found = Vec::new();
         while let Some((event, range)) = self.peek() {
             let is_block = match event {
-                Event::InlineMath(_) => is_cut && matches!(self.masks.get(&range.start), Some(Masked::Display(..))),
-                Event::Start(Tag::Image { .. }) => is_cut,
+                Event::InlineMath(_) => {
+                    until == Until::Display && matches!(self.masks.get(&range.start), Some(Masked::Display(..)))
+                }
+                Event::Start(Tag::Image { .. }) => until == Until::Display,
                 other => !is_inline(other),
             };
             if is_block {
@@ -131,6 +140,6 @@ impl Reader<'_> {
     }
 
     pub fn text(&mut self) -> Vec<Inline> {
-        self.inlines(false)
+        self.inlines(Until::End)
     }
 }

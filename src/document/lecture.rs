@@ -15,6 +15,13 @@ use crate::proof::{Fact, Lecture, Step};
 /// A bump's error is written as a formula up to this many inputs.
 const MOST_INPUTS: usize = 5;
 
+/// A summary is plain text for the terminal. A derivation is typeset, and has more formulas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Detail {
+    Summary,
+    Derivation,
+}
+
 impl Style {
     /// One case of a formula. The only one has no condition.
     pub(super) fn formula_case(self, when: &Expr, value: &Expr) -> Data {
@@ -86,7 +93,7 @@ impl Style {
     }
 
     /// With `derived`, also the formulas in γ, which only a full derivation shows.
-    pub(super) fn construction(self, construction: &Construction, derived: bool) -> Data {
+    pub(super) fn construction(self, construction: &Construction, detail: Detail) -> Data {
         let (lecture, design) = (&construction.lecture, construction.lecture.design());
         let step = |step: &Step| (step.name().to_string(), self.advised(lecture.fact(*step), construction, *step));
         let steps: Map<String, Data> = Step::all(design.activation).iter().map(step).collect();
@@ -109,9 +116,9 @@ impl Style {
             data["network_bound"] = json!(self.value(&network_bound));
             data["total_bound"] = json!(grid_bound.map(|bound| self.value(&bound.plus(&network_bound))));
         }
-        if derived && design.activation == Activation::Relu {
+        if detail == Detail::Derivation && design.activation == Activation::Relu {
             let solved =
-                (design.dimension() <= MOST_INPUTS).then(|| solve_for_gamma(lecture, construction.digits())).flatten();
+                if design.dimension() <= MOST_INPUTS { solve_for_gamma(lecture, construction.digits()) } else { None };
             data["pulse_formula"] = json!(construction.pulse_formula().map(|formula| self.formula(&formula)));
             data["bump_formula"] = solved.map_or(
                 Data::Null,
@@ -153,7 +160,7 @@ impl Style {
     }
 
     pub(super) fn sweep(self, sweep: &Sweep) -> Data {
-        let rows = sweep.rows.iter().map(|row| self.construction(row, false)).collect_vec();
+        let rows = sweep.rows.iter().map(|row| self.construction(row, Detail::Summary)).collect_vec();
         json!({ "parameter": sweep.parameter.name(), "rows": rows })
     }
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::div::{Attributes, checked_label};
+use super::inline::Until;
 use super::scan::{Masked, scan};
 use super::{Align, Anchor, Block, Inline, Kind, Math, Picture, Table};
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
@@ -55,14 +56,16 @@ pub(super) fn is_inline(event: &Event<'_>) -> bool {
 /// Takes the `{…}` from the start of a text.
 fn attributes_before(text: &mut [Inline]) -> Attributes {
     let Some(Inline::Text(first)) = text.first_mut() else { return Attributes::default() };
-    let end = first.find('}').filter(|_| first.starts_with('{'));
-    end.map(|end| Attributes::read(first.drain(..=end).as_str())).unwrap_or_default()
+    match first.find('}') {
+        Some(end) if first.starts_with('{') => Attributes::read(first.drain(..=end).as_str()),
+        _ => Attributes::default(),
+    }
 }
 
 /// Takes the `{…}` from the end of a text.
 fn attributes_after(text: &mut [Inline]) -> Attributes {
     let Some(Inline::Text(last)) = text.last_mut() else { return Attributes::default() };
-    let start = last.rfind('{').filter(|_| last.trim_end().ends_with('}'));
+    let start = if last.trim_end().ends_with('}') { last.rfind('{') } else { None };
     let attributes = start.map(|start| Attributes::read(&last.split_off(start)));
     last.truncate(last.trim_end().len());
     attributes.unwrap_or_default()
@@ -148,7 +151,7 @@ impl<'a> Reader<'a> {
     fn paragraph(&mut self) -> Vec<Block> {
         let mut blocks = Vec::new();
         loop {
-            let mut text = self.inlines(true);
+            let mut text = self.inlines(Until::Display);
             if let Some(Block::Figure(_, anchor, _)) = blocks.last_mut()
                 && let Some(label) = attributes_before(&mut text).label
             {
@@ -335,14 +338,21 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Whether quotation marks and dashes are set as in print.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Punctuation {
+    AsTyped,
+    Smart,
+}
+
 /// Reads a text. Reading goes on after a fault, so that all of them are found at once.
-pub fn read(excerpt: &Excerpt, smart_quotes: bool, host: &mut dyn Host) -> (Vec<Block>, Vec<Diagnostic>) {
+pub fn read(excerpt: &Excerpt, punctuation: Punctuation, host: &mut dyn Host) -> (Vec<Block>, Vec<Diagnostic>) {
     let mut options = Options::ENABLE_MATH
         | Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_HEADING_ATTRIBUTES;
-    options.set(Options::ENABLE_SMART_PUNCTUATION, smart_quotes);
+    options.set(Options::ENABLE_SMART_PUNCTUATION, punctuation == Punctuation::Smart);
     let scan = scan(&excerpt.text);
     let events = Parser::new_ext(&scan.text, options).into_offset_iter().collect_vec();
     let mut reader =
@@ -367,7 +377,7 @@ pub fn read(excerpt: &Excerpt, smart_quotes: bool, host: &mut dyn Host) -> (Vec<
 
 /// Reads a title or a caption.
 pub fn text(excerpt: &Excerpt, host: &mut dyn Host) -> (Vec<Inline>, Vec<Diagnostic>) {
-    let (blocks, faults) = read(excerpt, true, host);
+    let (blocks, faults) = read(excerpt, Punctuation::Smart, host);
     match blocks.as_slice() {
         [] => (Vec::new(), faults),
         [Block::Paragraph(text)] => (text.clone(), faults),

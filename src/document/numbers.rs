@@ -56,7 +56,8 @@ impl Style {
         let shown = |value: &Expr| {
             value
                 .number()
-                .and_then(|number| self.terminating(number).filter(|_| *number.denom() > 16))
+                .filter(|number| *number.denom() > 16)
+                .and_then(|number| self.terminating(number))
                 .unwrap_or_else(|| self.term(&value.term()))
         };
         let coordinates =

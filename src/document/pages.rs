@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
+use super::Sections;
+use super::lecture::Detail;
 use super::{Apart, Block, Document, Figures, Style, Templates, abridged, literal, reason};
 use crate::budget::Effort;
 use crate::construction::{Construction, Sweep, Tuning};
@@ -13,14 +15,24 @@ use crate::proof::{Derived, Outcome, Verdict};
 use crate::script::{Answer, Checked, Domain, Evaluated, Report};
 use crate::syntax::{Definition, Query};
 
+/// What becomes of a document whose claims fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnFailure {
+    /// It is not written, and no flag changes that.
+    Stop,
+    /// It is not written, though `--draft` would.
+    OfferDraft,
+    WriteDraft,
+}
+
 /// The result of one command.
 pub enum Subject {
     Prove(Vec<Definition>, Box<Construction>),
     Tune(Box<Tuning>),
     Sweep(Sweep),
     Check(Vec<Report>),
-    /// The claims of a handout, and whether it is written even if they fail, where that can be asked for.
-    Handout(Report, Option<bool>),
+    /// The claims of a handout or a problem sheet.
+    Handout(Report, OnFailure),
     /// A value, and the digits that the user asked for.
     Eval(Box<Evaluated>, Option<u32>),
 }
@@ -154,16 +166,20 @@ impl Subject {
     }
 
     /// The name of its template, and what that prints.
-    fn data(&self, tex: bool) -> (&'static str, Data) {
-        let style = Style { tex, digits: self.digits() + 2 };
+    fn data(&self, detail: Detail) -> (&'static str, Data) {
+        let style = Style { tex: detail == Detail::Derivation, digits: self.digits() + 2 };
         let (name, mut data) = match self {
-            Self::Prove(definitions, construction) => return ("prove.md", construction.data(definitions, tex)),
+            Self::Prove(definitions, construction) => return ("prove.md", construction.data(definitions, detail)),
             Self::Tune(tuning) => ("tune.md", style.tuning(tuning)),
             Self::Sweep(sweep) => ("sweep.md", style.sweep(sweep)),
             Self::Check(reports) => ("check.md", style.check(reports)),
-            Self::Handout(report, is_draft) => {
+            Self::Handout(report, on_failure) => {
                 let mut data = style.check(std::slice::from_ref(report));
-                data["draft"] = (*is_draft).into();
+                data["draft"] = match on_failure {
+                    OnFailure::Stop => Data::Null,
+                    OnFailure::OfferDraft => false.into(),
+                    OnFailure::WriteDraft => true.into(),
+                };
                 ("handout.md", data)
             }
             Self::Eval(evaluated, digits) => {
@@ -173,7 +189,7 @@ impl Subject {
                 ("eval.md", data)
             }
         };
-        data["tex"] = tex.into();
+        data["tex"] = style.tex.into();
         (name, data)
     }
 
@@ -185,18 +201,18 @@ impl Subject {
             Self::Sweep(sweep) => sweep.figures(),
             _ => Figures::new(),
         };
-        let (name, data) = self.data(true);
+        let (name, data) = self.data(Detail::Derivation);
         templates.page(name, data, figures).map(numbered)
     }
 
     pub fn summary(&self, templates: &Templates) -> Result<Vec<Block>, Diagnostic> {
-        let (name, data) = self.data(false);
+        let (name, data) = self.data(Detail::Summary);
         templates.blocks(&format!("terminal/{name}"), data, Figures::new())
     }
 }
 
 fn numbered(mut document: Document) -> Document {
-    document.number(false);
+    document.number(Sections::Plain);
     document
 }
 
@@ -207,18 +223,18 @@ impl Construction {
         Apart::from_theorem(definitions, &self.written.term, &inputs.collect_vec())
     }
 
-    fn data(&self, definitions: &[Definition], tex: bool) -> Data {
-        let style = Style { tex, digits: self.digits() + 2 };
-        let mut data = style.construction(self, tex);
-        let apart = if tex { self.apart(definitions) } else { Apart::default() };
+    fn data(&self, definitions: &[Definition], detail: Detail) -> Data {
+        let style = Style { tex: detail == Detail::Derivation, digits: self.digits() + 2 };
+        let mut data = style.construction(self, detail);
+        let apart = if detail == Detail::Derivation { self.apart(definitions) } else { Apart::default() };
         data["setting"]["target"] = style.term(&apart.term(&self.written.term)).into();
         data["definitions"] = style.definitions(&apart.definitions(definitions)).into();
-        data["tex"] = tex.into();
+        data["tex"] = (detail == Detail::Derivation).into();
         data
     }
 
     /// The whole theorem for its target, step by step.
     pub fn derivation(&self, definitions: &[Definition], templates: &Templates) -> Result<Document, Diagnostic> {
-        templates.page("prove.md", self.data(definitions, true), self.figures())
+        templates.page("prove.md", self.data(definitions, Detail::Derivation), self.figures())
     }
 }

@@ -118,10 +118,10 @@ impl Scanner<'_> {
 
     fn fence(&self, start: usize) -> Option<(usize, Masked)> {
         let (line, margin) = (self.text[start..].lines().next()?, self.text[..start].rsplit('\n').next()?);
-        let attributes = line
-            .strip_prefix(":::")
-            .filter(|_| margin.chars().all(|c| " \t>".contains(c)))?
-            .trim_start_matches([':', ' ']);
+        if !margin.chars().all(|c| " \t>".contains(c)) {
+            return None;
+        }
+        let attributes = line.strip_prefix(":::")?.trim_start_matches([':', ' ']);
         let from = start + line.len() - attributes.len();
         Some((start + line.len(), Masked::Fence(from..from + attributes.trim_end_matches([':', ' ', '\t']).len())))
     }

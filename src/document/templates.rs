@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde_json::Value as Data;
 use tera::{Context, Delimiters, Tera};
 
+use super::Punctuation;
 use super::{Block, Document, Host, Picture, read};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::figure::Figure;
@@ -166,7 +167,7 @@ impl Templates {
     pub fn blocks(&self, name: &str, mut data: Data, mut figures: Figures) -> Result<Vec<Block>, Diagnostic> {
         data["figures"] = figures.keys().copied().collect();
         let filled = Source::new(format!("{name}, filled in"), self.fill(name, &data)?);
-        let (blocks, faults) = read(&filled.excerpt(), false, &mut figures);
+        let (blocks, faults) = read(&filled.excerpt(), Punctuation::AsTyped, &mut figures);
         faults.into_iter().next().map_or(Ok(blocks), Err)
     }
 

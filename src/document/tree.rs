@@ -51,6 +51,12 @@ pub enum Picture {
     File(&'static str, Arc<[u8]>),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Medium {
+    Pages,
+    Slides,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
     /// Sections have level 1.
@@ -70,7 +76,7 @@ pub enum Block {
     Checked(Verdict, Vec<Block>),
     /// What is for the slides alone, or for all but them.
     Only {
-        slides: bool,
+        medium: Medium,
         body: Vec<Block>,
     },
 }
@@ -186,10 +192,10 @@ impl Block {
 
 impl Document {
     /// The document as it is on slides, or as it is on pages, with a symbol of its own for each thing in it.
-    pub fn for_medium(&self, is_slides: bool) -> Self {
+    pub fn for_medium(&self, medium: Medium) -> Self {
         let mut document = self.clone();
         Block::rewrite(&mut document.blocks, &|block| match block {
-            Block::Only { slides, body } if slides == is_slides => body,
+            Block::Only { medium: own, body } if own == medium => body,
             Block::Only { .. } => Vec::new(),
             other => vec![other],
         });

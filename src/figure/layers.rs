@@ -17,12 +17,13 @@ fn places(layer: &Layer) -> usize {
 
 /// The places in the column before that the place `unit` of `layer` is joined to.
 fn sources(before: &Layer, layer: &Layer, unit: usize) -> Vec<usize> {
-    match layer.reads.as_ref().map(|reads| reads.get(unit).filter(|_| unit < MOST)) {
-        Some(Some(read)) => {
+    let Some(reads) = &layer.reads else { return (0..places(before)).collect() };
+    match reads.get(unit) {
+        Some(read) if unit < MOST => {
             read.iter().filter(|&&source| source < before.units).map(|&source| source.min(MOST)).unique().collect()
         }
         // What is not listed reads units that are not drawn, if there are any.
-        Some(None) if before.units > MOST => vec![MOST],
+        _ if before.units > MOST => vec![MOST],
         _ => (0..places(before)).collect(),
     }
 }

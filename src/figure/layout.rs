@@ -28,9 +28,15 @@ fn bodies(figure: &Figure, width: f64, height: f64) -> Vec<Body> {
     contents().map(body).collect()
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edge {
+    Top,
+    Bottom,
+}
+
 /// Sets blocks above or below the panels, each as near to its given middle as the width of the figure allows.
 /// One that would run into an earlier one moves further out.
-fn attach(drawing: &mut Drawing, blocks: Vec<(Drawing, f64)>, panels: Bounds, is_above: bool) {
+fn attach(drawing: &mut Drawing, blocks: Vec<(Drawing, f64)>, panels: Bounds, edge: Edge) {
     // The right end of each block so far, and how far out it reaches.
     let mut taken: Vec<(f64, f64)> = Vec::new();
     for (block, middle) in blocks.into_iter().filter(|(block, _)| !block.shapes.is_empty()) {
@@ -40,7 +46,7 @@ fn attach(drawing: &mut Drawing, blocks: Vec<(Drawing, f64)>, panels: Bounds, is
         let in_the_way = taken.iter().filter(|(right, _)| right + GAP > left);
         let out = in_the_way.map(|&(_, reach)| reach).fold(0.0, f64::max) + GAP;
         taken.push((left + width, out + own.top - own.bottom));
-        let up = if is_above { panels.top + out - own.bottom } else { panels.bottom - out - own.top };
+        let up = if edge == Edge::Top { panels.top + out - own.bottom } else { panels.bottom - out - own.top };
         drawing.place(block, [left - own.left, up]);
     }
 }
@@ -83,8 +89,8 @@ pub fn layout(figure: &Figure) -> Drawing {
         title.text([0.0, 0.0], Anchor::Middle, panel.title.as_ref()?);
         Some((title, middle))
     });
-    attach(&mut drawing, titles.collect(), panels, true);
-    attach(&mut drawing, legends(figure, &middles, width, panels), panels, false);
+    attach(&mut drawing, titles.collect(), panels, Edge::Top);
+    attach(&mut drawing, legends(figure, &middles, width, panels), panels, Edge::Bottom);
 
     let (bounds, mut whole) = (drawing.bounds(), Drawing::default());
     whole.place(drawing, [-bounds.left, -bounds.bottom]);

@@ -80,14 +80,14 @@ fn bar(scale: Scale, name: &Label, length: f64) -> Drawing {
 fn shades(map: &Map) -> Scale {
     let values = || map.values.iter().flatten().copied();
     let is_blank = !values().any(f64::is_normal);
-    Scale::over(values().chain([0.0]).chain(is_blank.then_some(1.0)), false)
+    Scale::linear(values().chain([0.0]).chain(is_blank.then_some(1.0)))
 }
 
 /// The map as the largest square that fits with its axes and bar into `width`, up to `height`.
 pub fn map(map: &Map, width: f64, height: f64) -> Body {
     let [x_name, y_name, name] = &map.axes;
     let axis = |label: &Label| Axis { label: label.clone(), ..Axis::default() };
-    let ruler = |range, length, vertical| Ruler { scale: Scale::over(range, false), length, vertical, whole: false };
+    let ruler = |range, length, vertical| Ruler { scale: Scale::linear(range), length, vertical, whole: false };
     let scale = shades(map);
     let left = |side| left_axis(&ruler(map.ranges[1], side, true), &axis(y_name));
     let margins = GAP + bar(scale, name, height).bounds().right - left(height).bounds().left;

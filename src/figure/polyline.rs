@@ -23,7 +23,9 @@ pub fn simplified(points: &[Point]) -> Vec<Point> {
             (anchor, slopes) = (point, ANY);
         }
     }
-    kept.extend(points.last().filter(|_| points.len() > 1));
+    if points.len() > 1 {
+        kept.extend(points.last());
+    }
     kept
 }
 

@@ -26,12 +26,18 @@ impl Scale {
         let size = low.abs().max(high.abs());
         // A spread that is only rounding error would be drawn as a mountain range.
         let noise = if logarithmic { size.max(1.0) * 1e-12 } else { (size * 1e-13).max(1e-300) };
-        let margin = match high - low > noise {
-            true => 0.0,
-            false if logarithmic || size < 1e-290 => 1.0,
-            false => size,
+        let margin = if high - low > noise {
+            0.0
+        } else if logarithmic || size < 1e-290 {
+            1.0
+        } else {
+            size
         };
         Self { low: low - margin, high: high + margin, logarithmic }
+    }
+
+    pub fn linear(values: impl IntoIterator<Item = f64>) -> Self {
+        Self::over(values, false)
     }
 
     pub fn span(self) -> f64 {

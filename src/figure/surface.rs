@@ -18,13 +18,13 @@ const NEAR: Corner = [1.0, 0.0, 0.0];
 const MARGINS: f64 = 32.0;
 
 fn scale(surface: &Surface, axis: usize) -> Scale {
-    Scale::over(surface.faces.iter().flatten().map(|corner| corner[axis]), false)
+    Scale::linear(surface.faces.iter().flatten().map(|corner| corner[axis]))
 }
 
 /// One scale of height for all the surfaces of a figure, so that a shift shows, unless it would flatten one.
 pub fn common_heights(surfaces: &[&Surface]) -> Option<Scale> {
     let scales = surfaces.iter().map(|surface| scale(surface, 2)).collect_vec();
-    let common = Scale::over(scales.iter().flat_map(|scale| [scale.low, scale.high]), false);
+    let common = Scale::linear(scales.iter().flat_map(|scale| [scale.low, scale.high]));
     (scales.len() > 1 && scales.iter().all(|scale| scale.span() >= 0.3 * common.span())).then_some(common)
 }
 

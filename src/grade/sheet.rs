@@ -12,6 +12,7 @@ use super::paper::Disclosure;
 use super::question::Kind;
 use super::task::Task;
 use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::document::Sections;
 use crate::document::{self, Block, Document, Figures, Host, Inline, literal};
 use crate::expr::{Expr, Symbol};
 use crate::handout::Runner;
@@ -145,7 +146,7 @@ impl Sheet {
         let subtitle = if owner.is_empty() { Vec::new() } else { vec![Inline::Text(owner.join(" · "))] };
         let mut document = Document { title: self.title.clone(), subtitle, blocks, ..Document::default() };
         document.settle_headings();
-        let faults = document.number(false);
+        let faults = document.number(Sections::Plain);
         (document, faults)
     }
 

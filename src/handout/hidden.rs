@@ -70,9 +70,10 @@ fn starts_hiding(before: &str, rest: &str) -> bool {
         b'{' => enclosed(rest, '}').is_some_and(|inside| {
             let line = before.rsplit('\n').next().unwrap_or_default();
             let is_fence = line.trim_start_matches([' ', '\t', '>']).starts_with(":::");
-            let is_followed = is_fence && Attributes::read(inside).for_slides().is_some();
-            let raw_format = inside.strip_prefix('=').filter(|_| before.ends_with('`'));
-            attributes_hide(inside) && !is_followed || raw_format.is_some_and(|format| !is_shown_raw(format))
+            let is_followed = is_fence && Attributes::read(inside).medium().is_some();
+            let is_raw_for_others =
+                before.ends_with('`') && inside.strip_prefix('=').is_some_and(|format| !is_shown_raw(format));
+            attributes_hide(inside) && !is_followed || is_raw_for_others
         }),
         b'<' if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic()) => enclosed(rest, '>')
             .and_then(|tag| tag.trim_end_matches('/').split_once(char::is_whitespace))

@@ -12,6 +12,7 @@ mod runner;
 mod slips;
 mod yaml;
 
+pub use runner::Purpose;
 pub use runner::{Runner, Setting};
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use serde_json::json;
 
 use self::front::FrontMatter;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
+use crate::document::Sections;
 use crate::document::{Block, Document, Figures};
 use crate::proof::Verdict;
 use crate::script::{Report, Script};
@@ -56,7 +58,7 @@ fn define_parameters(script: &mut Script<'_>, front: &FrontMatter, overrides: &[
 
 pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) -> Result<Handout, Diagnostic> {
     let (mut front, body) = FrontMatter::split(source)?;
-    if setting.shows && (body.text.contains("```{") || body.text.contains("~~~{")) {
+    if setting.purpose == Purpose::Show && (body.text.contains("```{") || body.text.contains("~~~{")) {
         let projects = ["_quarto.yml", "_metadata.yml"].into_iter().filter_map(|name| (setting.loader)(name).ok());
         for (key, value) in projects.filter_map(|project| yaml::read(&project.excerpt()).ok()).flatten() {
             front.cells.learn(&key.text, &value);
@@ -74,8 +76,8 @@ pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) 
     document.settle_headings();
     let mut report = runner.finish();
     // After a fault, a label may be missing only because its block was not run.
-    if setting.shows && report.faults.is_empty() {
-        report.faults = document.number(front.numbers_sections);
+    if setting.purpose == Purpose::Show && report.faults.is_empty() {
+        report.faults = document.number(if front.numbers_sections { Sections::Numbered } else { Sections::Plain });
         let failed = report.claims.iter().filter(|claim| claim.outcome() != Verdict::Proved);
         let lines = failed.map(|claim| claim.place.line()).dedup().collect_vec();
         if !lines.is_empty() {

@@ -87,7 +87,7 @@ impl Runner<'_> {
             let middle = match &answer {
                 Answer::Value(evaluation, _) => {
                     let value = evaluation.value().enclosure;
-                    value.middle().filter(|_| value.reaches(1))
+                    if value.reaches(1) { value.middle() } else { None }
                 }
                 Answer::Shape(_) => None,
             };
@@ -101,7 +101,10 @@ impl Runner<'_> {
         let binder = &exhibit.over[0];
         let (functions, over) = self.script.functions(&exhibit.terms, &exhibit.over)?;
         let discrete = over[0].region.is_discrete();
-        if let Some(functions) = functions.filter(|_| !discrete && options.logarithmic == [false; 2]) {
+        if let Some(functions) = functions
+            && !discrete
+            && options.logarithmic == [false; 2]
+        {
             return document::plot(&functions.into_iter().zip(labels).collect_vec(), &over[0]).map_err(Failure::Open);
         }
         let inputs = self.inputs(binder, &over[0], options.logarithmic[0])?;

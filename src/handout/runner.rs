@@ -22,6 +22,13 @@ use crate::syntax::{Assertion, Query, Statement};
 const DIGITS: u32 = 5;
 const PICTURES: [(&str, &[u8]); 4] = [("png", b"\x89PNG"), ("jpg", b"\xFF\xD8"), ("svg", b"<?xml"), ("svg", b"<svg")];
 
+/// Whether a source is run for its claims alone, or also for what it shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Check,
+    Show,
+}
+
 /// All that a text is run with.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -29,8 +36,7 @@ pub struct Setting<'a> {
     pub templates: &'a Templates,
     pub loader: Loader<'a>,
     pub pictures: &'a (dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync),
-    /// Whether the text is to be shown. If not, only its claims matter.
-    pub shows: bool,
+    pub purpose: Purpose,
 }
 
 pub struct Runner<'a> {
@@ -83,7 +89,7 @@ impl<'a> Runner<'a> {
 
     /// Faults of the markup matter only in a text that is shown.
     fn note(&mut self, faults: Vec<Diagnostic>) {
-        if self.setting.shows {
+        if self.setting.purpose == Purpose::Show {
             self.report.faults.extend(faults);
         }
     }
@@ -97,7 +103,7 @@ impl<'a> Runner<'a> {
 
     pub fn blocks(&mut self, markdown: &Excerpt) -> Vec<Block> {
         let markdown = &self.visible(markdown);
-        let (mut blocks, faults) = document::read(markdown, true, self);
+        let (mut blocks, faults) = document::read(markdown, document::Punctuation::Smart, self);
         self.note(faults);
         self.note(slips::find(markdown, &mut blocks));
         blocks
@@ -143,7 +149,7 @@ impl<'a> Runner<'a> {
         over: &[Binder],
         options: &Options,
     ) -> Result<Vec<Block>, Diagnostic> {
-        if !self.setting.shows {
+        if self.setting.purpose == Purpose::Check {
             return Ok(Vec::new());
         }
         let style = self.style(options);
@@ -183,7 +189,7 @@ impl<'a> Runner<'a> {
         if construction.apart(&behind).is_empty() {
             behind.clear();
         }
-        let mut blocks = if self.setting.shows {
+        let mut blocks = if self.setting.purpose == Purpose::Show {
             construction.derivation(&behind, self.setting.templates)?.blocks
         } else {
             Vec::new()
@@ -271,9 +277,9 @@ impl<'a> Runner<'a> {
                 Err(fault) => self.report.faults.push(fault),
             }
         }
-        if self.setting.shows && !exhibits.is_empty() {
+        if self.setting.purpose == Purpose::Show && !exhibits.is_empty() {
             shown.push(self.exhibits(&exhibits, &options)?);
-        } else if self.setting.shows
+        } else if self.setting.purpose == Purpose::Show
             && let Some(label) = &options.label
             && Kind::of_label(&label.text).is_some()
         {
@@ -323,7 +329,7 @@ impl<'a> Runner<'a> {
 
 impl Host for Runner<'_> {
     fn picture(&mut self, address: &str) -> Result<Picture, Diagnostic> {
-        if address.contains("://") || !self.setting.shows {
+        if address.contains("://") || self.setting.purpose == Purpose::Check {
             return Err(Diagnostic::new(Code::File, "a handout fetches nothing from the network")
                 .hint("save the picture beside the source"));
         }
@@ -338,8 +344,9 @@ impl Host for Runner<'_> {
     fn formula(&mut self, typed: &Excerpt) -> Result<Math, Diagnostic> {
         let (mut tex, mut rest) = (String::new(), typed.text.as_str());
         let mut provisos = Vec::new();
-        while let Some((before, inside)) =
-            rest.split_once("`{pulsecheck}").filter(|_| self.setting.shows && !self.is_stopped)
+        while self.setting.purpose == Purpose::Show
+            && !self.is_stopped
+            && let Some((before, inside)) = rest.split_once("`{pulsecheck}")
         {
             let (expression, after) = inside.split_once('`').ok_or_else(|| {
                 Diagnostic::new(Code::Markup, "this value lacks its closing backtick").hint("write `{pulsecheck} 1/2`")

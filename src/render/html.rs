@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::mark;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::document::Medium;
 use crate::document::{Align, Anchor, Block, Document, Inline, Kind, Math, Picture, Table, Templates};
 use crate::encoding::with_entities;
 
@@ -190,8 +191,15 @@ impl Writer {
     }
 }
 
+/// Whether a page carries its math font, or leaves that to the browser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Font {
+    Embedded,
+    Installed,
+}
+
 /// Without the font, which is half a megabyte, a browser uses its own.
-pub fn html(document: &Document, with_font: bool, templates: &Templates) -> Result<String, Diagnostic> {
+pub fn html(document: &Document, font: Font, templates: &Templates) -> Result<String, Diagnostic> {
     let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     let mut writer = Writer {
         converter: LatexToMathML::new(config).expect("there are no macros to parse"),
@@ -204,9 +212,9 @@ pub fn html(document: &Document, with_font: bool, templates: &Templates) -> Resu
         "subtitle": writer.inlines(&document.subtitle),
         "author": writer.inlines(&document.author),
         "date": writer.inlines(&document.date),
-        "body": writer.blocks(&document.for_medium(false).blocks),
+        "body": writer.blocks(&document.for_medium(Medium::Pages).blocks),
         "footnotes": writer.footnotes,
-        "font": with_font.then(|| BASE64_STANDARD.encode(FONT)),
+        "font": (font == Font::Embedded).then(|| BASE64_STANDARD.encode(FONT)),
     });
     writer.fault.map_or_else(|| templates.fill("page.html", &data), Err)
 }

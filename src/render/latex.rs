@@ -8,6 +8,7 @@ use serde_json::json;
 use super::width::width;
 use super::{Assets, slides};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::document::Medium;
 use crate::document::{Anchor, Block, Document, Inline, Kind, Math, Picture, Templates};
 use crate::notation::{command, escaped};
 
@@ -241,7 +242,7 @@ pub fn latex(
     assets: &mut Assets,
     templates: &Templates,
 ) -> Result<String, Diagnostic> {
-    let mut document = document.for_medium(layout == Layout::Slides);
+    let mut document = document.for_medium(if layout == Layout::Slides { Medium::Slides } else { Medium::Pages });
     let (mut labels, mut kinds) = (BTreeSet::new(), Vec::new());
     Block::each(&mut document.blocks, &mut |block| {
         let anchor = block.anchor_mut().filter(|anchor| layout != Layout::Slides || anchor.kind != Kind::SECTION);

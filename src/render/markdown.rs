@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Assets, mark};
+use crate::document::Medium;
 use crate::document::{Align, Anchor, Block, Document, Inline, Picture, Table};
 
 struct Writer<'a> {
@@ -211,7 +212,7 @@ pub fn markdown(document: &Document, assets: &mut Assets) -> String {
         if title.is_empty() { title } else { format!("# {title}") },
         subtitle,
         byline,
-        writer.blocks(&document.for_medium(false).blocks),
+        writer.blocks(&document.for_medium(Medium::Pages).blocks),
     ];
     head.into_iter().chain(writer.footnotes).filter(|part| !part.is_empty()).join("\n\n") + "\n"
 }

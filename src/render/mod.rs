@@ -12,6 +12,7 @@ mod width;
 
 pub use assets::{Assets, SOLUTION_PREFIX};
 pub use data::{csv, document, json, undecided_json};
+pub use html::Font;
 pub use html::html;
 pub use latex::{Layout, latex};
 pub use markdown::markdown;

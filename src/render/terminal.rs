@@ -58,15 +58,15 @@ pub fn terminal(summary: &[Block]) -> String {
     blocks(summary) + "\n"
 }
 
-pub fn diagnostic(fault: &Diagnostic, colored: bool) -> String {
-    message(Level::ERROR, fault, colored)
+pub fn diagnostic(fault: &Diagnostic, renderer: &Renderer) -> String {
+    message(Level::ERROR, fault, renderer)
 }
 
-pub fn warning(fault: &Diagnostic, colored: bool) -> String {
-    message(Level::WARNING, fault, colored)
+pub fn warning(fault: &Diagnostic, renderer: &Renderer) -> String {
+    message(Level::WARNING, fault, renderer)
 }
 
-fn message(level: Level<'_>, fault: &Diagnostic, colored: bool) -> String {
+fn message(level: Level<'_>, fault: &Diagnostic, renderer: &Renderer) -> String {
     let mut group = Group::with_title(level.primary_title(&fault.message).id(fault.code.name()));
     if let Some(place) = &fault.place {
         group = group.element(
@@ -78,6 +78,6 @@ fn message(level: Level<'_>, fault: &Diagnostic, colored: bool) -> String {
     if let Some(hint) = &fault.hint {
         group = group.element(Level::HELP.with_name("hint").message(hint));
     }
-    let renderer = if colored { Renderer::styled() } else { Renderer::plain() };
+
     renderer.render(&[group]) + "\n"
 }

@@ -116,7 +116,10 @@ impl Script<'_> {
         let is_needed = |binder: &Binder| {
             symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
         };
-        let position = over.iter().position(is_needed).filter(|_| tries > 0).ok_or(Unresolved::Symbolic(symbols))?;
+        let position = match over.iter().position(is_needed) {
+            Some(position) if tries > 0 => position,
+            _ => return Err(Unresolved::Symbolic(symbols)),
+        };
         let inner = over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
         let found = match &over[position].set {
             Set::Range([first, last]) if self.is_infinity(last, &inner) => self.integer(first, &inner).map(|first| {

@@ -10,19 +10,25 @@ use crate::expr::Expr;
 use crate::notation::{Shape, Term};
 use crate::number::Signs;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Connective {
+    And,
+    Or,
+}
+
 impl Script<'_> {
-    /// Joins conditions from left to right. What follows a `decisive` one is not looked at.
-    fn guarded(&mut self, parts: &[Term], decisive: bool, scope: &Scope) -> Resolved<Expr> {
+    /// Joins conditions from left to right. What follows one that settles the result is not looked at.
+    fn guarded(&mut self, parts: &[Term], connective: Connective, scope: &Scope) -> Resolved<Expr> {
         let mut resolved = Vec::new();
         for part in parts {
             resolved.push(self.condition(part, scope)?);
-            if resolved[resolved.len() - 1].is(decisive.into()) {
+            if resolved[resolved.len() - 1].is((connective == Connective::Or).into()) {
                 break;
             }
         }
         Ok(resolved
             .into_iter()
-            .tree_reduce(|a, b| if decisive { a.or(&b) } else { a.and(&b) })
+            .tree_reduce(|a, b| if connective == Connective::Or { a.or(&b) } else { a.and(&b) })
             .expect("there is a part"))
     }
 
@@ -48,8 +54,8 @@ impl Script<'_> {
                 let later = sides.iter().skip(2);
                 Ok(Expr::all(later.map(|side| side.compare(Signs::ZERO, side)).chain([chain])))
             }
-            Shape::And(parts) => self.guarded(parts, false, scope),
-            Shape::Or(parts) => self.guarded(parts, true, scope),
+            Shape::And(parts) => self.guarded(parts, Connective::And, scope),
+            Shape::Or(parts) => self.guarded(parts, Connective::Or, scope),
             Shape::Not(inner) => Ok(self.condition(inner, scope)?.negated()),
             Shape::Member(owner, member, arguments) if arguments.is_empty() => {
                 self.member_condition(owner, member, term.span, scope)

@@ -119,7 +119,7 @@ impl Points<'_> {
 
     /// The cases of the signs in which a condition holds.
     fn cases(&self, condition: &Expr) -> Option<Expr> {
-        let whole = Assumptions::of_frame(&as_frame(self.over)?).ok()??;
+        let Ok(Some(whole)) = Assumptions::of_frame(&as_frame(self.over)?) else { return None };
         let condition = total(condition);
         let holds =
             |case: &Assumptions| case.holds(&Settler::new(case, DIGITS).settle(&condition).map_err(Trouble::stop)?);

@@ -76,7 +76,10 @@ impl Brackets {
     /// At the end of a statement every bracket must be closed.
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.doubtful = None;
-        self.open.last().map_or(Ok(()), |open| Err(unclosed(open)))
+        match self.open.last() {
+            Some(open) => Err(unclosed(open)),
+            None => Ok(()),
+        }
     }
 }
 

@@ -60,7 +60,10 @@ impl Reader<'_> {
         let row = if let Shape::Negation(row) = &body.shape { row } else { body };
         let is_open = product.clone().into_inner().filter(|part| part.as_rule() != Rule::sign).count() > 1;
         let is_row = is_open && matches!(row.shape, Shape::Product(_) | Shape::Quotient(..));
-        let Some(last) = row.parts().pop().filter(|_| is_row) else { return Ok(()) };
+        if !is_row {
+            return Ok(());
+        }
+        let Some(last) = row.parts().pop() else { return Ok(()) };
         let names = last.names().collect();
         // A factor comes out of a sum unchanged, and so does a positive one out of a supremum.
         let matters = match operator {

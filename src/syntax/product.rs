@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::parse::Rule;
 use super::reader::{Pair, Read, Reader};
 use super::vocabulary::canonical;
+use super::words::Usage;
 use super::words::{Row, Token};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::Function;
@@ -56,8 +57,9 @@ fn is_whole(term: &Term) -> bool {
 impl Reader<'_> {
     /// One of two readings, if the reader is to choose. With more of the product to come there may be others.
     fn either(&mut self, span: Span, row: &Row<'_>, first: Term, second: Term) -> Read<Term> {
-        let Some(choices) = self.choices.as_mut().filter(|_| row.is_empty()) else {
-            return Err(self.ambiguous(span, &first, &second));
+        let choices = match &mut self.choices {
+            Some(choices) if row.is_empty() => choices,
+            _ => return Err(self.ambiguous(span, &first, &second)),
         };
         choices.met += 1;
         choices.taken.resize(choices.taken.len().max(choices.met), false);
@@ -89,7 +91,7 @@ impl Reader<'_> {
     /// The activation that a term stands for, if it is σ and nothing else has that name.
     fn unit_named(&self, term: &Term) -> Option<&'static str> {
         let is_free = term.is_name("sigma") && !self.is_own("sigma");
-        self.vocabulary.sigma.filter(|_| is_free).map(Function::name)
+        if is_free { self.vocabulary.sigma.map(Function::name) } else { None }
     }
 
     /// Whether a letter may lie outside a bare argument, as in `sqrt 2x`, `ln 2 x`, `\cos t\, r` and `sin x e^x`.
@@ -171,7 +173,8 @@ impl Reader<'_> {
             }
             Token::Number { name, span } => {
                 let is_bound = |letter: char| self.bound.contains(&letter.to_string());
-                let shape = match name.split_once('_').filter(|_| !self.is_own(&name)) {
+                let shape = match name.split_once('_') {
+                    _ if self.is_own(&name) => Shape::Name(name),
                     Some((stem, index)) if index.len() == 1 => {
                         Shape::Index(stem.into(), Term { shape: Shape::Name(index.into()), span }.into())
                     }
@@ -216,7 +219,7 @@ impl Reader<'_> {
             }
             Rule::member => {
                 // After a member that is a number, a bracket is a factor.
-                let group = ["f", "g", "h"].contains(&inside[1].as_str()).then(|| take(row, Rule::group)).flatten();
+                let group = if ["f", "g", "h"].contains(&inside[1].as_str()) { take(row, Rule::group) } else { None };
                 let span = group.iter().fold(span, |span, group| span.to(self.span(group)));
                 let arguments = group.map(|group| self.arguments(group)).transpose()?.unwrap_or_default().0;
                 Ok(Term {
@@ -226,7 +229,7 @@ impl Reader<'_> {
             }
             Rule::indexed => {
                 let index = self.term(inside[1].clone())?;
-                match self.classify(inside[0].as_str(), self.span(&inside[0]), false)?.as_slice() {
+                match self.classify(inside[0].as_str(), self.span(&inside[0]), Usage::Bare)?.as_slice() {
                     [Token::Function { name, .. }] => Ok(call(name, index, span)),
                     _ => {
                         let stem = canonical(inside[0].as_str());

@@ -33,6 +33,13 @@ fn is_label(index: &str) -> bool {
         || index.starts_with(char::is_alphabetic) && index.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
+/// Whether a bracket follows a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Usage {
+    Applied,
+    Bare,
+}
+
 impl Reader<'_> {
     /// Whether the statement binds a name, or the script defines it.
     pub(super) fn is_own(&self, name: &str) -> bool {
@@ -58,14 +65,16 @@ impl Reader<'_> {
     }
 
     /// `xe^x` and `xln(x)`: known variables, and then `e` or a function with its bracket.
-    fn letters_and_built_in<'a>(&self, word: &str, span: Span, is_applied: bool) -> Option<Vec<Token<'a>>> {
+    fn letters_and_built_in<'a>(&self, word: &str, span: Span, usage: Usage) -> Option<Vec<Token<'a>>> {
         let split = |cut: usize| {
-            let last =
-                match self.vocabulary.built_in(&word[cut..]).filter(|_| !self.vocabulary.defines(&word[cut..]))? {
-                    ("e", _) => Token::Number { name: "e".into(), span },
-                    (name, Role::Function) if is_applied => Token::Function { name: name.into(), span },
-                    _ => return None,
-                };
+            if self.vocabulary.defines(&word[cut..]) {
+                return None;
+            }
+            let last = match self.vocabulary.built_in(&word[cut..])? {
+                ("e", _) => Token::Number { name: "e".into(), span },
+                (name, Role::Function) if usage == Usage::Applied => Token::Function { name: name.into(), span },
+                _ => return None,
+            };
             Some(
                 self.letters(&word[..cut])?
                     .into_iter()
@@ -77,8 +86,8 @@ impl Reader<'_> {
         (1..word.len()).filter_map(split).exactly_one().ok()
     }
 
-    /// What a word stands for. `is_applied` tells whether a bracket follows it.
-    pub(super) fn classify<'a>(&self, word: &str, span: Span, is_applied: bool) -> Read<Vec<Token<'a>>> {
+    /// What a word stands for. `usage == Usage::Applied` tells whether a bracket follows it.
+    pub(super) fn classify<'a>(&self, word: &str, span: Span, usage: Usage) -> Read<Vec<Token<'a>>> {
         let name = canonical(word);
         let token = |name: &str, role: Role| match role {
             Role::Number => Ok(vec![Token::Number { name: name.into(), span }]),
@@ -96,15 +105,15 @@ impl Reader<'_> {
             return token(&name, *role);
         }
         match self.vocabulary.built_in(&name) {
-            Some(("inf", _)) if !is_applied => return token("oo", Role::Number),
+            Some(("inf", _)) if usage == Usage::Bare => return token("oo", Role::Number),
             Some((name, role)) => return token(name, role),
             None if name == "sigma"
-                && is_applied
+                && usage == Usage::Applied
                 && let Some(unit) = self.vocabulary.sigma =>
             {
                 return token(unit.name(), Role::Function);
             }
-            None if is_symbol(&name) && (!is_applied || self.is_known_number(&name)) => {
+            None if is_symbol(&name) && (usage == Usage::Bare || self.is_known_number(&name)) => {
                 return token(&name, Role::Number);
             }
             None => {}
@@ -115,7 +124,7 @@ impl Reader<'_> {
         if let Some(letters) = self.letters(&name) {
             return Ok(letters.into_iter().map(|name| Token::Number { name, span }).collect());
         }
-        if let Some(tokens) = self.letters_and_built_in(&name, span, is_applied) {
+        if let Some(tokens) = self.letters_and_built_in(&name, span, usage) {
             return Ok(tokens);
         }
         let hint = match self.vocabulary.suggest(&name, self.bound.iter()) {
@@ -123,8 +132,10 @@ impl Reader<'_> {
             None if name.strip_prefix('i').is_some_and(is_symbol) => {
                 "a product is written with *, and everything is real: there is no imaginary unit".to_string()
             }
-            None if self.in_construction && !is_applied => OPTIONS.to_string(),
-            None if is_applied => format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product"),
+            None if self.in_construction && usage == Usage::Bare => OPTIONS.to_string(),
+            None if usage == Usage::Applied => {
+                format!("define it with `let {name}(x) = …`, or write {name}*(…) for a product")
+            }
             None => {
                 "define it with `let`; a free symbol is one letter or a Greek name, and a product is written with *"
                     .to_string()
@@ -134,7 +145,7 @@ impl Reader<'_> {
             .fault(
                 Code::UnknownName,
                 span,
-                format!("unknown {} `{word}`", if is_applied { "function" } else { "name" }),
+                format!("unknown {} `{word}`", if usage == Usage::Applied { "function" } else { "name" }),
             )
             .hint(hint))
     }
@@ -142,18 +153,17 @@ impl Reader<'_> {
     pub(super) fn row<'a>(&self, pairs: Vec<Pair<'a>>) -> Read<Row<'a>> {
         let mut row = Row::new();
         for (pair, next) in pairs.iter().zip(pairs.iter().skip(1).map(Some).chain([None])) {
-            let is_applied = next.is_some_and(|next| next.as_rule() == Rule::group);
+            let usage =
+                if next.is_some_and(|next| next.as_rule() == Rule::group) { Usage::Applied } else { Usage::Bare };
             let mut inside = pair.clone().into_inner();
             match (pair.as_rule(), inside.next(), inside.next()) {
-                (Rule::word | Rule::letter, ..) => {
-                    row.extend(self.classify(pair.as_str(), self.span(pair), is_applied)?)
-                }
+                (Rule::word | Rule::letter, ..) => row.extend(self.classify(pair.as_str(), self.span(pair), usage)?),
                 // `x_{12}`, `\log_{2}` and `w_{max}` are names like `x_12`.
                 (Rule::indexed, Some(stem), Some(index))
                     if pair.as_str().contains('{') && stem.as_str() != "ind" && is_label(index.as_str().trim()) =>
                 {
                     let word = format!("{}_{}", stem.as_str(), index.as_str().trim());
-                    row.extend(self.classify(&word, self.span(pair), is_applied)?);
+                    row.extend(self.classify(&word, self.span(pair), usage)?);
                 }
                 _ => row.push_back(Token::Other(pair.clone())),
             }
