@@ -2,8 +2,12 @@
 //!
 //! The meter belongs to the thread: arithmetic deep inside a rule can charge it without
 //! every signature on the way carrying it.
+//!
+//! A search asks the meter with [`spend`], and ends when it is empty. Arithmetic cannot end halfway,
+//! so it runs into debt with [`charge`], and [`stoppable`] abandons work whose debt grows too large.
 
 use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 /// The default allowance for one claim or value, in millions of steps.
@@ -12,7 +16,15 @@ pub const DEFAULT_MILLIONS: u64 = 100;
 /// Expressions are walked recursively, up to the depth that the reader allows.
 pub const STACK: usize = 512 << 20;
 
+/// The debt that [`stoppable`] work may always run into, so that it can write down what it has found.
+const GRACE: u64 = 5_000_000;
+/// It may also owe this part of what it had to spend.
+const CREDIT_PARTS: u64 = 4;
+
 thread_local! {
+    /// What was charged to the current meter after it was empty.
+    static DEBT: Cell<u64> = const { Cell::new(0) };
+    static MOST_DEBT: Cell<u64> = const { Cell::new(u64::MAX) };
     static LEFT: Cell<u64> = const { Cell::new(DEFAULT_MILLIONS * 1_000_000) };
     static SPENT: Cell<u64> = const { Cell::new(0) };
 }
@@ -41,14 +53,51 @@ pub struct Exhausted;
 
 /// Pays for work that is about to be done. A step is about one operation on small fractions.
 pub fn spend(steps: usize) -> Result<(), Exhausted> {
-    charge(steps);
+    charge(left().min(steps as u64) as usize);
     if left() == 0 { Err(Exhausted) } else { Ok(()) }
 }
 
 /// Pays for work that cannot stop halfway. The next [`spend`] notices an empty meter.
 pub fn charge(steps: usize) {
-    SPENT.set(spent().saturating_add(left().min(steps as u64)));
-    LEFT.set(left().saturating_sub(steps as u64));
+    SPENT.set(spent().saturating_add(steps as u64));
+    deduct(steps as u64);
+}
+
+fn deduct(steps: u64) {
+    let left = left();
+    LEFT.set(left.saturating_sub(steps));
+    if steps > left {
+        DEBT.set(DEBT.get().saturating_add(steps - left));
+        if DEBT.get() > MOST_DEBT.get() {
+            // Unlike `panic!`, this prints nothing.
+            panic::resume_unwind(Box::new(Exhausted));
+        }
+    }
+}
+
+/// Runs `work`, and abandons it wherever it is if it goes on for long with an empty meter.
+///
+/// Abandoned work has no result, so it cannot make a wrong one. What it shares with its caller must
+/// be sound at every [`charge`], as a cache of finished results is.
+pub fn stoppable<T>(work: impl FnOnce() -> T) -> Result<T, Exhausted> {
+    let (start, had, owed) = (spent(), left(), DEBT.replace(0));
+    let outer = MOST_DEBT.replace(GRACE + had / CREDIT_PARTS);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    MOST_DEBT.set(outer);
+    let debt = DEBT.replace(owed);
+    match result {
+        Ok(result) => {
+            deduct(debt);
+            Ok(result)
+        }
+        Err(payload) if payload.is::<Exhausted>() => {
+            // The meters inside were not put back.
+            LEFT.set(had);
+            deduct(spent() - start);
+            Err(Exhausted)
+        }
+        Err(payload) => panic::resume_unwind(payload),
+    }
 }
 
 /// What this thread has spent so far, on all its meters.
@@ -60,17 +109,23 @@ pub fn left() -> u64 {
     LEFT.get()
 }
 
-/// Runs `work` on a meter of its own, and tells what it spent.
-pub fn separately<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
-    let outer = LEFT.replace(steps);
+/// Runs `work` on a new meter, and tells what it took from that, debt included.
+fn metered<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
+    let (outer, owed) = (LEFT.replace(steps), DEBT.replace(0));
     let result = work();
-    (result, steps - LEFT.replace(outer))
+    (result, (steps - LEFT.replace(outer)).saturating_add(DEBT.replace(owed)))
 }
 
-/// Lets `work` spend at most `steps` of what is left.
+/// Runs `work` on a meter of its own, and tells how many of the steps it spent.
+pub fn separately<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
+    let (result, taken) = metered(steps, work);
+    (result, taken.min(steps))
+}
+
+/// Lets `work` spend at most `steps` of what is left. Its debt is paid from the rest.
 pub fn at_most<T>(steps: u64, work: impl FnOnce() -> T) -> T {
-    let (result, spent) = separately(steps.min(left()), work);
-    LEFT.set(left() - spent);
+    let (result, taken) = metered(steps.min(left()), work);
+    deduct(taken);
     result
 }
 
@@ -90,5 +145,20 @@ mod tests {
             assert_eq!(spend(5), Ok(()));
         });
         assert_eq!(spent, 30);
+    }
+
+    #[test]
+    fn the_debt_of_an_attempt_is_paid_from_the_rest() {
+        assert_eq!(separately(100, || share(4, || charge(60))).1, 60);
+    }
+
+    #[test]
+    fn work_that_never_asks_the_meter_is_abandoned() {
+        let endless = || (0..u64::MAX).for_each(|_| charge(1000));
+        separately(10 * GRACE, || {
+            assert_eq!(at_most(GRACE, || stoppable(|| separately(7, endless))), Err(Exhausted));
+            assert!((8 * GRACE..9 * GRACE).contains(&left()));
+            assert_eq!(stoppable(|| charge(5)), Ok(()));
+        });
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::normalize::{NO_VALUE, is_one_sided};
 use super::{Factors, Form, Normalizer, Poly, Stop};
+use crate::budget;
 use crate::expr::{Expr, Function, Node};
 use crate::number::{self, Integer, Rational, Signs, ratio};
 
@@ -14,14 +15,17 @@ fn primes(number: &Rational) -> Vec<(Rational, i64)> {
     let mut found = Vec::new();
     for (whole, side) in [(number.numer(), 1), (number.denom(), -1)] {
         let mut rest = whole.clone().abs();
+        let (words, mut tried) = (rest.as_limbs().len(), 0);
         for divisor in 2..=LARGEST_TRIED {
             if rest == 1 {
                 break;
             }
+            tried += 1;
             if rest.is_divisible_u(divisor) {
                 found.push((divisor.into(), side * i64::from(rest.remove_factor_mut(&Integer::from(divisor)))));
             }
         }
+        budget::charge(tried * (4 + words) / 16);
         let mut power = side;
         while rest > 1 && rest.is_perfect_square() {
             (rest, power) = (rest.sqrt(), power * 2);

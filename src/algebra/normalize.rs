@@ -1,5 +1,6 @@
 //! From expressions to forms. A rewrite is used only where the order grants its side condition.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Factors, Form, Order, Poly, Stop, trigonometric};
@@ -38,8 +39,12 @@ impl<'a> Normalizer<'a> {
         budget::spend(4)?;
         let form = match expr.node() {
             Node::Symbol(symbol) => self.order.solved(symbol).unwrap_or_else(|| Form::atom(expr)),
-            Node::Sum(terms) => terms.iter().map(|term| self.form(term)).sum::<Result<_, _>>()?,
-            Node::Product(factors) => factors.iter().map(|factor| self.form(factor)).product::<Result<_, _>>()?,
+            Node::Sum(terms) => self.sum(terms)?,
+            Node::Product(factors) => factors.iter().try_fold(Form::from(1), |product, factor| {
+                let factor = self.form(factor)?;
+                budget::spend(0)?;
+                Ok::<_, Stop>(&product * &factor)
+            })?,
             Node::Power(base, exponent) => {
                 let base = if exponent.number().is_some_and(Rational::is_integer) {
                     self.form(base)?
@@ -67,6 +72,16 @@ impl<'a> Normalizer<'a> {
         }
         self.done.insert(expr.clone(), form.clone());
         Ok(form)
+    }
+
+    /// A sum, taken pairwise. Its denominator can grow with every term, so each pair asks the meter.
+    fn sum(&mut self, terms: &[Expr]) -> Result<Form, Stop> {
+        let forms: Vec<Form> = terms.iter().map(|term| self.form(term)).try_collect()?;
+        let pair = |a: Result<Form, Stop>, b: Result<Form, Stop>| {
+            budget::spend(0)?;
+            Ok(&a? + &b?)
+        };
+        forms.into_iter().map(Ok).tree_reduce(pair).expect("a sum has terms")
     }
 
     /// What goes inside an atom is out of reach afterwards, so its roots and waves are merged first.

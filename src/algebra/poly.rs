@@ -14,8 +14,19 @@ use crate::number::{self, Integer, Rational};
 /// Atoms in descending order with their exponents, which makes the derived order lexicographic.
 pub type Monomial = SmallVec<[(Expr, u32); 2]>;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Poly(BTreeMap<Monomial, Rational>);
+
+/// So many atoms of a monomial, or bits of a coefficient, weigh as much as one more term.
+const ATOMS_PER_TERM: u64 = 8;
+const BITS_PER_TERM: u64 = 2048;
+
+impl Clone for Poly {
+    fn clone(&self) -> Self {
+        self.charge_reading();
+        Self(self.0.clone())
+    }
+}
 
 /// Combines the exponents of two monomials atom by atom.
 fn combine(a: &Monomial, b: &Monomial, exponent: impl Fn(u32, u32) -> Option<u32>) -> Option<Monomial> {
@@ -28,6 +39,11 @@ fn combine(a: &Monomial, b: &Monomial, exponent: impl Fn(u32, u32) -> Option<u32
         .filter(|entry| !matches!(entry, Some((_, 0))))
         .map(|entry| entry.map(|(atom, power)| (atom.clone(), power)))
         .collect()
+}
+
+fn times(a: &Rational, b: &Rational) -> Rational {
+    budget::charge(number::cost(a, b));
+    (a * b).into()
 }
 
 impl From<Rational> for Poly {
@@ -67,12 +83,18 @@ impl Poly {
         Self::power_of(atom, 1)
     }
 
+    /// Pays for one pass over the terms.
+    fn charge_reading(&self) {
+        budget::charge(self.0.keys().map(|monomial| 1 + monomial.len()).sum::<usize>() / 6);
+    }
+
     fn add_term(&mut self, monomial: Monomial, coefficient: Rational) {
-        budget::charge(3 + number::bits(&coefficient) as usize / 32);
+        budget::charge(3 + monomial.len() / 3 + number::bits(&coefficient) as usize / 32);
         match self.0.entry(monomial) {
             _ if coefficient.is_zero() => {}
             Entry::Vacant(entry) => drop(entry.insert(coefficient)),
             Entry::Occupied(mut entry) => {
+                budget::charge(number::cost(entry.get(), &coefficient));
                 *entry.get_mut() += coefficient;
                 if entry.get().is_zero() {
                     entry.remove();
@@ -115,6 +137,7 @@ impl Poly {
 
     /// The atoms, in ascending order.
     pub fn atoms(&self) -> Vec<Expr> {
+        self.charge_reading();
         self.0.keys().flatten().map(|(atom, _)| atom).unique().sorted().cloned().collect()
     }
 
@@ -128,6 +151,7 @@ impl Poly {
     }
 
     pub fn degree_in(&self, atom: &Expr) -> u32 {
+        self.charge_reading();
         self.0.keys().flatten().filter(|entry| entry.0 == *atom).map(|entry| entry.1).max().unwrap_or(0)
     }
 
@@ -141,7 +165,10 @@ impl Poly {
 
     /// A measure of how long arithmetic with this polynomial takes.
     pub fn weight(&self) -> u64 {
-        self.0.values().map(|coefficient| 1 + number::bits(coefficient) / 2048).sum()
+        let weight = |(monomial, coefficient): (&Monomial, &Rational)| {
+            1 + monomial.len() as u64 / ATOMS_PER_TERM + number::bits(coefficient) / BITS_PER_TERM
+        };
+        self.terms().map(weight).sum()
     }
 
     /// The nonzero coefficients as a polynomial in one atom, by exponent.
@@ -167,7 +194,7 @@ impl Poly {
     }
 
     pub fn scale(&self, factor: &Rational) -> Self {
-        self.terms().map(|(monomial, coefficient)| (monomial.clone(), (coefficient * factor).into())).collect()
+        self.terms().map(|(monomial, coefficient)| (monomial.clone(), times(coefficient, factor))).collect()
     }
 
     /// The polynomial as a number times one with coprime integer coefficients that leads positively.
@@ -228,6 +255,7 @@ impl Poly {
 impl Neg for &Poly {
     type Output = Poly;
     fn neg(self) -> Poly {
+        self.charge_reading();
         Poly(self.terms().map(|(monomial, coefficient)| (monomial.clone(), (-coefficient).into())).collect())
     }
 }
@@ -253,7 +281,7 @@ impl Mul for &Poly {
     type Output = Poly;
     fn mul(self, other: Self) -> Poly {
         let product = |((a, x), (b, y)): ((&Monomial, &Rational), (&Monomial, &Rational))| {
-            (combine(a, b, u32::checked_add).expect("forms keep their degrees small"), Rational::from(x * y))
+            (combine(a, b, u32::checked_add).expect("forms keep their degrees small"), times(x, y))
         };
         self.terms().cartesian_product(other.terms()).map(product).collect()
     }

@@ -89,9 +89,12 @@ fn lower_factorials(form: &Form) -> Form {
 
 /// Expands the powers of an atom that stands for a sum, above the lowest that every term has.
 fn lower_sum(poly: Poly, atom: &Expr) -> Poly {
+    if !matches!(atom.node(), Node::Sum(_)) {
+        return poly;
+    }
     let (parts, sum) = (poly.coefficients(atom), Form::read(atom));
     let Some((lowest, highest)) = parts.keys().copied().minmax().into_option() else { return poly };
-    if !matches!(atom.node(), Node::Sum(_)) || highest - lowest > 32 {
+    if highest - lowest > 32 {
         return poly;
     }
     let rest: Form = parts.into_iter().map(|(exponent, part)| &Form::from(part) * &sum.pow(exponent - lowest)).sum();

@@ -16,12 +16,15 @@ use crate::algebra::{Order, Stop};
 use crate::budget;
 use crate::enclose::Frame;
 use crate::expr::{Binding, Expr, Feature, Node, Point, Range, Region};
-use crate::number::Signs;
+use crate::number::{Rational, Signs};
 use crate::order::Assumptions;
 use crate::piecewise::{Coverage, Leaf, Partition};
 
 /// What a first look by enclosures may cost, before algebra is tried.
 const GLANCE: u64 = 300_000;
+/// Ranges of integers with more points than this are first taken whole, for at most so many steps.
+const MANY_MEMBERS: u32 = 20_000;
+const WHOLE_RANGES: u64 = 5_000_000;
 pub const NO_RULE: Stop = Stop::Unsupported("no rule settles it, and no counterexample was found");
 
 /// How a condition was shown to hold.
@@ -51,6 +54,8 @@ type Flow = ControlFlow<Witness>;
 struct Search {
     method: Method,
     open: Option<Stop>,
+    /// Whether a range of integers is a side of a box, however few members it has.
+    keeps_ranges: bool,
 }
 
 fn fails_at(point: Point) -> Flow {
@@ -239,6 +244,7 @@ impl Search {
             .iter()
             .enumerate()
             .filter(|(_, binding)| is_closed(binding))
+            .filter(|(_, binding)| !self.keeps_ranges || matches!(binding.region, Region::Listed(_)))
             .find_map(|(index, binding)| Some((index, binding.region.members()?)))
         {
             let mut rest = over.to_vec();
@@ -289,11 +295,31 @@ impl Search {
     }
 }
 
+/// How many points the ranges of integers with known ends have together.
+fn count_members(over: &[Binding]) -> Rational {
+    let count = |binding: &Binding| match &binding.region {
+        Region::Range(range) if range.integers => {
+            let (first, last) = range.ends()?;
+            Some(last.number()?.clone() - first.number()? + 1u8)
+        }
+        _ => None,
+    };
+    over.iter().filter_map(count).product()
+}
+
 /// Decides a condition that is defined at every point of the regions, which bind all its symbols.
 pub fn decide(goal: &Expr, over: &[Binding]) -> Decision {
-    let mut search = Search::default();
-    match search.over(goal, over) {
+    let run = |mut search: Search| match search.over(goal, over) {
         ControlFlow::Break(witness) => Decision::Fails(witness),
         ControlFlow::Continue(()) => search.open.map_or(Decision::Holds(search.method), Decision::Open),
+    };
+    if count_members(over) > MANY_MEMBERS {
+        let whole = || budget::stoppable(|| run(Search { keeps_ranges: true, ..Search::default() }));
+        match budget::at_most(WHOLE_RANGES.min(budget::left() / 2), whole) {
+            Ok(Decision::Holds(method)) => return Decision::Holds(method),
+            Ok(Decision::Fails(witness)) if witness.points.len() == 1 => return Decision::Fails(witness),
+            _ => {}
+        }
     }
+    run(Search::default())
 }

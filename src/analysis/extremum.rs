@@ -219,6 +219,15 @@ impl<'a> Summit<'a> {
         self.evidence.enclosed += 1;
     }
 
+    /// Corners of the enclosed pieces at which their formulas have no value.
+    pub fn poles(&self) -> impl Iterator<Item = Point> {
+        self.curves.iter().cartesian_product([0, 1]).filter_map(|(curve, side)| {
+            let end = |binding: &Binding| Some((binding.symbol.clone(), (*binding.region.parts().get(side)?).clone()));
+            let corner: Point = curve.over.iter().map(end).collect::<Option<_>>()?;
+            (holds_at(&curve.function.defined(), &corner) == Some(false)).then_some(corner)
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.best.is_none() && !self.unbounded && self.patches.is_empty()
     }

@@ -16,6 +16,9 @@ use crate::number::{Enclosure, Extended, Signs};
 use crate::order::Assumptions;
 use crate::piecewise::{Coverage, Piece};
 
+/// At how many places where a slope has no value a vertical tangent is looked for.
+const MOST_POLES: usize = 4;
+
 fn gradient_norm(function: &Expr, variables: &[Symbol]) -> Expr {
     Expr::sum(variables.iter().map(|variable| function.derivative(variable).abs()))
 }
@@ -87,10 +90,18 @@ pub fn lipschitz(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble
         let region = describe(&setting.cell, &setting.variables, setting.order);
         let nearby = worst.into_iter().chain(measured.evidence.steepest.iter().map(|pair| pair.base.clone()));
         let corners = setting.cell.vertices().take(8).map(|vertex| as_point(&setting.variables, vertex));
-        if let Some(ray) =
-            nearby.chain(corners).find_map(|near| Pair::vertical(&setting.function, &near, &inside, &region))
+        let poles = summit.poles().take(MOST_POLES).collect_vec();
+        if let Some(ray) = nearby
+            .chain(corners)
+            .chain(poles.iter().cloned())
+            .find_map(|near| Pair::vertical(&setting.function, &near, &inside, &region))
         {
             return Ok(infinite(ray));
+        }
+        if let (None, Some(base)) = (&measured.evidence.steepest, poles.into_iter().next()) {
+            // Only a guess, which the search for a witness checks.
+            let direction = base.keys().map(|symbol| (symbol.clone(), 1.into())).collect();
+            measured.evidence.steepest = Some(Pair { base, direction });
         }
     }
     if !continuous {

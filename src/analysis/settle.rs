@@ -8,11 +8,13 @@ use rustc_hash::FxHashMap;
 use super::setting::as_frame;
 use super::{Decision, Measured, Trouble, Witness, check_defined, check_regions, decide, measure};
 use crate::algebra::{Order, Stop};
-use crate::expr::{Expr, Feature, Function, Node, Point, Quantity};
+use crate::budget;
+use crate::expr::{Expr, Feature, Function, Measure, Node, Point, Quantity};
 use crate::number::{Enclosure, Extended, Rational, Signs};
 use crate::order::Assumptions;
 
 const NOT_FINITE: Stop = Stop::Unsupported("a quantity is not known to be finite");
+const FINDING_A_POINT: u64 = 3_000_000;
 
 /// Measures the quantities of expressions, and keeps what it found for the derivation.
 pub struct Settler<'a> {
@@ -43,6 +45,20 @@ fn has_real_meaning(operation: &Expr) -> bool {
             (if side == a { b } else { a }).is_constant() && !may_be(side, |enclosure| *enclosure == Enclosure::ENTIRE)
         }
         (_, found) => matches!(found, Ok(None)),
+    }
+}
+
+/// An integral between ends that vary is 0 where they never leave room, so a 0 needs a point of the region.
+fn check_inhabited(quantity: &Quantity, measured: &Measured) -> Result<(), Trouble> {
+    let is_integral = matches!(quantity.measure, Measure::Integral | Measure::L1);
+    if !is_integral || as_frame(&quantity.over).is_some() || !measured.value.enclosure.signs().meets(Signs::ZERO) {
+        return Ok(());
+    }
+    // Measuring may have left nothing.
+    match budget::separately(FINDING_A_POINT.max(budget::left()), || decide(&false.into(), &quantity.over)).0 {
+        Decision::Fails(_) => Ok(()),
+        Decision::Holds(_) => Err(Trouble::Empty),
+        Decision::Open(_) => Err(Stop::Unsupported("no point of the region was found").into()),
     }
 }
 
@@ -112,6 +128,9 @@ impl<'a> Settler<'a> {
             Trouble::Undefined { reason, witness, .. } => Trouble::Undefined { part: expr.clone(), reason, witness },
             other => other,
         })?;
+        if expr.is_constant() {
+            check_inhabited(&own, &measured)?;
+        }
         if !expr.is_constant() && measured.value.formula.is_none() {
             return Err(Stop::Unsupported("a quantity with parameters has no formula").into());
         }

@@ -3,6 +3,7 @@
 use super::Pair;
 use super::setting::describe;
 use crate::algebra::{Form, Order};
+use crate::budget;
 use crate::enclose;
 use crate::expr::{Expr, Feature, Point, Symbol};
 use crate::number::{Enclosure, Extended, Rational, Signs};
@@ -11,6 +12,10 @@ use crate::piecewise::{Cell, Leaf, Piece};
 
 /// How many pieces a derivation lists.
 pub const MOST_ROWS: usize = 24;
+
+/// What simplifying a constant that is too long to write may cost: so much, and so much for each of its parts.
+const SIMPLIFYING: u64 = 2_000_000;
+const SIMPLIFYING_PART: u64 = 500;
 
 /// An enclosure that always holds the true value, and a formula for it when one is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -147,7 +152,13 @@ impl Value {
             return Enclosure::point(number).into();
         }
         let (order, enclosure) = (Assumptions::none(), enclose::constant(constant, digits + 3));
-        let found = crate::budget::share(2, || order.form(constant)).map(|form| Self::of_form(&form, &order, digits));
+        let mut steps = budget::left() / 2;
+        if !constant.is_writable() {
+            // Its normal form is of use only if nearly everything cancels, which is soon seen.
+            steps = steps.min(SIMPLIFYING + SIMPLIFYING_PART * constant.parts().len() as u64);
+        }
+        let simplify = || order.form(constant).map(|form| Self::of_form(&form, &order, digits));
+        let found = budget::at_most(steps, || budget::stoppable(simplify)?);
         match found {
             Ok(value) if value.enclosure.exact().is_some() => value,
             found => {

@@ -40,8 +40,15 @@ pub fn tidy_below(start: Rational) -> impl Iterator<Item = Rational> {
     all.filter(move |tidy| *tidy <= start)
 }
 
-/// A tidy γ, at most the side of a cell, that meets Claim 2.
-pub fn gamma(norms: &Norms, eps: &Expr) -> Rational {
+/// A bound on a bump's error that costs next to nothing: the volume within γ of its cell's faces.
+fn shell(design: &Design, gamma: &Rational) -> Rational {
+    // By the mean value theorem, (s + 2γ)ᵈ − (s − 2γ)ᵈ ≤ 4γd(s + 2γ)ᵈ⁻¹, and (1 + 2γ/s)ᵈ ≤ 2 if 4γd ≤ s.
+    let width = gamma.clone() * 4u8 * design.dimension();
+    if width > design.side() { 1.into() } else { width * 2u8 * design.side().pow(design.dimension() as u32 - 1) }
+}
+
+/// A tidy γ, at most the side of a cell, that meets Claim 2. The search spends at most `steps`.
+pub fn gamma(norms: &Norms, eps: &Expr, steps: u64) -> Rational {
     let design = &norms.design;
     if design.activation == Activation::Threshold {
         return design.side();
@@ -49,13 +56,15 @@ pub fn gamma(norms: &Norms, eps: &Expr) -> Rational {
     let (sum, eps) = (norms.get(Norm::AlphaSum, 3).enclosure.upper, enclose::constant(eps, 6).lower);
     let allowed =
         sum.finite().filter(|sum| !sum.is_zero()).zip(eps.finite()).map(|(sum, eps)| Rational::from(eps / sum));
+    let Some(allowed) = allowed.filter(Rational::is_positive) else {
+        return tidy_below(design.side()).next().expect("a tidy number lies below each positive one");
+    };
     // A bump errs by about γ times the area of a face, so nothing far above that can do.
     let face = design.side().pow(design.dimension() as u32 - 1);
-    let start = allowed.iter().fold(design.side(), |start, allowed| start.min(allowed.clone() * 4u8 / &face));
+    let start = design.side().min(allowed.clone() * 4u8 / &face);
     let fits = |gamma: &Rational| {
-        let error =
-            || budget::separately(u64::MAX, || Design { gamma: gamma.clone(), ..design.clone() }.quick_bump_l1()).0;
-        allowed.as_ref().is_none_or(|allowed| error().map_or(true, |error| error <= *allowed))
+        let error = Design { gamma: gamma.clone(), ..design.clone() }.quick_bump_l1();
+        error.unwrap_or_else(|_| shell(design, gamma)) <= allowed
     };
-    tidy_below(start).find(fits).expect("the error tends to 0 with γ")
+    budget::separately(steps, || tidy_below(start).find(fits)).0.expect("the error tends to 0 with γ")
 }

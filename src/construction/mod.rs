@@ -60,7 +60,8 @@ impl Construction {
             activation: options.activation,
         };
         let norms = Norms::new(design, effort);
-        let norms = if given_gamma.is_some() { norms } else { norms.with_gamma(choose::gamma(&norms, &eps)) };
+        let norms =
+            if given_gamma.is_some() { norms } else { norms.with_gamma(choose::gamma(&norms, &eps, effort.steps)) };
         Ok(Self {
             lecture: Lecture::new(norms, eps, rho, effort.steps),
             written,
@@ -69,12 +70,17 @@ impl Construction {
         })
     }
 
-    /// The lecture on another grid, with a γ chosen for it unless `lazily`.
-    fn with_cells(&self, cells: &Integer, lazily: bool) -> Lecture {
+    /// The lecture on another grid, with γ the side of a cell and so many steps for each norm and claim.
+    fn trial(&self, cells: &Integer, steps: u64) -> Lecture {
         let design =
             Design { cells: cells.clone(), gamma: Rational::from(cells).recip(), ..self.lecture.design().clone() };
-        let norms = Norms::new(design, &self.effort);
-        self.lecture.with_norms(if lazily { norms } else { norms.with_gamma(choose::gamma(&norms, &self.lecture.eps)) })
+        self.lecture.with_norms(Norms::new(design, &Effort { steps, ..self.effort.clone() }))
+    }
+
+    /// The lecture on another grid, with a γ chosen for it.
+    fn with_cells(&self, cells: &Integer) -> Lecture {
+        let norms = self.trial(cells, self.effort.steps).norms;
+        self.lecture.with_norms(norms.with_gamma(choose::gamma(&norms, &self.lecture.eps, self.effort.steps)))
     }
 
     /// The lecture with a grid and a γ that someone else chose.
@@ -123,7 +129,7 @@ impl Construction {
             _ if lecture.fact(step).verdict() == Verdict::Proved => Vec::new(),
             Step::Lipschitz => advice(Parameter::Rho, proved_rho()),
             Step::Pulse | Step::Bump => {
-                advice(Parameter::Gamma, Some(choose::gamma(&lecture.norms, &lecture.eps).into()))
+                advice(Parameter::Gamma, Some(choose::gamma(&lecture.norms, &lecture.eps, self.effort.steps).into()))
             }
             Step::Grid => {
                 let cells = proved_rho().and_then(|rho| {
@@ -154,5 +160,6 @@ pub fn solve_for_gamma(lecture: &Lecture, digits: u32) -> Option<(Formula, Value
         let largest = design.largest_gamma(&formula, &eps.times(&share), digits).ok()?;
         Some((formula, largest))
     };
-    (design.activation == Activation::Relu).then(|| budget::separately(FORMULA_STEPS, solve).0)?
+    (design.activation == Activation::Relu)
+        .then(|| budget::separately(FORMULA_STEPS, || budget::stoppable(solve)).0.ok()?)?
 }

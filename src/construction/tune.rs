@@ -16,6 +16,11 @@ const MOST_GRIDS: u32 = 600;
 const MOST_CELLS: u32 = 200_000;
 /// How many values of γ are tried for the measured design.
 const MOST_GAMMAS: usize = 40;
+/// Each search for cells or for γ gets this part of the budget.
+const SEARCH_PARTS: u64 = 2;
+/// One trial gets this part of what its search has left, and at least this part of what it had.
+const TRIAL_PARTS: u64 = 2;
+const LAST_TRIAL_PARTS: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parameter {
@@ -77,9 +82,16 @@ impl Tuning {
 
 /// The fewest cells, up to `most`, that `test` proves, and whether it refutes all fewer. Errors
 /// need not fall with the cells, so bisection only gives the point up to which all are tried.
-fn fewest(most: &Integer, dimension: usize, steps: u64, test: impl Fn(&Integer) -> Verdict) -> Option<(Integer, bool)> {
+fn fewest(
+    most: &Integer,
+    dimension: usize,
+    steps: u64,
+    test: impl Fn(&Integer, u64) -> Verdict,
+) -> Option<(Integer, bool)> {
     let (mut verdicts, start) = (BTreeMap::new(), budget::spent());
-    let has_budget = || budget::spent() - start < steps;
+    let left = || steps.saturating_sub(budget::spent() - start);
+    let has_budget = || left() > 0;
+    let test = |cells: &Integer| test(cells, (left() / TRIAL_PARTS).max(steps / LAST_TRIAL_PARTS));
     let mut verdict = |cells: &Integer| *verdicts.entry(cells.clone()).or_insert_with(|| test(cells));
     let doubling = std::iter::successors(Some(Integer::from(1)), |cells| {
         (cells < most).then(|| (cells.clone() * 2u8).max(cells.clone().square() >> 10).min(most.clone()))
@@ -119,13 +131,14 @@ pub fn tune(construction: Construction) -> Tuning {
         let digits = if lecture.design().count() <= 4096 { digits } else { construction.digits() };
         Tuned { gamma_max: solve_for_gamma(&lecture, digits).map(|solved| solved.1), lecture, least }
     };
+    let steps = construction.effort.steps / SEARCH_PARTS;
     let search = |most: &Integer, test: &dyn Fn(&Lecture) -> Verdict| {
-        fewest(most, design.dimension(), construction.effort.steps, |cells| test(&construction.with_cells(cells, true)))
+        fewest(most, design.dimension(), steps, |cells, steps| test(&construction.trial(cells, steps)))
     };
     let has_rho = construction.lecture.holds(Step::Lipschitz);
     let proof = has_rho.then(|| search(&design.cells, &|lecture| lecture.fact(Step::Grid).verdict())).flatten();
     let proof = proof
-        .map(|(cells, least)| tuned(construction.with_cells(&cells, false), least))
+        .map(|(cells, least)| tuned(construction.with_cells(&cells), least))
         .filter(|proof| proof.lecture.verdict() == Verdict::Proved);
     let most = proof
         .as_ref()
@@ -134,14 +147,16 @@ pub fn tune(construction: Construction) -> Tuning {
         if has_ramps { lecture.leaves_room().verdict() } else { lecture.fact(Step::Theorem).verdict() }
     });
     let measured = measured.and_then(|(cells, least)| {
-        let (grid, start) = (construction.with_cells(&cells, true), budget::spent());
+        // The design that is found is measured for the table, so digits that were asked for need the whole budget.
+        let each = if construction.effort.digits.is_some() { construction.effort.steps } else { steps / TRIAL_PARTS };
+        let (grid, start) = (construction.trial(&cells, each), budget::spent());
         let mut lectures = choose::tidy_below(Rational::from(&cells).recip())
             .take(MOST_GAMMAS)
-            .take_while(|_| budget::spent() - start < construction.effort.steps)
+            .take_while(|_| budget::spent() - start < steps)
             .map(|gamma| grid.with_norms(grid.norms.with_gamma(gamma)));
         let lecture = lectures
             .find(|lecture| lecture.holds(Step::Theorem))
-            .or_else(|| Some(construction.with_cells(&cells, false)).filter(|lecture| lecture.holds(Step::Theorem)))?;
+            .or_else(|| Some(construction.with_cells(&cells)).filter(|lecture| lecture.holds(Step::Theorem)))?;
         Some(Tuned { lecture, gamma_max: None, least })
     });
     let recipe =

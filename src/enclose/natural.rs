@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::precision_for;
 use crate::budget;
 use crate::expr::{Expr, Feature, Function, Node, Symbol};
-use crate::number::{Enclosure, End, Float, Interval, Monotone, Signs};
+use crate::number::{Enclosure, End, Float, Interval, Monotone, Signs, bits};
 
 /// The precision at which the search for a constant's sign gives up.
 const HIGHEST_PRECISION: u32 = 1 << 14;
@@ -68,6 +68,11 @@ pub fn range<E: End>(expr: &Expr, of: &dyn Fn(&Symbol) -> Interval<E>, precision
         budget::charge(
             1 + E::cost(precision) / if matches!(part.node(), Node::Apply(..) | Node::Power(..)) { 1 } else { 16 },
         );
+        budget::charge(match part.node() {
+            Node::Sum(parts) | Node::Product(parts) => parts.len().saturating_sub(2) * E::cost(precision) / 16,
+            Node::Number(number) => bits(number) as usize / 512,
+            _ => 0,
+        });
         let value = match part.node() {
             Node::Number(number) => Interval::rational(number, precision),
             Node::Pi => Interval::pi(precision),
@@ -111,8 +116,11 @@ fn refine(expr: &Expr, start: u32, highest: u32, enough: impl Fn(&Enclosure) -> 
     let highest = if expr.has(Feature::Enclosed) { start.max(512) } else { highest.max(4 * start) };
     let mut precision = start;
     loop {
+        let before = budget::spent();
         let enclosure = at_precision(expr, precision);
-        if enough(&enclosure) || precision >= highest || budget::left() < Float::cost(4 * precision) as u64 {
+        // The next round costs at least as much as this one.
+        let next = (budget::spent() - before).max(Float::cost(4 * precision) as u64);
+        if enough(&enclosure) || precision >= highest || budget::left() < next {
             return enclosure;
         }
         precision *= 4;

@@ -93,6 +93,7 @@ impl Expr {
                     if constant.is_zero() {
                         constant.clone_from(number)
                     } else {
+                        budget::charge(number::cost(&constant, number));
                         constant += number
                     }
                     place.get_or_insert(rest.len());
@@ -120,6 +121,7 @@ impl Expr {
                         if coefficient == 1 {
                             coefficient.clone_from(number)
                         } else {
+                            budget::charge(number::cost(&coefficient, number));
                             coefficient *= number
                         }
                     }

@@ -238,13 +238,23 @@ impl Hash for Expr {
     }
 }
 
+/// Deeper expressions are ordered by depth, since the iterates of a function differ only at the bottom.
+const SHALLOW: u32 = 16;
+
 /// An order by structure, so that it is the same in every run. Constants come first.
 impl Ord for Expr {
     fn cmp(&self, other: &Self) -> Ordering {
         if self == other {
             return Ordering::Equal;
         }
-        other.is_constant().cmp(&self.is_constant()).then_with(|| self.node().cmp(other.node()))
+        let rank = |expr: &Self| (!expr.is_constant(), expr.depth().max(SHALLOW));
+        rank(self).cmp(&rank(other)).then_with(|| {
+            // Comparing symbols and numbers is part of the step that asks for it.
+            if self.depth().min(other.depth()) > 1 {
+                budget::charge(1);
+            }
+            self.node().cmp(other.node())
+        })
     }
 }
 

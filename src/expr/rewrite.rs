@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Expr, Node, Point, Quantity, Symbol};
+use crate::budget;
 
 impl Expr {
     /// The same operation on other arguments.
@@ -80,6 +81,7 @@ impl Expr {
         }
         let mut order = Vec::new();
         walk(self, &mut FxHashSet::default(), &mut order);
+        budget::charge(order.len());
         order
     }
 

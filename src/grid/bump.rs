@@ -96,18 +96,26 @@ fn add(spline: &mut Spline, start: Form, degree: u32, weight: &Form, order: &Ass
 
 /// The integral of `relu(1 − Σ deficits)` over a cube on whose axes the deficits are alike.
 fn convolved_mass(axis: &Spline, dimension: usize, order: &Assumptions) -> Result<Form, Stop> {
-    let mut total = axis.clone();
-    for _ in 1..dimension {
-        let mut next = Spline::new();
-        for (((a, m), x), ((b, n), y)) in total.iter().cartesian_product(axis) {
-            add(&mut next, a + b, m + n, &(x * y), order)?;
-        }
-        total = next;
-    }
+    // Convolving with the mass at 0 only scales, so the binomial theorem leaves just the powers of the rest.
+    let origin = (Form::from(0), 0);
+    let mut ramps = axis.clone();
+    let plateau = ramps.remove(&origin).unwrap_or_else(|| 0.into());
     let term = |((start, degree), weight): (&(Form, u32), &Form)| {
         &(weight * &(&Form::from(1) - start).pow(degree + 1)) / &factorial(*degree as usize + 1).into()
     };
-    Ok(total.iter().map(term).sum())
+    let (dimension, mut power, mut masses) = (dimension as u32, Spline::from([(origin, 1.into())]), Vec::new());
+    for count in 0..=dimension {
+        if count > 0 {
+            let mut next = Spline::new();
+            for (((a, m), x), ((b, n), y)) in power.iter().cartesian_product(&ramps) {
+                add(&mut next, a + b, m + n, &(x * y), order)?;
+            }
+            power = next;
+        }
+        let ways = Form::from(Rational::from(Integer::from(dimension).binomial(count)));
+        masses.push(&(&ways * &plateau.pow(dimension - count)) * &power.iter().map(term).sum());
+    }
+    Ok(masses.into_iter().sum())
 }
 
 impl Design {

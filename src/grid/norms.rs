@@ -84,6 +84,11 @@ impl Norms {
         }
     }
 
+    /// The budget for each norm.
+    pub fn steps(&self) -> u64 {
+        self.effort.steps
+    }
+
     /// The cell in which `|g − h|` was seen to be largest.
     pub fn worst_cell(&self) -> Option<Index> {
         self.worst.borrow().clone()
@@ -105,7 +110,8 @@ impl Norms {
             _ if self.design.dimension() > 2 && self.design.count() > MANY_CELLS => self.effort.steps / 12,
             _ => self.effort.steps / 6,
         };
-        let found = budget::separately(steps, || self.measure(norm, digits)).0;
+        let found = budget::separately(steps, || budget::stoppable(|| self.measure(norm, digits))).0;
+        let found = found.unwrap_or_else(|_| Enclosure::nonnegative().into());
         let value = known.map_or_else(|| found.clone(), |(known, _)| found.meet(&known));
         self.known.borrow_mut().insert(norm, (value.clone(), digits));
         value

@@ -23,7 +23,7 @@ impl Target {
     /// The function has no symbols but the inputs, and no quantities.
     pub fn new(function: Expr, inputs: Vec<Symbol>) -> Result<Self, Trouble> {
         let target = Self { function, inputs, least: OnceLock::new() };
-        check_defined(&target.function, &target.cube()).map(|()| target)
+        budget::stoppable(|| check_defined(&target.function, &target.cube()))?.map(|()| target)
     }
 
     pub fn cube(&self) -> Vec<Binding> {
@@ -41,8 +41,8 @@ impl Target {
     /// The least Lipschitz constant, to a few digits.
     pub fn least_constant(&self) -> Result<&Measured, Stop> {
         let steps = EFFORT.max(budget::left() / 8);
-        let find =
-            || budget::at_most(steps, || measure(&self.lipschitz(), &Assumptions::none(), 4)).map_err(Trouble::stop);
+        let least = || measure(&self.lipschitz(), &Assumptions::none(), 4);
+        let find = || budget::at_most(steps, || budget::stoppable(least)?).map_err(Trouble::stop);
         self.least.get_or_init(find).as_ref().map_err(Stop::clone)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
+use std::hint::black_box;
+use std::sync::LazyLock;
 
 use rug::float::{Constant, Round};
 
@@ -101,6 +103,44 @@ fn greatest(x: f64, y: f64) -> f64 {
     if x > y { x } else { y }
 }
 
+#[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
+compile_error!("x87 arithmetic rounds twice, which would make enclosures wrong: build for a target with SSE2");
+
+/// Whether CORE-MATH rounds correctly here. It needs an exact `fma`, which MinGW's is reported not to be,
+/// and plain doubles, where C compilers for 32-bit x86 use the longer ones of the x87.
+static TRUSTS_CORE_MATH: LazyLock<bool> =
+    LazyLock::new(|| !cfg!(any(target_arch = "x86", all(windows, target_env = "gnu"))) && rounds_once(f64::mul_add));
+
+/// Whether `fma` agrees with MPFR on sums that go wrong if any part of the product is rounded first.
+fn rounds_once(fma: fn(f64, f64, f64) -> f64) -> bool {
+    let ulp = f64::EPSILON;
+    let hard = [
+        [1.0 + ulp, 1.0 - ulp, -1.0],
+        [0.1, 10.0, -1.0],
+        [1.0 / 3.0, 1.0 / 7.0, -1.0 / 21.0],
+        // Just off a tie, on either side.
+        [1.0 + ulp, 1.5, -1e-60],
+        [1.0 + 3.0 * ulp, 1.5, 1e-60],
+        [1.0 + ulp, (1.0 - ulp) * ulp / 2.0, 1.0 + ulp],
+        // The product alone would overflow.
+        [f64::MAX, 2.0, -f64::MAX],
+    ];
+    // The compiler would otherwise work these out itself.
+    black_box(hard)
+        .into_iter()
+        .all(|[a, b, c]| Float::exact(a).mul_add(&Float::exact(b), &Float::exact(c)) == fma(a, b, c))
+}
+
+/// A function of a double by MPFR, for where CORE-MATH is not trusted. Both roundings go the same way.
+fn apply_by_mpfr(argument: f64, function: Monotone, direction: Direction) -> f64 {
+    Float::exact(argument).apply(function, direction).to_f64_round(direction.mode())
+}
+
+fn sin_cos_by_mpfr(argument: f64) -> [(f64, f64); 2] {
+    End::sin_cos(&Float::exact(argument))
+        .map(|(lower, upper)| (lower.to_f64_round(Round::Down), upper.to_f64_round(Round::Up)))
+}
+
 /// The fast tier. IEEE 754 and CORE-MATH round to nearest, so one step outward is enough.
 impl End for f64 {
     fn cost(_: u32) -> usize {
@@ -178,6 +218,9 @@ impl End for f64 {
     }
 
     fn apply(&self, function: Monotone, direction: Direction) -> Self {
+        if !*TRUSTS_CORE_MATH {
+            return apply_by_mpfr(*self, function, direction);
+        }
         let (nearest, exact_at) = match function {
             Monotone::Sqrt => (self.sqrt(), 0.0),
             Monotone::Exp => (core_math::exp(*self), 0.0),
@@ -197,6 +240,9 @@ impl End for f64 {
     fn sin_cos(&self) -> [(Self, Self); 2] {
         if *self == 0.0 {
             return [(0.0, 0.0), (1.0, 1.0)];
+        }
+        if !*TRUSTS_CORE_MATH {
+            return sin_cos_by_mpfr(*self);
         }
         let (sin, cos) = core_math::sincos(*self);
         [sin, cos].map(|nearest| (nearest.next_down().max(-1.0), nearest.next_up().min(1.0)))
@@ -352,5 +398,42 @@ impl End for Float {
 
     fn widen(&self, precision: u32) -> Self {
         Float::with_val(precision.max(self.prec()), self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Monotone::*;
+    use super::*;
+
+    const ARGUMENTS: [f64; 12] = [-1e300, -745.2, -1.0, -0.3, 0.0, 5e-324, 1e-9, 0.7, 1.0, 22.0, 710.0, 1e300];
+
+    #[test]
+    fn an_fma_that_rounds_twice_is_noticed() {
+        assert!(rounds_once(|a, b, c| Float::exact(a).mul_add(&Float::exact(b), &Float::exact(c)).to_f64()));
+        assert!(!rounds_once(|a, b, c| a * b + c));
+        assert!(!rounds_once(|a, b, c| Float::with_val(64, a).mul_add(&Float::exact(b), &Float::exact(c)).to_f64()));
+    }
+
+    #[track_caller]
+    fn assert_tight((lower, upper): (f64, f64), (below, above): (Float, Float)) {
+        assert!(lower <= below && above <= upper && upper <= lower.next_up(), "{lower} {upper} {below}");
+    }
+
+    #[test]
+    fn the_fallback_gives_neighbouring_doubles_around_the_true_value() {
+        for argument in ARGUMENTS {
+            let precise = Float::with_val(300, argument);
+            for function in [Sqrt, Exp, Ln, Ln1p, Asin, Atan, Sinh, Tanh, Asinh, Acosh, Atanh] {
+                let truth = precise.apply_both_ways(function);
+                if !truth.0.is_nan() {
+                    let end = |direction| apply_by_mpfr(argument, function, direction);
+                    assert_tight((end(Direction::Down), end(Direction::Up)), truth);
+                }
+            }
+            for (ends, truth) in sin_cos_by_mpfr(argument).into_iter().zip(End::sin_cos(&precise)) {
+                assert_tight(ends, truth);
+            }
+        }
     }
 }

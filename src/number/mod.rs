@@ -38,6 +38,19 @@ pub fn bits(number: &Rational) -> u64 {
     length(number.numer()) + length(number.denom())
 }
 
+/// The steps that a sum or a product of two fractions takes beyond those of short ones.
+pub fn cost(a: &Rational, b: &Rational) -> usize {
+    const SHORT_WORDS: usize = 8;
+    let words = |number: &Rational| number.numer().as_limbs().len() + number.denom().as_limbs().len();
+    let (shorter, longer) = (words(a).min(words(b)), words(a).max(words(b)));
+    if longer <= SHORT_WORDS {
+        return 0;
+    }
+    // A product of n words takes about n·log n, and the common divisor that a fraction needs n·log² n.
+    let log = shorter.ilog2().max(1) as usize;
+    if a.is_integer() && b.is_integer() { longer * log / 16 } else { longer * log * log / 6 }
+}
+
 /// Whether a fraction is this integer. GMP would multiply out to compare.
 pub fn is(number: &Rational, integer: i32) -> bool {
     number.is_integer() && *number.numer() == integer

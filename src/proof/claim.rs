@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::bounds::{by_lipschitz, pointwise};
 use super::induction::by_induction;
 use super::{Fact, Ground, Sides, Verdict};
-use crate::algebra::Stop;
+use crate::algebra::{Form, Stop};
 use crate::analysis::{self, Decision, Settler, Trouble, Value, Witness, decide, holds_at};
 use crate::budget;
 use crate::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
@@ -13,6 +13,8 @@ use crate::order::{Assumptions, merge};
 
 /// What the search for the condition under which a refuted claim holds may cost.
 const EXPLAINING: u64 = 3_000_000;
+/// A condition with more nodes than this explains nothing.
+const LONGEST_CONDITION: u32 = 60;
 
 /// `statement for over where given`
 #[derive(Clone, Debug)]
@@ -99,10 +101,39 @@ impl Claim {
             merge(&whole, &cases, |truth, (_, other)| truth == other || *truth == Some(true) && other.is_none());
         let conditions =
             merged.into_iter().filter(|case| case.result == Some(true)).map(|case| case.when).collect_vec();
-        conditions.into_iter().reduce(|a, b| a.or(&b)).filter(|condition| {
-            condition.size() < 60 && condition.number().is_none() && !condition.has(Feature::Enclosed)
-        })
+        let condition = conditions.into_iter().reduce(|a, b| a.or(&b))?;
+        let is_readable =
+            condition.size() < LONGEST_CONDITION && condition.number().is_none() && !condition.has(Feature::Enclosed);
+        (is_readable && !restates(&condition, &self.statement)).then_some(condition)
     }
+}
+
+/// The difference of the sides of each comparison in a condition.
+fn differences(condition: &Expr) -> Result<Vec<Form>, Stop> {
+    match condition.node() {
+        Node::Compare(_, left, right) => Ok(vec![Assumptions::none().form(&(left - right))?]),
+        Node::If(first, then, otherwise) => {
+            [first, then, otherwise].into_iter().map(differences).flatten_ok().collect()
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// Whether every comparison of the statement comes back in the condition, only rearranged or scaled.
+fn restates(condition: &Expr, statement: &Expr) -> bool {
+    let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return false };
+    let is_multiple = |a: &Form, b: &Form| !b.is_zero() && (a / b).is_constant();
+    let is_same = |told: &Form, asked: &Form| {
+        // Clearing a denominator tells something only if it leaves a symbol to be read off.
+        let is_solved = told.symbols().len() == 1 && told.numerator().degree(|atom| !atom.is_constant()) == 1;
+        is_multiple(told, asked) || !is_solved && is_multiple(&told.numerator().into(), &asked.numerator().into())
+    };
+    asked.iter().filter(|asked| !asked.is_constant()).all(|asked| told.iter().any(|told| is_same(told, asked)))
+}
+
+/// Runs work that only adds to a verdict, on a meter of its own.
+fn aside<T>(steps: u64, work: impl FnOnce() -> Option<T>) -> Option<T> {
+    budget::separately(steps, || budget::stoppable(work)).0.ok()?
 }
 
 /// The comparison to blame for a condition's value at a point, with its two sides there.
@@ -159,22 +190,19 @@ fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
                 .iter()
                 .exactly_one()
                 .ok()
-                .and_then(|point| budget::separately(EXPLAINING, || sides_at(&claim.statement, point, digits)).0);
+                .and_then(|point| aside(EXPLAINING, || sides_at(&claim.statement, point, digits)));
             let has_parameters = !claim.free_symbols().is_empty() || whole.has(Feature::Quantity);
             Fact {
-                holds_when: has_parameters
-                    .then(|| budget::separately(EXPLAINING / 2, || claim.condition()).0)
-                    .flatten(),
+                holds_when: if has_parameters { aside(EXPLAINING / 2, || claim.condition()) } else { None },
                 witness: witness.points.into_iter().filter(|point| !point.is_empty()).collect(),
                 ..Fact::new(Verdict::Refuted, sides.map_or(Ground::Witness, |sides| Ground::Sides(Box::new(sides))))
             }
         }
         Decision::Fails(_) => Fact::open(Stop::Unsupported("a counterexample was found and could not be confirmed")),
         Decision::Open(reason) => {
-            let agreeing = budget::separately(EXPLAINING, || {
-                analysis::agreeing(&defined.and(&claim.given), &claim.statement, &bindings)
-            })
-            .0;
+            let agreeing =
+                aside(EXPLAINING, || Some(analysis::agreeing(&defined.and(&claim.given), &claim.statement, &bindings)))
+                    .unwrap_or(0);
             Fact::new(Verdict::Undecided, Ground::Open { reason, agreeing })
         }
         Decision::Holds(method) => match (
@@ -194,7 +222,8 @@ fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.
 pub fn judge(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     // An induction is over soon either way, and a search on an endless range may take all that there is.
-    budget::share(8, || by_induction(claim, digits)).map_or_else(|| judge_directly(claim, digits), Ok)
+    let judge = || budget::share(8, || by_induction(claim, digits)).map_or_else(|| judge_directly(claim, digits), Ok);
+    budget::stoppable(judge).unwrap_or_else(|stop| Ok(Fact::open(stop.into())))
 }
 
 pub(super) fn judge_directly(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
@@ -234,7 +263,7 @@ pub(super) fn judge_directly(claim: &Claim, digits: u32) -> Result<Fact, Trouble
             }
         }
         if round == 0 && fact.verdict != Verdict::Proved {
-            let found = budget::separately(reserve / 2, || pointwise(claim, &premises, digits)).0;
+            let found = aside(reserve / 2, || pointwise(claim, &premises, digits));
             fact = found.filter(|found| found.verdict != Verdict::Undecided).unwrap_or(fact);
         }
         fact.premises = premises;

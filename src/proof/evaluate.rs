@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::algebra::{Form, Normalizer, Order, Stop};
 use crate::analysis::{Evidence, Measured, Settler, Trouble, Value, check_defined, holds_at};
+use crate::budget;
 use crate::expr::{Expr, Feature, Node, Point, Range};
 use crate::number::{Enclosure, Signs};
 use crate::order::{Assumptions, Case, merge};
@@ -126,12 +127,14 @@ fn cases(expr: &Expr, given: &Expr, digits: u32) -> Result<Vec<Case<Derived<Expr
 
 /// Evaluates an expression where a condition holds.
 pub fn evaluate(expr: &Expr, given: &Expr, digits: u32) -> Result<Evaluation, Trouble> {
-    let outcome = if expr.is_constant() && given.is_constant() {
-        number(expr, given, digits).map(Outcome::Number)
-    } else {
-        cases(expr, given, digits).map(Outcome::Cases)
+    let outcome = || {
+        if expr.is_constant() && given.is_constant() {
+            number(expr, given, digits).map(Outcome::Number)
+        } else {
+            cases(expr, given, digits).map(Outcome::Cases)
+        }
     };
-    match outcome {
+    match budget::stoppable(outcome).unwrap_or_else(|stop| Err(stop.into())) {
         Err(Trouble::Stopped(reason)) => Ok(Evaluation::open(reason)),
         outcome => outcome.map(Evaluation),
     }

@@ -75,7 +75,8 @@ impl Lecture {
             std::sync::Arc::ptr_eq(&norms.design.target, &self.design().target),
             "a hypothesis belongs to its target"
         );
-        let lecture = Self::new(norms, self.eps.clone(), self.rho.clone(), self.allowance);
+        let allowance = norms.steps();
+        let lecture = Self::new(norms, self.eps.clone(), self.rho.clone(), allowance);
         lecture.facts[Step::Lipschitz as usize].get_or_init(|| self.fact(Step::Lipschitz).clone());
         lecture
     }
@@ -94,7 +95,13 @@ impl Lecture {
             Step::Steps => Self::steps,
             Step::Theorem => Self::theorem,
         };
-        self.facts[step as usize].get_or_init(|| budget::separately(self.allowance, || rule(self)).0)
+        self.facts[step as usize].get_or_init(|| self.by_rule(rule))
+    }
+
+    /// Applies a rule on a budget of its own.
+    fn by_rule(&self, rule: fn(&Self) -> Fact) -> Fact {
+        let fact = budget::separately(self.allowance, || budget::stoppable(|| rule(self))).0;
+        fact.unwrap_or_else(|stop| Fact::open(stop.into()))
     }
 
     pub fn holds(&self, step: Step) -> bool {
@@ -260,9 +267,6 @@ impl Lecture {
 
     /// Whether `‖h − g‖₁ < 2ε`, which leaves room for a small enough γ.
     pub fn leaves_room(&self) -> Fact {
-        budget::separately(self.allowance, || {
-            self.measured(Signs::NEGATIVE, 2, |digits| self.norms.get(Norm::GridL1, digits))
-        })
-        .0
+        self.by_rule(|lecture| lecture.measured(Signs::NEGATIVE, 2, |digits| lecture.norms.get(Norm::GridL1, digits)))
     }
 }

@@ -57,6 +57,9 @@ impl Probe {
         let is_plain = [Feature::Quantity, Feature::Infinity, Feature::Enclosed]
             .into_iter()
             .all(|feature| !statement.has(feature));
-        is_plain.then(|| budget::at_most(STEPS, || self.settle(statement, left, right)))?
+        if !is_plain {
+            return None;
+        }
+        budget::at_most(STEPS, || budget::stoppable(|| self.settle(statement, left, right))).ok()?
     }
 }

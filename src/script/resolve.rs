@@ -19,6 +19,8 @@ use crate::syntax;
 
 /// How deep an expression may be once its definitions are put in.
 const DEEPEST: u32 = 4000;
+/// What resolving one term costs. It also pays for the memory of the expression, which is kept.
+const TERM_STEPS: usize = 24;
 
 pub type Resolved<T> = Result<T, Unresolved>;
 
@@ -288,11 +290,18 @@ impl Script<'_> {
         scope: &Scope,
         resolve: fn(&mut Self, &Term, &Scope) -> Resolved<Expr>,
     ) -> Resolved<Expr> {
-        budget::spend(4)?;
+        budget::spend(TERM_STEPS)?;
+        let outer = self.depth;
         self.depth += 1;
-        let expr = if self.depth > DEEPEST { Ok(0.into()) } else { resolve(self, term, scope) }
-            .and_then(|expr| self.checked(expr, term.span, scope));
-        self.depth -= 1;
+        let expr = if outer == 0 {
+            budget::stoppable(|| resolve(self, term, scope)).unwrap_or_else(|stop| Err(stop.into()))
+        } else if outer < DEEPEST {
+            resolve(self, term, scope)
+        } else {
+            Ok(0.into())
+        };
+        let expr = expr.and_then(|expr| self.checked(expr, term.span, scope));
+        self.depth = outer;
         expr
     }
 

@@ -177,7 +177,7 @@ pub fn eval(source: &Arc<Source>, effort: &Effort, loader: Loader<'_>) -> Result
 pub fn constant(source: &Arc<Source>, effort: &Effort) -> Result<Given, Failure> {
     let mut script = Script::new(source, effort, &no_files);
     let term = script.term(&source.excerpt())?;
-    match script.constant(&term, &script.top()) {
+    match budget::separately(effort.steps, || script.constant(&term, &script.top())).0 {
         Err(Unresolved::Symbolic(symbols)) => {
             let fault = Diagnostic::new(
                 Code::Parameter,
@@ -199,6 +199,6 @@ pub fn target(
     script.objects.digits = Effort::NORM_DIGITS;
     script.vocabulary = script.vocabulary.with_symbols(&["x", "y", "z"]);
     let term = script.term(&source.excerpt())?;
-    let written = script.target(&term, &script.top())?;
+    let written = budget::separately(effort.steps, || script.target(&term, &script.top())).0?;
     Ok((script.own_definitions().cloned().collect(), written))
 }
