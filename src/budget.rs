@@ -22,7 +22,7 @@ const GRACE: u64 = 5_000_000;
 const CREDIT_PARTS: u64 = 4;
 
 thread_local! {
-    /// What was charged to the current meter after it was empty.
+    /// What was charged to the current meter, or to a share of it, after that was empty.
     static DEBT: Cell<u64> = const { Cell::new(0) };
     static MOST_DEBT: Cell<u64> = const { Cell::new(u64::MAX) };
     static LEFT: Cell<u64> = const { Cell::new(DEFAULT_MILLIONS * 1_000_000) };
@@ -67,11 +67,15 @@ fn deduct(steps: u64) {
     let left = left();
     LEFT.set(left.saturating_sub(steps));
     if steps > left {
-        DEBT.set(DEBT.get().saturating_add(steps - left));
-        if DEBT.get() > MOST_DEBT.get() {
-            // Unlike `panic!`, this prints nothing.
-            panic::resume_unwind(Box::new(Exhausted));
-        }
+        owe(steps - left);
+    }
+}
+
+fn owe(steps: u64) {
+    DEBT.set(DEBT.get().saturating_add(steps));
+    if DEBT.get() > MOST_DEBT.get() {
+        // Unlike `panic!`, this prints nothing.
+        panic::resume_unwind(Box::new(Exhausted));
     }
 }
 
@@ -87,7 +91,7 @@ pub fn stoppable<T>(work: impl FnOnce() -> T) -> Result<T, Exhausted> {
     let debt = DEBT.replace(owed);
     match result {
         Ok(result) => {
-            deduct(debt);
+            owe(debt);
             Ok(result)
         }
         Err(payload) if payload.is::<Exhausted>() => {
@@ -109,23 +113,24 @@ pub fn left() -> u64 {
     LEFT.get()
 }
 
-/// Runs `work` on a new meter, and tells what it took from that, debt included.
-fn metered<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
+/// Runs `work` on a new meter, and tells what it spent and what it owes.
+fn metered<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64, u64) {
     let (outer, owed) = (LEFT.replace(steps), DEBT.replace(0));
     let result = work();
-    (result, (steps - LEFT.replace(outer)).saturating_add(DEBT.replace(owed)))
+    (result, steps - LEFT.replace(outer), DEBT.replace(owed))
 }
 
 /// Runs `work` on a meter of its own, and tells how many of the steps it spent.
 pub fn separately<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
-    let (result, taken) = metered(steps, work);
-    (result, taken.min(steps))
+    let (result, spent, _) = metered(steps, work);
+    (result, spent)
 }
 
-/// Lets `work` spend at most `steps` of what is left. Its debt is paid from the rest.
+/// Lets `work` spend at most `steps` of what is left. Its debt becomes the caller's, and takes nothing from later attempts.
 pub fn at_most<T>(steps: u64, work: impl FnOnce() -> T) -> T {
-    let (result, taken) = metered(steps.min(left()), work);
-    deduct(taken);
+    let (result, spent, debt) = metered(steps.min(left()), work);
+    LEFT.set(left() - spent);
+    owe(debt);
     result
 }
 
@@ -148,8 +153,9 @@ mod tests {
     }
 
     #[test]
-    fn the_debt_of_an_attempt_is_paid_from_the_rest() {
-        assert_eq!(separately(100, || share(4, || charge(60))).1, 60);
+    fn the_debts_of_many_attempts_add_up() {
+        let attempts = || (0..GRACE).for_each(|_| at_most(0, || charge(1000)));
+        assert_eq!(separately(100, || stoppable(attempts)).0, Err(Exhausted));
     }
 
     #[test]
@@ -157,7 +163,7 @@ mod tests {
         let endless = || (0..u64::MAX).for_each(|_| charge(1000));
         separately(10 * GRACE, || {
             assert_eq!(at_most(GRACE, || stoppable(|| separately(7, endless))), Err(Exhausted));
-            assert!((8 * GRACE..9 * GRACE).contains(&left()));
+            assert_eq!(left(), 9 * GRACE);
             assert_eq!(stoppable(|| charge(5)), Ok(()));
         });
     }

@@ -1,5 +1,6 @@
 //! Sparse polynomials over the rationals. Their unknowns, the atoms, are expressions.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -14,17 +15,39 @@ use crate::number::{self, Integer, Rational};
 /// Atoms in descending order with their exponents, which makes the derived order lexicographic.
 pub type Monomial = SmallVec<[(Expr, u32); 2]>;
 
-#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Poly(BTreeMap<Monomial, Rational>);
 
 /// So many atoms of a monomial, or bits of a coefficient, weigh as much as one more term.
 const ATOMS_PER_TERM: u64 = 8;
 const BITS_PER_TERM: u64 = 2048;
+/// Reading so many terms is part of the step that asks for it.
+const SHORT: usize = 16;
 
 impl Clone for Poly {
     fn clone(&self) -> Self {
         self.charge_reading();
         Self(self.0.clone())
+    }
+}
+
+/// Term by term, from the least.
+impl Ord for Poly {
+    fn cmp(&self, other: &Self) -> Ordering {
+        for (index, (own, others)) in self.terms().zip(other.terms()).enumerate() {
+            budget::charge(usize::from(index >= SHORT) + number::cost(own.1, others.1));
+            // Fractions are in lowest terms, so equal ones are told without the multiplying that orders them.
+            if own != others {
+                return own.cmp(&others);
+            }
+        }
+        self.0.len().cmp(&other.0.len())
+    }
+}
+
+impl PartialOrd for Poly {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -85,11 +108,11 @@ impl Poly {
 
     /// Pays for one pass over the terms.
     fn charge_reading(&self) {
-        budget::charge(self.0.keys().map(|monomial| 1 + monomial.len()).sum::<usize>() / 6);
+        budget::charge(self.0.keys().skip(SHORT).map(|monomial| 2 + monomial.len()).sum::<usize>() / 4);
     }
 
     fn add_term(&mut self, monomial: Monomial, coefficient: Rational) {
-        budget::charge(3 + monomial.len() / 3 + number::bits(&coefficient) as usize / 32);
+        budget::charge(3 + monomial.len() / 4 + number::bits(&coefficient) as usize / 32);
         match self.0.entry(monomial) {
             _ if coefficient.is_zero() => {}
             Entry::Vacant(entry) => drop(entry.insert(coefficient)),

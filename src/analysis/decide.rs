@@ -25,6 +25,9 @@ const GLANCE: u64 = 300_000;
 /// Ranges of integers with more points than this are first taken whole, for at most so many steps.
 const MANY_MEMBERS: u32 = 20_000;
 const WHOLE_RANGES: u64 = 5_000_000;
+const MEMBER_STEPS: usize = 20;
+/// The part of the budget for members that are too many to be listed to the end.
+const UNFINISHED_PARTS: u64 = 2;
 pub const NO_RULE: Stop = Stop::Unsupported("no rule settles it, and no counterexample was found");
 
 /// How a condition was shown to hold.
@@ -236,7 +239,7 @@ impl Search {
         if goal.is(1) {
             return ControlFlow::Continue(());
         }
-        if budget::spend(20).is_err() {
+        if budget::spend(MEMBER_STEPS).is_err() {
             return self.leave_open(Stop::Exhausted);
         }
         let is_closed = |binding: &Binding| binding.region.parts().iter().all(|part| part.is_constant());
@@ -313,12 +316,18 @@ pub fn decide(goal: &Expr, over: &[Binding]) -> Decision {
         ControlFlow::Break(witness) => Decision::Fails(witness),
         ControlFlow::Continue(()) => search.open.map_or(Decision::Holds(search.method), Decision::Open),
     };
-    if count_members(over) > MANY_MEMBERS {
+    let count = count_members(over);
+    if count > MANY_MEMBERS {
         let whole = || budget::stoppable(|| run(Search { keeps_ranges: true, ..Search::default() }));
         match budget::at_most(WHOLE_RANGES.min(budget::left() / 2), whole) {
             Ok(Decision::Holds(method)) => return Decision::Holds(method),
             Ok(Decision::Fails(witness)) if witness.points.len() == 1 => return Decision::Fails(witness),
             _ => {}
+        }
+        // A list that cannot be finished is only a search for a counterexample.
+        let is_used = |binding: &Binding| goal.uses(&binding.symbol);
+        if count * MEMBER_STEPS > budget::left() && over.iter().all(is_used) {
+            return budget::share(UNFINISHED_PARTS, || run(Search::default()));
         }
     }
     run(Search::default())

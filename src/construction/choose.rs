@@ -11,7 +11,7 @@ use crate::expr::{Expr, Function};
 use crate::grid::{Design, Norm, Norms, Target};
 use crate::network::Activation;
 use crate::number::decimal::{Decimal, order_of_magnitude};
-use crate::number::{Direction, Integer, Rational, bits, power_of_ten, ratio};
+use crate::number::{Direction, Enclosure, Extended, Integer, Interval, Rational, bits, power_of_ten, ratio};
 
 /// The least constant if it is a short fraction, and else the shortest decimal within 1% above it.
 pub fn rho(target: &Target) -> Option<Expr> {
@@ -47,6 +47,12 @@ fn shell(design: &Design, gamma: &Rational) -> Rational {
     if width > design.side() { 1.into() } else { width * 2u8 * design.side().pow(design.dimension() as u32 - 1) }
 }
 
+/// A bound on `Σ|αᵢ|` for when the budget gave none: the cells times the target's range.
+fn most_heights(design: &Design) -> Extended {
+    let values = enclose::range(&design.target.function, &|_| Interval::<f64>::between(0.0, 1.0), enclose::FAST);
+    (&values.abs().enclosure() * &Enclosure::point(Rational::from(design.count()))).upper
+}
+
 /// A tidy γ, at most the side of a cell, that meets Claim 2. The search spends at most `steps`.
 pub fn gamma(norms: &Norms, eps: &Expr, steps: u64) -> Rational {
     let design = &norms.design;
@@ -54,6 +60,7 @@ pub fn gamma(norms: &Norms, eps: &Expr, steps: u64) -> Rational {
         return design.side();
     }
     let (sum, eps) = (norms.get(Norm::AlphaSum, 3).enclosure.upper, enclose::constant(eps, 6).lower);
+    let sum = if sum == Extended::Infinity { most_heights(design) } else { sum };
     let allowed =
         sum.finite().filter(|sum| !sum.is_zero()).zip(eps.finite()).map(|(sum, eps)| Rational::from(eps / sum));
     let Some(allowed) = allowed.filter(Rational::is_positive) else {

@@ -71,6 +71,9 @@ pub fn range<E: End>(expr: &Expr, of: &dyn Fn(&Symbol) -> Interval<E>, precision
         budget::charge(match part.node() {
             Node::Sum(parts) | Node::Product(parts) => parts.len().saturating_sub(2) * E::cost(precision) / 16,
             Node::Number(number) => bits(number) as usize / 512,
+            Node::Power(_, exponent) => {
+                whole(exponent).map_or(0, |count| (count.unsigned_abs() | 1).ilog2() as usize / 2)
+            }
             _ => 0,
         });
         let value = match part.node() {

@@ -17,6 +17,12 @@ use crate::budget::{self, Exhausted};
 use crate::expr::{Expr, Function, Switch, Symbol};
 use crate::number::{End, Float, Interval, Signs};
 
+/// A form's series may take this much memory, or so many bytes for each step that is left.
+const MOST_BYTES: u64 = 100 << 20;
+const BYTES_PER_STEP: u64 = 2;
+/// What compiling one operation costs.
+const COMPILING: usize = 2;
+
 #[derive(Clone)]
 pub struct Taylor<E> {
     program: Arc<Program>,
@@ -101,12 +107,16 @@ impl<E: End> Taylor<E> {
         let (program, monomials) = (Program::new(function, variables), Monomials::of(variables.len(), order));
         let slots = program.operations.len();
         let zeros = |count: usize| vec![Interval::zero(); count];
-        let (mut center, mut whole) = (zeros(slots * monomials.lower), zeros(slots * monomials.count()));
+        budget::charge(COMPILING * slots);
+        let bytes = slots * (monomials.lower + monomials.count()) * (size_of::<Interval<E>>() + precision as usize / 4);
+        let fits = bytes as u64 <= MOST_BYTES.max(budget::left().saturating_mul(BYTES_PER_STEP));
+        let held = if fits { slots } else { 0 };
+        let (mut center, mut whole) = (zeros(held * monomials.lower), zeros(held * monomials.count()));
         let pairs: usize = monomials.pairs.iter().map(Vec::len).sum();
         let mut work = 0;
         for (slot, operation) in program.operations.iter().enumerate() {
             work += match operation {
-                Operation::Constant(constant) => {
+                Operation::Constant(constant) if fits => {
                     let value = Interval::enclosing(&at_precision(constant, precision + 64), precision);
                     (center[slot * monomials.lower], whole[slot * monomials.count()]) = (value.clone(), value);
                     0
@@ -137,6 +147,12 @@ impl<E: End> Taylor<E> {
     /// The steps that one expansion takes.
     pub fn cost(&self) -> usize {
         self.cost
+    }
+
+    /// Pays for an expansion. A form that was too large to hold has none.
+    fn spend(&self, steps: usize) -> Result<(), Exhausted> {
+        budget::spend(steps)?;
+        if self.whole.is_empty() { Err(Exhausted) } else { Ok(()) }
     }
 
     fn smoothness_of(&self, slot: usize, signs: Signs) -> Smoothness {
@@ -213,7 +229,7 @@ impl<E: End> Taylor<E> {
     }
 
     pub fn expand(&mut self, sides: &[Side<E>]) -> Result<Expansion<'_, E>, Exhausted> {
-        budget::spend(self.cost)?;
+        self.spend(self.cost)?;
         let bounded = sides.iter().all(Side::is_bounded);
         for slot in 0..self.program.operations.len() {
             let (over_box, at_center) = self.tests(slot);
@@ -237,7 +253,7 @@ impl<E: End> Taylor<E> {
     /// The mean of the Taylor polynomial alone, on a box where the function is known to be
     /// analytic. `None` where a switch is too close to the centre to tell its branch.
     pub fn polynomial_mean(&mut self, sides: &[Side<E>]) -> Result<Option<Interval<E>>, Exhausted> {
-        budget::spend(self.cost / 2)?;
+        self.spend(self.cost / 2)?;
         for slot in 0..self.program.operations.len() {
             let Some(signs) = self.central_signs(slot) else { return Ok(None) };
             self.advance(slot, sides, false, signs);
@@ -256,7 +272,8 @@ impl Taylor<f64> {
         values: &mut Taylor<Float>,
         precise: &[Side<Float>],
     ) -> Result<Option<Interval<f64>>, Exhausted> {
-        budget::spend(self.cost / 2 + values.cost / 2)?;
+        self.spend(self.cost / 2)?;
+        values.spend(values.cost / 2)?;
         let (length, program) = (self.monomials.lower, Arc::clone(&self.program));
         for (slot, operation) in program.operations.iter().enumerate() {
             let Some(signs) = values.central_signs(slot) else { return Ok(None) };

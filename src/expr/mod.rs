@@ -249,10 +249,11 @@ impl Ord for Expr {
         }
         let rank = |expr: &Self| (!expr.is_constant(), expr.depth().max(SHALLOW));
         rank(self).cmp(&rank(other)).then_with(|| {
-            // Comparing symbols and numbers is part of the step that asks for it.
-            if self.depth().min(other.depth()) > 1 {
-                budget::charge(1);
-            }
+            // Comparing symbols and short numbers is part of the step that asks for it.
+            budget::charge(match (self.number(), other.number()) {
+                (Some(a), Some(b)) => crate::number::cost(a, b) / 4,
+                _ => usize::from(self.depth().min(other.depth()) > 1),
+            });
             self.node().cmp(other.node())
         })
     }

@@ -5,6 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Expr, Node, Point, Quantity, Symbol};
 use crate::budget;
 
+/// Listing so many parts is covered by the work that is then done on them.
+const FEW_PARTS: usize = 64;
+
 impl Expr {
     /// The same operation on other arguments.
     pub fn map(&self, mut convert: impl FnMut(&Self) -> Self) -> Self {
@@ -81,7 +84,7 @@ impl Expr {
         }
         let mut order = Vec::new();
         walk(self, &mut FxHashSet::default(), &mut order);
-        budget::charge(order.len());
+        budget::charge(order.len().saturating_sub(FEW_PARTS));
         order
     }
 
