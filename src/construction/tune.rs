@@ -17,7 +17,7 @@ const MOST_CELLS: u32 = 200_000;
 /// How many values of γ are tried for the measured design.
 const MOST_GAMMAS: usize = 40;
 /// Each search for cells or for γ gets this part of the budget.
-const SEARCH_PARTS: u64 = 2;
+const SEARCH_PARTS: u64 = 5;
 /// One trial gets this part of what its search has left, and at least this part of what it had.
 const TRIAL_PARTS: u64 = 2;
 const LAST_TRIAL_PARTS: u64 = 8;
