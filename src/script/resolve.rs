@@ -19,8 +19,9 @@ use crate::syntax;
 
 /// How deep an expression may be once its definitions are put in.
 const DEEPEST: u32 = 4000;
-/// What resolving one term costs. It also pays for the memory of the expression, which is kept.
-const TERM_STEPS: usize = 24;
+/// What resolving one term costs, and what keeping it in memory adds if it is not folded to a number.
+const TERM_STEPS: usize = 4;
+const KEEPING_STEPS: usize = 20;
 
 pub type Resolved<T> = Result<T, Unresolved>;
 
@@ -302,6 +303,9 @@ impl Script<'_> {
         };
         let expr = expr.and_then(|expr| self.checked(expr, term.span, scope));
         self.depth = outer;
+        if expr.as_ref().is_ok_and(|expr| expr.number().is_none()) {
+            budget::charge(KEEPING_STEPS);
+        }
         expr
     }
 
