@@ -19,6 +19,9 @@ use crate::syntax;
 
 /// How deep an expression may be once its definitions are put in.
 const DEEPEST: u32 = 4000;
+/// What resolving one term costs, and what keeping it in memory adds if it is not folded to a number.
+const TERM_STEPS: usize = 4;
+const KEEPING_STEPS: usize = 20;
 
 pub type Resolved<T> = Result<T, Unresolved>;
 
@@ -288,11 +291,21 @@ impl Script<'_> {
         scope: &Scope,
         resolve: fn(&mut Self, &Term, &Scope) -> Resolved<Expr>,
     ) -> Resolved<Expr> {
-        budget::spend(4)?;
+        budget::spend(TERM_STEPS)?;
+        let outer = self.depth;
         self.depth += 1;
-        let expr = if self.depth > DEEPEST { Ok(0.into()) } else { resolve(self, term, scope) }
-            .and_then(|expr| self.checked(expr, term.span, scope));
-        self.depth -= 1;
+        let expr = if outer == 0 {
+            budget::stoppable(|| resolve(self, term, scope)).unwrap_or_else(|stop| Err(stop.into()))
+        } else if outer < DEEPEST {
+            resolve(self, term, scope)
+        } else {
+            Ok(0.into())
+        };
+        let expr = expr.and_then(|expr| self.checked(expr, term.span, scope));
+        self.depth = outer;
+        if expr.as_ref().is_ok_and(|expr| expr.number().is_none()) {
+            budget::charge(KEEPING_STEPS);
+        }
         expr
     }
 
