@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::prelude::PRELUDE;
 use super::resolve::Resolved;
+use super::state::Sort;
 use super::{Scope, Script};
 use crate::diagnostic::Code;
 use crate::expr::Expr;
@@ -61,14 +62,14 @@ impl Script<'_> {
                 self.member_condition(owner, member, term.span, scope)
             }
             Shape::Name(name) if let Some(position) = defined(name) => {
-                self.expand(position, Vec::new(), true, term.span, scope)
+                self.expand(position, Vec::new(), Sort::Condition, term.span, scope)
             }
             Shape::Call(name, arguments, binders)
                 if binders.is_empty()
                     && let Some(position) = defined(name) =>
             {
                 self.numbers(arguments, scope)
-                    .and_then(|arguments| self.expand(position, arguments, true, term.span, scope))
+                    .and_then(|arguments| self.expand(position, arguments, Sort::Condition, term.span, scope))
             }
             _ => Err(self.fault(
                 Code::Arguments,

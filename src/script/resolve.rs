@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::faults::Unresolved;
+use super::state::Sort;
 use super::{Scope, Script};
 use crate::analysis::{Settler, Value, check_defined};
 use crate::budget;
@@ -30,7 +31,7 @@ impl Script<'_> {
         &mut self,
         position: usize,
         arguments: Vec<Expr>,
-        as_condition: bool,
+        sort: Sort,
         span: Span,
         scope: &Scope,
     ) -> Resolved<Expr> {
@@ -50,15 +51,14 @@ impl Script<'_> {
                 format!("write {name}({})", definition.parameters.join(", ")),
             ));
         }
-        let key = (position, as_condition, arguments, Rc::clone(&scope.values), Rc::clone(&scope.variables));
+        let key = (position, sort, arguments, Rc::clone(&scope.values), Rc::clone(&scope.variables));
         if let Some(known) = self.calls.get(&key) {
             return Ok(known.clone());
         }
         let inside = self.inside(position, &key.2, span, scope);
-        let body = if as_condition {
-            self.condition(&definition.body, &inside)?
-        } else {
-            self.number(&definition.body, &inside)?
+        let body = match sort {
+            Sort::Condition => self.condition(&definition.body, &inside)?,
+            Sort::Number => self.number(&definition.body, &inside)?,
         };
         self.calls.insert(key, body.clone());
         Ok(body)
@@ -74,7 +74,7 @@ impl Script<'_> {
         if let Some(position) = self.lookup(name, scope) {
             return match self.object(position, span, scope)? {
                 Some(object) => self.output(&object, &arguments, span, scope),
-                None => self.expand(position, arguments, false, span, scope),
+                None => self.expand(position, arguments, Sort::Number, span, scope),
             };
         }
         match (name, Function::named(name), arguments.as_slice()) {

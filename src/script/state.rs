@@ -35,8 +35,15 @@ pub struct Scope {
     pub source: Option<Arc<Source>>,
 }
 
-/// A definition's position, whether it is read as a condition, its arguments, and what reaches into it.
-type Call = (usize, bool, Vec<Expr>, Rc<Point>, Rc<BTreeSet<Symbol>>);
+/// What a definition is read as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Number,
+    Condition,
+}
+
+/// A definition's position, what it is read as, its arguments, and what reaches into it.
+type Call = (usize, Sort, Vec<Expr>, Rc<Point>, Rc<BTreeSet<Symbol>>);
 
 /// The definitions so far, in which statements are read, judged and evaluated.
 #[derive(Clone)]
@@ -136,7 +143,8 @@ impl<'a> Script<'a> {
 
     /// A bound name stands in for the last definition of that name, and so only where that one is meant.
     pub(super) fn bound_as(&self, name: &str, scope: &Scope) -> Option<&(Vec<Symbol>, Expr)> {
-        self.bound.get(name).filter(|_| self.lookup(name, scope) == self.lookup(name, &self.top()))
+        let meaning = self.bound.get(name)?;
+        (self.lookup(name, scope) == self.lookup(name, &self.top())).then_some(meaning)
     }
 
     /// The scope of a definition's body.
