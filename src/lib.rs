@@ -1,58 +1,22 @@
-//! A proof checker and report generator for the mathematics of neural-network approximation.
-//!
-//! A claim is proved, refuted or undecided, and a verdict never rests on sampling or on unguarded
-//! floating point. The product is the `pulsecheck` command, which [`run`] is.
-
-#![forbid(unsafe_code)]
-
-// Each module imports only those above it.
+// What all rooms may use.
 mod budget;
-
 mod diagnostic;
-
-mod hash;
-
 mod encoding;
-
-mod class;
-
-mod number;
-
+mod hash;
 mod notation;
 
-mod expr;
+// The rooms. Each uses only those above it.
+mod kernel;
 
-mod algebra;
+mod solver;
 
-mod enclose;
+mod networks;
 
-mod piecewise;
+mod language;
 
-mod order;
+mod report;
 
-mod analysis;
-
-mod network;
-
-mod grid;
-
-mod proof;
-
-mod syntax;
-
-mod construction;
-
-mod script;
-
-mod figure;
-
-mod document;
-
-mod handout;
-
-mod grade;
-
-mod render;
+mod homework;
 
 mod cli;
 

@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use super::sheets::{variant, warn};
 use super::{Ended, Run, arguments, outputs, print};
-use crate::class::Response;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::literal;
-use crate::grade::{Disclosure, Grade, Marked, Marker, PLAIN, Sheet};
-use crate::proof::Verdict;
-use crate::render::{self, Layout};
+use crate::homework::assignment::Grade;
+use crate::homework::course::Response;
+use crate::homework::feedback::{Marked, PLAIN, Sheet};
+use crate::homework::marking::{Disclosure, Marker};
+use crate::report::document::literal;
+use crate::report::render::{self, Layout};
+use crate::solver::strategy::Verdict;
 
 impl Run {
     pub fn try_answer(&self, flags: &arguments::Try) -> Ended {

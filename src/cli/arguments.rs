@@ -6,10 +6,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::budget;
-use crate::class::Attempt;
-use crate::grid::{Pulse, Sample};
-use crate::network::Activation;
-use crate::render::Layout;
+use crate::homework::course::Attempt;
+use crate::networks::grid::{Pulse, Sample};
+use crate::networks::layers::Activation;
+use crate::report::render::Layout;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 proved or computed, 1 decided against what was asserted, 2 bad input, 3 undecided.";

@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::files::{self, LARGEST_INPUT, refuse};
 use super::{Run, arguments};
-use crate::class::{Class, Reading, Wanted};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::homework::course::{Class, Reading, Wanted};
 
 impl arguments::Table {
     pub fn reading(&self) -> Result<Reading, Diagnostic> {

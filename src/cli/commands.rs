@@ -8,18 +8,17 @@ use itertools::Itertools;
 use super::arguments::{self, Question};
 use super::files::{self, File, refuse};
 use super::{Ended, Run, outputs, print};
-use crate::construction::{self, Construction, Failure, Given, Options, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::document::{Subject, reason};
 use crate::encoding::line_endings;
-use crate::grid::MOST_UNITS;
-use crate::handout::Purpose;
-use crate::handout::{self, Setting};
-use crate::number::Rational;
-use crate::proof::Verdict;
-use crate::render::{self, Layout};
-use crate::script::{self, Report};
-use crate::syntax::lists;
+use crate::kernel::number::Rational;
+use crate::language::script::{self, Report};
+use crate::language::syntax::lists;
+use crate::networks::construction::{self, Construction, Failure, Given, Options, Parameter};
+use crate::networks::grid::MOST_UNITS;
+use crate::report::document::{Subject, reason};
+use crate::report::handout::{self, Purpose, Setting};
+use crate::report::render::{self, Layout};
+use crate::solver::strategy::Verdict;
 
 const MOST_ROWS: u32 = 500;
 

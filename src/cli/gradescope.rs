@@ -7,10 +7,9 @@ use itertools::Itertools;
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 
-use super::Run;
-use super::files;
-use crate::class::{self, Student};
+use super::{Run, files};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::homework::course::{self, Student};
 
 const METADATA: &str = "submission_metadata.json";
 
@@ -34,7 +33,7 @@ pub fn roster(sheets: &[(&Student, usize)]) -> Result<String, Diagnostic> {
         };
         rows.push(vec![email.clone(), (variant + 1).to_string()]);
     }
-    Ok(class::csv(&rows))
+    Ok(course::csv(&rows))
 }
 
 fn zipped(entries: &[(String, Vec<u8>, u32)]) -> zip::result::ZipResult<Vec<u8>> {

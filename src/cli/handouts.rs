@@ -5,17 +5,13 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::arguments;
 use super::commands::argument;
-use super::files;
-use super::{Ended, Run, outputs};
+use super::{Ended, Run, arguments, files, outputs};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::OnFailure;
-use crate::document::Subject;
-use crate::handout::Purpose;
-use crate::handout::{self, Handout, Setting};
-use crate::proof::Verdict;
-use crate::render::Layout;
+use crate::report::document::{OnFailure, Subject};
+use crate::report::handout::{self, Handout, Purpose, Setting};
+use crate::report::render::Layout;
+use crate::solver::strategy::Verdict;
 
 /// How often `--watch` looks. Comparing contents works with every editor's way of saving, and on network drives.
 const INTERVAL: Duration = Duration::from_millis(150);

@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::arguments;
 use super::files::{self, File, refuse};
 use super::ledger::Ledger;
 use super::sheets::warn;
-use super::{Ended, Run, outputs, print, progress};
+use super::{Ended, Run, arguments, outputs, print, progress};
 use crate::budget;
 use crate::diagnostic::Diagnostic;
-use crate::document::{Figures, literal};
-use crate::grade::{self, Decision, Disclosure, Examiner, Gradebook, Marker, PLAIN, Sheet, TYPESET, Trial};
-use crate::grid::start_threads;
-use crate::proof::Verdict;
-use crate::render::{self, Layout};
+use crate::homework::feedback::{PLAIN, Sheet, TYPESET};
+use crate::homework::gradebook::{self, Decision, Gradebook};
+use crate::homework::marking::{Disclosure, Examiner, Marker, Trial};
+use crate::networks::grid::start_threads;
+use crate::report::document::{Figures, literal};
+use crate::report::render::{self, Layout};
+use crate::solver::strategy::Verdict;
 
 const PAGES: &str = "feedback";
 const QUEUE: &str = "review.csv";
@@ -138,7 +139,7 @@ impl Run {
         }
         let (class, decisions) = (self.class(flags, &examiner.assignment.wanted())?, self.decisions(flags)?);
         examiner.losses.clone_from(&class.losses);
-        let mut book = grade::mark_class(&examiner, class, &trial, &progress("marking", "answers"))?;
+        let mut book = gradebook::mark_class(&examiner, class, &trial, &progress("marking", "answers"))?;
         book.decide(&decisions, &examiner)?;
         if flags.gradescope.is_some() {
             book.share_best_marks();

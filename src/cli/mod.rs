@@ -32,9 +32,9 @@ use self::arguments::{Arguments, Command, Common};
 use self::files::Files;
 use crate::budget::{self, Effort, Progress, STACK};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{BUILT_IN, Subject, Templates};
-use crate::proof::Verdict;
-use crate::render;
+use crate::report::document::{BUILT_IN, Subject, Templates};
+use crate::report::render;
+use crate::solver::strategy::Verdict;
 
 const BAD_INPUT: u8 = 2;
 /// A run that ends sooner than this shows no progress bar.

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::files::{self, File, refuse};
 use super::{Run, overwrite, typeset};
 use crate::diagnostic::Diagnostic;
-use crate::document::Document;
-use crate::render::{self, Assets, Layout, SOLUTION_PREFIX};
+use crate::report::document::Document;
+use crate::report::render::{self, Assets, Layout, SOLUTION_PREFIX};
 
 const FORMATS: [&str; 4] = ["md", "tex", "html", "pdf"];
 

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::arguments;
 use super::files::File;
-use super::{Ended, Run, complain, gradescope, outputs, print};
-use crate::class::Student;
+use super::{Ended, Run, arguments, complain, gradescope, outputs, print};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::OnFailure;
-use crate::document::{Figures, Subject};
-use crate::grade::{Assignment, Disclosure, Examiner, Marker, Sheet, Trial};
-use crate::handout::Purpose;
-use crate::proof::Verdict;
-use crate::render::{self, Layout};
+use crate::homework::assignment::Assignment;
+use crate::homework::course::Student;
+use crate::homework::feedback::Sheet;
+use crate::homework::marking::{Disclosure, Examiner, Marker, Trial};
+use crate::report::document::{Figures, OnFailure, Subject};
+use crate::report::handout::Purpose;
+use crate::report::render::{self, Layout};
+use crate::solver::strategy::Verdict;
 
 /// `sheet.pdf` becomes `sheet-3.pdf`.
 fn tagged(path: &Path, tag: &str) -> PathBuf {

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::arguments::Starter;
 use super::files::{File, refuse};
 use super::{Ended, Run};
-use crate::document::BUILT_IN;
-use crate::proof::Verdict;
+use crate::report::document::BUILT_IN;
+use crate::solver::strategy::Verdict;
 
 impl Run {
     pub fn start(&self, kind: Starter, folder: &Path) -> Ended {
@@ -38,7 +38,7 @@ impl Run {
             written.iter().map(|file| file.0.strip_prefix(".").unwrap_or(&file.0).display().to_string()).collect_vec();
         let summary = if names.len() > 2 { format!("{} files", names.len()) } else { names.join(" and ") };
         super::print(&if self.common.json {
-            crate::render::document(Verdict::Proved, serde_json::json!({ "files": names }))
+            crate::report::render::document(Verdict::Proved, serde_json::json!({ "files": names }))
         } else {
             format!("Wrote {summary}. Next: {next}\n")
         })?;

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::files;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{Block, Document};
-use crate::render::Assets;
+use crate::report::document::{Block, Document};
+use crate::report::render::Assets;
 
 const ENGINES: [&str; 2] = ["lualatex", "pdflatex"];
 const MOST_PASSES: usize = 3;

@@ -1,6 +1,6 @@
 //! Characters as TeX takes them, under any engine.
 
-use super::GREEK;
+use super::names::GREEK;
 
 /// A run without a space gets a place to break after so many characters.
 const LONGEST_RUN: usize = 24;

@@ -6,6 +6,7 @@ mod plain;
 mod symbols;
 mod tex;
 mod tokens;
+mod written;
 
 pub use characters::{command, escaped, signs};
 pub use names::{GREEK, split_index};
@@ -13,7 +14,7 @@ pub use symbols::{RELU, YIELDING, appearance, symbols, yielding};
 pub use tokens::{argument, token};
 
 use crate::diagnostic::Span;
-use crate::number::Signs;
+use crate::kernel::number::Signs;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {

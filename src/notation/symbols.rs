@@ -1,6 +1,7 @@
 //! The symbols of a formula in TeX, as a reader tells them apart.
 
-use super::{argument, signs, token};
+use super::characters::signs;
+use super::tokens::{argument, token};
 
 /// Marks a symbol that the program chose, and that gives way if a user's name is printed alike.
 /// TeX sets it as it would without the mark.

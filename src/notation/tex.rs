@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Binder, GREEK, Level, RELU, Set, Shape, Term, relation_signs, split_index, yielding};
+use super::names::{GREEK, split_index};
+use super::symbols::{RELU, yielding};
+use super::{Binder, Level, Set, Shape, Term, relation_signs};
 
 const OPERATORS: [&str; 15] =
     ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "ln", "min", "max", "log"];

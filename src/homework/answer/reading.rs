@@ -1,0 +1,47 @@
+//! One way to read an answer.
+
+use itertools::Itertools;
+
+use crate::kernel::expr::Expr;
+use crate::kernel::number::{Integer, Signs};
+use crate::notation::{Shape, Term};
+use crate::report::document::Style;
+
+/// A formula, the entries of a list, or the sides of a chain.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    pub terms: Vec<Term>,
+    pub values: Vec<Expr>,
+    /// In a chain, the relation between each side and the next.
+    pub links: Vec<Signs>,
+    /// Whether the first side of a chain was left out, and so is the question's.
+    pub continues: bool,
+    /// The units of each hidden layer, if they were given as matrices. The formula drops those that are unused.
+    pub widths: Vec<Integer>,
+}
+
+impl Reading {
+    pub fn of(terms: Vec<Term>) -> Self {
+        Self { terms, ..Self::default() }
+    }
+
+    pub fn of_network(output: Term, widths: Vec<Integer>) -> Self {
+        Self { widths, ..Self::of(vec![output]) }
+    }
+
+    /// The end of a chain, as an answer by itself.
+    pub fn last(&self) -> Self {
+        Self { values: self.values.last().cloned().into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn shown(&self, style: Style) -> String {
+        match self.terms.as_slice() {
+            [only] => style.term(only),
+            terms if self.links.is_empty() => format!("({})", terms.iter().map(|term| style.term(term)).join(", ")),
+            terms => {
+                let links = self.links.iter().copied().zip(terms[1..].iter().cloned()).collect();
+                style.term(&Shape::Chain(terms[0].clone().into(), links).into())
+            }
+        }
+    }
+}

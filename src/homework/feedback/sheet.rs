@@ -1,0 +1,165 @@
+//! The problem sheet of one variant, with its solutions.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::wording::{TYPESET, key_data};
+use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::homework::assignment::{Kind, Limits, Read};
+use crate::homework::marking::{Disclosure, Marker, Task, letter};
+use crate::kernel::expr::{Expr, Symbol};
+use crate::language::script::Report;
+use crate::language::syntax::Definition;
+use crate::report::document::{self, Block, Document, Figures, Host, Inline, Sections, literal};
+use crate::report::handout::Runner;
+
+/// The teacher's texts for one variant.
+pub struct Sheet {
+    title: Vec<Inline>,
+    opening: Vec<Block>,
+    /// For each question, what is asked and its solution.
+    pub questions: Vec<(Vec<Block>, Block)>,
+    /// The claims in those texts, and the faults.
+    pub report: Report,
+}
+
+/// The rules that an answer is held to, which students must be told.
+fn rules(task: &Task<'_>) -> Data {
+    let (question, style) = (task.question, TYPESET);
+    let network = task.check.network.as_ref().map(|limits| {
+        let [layers, neurons, width] = limits.most;
+        let inputs = task.inputs.iter().map(|input| style.expr(&input.into())).join(", ");
+        json!({
+            "layers": layers,
+            "neurons": neurons,
+            "width": width,
+            "unit": Limits::name(limits.unit()),
+            "output": limits.output.map(Limits::name),
+            "inputs": inputs,
+        })
+    });
+    let theorem = task.construction.as_ref().map(|construction| {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let rho = construction.options.rho.as_ref().map(|rho| style.expr(&rho.value));
+        json!({
+            "target": style.term(&construction.written.term),
+            "dim": design.dimension(),
+            "eps": style.expr(&lecture.eps),
+            "rho": rho,
+            "sample": design.sample.name(),
+            "pulse": design.pulse.name(),
+        })
+    });
+    let (bound_points, relation) = match question.kind {
+        Kind::Theorem { bound_points, .. } => (Some(bound_points.to_string()), None),
+        Kind::Chain { relation, .. } => (None, Some(style.relation(relation))),
+        _ => (None, None),
+    };
+    json!({
+        "network": network,
+        "theorem": theorem,
+        "bound_points": bound_points,
+        "start": task.start.as_ref().map(|start| style.term(&start.term)),
+        "relation": relation,
+        "tolerance": task.check.tolerance.as_ref().map(|most| most.shown(style)),
+        "length": task.length,
+        "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
+        "allowed": question.allowed,
+        "choice": task.check.choice.is_some(),
+        "manual": matches!(question.kind, Kind::Manual),
+    })
+}
+
+fn question(marker: &mut Marker<'_>, position: usize, runner: &mut Runner<'_>) -> Read<(Vec<Block>, Block)> {
+    let (templates, question) =
+        (marker.paper.examiner.templates, &marker.paper.examiner.assignment.questions[position]);
+    let prose = |runner: &mut Runner<'_>, text: &Option<Excerpt>| {
+        text.as_ref().map(|text| runner.blocks(text)).unwrap_or_default()
+    };
+    let heading = |id: &str, is_part: bool, points: Option<String>| {
+        templates.blocks(
+            "grade/heading.md",
+            json!({ "id": literal(id), "is_part": is_part, "points": points }),
+            Figures::new(),
+        )
+    };
+    let mut asked = Vec::new();
+    if let Some((id, prompt)) = &question.stem {
+        asked.extend(heading(id, false, None)?.into_iter().chain(prose(runner, prompt)));
+    }
+    asked.extend(
+        heading(&question.id, question.is_part, Some(question.points.to_string()))?
+            .into_iter()
+            .chain(prose(runner, &question.prompt)),
+    );
+    if let Kind::Choice(choices) = &question.kind {
+        let item = |(position, choice)| {
+            Block::Paragraph([vec![Inline::Text(format!("({}) ", letter(position)))], runner.text(choice)].concat())
+        };
+        asked.extend(choices.iter().enumerate().map(item));
+    }
+    let task = marker.task(position)?;
+    asked.extend(templates.blocks("grade/rules.md", rules(task), Figures::new())?);
+    let mut solution = templates.blocks("grade/key.md", json!({ "key": key_data(task, TYPESET) }), Figures::new())?;
+    runner.begin_solution();
+    solution.extend(prose(runner, &question.solution));
+    runner.end_solution();
+    Ok((asked, Block::Statement(document::Kind::SOLUTION.anchor(None, None), Vec::new(), solution)))
+}
+
+impl Sheet {
+    pub fn new(marker: &mut Marker<'_>) -> Read<Self> {
+        let paper = &marker.paper;
+        let (examiner, assignment) = (paper.examiner, paper.examiner.assignment);
+        let mut runner = Runner::new(paper.script.clone(), examiner.setting());
+        let shown = |definition: &Definition| {
+            TYPESET.definition(
+                &Definition { body: paper.filled(&definition.body, &definition.parameters), ..definition.clone() },
+                ":=",
+            )
+        };
+        let given = paper
+            .script
+            .own_definitions()
+            .filter(|definition| paper.given.contains(&definition.name))
+            .map(shown)
+            .collect_vec();
+        let (title, mut opening) = (
+            runner.text(&assignment.title),
+            assignment.instructions.as_ref().map(|text| runner.blocks(text)).unwrap_or_default(),
+        );
+        let data = json!({ "given": given, "points": assignment.points().to_string() });
+        opening.extend(examiner.templates.blocks("grade/sheet.md", data, Figures::new())?);
+        let questions =
+            (0..assignment.questions.len()).map(|position| question(marker, position, &mut runner)).try_collect()?;
+        Ok(Self { title, opening, questions, report: runner.finish() })
+    }
+
+    /// A page with this sheet's title. `owner` says whose it is. The faults are references that lead nowhere.
+    pub fn page(&self, owner: &[String], blocks: Vec<Block>) -> (Document, Vec<Diagnostic>) {
+        let subtitle = if owner.is_empty() { Vec::new() } else { vec![Inline::Text(owner.join(" · "))] };
+        let mut document = Document { title: self.title.clone(), subtitle, blocks, ..Document::default() };
+        document.settle_headings();
+        let faults = document.number(Sections::Plain);
+        (document, faults)
+    }
+
+    pub fn document(&self, owner: &[String], solutions: Disclosure) -> Read<Document> {
+        let is_empty = |solution: &Block| matches!(solution, Block::Statement(_, _, body) if body.is_empty());
+        let mut blocks = self.opening.clone();
+        for (asked, solution) in &self.questions {
+            blocks.extend_from_slice(asked);
+            if !is_empty(solution) {
+                blocks.push(solution.clone());
+            }
+        }
+        let (mut document, faults) = self.page(owner, blocks);
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+        if solutions == Disclosure::Hidden {
+            document.drop_solutions();
+        }
+        Ok(document)
+    }
+}

@@ -1,0 +1,99 @@
+//! A gradebook for programs: JSON, a spreadsheet, and the files of course systems.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use super::{Gradebook, Row};
+use crate::homework::assignment::{Points, Question};
+use crate::homework::course::{self, Student};
+use crate::homework::feedback::Marked;
+use crate::report::document::abridged;
+
+fn cell(points: Option<Points>) -> String {
+    points.iter().join("")
+}
+
+impl Marked {
+    pub fn json(&self, question: &Question) -> Json {
+        json!({
+            "id": question.id,
+            "result": self.mark.grade.name(),
+            "points": self.mark.points.map(Points::to_json),
+            "out_of": question.points.to_json(),
+            "read_as": self.mark.read_as(),
+            "code": self.mark.finding.code(),
+            "feedback": self.feedback,
+        })
+    }
+
+    /// For a system that shows plain text.
+    pub(super) fn line(&self) -> String {
+        self.mark.read_as().iter().map(|read_as| format!("Read as {}. ", abridged(read_as))).join("") + &self.feedback
+    }
+}
+
+impl Gradebook<'_> {
+    pub fn json(&self) -> Json {
+        let student = |(student, row): (&Student, &Row)| {
+            let mut json = json!({
+                "id": student.id,
+                "name": student.name,
+                "variant": (row.variant + 1).to_string(),
+                "score": row.score().map(Points::to_json),
+            });
+            json["answers"] = row
+                .answers
+                .iter()
+                .zip(&self.assignment.questions)
+                .map(|(answer, question)| answer.json(question))
+                .collect();
+            json
+        };
+        let mut json = json!({ "title": self.assignment.title.text, "out_of": self.assignment.points().to_json() });
+        json["students"] = self.students().map(student).collect();
+        json
+    }
+
+    /// `files` holds the name of each student's feedback.
+    pub fn csv(&self, files: &[String]) -> String {
+        let ids = self.assignment.questions.iter().map(|question| question.id.as_str());
+        let head = ["student", "name", "variant"]
+            .into_iter()
+            .chain(ids)
+            .chain(["score", "feedback"])
+            .map(String::from)
+            .collect();
+        let line = |((student, row), file): ((&Student, &Row), &String)| {
+            let who = [student.id.clone(), student.name.clone().unwrap_or_default(), (row.variant + 1).to_string()];
+            who.into_iter()
+                .chain(row.answers.iter().map(|answer| cell(answer.mark.points)))
+                .chain([cell(row.score()), file.clone()])
+                .collect()
+        };
+        course::csv(&[head].into_iter().chain(self.students().zip(files).map(line)).collect_vec())
+    }
+
+    fn scores(&self) -> impl Iterator<Item = Option<String>> {
+        self.rows.iter().map(|row| row.score().map(|score| score.to_string()))
+    }
+
+    pub fn canvas(&self) -> Option<String> {
+        self.class.canvas_import(
+            &self.assignment.title.text,
+            &self.assignment.points().to_string(),
+            &self.scores().collect_vec(),
+        )
+    }
+
+    pub fn moodle(&self) -> Option<String> {
+        let line = |(answer, question): (&Arc<Marked>, &Question)| {
+            let earned = answer.mark.points.iter().map(|points| format!(" ({points} of {})", question.points)).join("");
+            format!("{}{earned}: {}", question.id, answer.line())
+        };
+        let feedback =
+            self.rows.iter().map(|row| row.answers.iter().zip(&self.assignment.questions).map(line).join("\n"));
+        self.class.moodle_worksheet(&self.assignment.points().to_string(), &self.scores().zip(feedback).collect_vec())
+    }
+}

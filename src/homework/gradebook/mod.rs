@@ -1,0 +1,183 @@
+//! Marking a whole class. Equal answers are marked once, and the threads share the rest.
+
+mod decisions;
+mod exports;
+mod gradescope;
+mod pages;
+
+pub use decisions::Decision;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::budget::{self, Progress};
+use crate::homework::assignment::{Assignment, Grade, Points, Read};
+use crate::homework::course::{Class, Loss, Response, Student};
+use crate::homework::feedback::{Marked, explain};
+use crate::homework::marking::{Doubt, Examiner, Finding, Mark, Marker, Trial};
+
+/// A student's variant, and a mark for each question.
+#[derive(Clone)]
+pub struct Row {
+    pub variant: usize,
+    pub answers: Vec<Arc<Marked>>,
+}
+
+pub struct Gradebook<'a> {
+    pub assignment: &'a Assignment,
+    pub class: Class,
+    /// One for each student.
+    pub rows: Vec<Row>,
+    /// For each variant and question, what a decision on it rests on.
+    pub(super) bases: Vec<Vec<u64>>,
+}
+
+/// All that a mark depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Job<'a> {
+    variant: usize,
+    position: usize,
+    response: &'a Response,
+    earlier: Vec<&'a Response>,
+}
+
+impl Row {
+    /// There is none while an answer is under review.
+    pub fn score(&self) -> Option<Points> {
+        self.answers.iter().map(|answer| answer.mark.points).sum()
+    }
+}
+
+impl Gradebook<'_> {
+    pub fn students(&self) -> impl Iterator<Item = (&Student, &Row)> {
+        self.class.students.iter().zip(&self.rows)
+    }
+
+    /// The answers under review, each as its student, their row and the position of its question.
+    pub fn queue(&self) -> impl Iterator<Item = (&Student, &Row, usize)> {
+        let of_question = move |position: usize| self.students().map(move |(student, row)| (student, row, position));
+        (0..self.assignment.questions.len())
+            .flat_map(of_question)
+            .filter(|(_, row, position)| row.answers[*position].mark.grade == Grade::Review)
+    }
+}
+
+fn job<'s>(examiner: &Examiner<'_>, student: &'s Student, variant: usize, position: usize) -> Job<'s> {
+    let earlier =
+        examiner.assignment.questions[position].follows.iter().map(|(_, source)| &student.responses[*source]).collect();
+    Job { variant, position, response: &student.responses[position], earlier }
+}
+
+fn mark_all<'s>(
+    examiner: &Examiner<'_>,
+    jobs: impl Iterator<Item = Job<'s>>,
+    progress: &Progress,
+) -> Read<FxHashMap<Job<'s>, Arc<Marked>>> {
+    // In this order a thread computes each key once.
+    let (jobs, next) = (jobs.unique().sorted_by_key(|job| job.variant).collect_vec(), AtomicUsize::new(0));
+    let work = || -> Read<Vec<_>> {
+        let (mut current, mut done) = (None::<Marker<'_>>, Vec::new());
+        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let marker = match &mut current {
+                Some(marker) if marker.paper.variant == job.variant => marker,
+                other => other.insert(Marker::new(examiner, job.variant)?),
+            };
+            done.push((job.clone(), Arc::new(Marked::new(marker, job.position, job.response, &job.earlier)?)));
+            progress(1, jobs.len() as u64);
+        }
+        Ok(done)
+    };
+    // A pool's threads would take up other work in the middle of an answer, on that answer's meter.
+    let others = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(jobs.len() / 8);
+    std::thread::scope(|scope| {
+        let start = |_| {
+            std::thread::Builder::new()
+                .stack_size(budget::STACK)
+                .spawn_scoped(scope, || budget::separately(u64::MAX, work).0)
+                .ok()
+        };
+        let threads = (0..others).filter_map(start).collect_vec();
+        let own = work();
+        let joined =
+            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        [own].into_iter().chain(joined).flatten_ok().collect()
+    })
+}
+
+/// A student may have had another sheet, as when the roster knew them by another id. So those who miss
+/// half of the varied questions, and do better on another variant without losing any, go to review.
+fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Trial, progress: &Progress) -> Read<()> {
+    let varied = |row: &Row, grades: &[Grade]| {
+        let positions = trial.varies.iter().positions(|varies| *varies);
+        positions.filter(|position| grades.contains(&row.answers[*position].mark.grade)).collect_vec()
+    };
+    let in_doubt = |row: &Row| {
+        let (met, missed) = (varied(row, &[Grade::Correct]), varied(row, &[Grade::Incorrect, Grade::Partial]));
+        if missed.len() >= met.len() { (met, missed) } else { Default::default() }
+    };
+    let (variants, doubts) = (0..examiner.assignment.variants.count(), book.rows.iter().map(in_doubt).collect_vec());
+    let jobs = book.class.students.iter().zip(&doubts).flat_map(|(student, (met, missed))| {
+        let pairs = variants.clone().cartesian_product(met.iter().chain(missed));
+        pairs.map(|(variant, position)| job(examiner, student, variant, *position))
+    });
+    let marks = mark_all(examiner, jobs, progress)?;
+    for ((student, (met, missed)), row) in book.class.students.iter().zip(&doubts).zip(&mut book.rows) {
+        let fits = |variant: &usize| {
+            let there = |position: usize| &marks[&job(examiner, student, *variant, position)].mark;
+            let gains = |position: &&usize| {
+                let (here, there) = (&row.answers[**position].mark, there(**position));
+                matches!(there.finding, Finding::Right | Finding::FollowsThrough(_)) && there.points > here.points
+            };
+            met.iter().all(|position| there(*position).grade == Grade::Correct)
+                && missed.iter().filter(gains).count() >= missed.len().clamp(1, 2)
+        };
+        let Some(other) = variants.clone().find(fits) else { continue };
+        for position in missed {
+            let mark =
+                Mark { readings: row.answers[*position].mark.readings.clone(), ..Mark::of(Doubt::OtherVariant(other)) };
+            row.answers[*position] = Arc::new(explain(examiner, mark, None)?);
+        }
+    }
+    Ok(())
+}
+
+/// Where one cell held all answers and was perhaps cut, the missing ones may have stood after the cut.
+fn doubt_blanks(examiner: &Examiner<'_>, row: &mut Row) -> Read<()> {
+    let is_cut = |answer: &Arc<Marked>| matches!(answer.mark.finding, Finding::Open(Doubt::Lost(Loss::AfterLessThan)));
+    if row.answers.iter().any(is_cut) {
+        for answer in row.answers.iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
+            *answer = Arc::new(explain(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
+        }
+    }
+    Ok(())
+}
+
+pub fn mark_class<'a>(
+    examiner: &Examiner<'a>,
+    mut class: Class,
+    trial: &Trial,
+    progress: &Progress,
+) -> Read<Gradebook<'a>> {
+    let variants: Vec<usize> = class.students.iter().map(|student| examiner.variant_of(student)).try_collect()?;
+    let silent = class.students.iter().filter(|student| student.variant.is_none()).map(|student| &student.id);
+    if examiner.assignment.variants.count() > 1 && (1..class.students.len()).contains(&silent.clone().count()) {
+        class.notes.push(format!("no variant is given, so the id decides it: {}", silent.format(", ")));
+    }
+    let jobs = |(student, variant)| {
+        (0..examiner.assignment.questions.len()).map(move |position| job(examiner, student, variant, position))
+    };
+    let students = || class.students.iter().zip(variants.iter().copied());
+    let marks = mark_all(examiner, students().flat_map(jobs), progress)?;
+    let rows = students()
+        .map(|own| Row { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
+        .collect();
+    drop(marks);
+    let mut book = Gradebook { assignment: examiner.assignment, class, rows, bases: trial.bases.clone() };
+    if examiner.losses.contains(&Loss::LaterAnswers) {
+        book.rows.iter_mut().try_for_each(|row| doubt_blanks(examiner, row))?;
+    }
+    doubt_variants(examiner, &mut book, trial, progress).map(|()| book)
+}

@@ -1,0 +1,68 @@
+//! A chain of equalities and inequalities.
+
+use itertools::Itertools;
+
+use super::check::{self, value_at};
+use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all, require};
+use super::steps::{self, spelling};
+use super::task::{Key, Task};
+use crate::homework::answer::Reading;
+use crate::kernel::expr::Expr;
+use crate::kernel::number::Signs;
+use crate::notation::{Shape, Term};
+use crate::solver::strategy::Sides;
+
+/// The operations in a term. A fraction is one number.
+fn size(term: &Term) -> usize {
+    match &term.shape {
+        Shape::Negation(inner) => size(inner),
+        Shape::Quotient(..) if term.parts().iter().all(|part| matches!(part.shape, Shape::Number(_))) => 1,
+        _ => 1 + term.parts().into_iter().map(size).sum::<usize>(),
+    }
+}
+
+fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Outcome {
+    let (relation, sides) = (reading.links[position], &reading.values[position..=position + 1]);
+    let link =
+        Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
+            .into();
+    let is_false = |Counterexample { point, between, .. }| {
+        let [left, right] = [0, 1].map(|side| value_at(&sides[side], &point));
+        let is_known = sides.iter().flat_map(Expr::symbols).all(|symbol| point.contains_key(symbol));
+        let at = Counterexample { sides: is_known.then_some(Sides { left, relation, right }), point, between };
+        Flaw::FalseLink { number: position + 1, link, at }
+    };
+    let holds = task.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
+    // Each link passes over the points at which a side has no value, so those must be few.
+    all([holds, task.domain.has_values(&sides[1], &(&start.value + &task.check.key[0].value))])
+}
+
+pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {
+    let has_work = steps::shows_work(task, &reading.terms);
+    let (start, key) = (task.start.as_ref().expect("a chain has a start"), &task.check.key[0]);
+    let (spellings, from) = (reading.terms.iter().map(spelling).collect_vec(), spelling(&start.term));
+    // A chain may be written from its end back to its start.
+    let (mut first, mut last, mut implied) =
+        (0, reading.links.len(), reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link)));
+    let is_start = |position: usize| task.domain.proves(&reading.values[position].compare(Signs::ZERO, &start.value));
+    if spellings[first] != from && (spellings[last] == from || !is_start(first) && is_start(last)) {
+        (first, last, implied) = (last, first, -implied);
+    }
+    let end = |position: usize, wanted: &Key, flaw: Flaw| {
+        check::equals(task, &reading.values[position], &wanted.value, None)
+            .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
+    };
+    let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
+    let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
+    let links = (0..reading.links.len()).map(|position| link(task, reading, position, start));
+    let rest = std::iter::once_with(|| {
+        all([
+            end(first, start, Flaw::WrongStart(start.term.clone())),
+            end(last, key, Flaw::WrongEnd),
+            require(implied.within(relation), Flaw::WeakChain(relation)),
+            require(has_work, Doubt::NoWork),
+            require(spellings[first] == from && is_finished, Doubt::LooseEnd),
+        ])
+    });
+    all(links.chain(rest))
+}

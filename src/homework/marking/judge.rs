@@ -1,0 +1,53 @@
+//! An answer's mark, once all else that it may mean has been considered.
+
+use super::award::{self, LONGEST_ANSWER};
+use super::mark::{Doubt, Finding, Flaw, Mark};
+use super::meanings::{self, Context, has_gap};
+use super::task::Task;
+use super::{originals, rivals};
+use crate::budget;
+use crate::homework::answer::typed;
+
+/// All other readings of an answer together may spend this share of what the answer may.
+const RIVALS_SHARE: u64 = 2;
+
+/// An answer that is wrong as it is read may be right as it was meant.
+fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static str> {
+    if matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) && has_gap(text) {
+        return Some("a space may separate two entries");
+    }
+    meanings::other_meaning(&typed::unframed(text), &Context::of(&task.check.key))
+}
+
+/// Why an answer may deserve more than it earns as it stands.
+fn doubt(task: &mut Task<'_>, text: &str, mark: &Mark) -> Option<Doubt> {
+    let is_wrong = matches!(mark.finding, Finding::Wrong(_) | Finding::Mistake(..));
+    // These go to review anyway, where the true cause helps.
+    let is_garbled = matches!(mark.finding, Finding::Open(Doubt::Unreadable(_) | Doubt::Stray(_)));
+    if !(is_wrong || is_garbled || text.is_empty()) || text.len() > LONGEST_ANSWER {
+        return None;
+    }
+    let mut rivals = Vec::new();
+    if is_wrong {
+        if let Some(meaning) = second_meaning(task, text, mark) {
+            return Some(Doubt::Undecided(meaning));
+        }
+        rivals = rivals::conventional(task, text, mark);
+    }
+    for &loss in task.losses {
+        if originals::shows_signs_of(task, text, mark, loss) {
+            return Some(Doubt::Lost(loss));
+        }
+        rivals.extend(originals::before(task, text, mark, loss));
+    }
+    rivals.into_iter().find(|rival| rivals::is_better(task, rival, mark)).map(|rival| rival.doubt)
+}
+
+pub fn mark(task: &mut Task<'_>, text: &str) -> Mark {
+    let steps = task.script.effort.steps;
+    let mark = budget::separately(steps, || award::mark_as_read(task, text)).0;
+    match budget::separately(steps / RIVALS_SHARE, || doubt(task, text, &mark)).0 {
+        Some(doubt) => Mark { readings: mark.readings, ..Mark::of(doubt) },
+        None => mark,
+    }
+}

@@ -1,0 +1,32 @@
+//! From an answer to its mark. `prepare` makes a `Task` of a question, and `judge` marks an answer to it.
+
+mod award;
+mod basis;
+mod chain;
+mod check;
+mod choice;
+mod domain;
+mod judge;
+mod key;
+mod mark;
+mod marker;
+mod meanings;
+mod originals;
+mod paper;
+mod prepare;
+mod reader;
+mod rivals;
+mod steps;
+mod task;
+#[cfg(test)]
+mod tests;
+mod theorem;
+mod trial;
+mod units;
+
+pub use choice::letter;
+pub use mark::{Counterexample, Doubt, Finding, Flaw, Mark, Public};
+pub use marker::Marker;
+pub use paper::{Disclosure, Examiner};
+pub use task::{Key, Task};
+pub use trial::Trial;

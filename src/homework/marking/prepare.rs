@@ -1,0 +1,181 @@
+//! Making a question of one variant ready for answers.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::domain::Domain;
+use super::paper::Paper;
+use super::task::{Built, Check, Key, Task};
+use super::{key, theorem};
+use crate::budget;
+use crate::homework::assignment::{Kind, Limits, Question, Read, refuse};
+use crate::kernel::expr::{Function, Symbol};
+use crate::language::script::Script;
+use crate::language::syntax;
+use crate::networks::construction::Failure;
+use crate::networks::layers;
+use crate::notation::GREEK;
+use crate::report::document::reason;
+use crate::report::handout::Runner;
+use crate::solver::Stop;
+use crate::solver::strategy::{Probe, Verdict};
+
+/// The digits to which the norms of a construction are measured in a key.
+const NORM_DIGITS: u32 = 5;
+
+/// Without `inputs`, they are the symbols of `for` or else of the key. Greek letters are parameters.
+fn choose_inputs(task: &mut Task<'_>) {
+    let is_latin = |symbol: &Symbol| GREEK.iter().all(|letter| letter.0 != symbol.parts().0);
+    let declared = task.question.inputs.iter().map(|name| Symbol::new(name)).collect_vec();
+    let (bound, all) = (
+        task.domain.over.iter().map(|binding| binding.symbol.clone()).collect_vec(),
+        task.symbols.iter().cloned().collect_vec(),
+    );
+    let latin = |symbols: &[Symbol]| symbols.iter().filter(|symbol| is_latin(symbol)).cloned().collect_vec();
+    task.inputs = [declared, latin(&bound), bound, latin(&all), all]
+        .into_iter()
+        .find(|inputs| !inputs.is_empty())
+        .unwrap_or_default();
+}
+
+fn read_domain(task: &mut Task<'_>) -> Built<()> {
+    let question = task.question;
+    let binders = question
+        .over
+        .as_ref()
+        .map(|text| syntax::regions(text, &mut task.script.vocabulary))
+        .transpose()?
+        .unwrap_or_default();
+    let behind = task.script.definitions_behind([], &binders);
+    task.uses.extend(behind.iter().map(|definition| definition.name.clone()));
+    let names = binders.iter().map(|binder| &binder.name).chain(&question.inputs).map(String::as_str).collect_vec();
+    task.symbols.extend(names.iter().map(|name| Symbol::new(name)));
+    task.script.vocabulary = task.script.vocabulary.clone().with_symbols(&names);
+    let condition = question.condition.as_ref().map(|text| task.term(text)).transpose()?;
+    task.domain = Domain::new(&mut task.script, binders, condition)?;
+    Ok(())
+}
+
+fn read_start(task: &mut Task<'_>, paper: &Paper<'_>, check: &Check) -> Built<()> {
+    if let Kind::Chain { from, relation } = &task.question.kind {
+        let term = task.term(from)?;
+        let start = key::key(task, paper.filled(&term, &[]))?;
+        task.allowed.extend(start.term.names().map(String::from));
+        // A chain may pass over a few points, so it could seem to prove what fails only at those.
+        if task
+            .domain
+            .judge(&start.value.compare(*relation, &check.key[0].value))
+            .is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
+        {
+            return Err(refuse(
+                &from.whole(),
+                "no true chain leads from this to the key",
+                "`pulsecheck check` shows a counterexample; a `where` may be missing",
+            )
+            .into());
+        }
+        task.start = Some(start);
+    }
+    Ok(())
+}
+
+/// Settles the inputs, the unit of a network, and what σ means.
+fn complete(task: &mut Task<'_>, check: &mut Check) -> Built<()> {
+    let question = task.question;
+    choose_inputs(task);
+    // Without `inputs` the answer to a condition is a number, which does not vary with an input of `for`.
+    if question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
+        let is_bound = |symbol: &Symbol| task.domain.over.iter().any(|binding| binding.symbol == *symbol);
+        task.symbols.retain(|symbol| !(is_bound(symbol) && symbol.is_coordinate()));
+    }
+    if let Some(limits) = &mut check.network {
+        if task.inputs.is_empty() || task.length > 1 {
+            return Err(
+                refuse(&question.place, "a network is one function of some inputs", r#"add inputs = ["x"]"#).into()
+            );
+        }
+        // No ReLU network jumps.
+        if limits.activation.is_none() && check.key.iter().any(|key| task.domain.jumps(&key.value, &task.inputs)) {
+            limits.activation = Some(Function::Step);
+        }
+    }
+    // In such a question σ is that unit, or the teacher's own function.
+    let is_sigmoid =
+        |key: &Key| key.value.parts().iter().any(|part| layers::activation(part) == Some(Function::Sigmoid));
+    let usual = if check.key.iter().any(is_sigmoid) { Function::Sigmoid } else { Function::Relu };
+    let is_teachers = task.script.vocabulary.defines("sigma") && !task.vocabulary.defines("sigma");
+    task.vocabulary.sigma = (!is_teachers).then(|| check.network.as_ref().map_or(usual, Limits::unit));
+    Ok(())
+}
+
+fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
+    let question = task.question;
+    read_domain(task)?;
+    let mut check = key::test(task, &question.test)?;
+    read_start(task, paper, &check)?;
+    complete(task, &mut check)?;
+    task.check = Rc::new(check);
+    let (symbols, uses, mut mistakes) = (task.symbols.clone(), task.uses.clone(), Vec::new());
+    for mistake in &question.mistakes {
+        let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
+        let feedback = mistake.feedback.as_ref().map(|text| runner.text(text)).unwrap_or_default();
+        if let Some(fault) = runner.finish().faults.into_iter().next() {
+            return Err(fault.into());
+        }
+        mistakes.push((key::test(task, &mistake.test)?, feedback));
+    }
+    (task.symbols, task.uses, task.mistakes) = (symbols, uses, mistakes.into());
+    task.domain.probe =
+        Some(Probe::new(&task.domain.over, &task.domain.given, &task.symbols.iter().cloned().collect_vec()));
+    task.script.effort = &paper.examiner.answer_effort;
+    task.construction = theorem::theorem(task, paper)?;
+    Ok(())
+}
+
+/// `script` is the paper's, perhaps with a student's earlier answers bound in it.
+pub fn task<'a>(paper: &Paper<'a>, mut script: Script<'a>, question: &'a Question) -> Read<Task<'a>> {
+    if let Some((name, _)) =
+        question.follows.iter().find(|(name, _)| script.own_definitions().all(|definition| definition.name != *name))
+    {
+        return Err(refuse(
+            &question.place,
+            format!("`follows` names `{name}`, which is not defined"),
+            "define it in `definitions`, and use it in the key",
+        ));
+    }
+    script.objects.digits = NORM_DIGITS;
+    let is_hidden = |name: &str| !paper.given.iter().any(|given| given == name);
+    let mut task = Task {
+        question,
+        vocabulary: script.vocabulary.without(is_hidden),
+        scope: script.top_without(is_hidden),
+        script,
+        allowed: question.allowed.clone(),
+        symbols: BTreeSet::new(),
+        inputs: Vec::new(),
+        length: question.names.len(),
+        domain: Domain::everywhere(),
+        check: Rc::default(),
+        mistakes: Rc::default(),
+        start: None,
+        construction: None,
+        uses: BTreeSet::new(),
+        losses: &paper.examiner.losses,
+    };
+    let open = |stop: Stop| {
+        refuse(
+            &question.place,
+            format!("the key of {} cannot be computed: {}", question.id, reason(&stop)),
+            "`pulsecheck eval` tries it alone",
+        )
+    };
+    budget::separately(task.script.effort.steps, || build(&mut task, paper)).0.map_err(|failure| match failure {
+        Failure::Input(fault) => *fault,
+        Failure::Open(stop) => open(stop),
+    })?;
+    let names = task.symbols.iter().map(ToString::to_string).collect_vec();
+    task.vocabulary = task.vocabulary.with_symbols(&names.iter().map(String::as_str).collect_vec());
+    Ok(task)
+}

@@ -1,0 +1,187 @@
+//! Other readings of a wrong answer, by conventions that are in common use. If one earns more, a person decides.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::award;
+use super::mark::{Doubt, Finding, Flaw, Mark};
+use super::task::{Key, Task};
+use crate::homework::answer::{replacing, typed, variations};
+use crate::kernel::expr::{Expr, Function, Symbol};
+use crate::kernel::number::Signs;
+use crate::networks::layers;
+
+/// Of each kind of edit, so many variations are tried.
+pub const MOST_VARIATIONS: usize = 256;
+
+/// What a student may have meant, or may have written before the text was changed on its way.
+pub struct Rival {
+    pub text: String,
+    pub convention: Convention,
+    /// What to tell the reviewer if it earns more.
+    pub doubt: Doubt,
+}
+
+#[derive(Clone)]
+pub enum Convention {
+    Usual,
+    Sigma(Function),
+    /// The unit on a network's output, if any.
+    Output(Option<Function>),
+    /// Other meanings for built-in functions, as formulas in [`argument`].
+    Functions(Vec<(&'static str, Expr)>),
+    /// A number may be off by so much more.
+    Rounded(Expr),
+}
+
+fn argument() -> Symbol {
+    Symbol::new("x")
+}
+
+/// The branches of calculus books, where acot is continuous and the other two keep tan or cot positive.
+fn other_branches() -> Vec<(&'static str, Expr)> {
+    let (x, pi) = (Expr::from(&argument()), Expr::pi());
+    let (is_negative, [acos, asin]) =
+        (x.has_sign(Signs::NEGATIVE), [Function::Acos, Function::Asin].map(|inverse| x.recip().apply(inverse)));
+    vec![
+        ("acot", &(&pi / &2.into()) - &x.apply(Function::Atan)),
+        ("asec", is_negative.select(&(&(&pi * &2.into()) - &acos), &acos)),
+        ("acsc", is_negative.select(&(&pi - &asin), &asin)),
+    ]
+}
+
+fn in_degrees() -> Vec<(&'static str, Expr)> {
+    let (x, degree) = (Expr::from(&argument()), &Expr::pi() / &180.into());
+    let waves = [Function::Sin, Function::Cos, Function::Tan].map(|wave| (wave.name(), (&x * &degree).apply(wave)));
+    let inverses =
+        [Function::Asin, Function::Acos, Function::Atan].map(|inverse| (inverse.name(), &x.apply(inverse) / &degree));
+    waves.into_iter().chain(inverses).collect()
+}
+
+impl Rival {
+    fn meant(text: impl Into<String>, convention: Convention, meaning: &'static str) -> Self {
+        Self { text: text.into(), convention, doubt: Doubt::Undecided(meaning) }
+    }
+}
+
+/// Only a question about a network says which unit σ is.
+fn with_other_sigma(task: &Task<'_>, text: &str) -> Option<Rival> {
+    if task.check.network.is_some() || !["σ", "𝜎", "sigma"].iter().any(|name| text.contains(name)) {
+        return None;
+    }
+    Some(match task.vocabulary.sigma? {
+        Function::Relu => Rival::meant(text, Convention::Sigma(Function::Sigmoid), "its σ may be the sigmoid"),
+        _ => Rival::meant(text, Convention::Sigma(Function::Relu), "its σ may be the ReLU"),
+    })
+}
+
+/// Matrices do not show whether a unit follows the last one, and for threshold networks books differ.
+fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    const MEANING: &str = "it may assume another unit on the output than the question does";
+    let Some(limits) = &task.check.network else { return Vec::new() };
+    let is_matrices = mark.readings.iter().any(|reading| !reading.widths.is_empty());
+    let last_unit = mark.readings.first().and_then(|reading| layers::activation(reading.values.first()?));
+    let outputs = if is_matrices {
+        vec![None, Some(Function::Step), Some(limits.unit())]
+    } else {
+        vec![None, last_unit.filter(|unit| *unit == Function::Step)]
+    };
+    let others = outputs.into_iter().dedup().filter(|output| *output != limits.output);
+    let mut rivals = others.map(|output| Rival::meant(text, Convention::Output(output), MEANING)).collect_vec();
+    if let Some(unit) = limits.output
+        && !is_matrices
+    {
+        let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
+        rivals.push(Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output"));
+    }
+    rivals
+}
+
+fn with_other_functions(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    let names = mark.readings.iter().flat_map(|reading| &reading.terms).flat_map(|term| term.names()).collect_vec();
+    let is_number = mark.readings.iter().flat_map(|reading| &reading.values).all(Expr::is_constant);
+    let mut conventions = vec![(other_branches(), "books differ on the branch of its inverse function")];
+    if is_number {
+        conventions.push((in_degrees(), "its angles may be in degrees"));
+    }
+    let rival = |(mut functions, meaning): (Vec<(&'static str, Expr)>, _)| {
+        functions.retain(|(name, _)| names.contains(name) && !task.script.vocabulary.defines(name));
+        (!functions.is_empty()).then(|| Rival::meant(text, Convention::Functions(functions), meaning))
+    };
+    conventions.into_iter().filter_map(rival).collect()
+}
+
+/// `Di` is read as a product, and may be the question's `D_i`.
+fn with_subscripts(task: &Task<'_>, text: &str) -> Vec<Rival> {
+    let mut edits = Vec::new();
+    for name in task.symbols.iter().map(ToString::to_string).filter(|name| name.contains('_')) {
+        for gap in ["", " "] {
+            edits.extend(replacing(text, &name.replace('_', gap), &format!(" {name} ")));
+        }
+    }
+    let rival = |text| Rival::meant(text, Convention::Usual, "a letter in it may be a subscript");
+    variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
+}
+
+/// `20 × 5` is read as a product, and may be the shape of a matrix.
+fn as_shape(text: &str, mark: &Mark) -> Vec<Rival> {
+    if !matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) {
+        return Vec::new();
+    }
+    let signs = ["×", r"\times", "*", "·", r"\cdot", "x", "X"];
+    let edits = signs.into_iter().flat_map(|sign| replacing(text, sign, ", ")).collect_vec();
+    let rival = |text| Rival::meant(text, Convention::Usual, "its product may be a shape, with an entry for each side");
+    variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
+}
+
+/// What else the student may have meant by this text.
+pub fn conventional(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    let text = &typed::unframed(text);
+    let kinds = [
+        Vec::from_iter(with_other_sigma(task, text)),
+        with_other_output(task, text, mark),
+        with_other_functions(task, text, mark),
+        with_subscripts(task, text),
+        as_shape(text, mark),
+    ];
+    kinds.into_iter().flatten().collect()
+}
+
+fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
+    let (sigma, check) = (task.vocabulary.sigma, Rc::clone(&task.check));
+    match &rival.convention {
+        Convention::Usual => {}
+        Convention::Sigma(unit) => task.vocabulary.sigma = Some(*unit),
+        Convention::Output(output) => {
+            if let Some(limits) = &mut Rc::make_mut(&mut task.check).network {
+                limits.output = *output;
+            }
+        }
+        Convention::Functions(functions) => {
+            for (name, formula) in functions {
+                task.script.bind(name, Some((vec![argument()], formula.clone())));
+            }
+        }
+        Convention::Rounded(slack) => {
+            let value = check.tolerance.as_ref().map_or(slack.clone(), |tolerance| &tolerance.value + slack);
+            Rc::make_mut(&mut task.check).tolerance = Some(Key { term: value.term(), value });
+        }
+    }
+    let mark = award::mark_as_read(task, &rival.text);
+    if let Convention::Functions(functions) = &rival.convention {
+        functions.iter().for_each(|(name, _)| task.script.bind(name, None));
+    }
+    (task.vocabulary.sigma, task.check) = (sigma, check);
+    mark
+}
+
+/// Whether a rival earns more than the mark, or can be read and is not shown to earn no more.
+pub fn is_better(task: &mut Task<'_>, rival: &Rival, mark: &Mark) -> bool {
+    let other = mark_rival(task, rival);
+    match other.finding {
+        Finding::Open(Doubt::Unreadable(_) | Doubt::Stray(_) | Doubt::Forbidden(_)) => false,
+        Finding::Open(_) => true,
+        _ => other.points > Some(mark.points.unwrap_or_default()),
+    }
+}

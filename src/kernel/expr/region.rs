@@ -1,0 +1,199 @@
+//! Regions, and the quantities that are measured over them.
+
+use itertools::Itertools;
+
+use super::Expr;
+use super::symbol::Symbol;
+use crate::kernel::number::Signs;
+
+const MOST_MEMBERS: u32 = 100_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Bound {
+    pub value: Expr,
+    pub open: bool,
+}
+
+/// An interval of the reals, or the integers in one. A missing bound is infinite.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Range {
+    pub lower: Option<Bound>,
+    pub upper: Option<Bound>,
+    pub integers: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Region {
+    Range(Range),
+    Listed(Vec<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Binding {
+    pub symbol: Symbol,
+    pub region: Region,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Measure {
+    Integral,
+    L1,
+    Sup,
+    Inf,
+    Linf,
+    Lipschitz,
+    Pieces,
+}
+
+/// A number that is measured from a function on a region.
+///
+/// A region may depend on the other bound symbols: together they describe one set of points.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Quantity {
+    pub measure: Measure,
+    pub body: Expr,
+    pub over: Vec<Binding>,
+    /// A side condition that cuts the region.
+    pub given: Expr,
+}
+
+impl Range {
+    pub fn closed(lower: Expr, upper: Expr) -> Self {
+        let bound = |value: Expr| Some(Bound { value, open: false });
+        Self { lower: bound(lower), upper: bound(upper), integers: false }
+    }
+
+    pub fn unit() -> Self {
+        Self::closed(0.into(), 1.into())
+    }
+
+    pub fn integers() -> Self {
+        Self { integers: true, ..Self::default() }
+    }
+
+    /// Each bound, with the signs that a member minus the bound may have.
+    pub fn constraints(&self) -> impl Iterator<Item = (&Expr, Signs)> {
+        [(&self.lower, Signs::POSITIVE), (&self.upper, Signs::NEGATIVE)].into_iter().filter_map(|(bound, side)| {
+            bound.as_ref().map(|bound| (&bound.value, if bound.open { side } else { side | Signs::ZERO }))
+        })
+    }
+
+    pub fn ends(&self) -> Option<(&Expr, &Expr)> {
+        Some((&self.lower.as_ref()?.value, &self.upper.as_ref()?.value))
+    }
+}
+
+impl Region {
+    pub fn parts(&self) -> Vec<&Expr> {
+        match self {
+            Self::Range(range) => range.constraints().map(|(bound, _)| bound).collect(),
+            Self::Listed(members) => members.iter().collect(),
+        }
+    }
+
+    pub fn map(&self, mut convert: impl FnMut(&Expr) -> Expr) -> Self {
+        match self {
+            Self::Listed(members) => Self::Listed(members.iter().map(convert).collect()),
+            Self::Range(range) => {
+                let mut bound = |bound: &Bound| Bound { value: convert(&bound.value), open: bound.open };
+                let lower = range.lower.as_ref().map(&mut bound);
+                Self::Range(Range { lower, upper: range.upper.as_ref().map(bound), integers: range.integers })
+            }
+        }
+    }
+
+    /// The members of a finite set that is small enough to list.
+    pub fn members(&self) -> Option<Vec<Expr>> {
+        match self {
+            Self::Listed(members) => Some(members.clone()),
+            Self::Range(range) => {
+                // An end that depended on a symbol need not be whole.
+                let (lower, upper) = range.ends().filter(|_| range.integers)?;
+                let (first, last) = (lower.number()?.clone().ceil(), upper.number()?.clone().floor());
+                let count = (last - &first + 1u8).numer().to_u32().filter(|count| *count <= MOST_MEMBERS)?;
+                Some((0..count).map(|step| (first.clone() + step).into()).collect())
+            }
+        }
+    }
+
+    pub fn is_discrete(&self) -> bool {
+        !matches!(self, Self::Range(Range { integers: false, .. }))
+    }
+}
+
+impl Binding {
+    pub fn new(symbol: &Symbol, range: Range) -> Self {
+        Self { symbol: symbol.clone(), region: Region::Range(range) }
+    }
+
+    pub fn is_circular(&self) -> bool {
+        self.region.parts().iter().any(|end| end.uses(&self.symbol))
+    }
+
+    /// The condition that the symbol lies in its region.
+    pub fn membership(&self) -> Expr {
+        let member = Expr::from(&self.symbol);
+        match &self.region {
+            Region::Listed(members) => {
+                let equalities = members.iter().map(|value| member.compare(Signs::ZERO, value));
+                equalities.tree_reduce(|a, b| a.or(&b)).unwrap_or_else(|| false.into())
+            }
+            Region::Range(range) => {
+                let whole = range.integers.then(|| member.is_whole());
+                Expr::all(range.constraints().map(|(bound, signs)| member.compare(signs, bound)).chain(whole))
+            }
+        }
+    }
+}
+
+impl Measure {
+    pub const NAMES: [(&'static str, Self); 7] = [
+        ("integral", Self::Integral),
+        ("l1", Self::L1),
+        ("sup", Self::Sup),
+        ("inf", Self::Inf),
+        ("linf", Self::Linf),
+        ("lipschitz", Self::Lipschitz),
+        ("pieces", Self::Pieces),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    pub fn of(self, body: &Expr, over: &[Binding]) -> Quantity {
+        Quantity { measure: self, body: body.clone(), over: over.to_vec(), given: true.into() }
+    }
+}
+
+impl Quantity {
+    pub fn variables(&self) -> Vec<Symbol> {
+        self.over.iter().map(|binding| binding.symbol.clone()).collect()
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        [&self.body, &self.given].into_iter().chain(self.over.iter().flat_map(|binding| binding.region.parts()))
+    }
+
+    pub fn map(&self, mut convert: impl FnMut(&Expr) -> Expr) -> Self {
+        let rebind =
+            |binding: &Binding| Binding { symbol: binding.symbol.clone(), region: binding.region.map(&mut convert) };
+        let over = self.over.iter().map(rebind).collect();
+        Self { measure: self.measure, body: convert(&self.body), over, given: convert(&self.given) }
+    }
+
+    pub(super) fn free_symbols(&self) -> Vec<Symbol> {
+        let bound = self.variables();
+        self.parts()
+            .flat_map(Expr::symbols)
+            .filter(|symbol| !bound.contains(symbol))
+            .sorted()
+            .dedup()
+            .cloned()
+            .collect()
+    }
+}

@@ -1,0 +1,4 @@
+//! From text to statements, and running those.
+
+pub mod script;
+pub mod syntax;

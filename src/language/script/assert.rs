@@ -1,0 +1,227 @@
+//! Judging a `claim` or a `refute`.
+
+use itertools::Itertools;
+
+use super::domain::Domain;
+use super::faults::Unresolved;
+use super::oriented;
+use super::resolve::Resolved;
+use super::state::{Scope, Script};
+use crate::budget::{self, Effort};
+use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::kernel::expr::{Expr, Node, Point, Symbol};
+use crate::kernel::number::Rational;
+use crate::language::syntax::Assertion;
+use crate::networks::construction::Failure;
+use crate::notation::{Binder, Set, Shape, Term};
+use crate::solver::strategy::{Claim, Fact, Verdict, judge};
+use crate::solver::{Stop, Trouble};
+
+/// The digits to which a construction's norms are measured, until a claim about them is settled.
+const NORM_DIGITS: [u32; 4] = [3, 6, 9, 14];
+/// How many members of an infinite range are tried for a counterexample.
+const FIRST_MEMBERS: u8 = 10;
+
+/// A claim of a script, and its verdict.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub assertion: Assertion,
+    pub place: Place,
+    /// The symbols that no region binds.
+    pub free: Vec<Symbol>,
+    /// What was judged, one claim for each value of a count, as far as it has free symbols.
+    pub claims: Vec<Claim>,
+    pub fact: Fact,
+}
+
+impl Checked {
+    /// The values of its free symbols that it speaks of. This searches, so it is for printing only.
+    pub fn domain(&self) -> Domain {
+        Domain::of(&self.claims)
+    }
+
+    /// The verdict on what was asserted: a `refute` succeeds when its statement is refuted.
+    pub fn outcome(&self) -> Verdict {
+        if self.assertion.expected { self.fact.verdict() } else { self.fact.verdict().opposite() }
+    }
+}
+
+impl Script<'_> {
+    /// A side condition, which must not be meant for the variables of a quantity.
+    pub(super) fn given(
+        &mut self,
+        given: Option<&Term>,
+        subject: &Expr,
+        over: &[Binder],
+        scope: &Scope,
+    ) -> Resolved<Expr> {
+        self.refuse_imaginary(subject, over)?;
+        let Some(term) = given else { return Ok(true.into()) };
+        let condition = self.condition(term, scope)?;
+        self.refuse_imaginary(&condition, over)?;
+        let quantities = subject.parts().into_iter().filter_map(|part| {
+            if let Node::Quantity(quantity) = part.node() { Some(quantity.variables()) } else { None }
+        });
+        let is_stray = |symbol: &Symbol| {
+            condition.uses(symbol)
+                && !subject.uses(symbol)
+                && over.iter().all(|binder| Symbol::new(&binder.name) != *symbol)
+        };
+        match quantities.flatten().find(is_stray) {
+            Some(symbol) => {
+                let message = format!("`{symbol}` is bound inside a quantity, where this condition does not reach");
+                Err(self.fault(
+                    Code::Arguments,
+                    term.span,
+                    scope,
+                    message,
+                    "put the condition inside: integral(f, x in [0, 1], y in [0, 1] where x + y <= 1)",
+                ))
+            }
+            None => Ok(condition),
+        }
+    }
+
+    fn claim(&mut self, assertion: &Assertion, over: &[Binder], scope: &Scope) -> Resolved<Claim> {
+        let scope = &over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
+        let bindings: Vec<_> = over.iter().map(|binder| self.region(binder, scope)).try_collect()?;
+        if let Some(Ok(given)) = assertion
+            .given
+            .as_ref()
+            .map(|given| self.condition(given, scope))
+            .filter(|given| given.as_ref().is_ok_and(|given| given.is(0)))
+        {
+            return Ok(Claim { statement: true.into(), over: bindings, given });
+        }
+        let statement = match (self.condition(&assertion.statement, scope)?, &assertion.statement.shape) {
+            (truth, Shape::Chain(left, links))
+                if truth.is(0)
+                    && let [(relation, right)] = links.as_slice() =>
+            {
+                self.number(left, scope)?.claimed(*relation, &self.number(right, scope)?)
+            }
+            (statement, _) => statement,
+        };
+        let given = self.given(assertion.given.as_ref(), &statement, over, scope)?;
+        Ok(Claim { statement: oriented::directed(&statement, &bindings, &given), given, over: bindings })
+    }
+
+    /// The position of a binder whose values must be taken first, those values, and whether they are all.
+    fn counted(
+        &mut self,
+        symbols: Vec<Symbol>,
+        over: &[Binder],
+        scope: &Scope,
+        tries: usize,
+    ) -> Resolved<(usize, Vec<Expr>, bool)> {
+        let is_needed = |binder: &Binder| {
+            symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
+        };
+        let position = match over.iter().position(is_needed) {
+            Some(position) if tries > 0 => position,
+            _ => return Err(Unresolved::Symbolic(symbols)),
+        };
+        let inner = over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
+        let found = match &over[position].set {
+            Set::Range([first, last]) if self.is_infinity(last, &inner) => self.integer(first, &inner).map(|first| {
+                (position, (0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect(), false)
+            }),
+            _ => self.members(&over[position], &inner).map(|members| (position, members, true)),
+        };
+        match found {
+            Err(Unresolved::Symbolic(symbols)) => self.counted(symbols, over, scope, tries - 1),
+            found => found,
+        }
+    }
+
+    /// Judges an assertion. Where a count depends on a symbol, its values are taken one by one.
+    /// There is no fact if it speaks of no point.
+    fn instances(
+        &mut self,
+        assertion: &Assertion,
+        over: &[Binder],
+        scope: &Scope,
+        judged: &mut Vec<Claim>,
+    ) -> Result<Option<Fact>, Failure> {
+        let symbols = match self.claim(assertion, over, scope) {
+            Ok(claim) => {
+                if !claim.free_symbols().is_empty() {
+                    judged.push(claim.clone());
+                }
+                return match judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS)) {
+                    Ok(fact) => Ok(Some(fact)),
+                    Err(Trouble::Empty) => Ok(None),
+                    Err(trouble) => Err(self.places.explain(trouble, &self.source.place(assertion.span))),
+                };
+            }
+            Err(Unresolved::Symbolic(symbols)) => symbols,
+            Err(Unresolved::Failed(failure)) => return Err(failure),
+        };
+        let (position, members, complete) = self.counted(symbols, over, scope, over.len())?;
+        let mut rest = over.to_vec();
+        let binder = rest.remove(position);
+        let mut facts = Vec::new();
+        for member in members {
+            let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), judged)
+            {
+                Ok(None) => continue,
+                Ok(Some(fact)) => fact,
+                Err(Failure::Open(reason)) => Fact::open(reason),
+                Err(fault) => return Err(fault),
+            };
+            let is_last = fact.verdict() == Verdict::Refuted || budget::left() == 0;
+            let fact = if is_last && fact.verdict() == Verdict::Proved { Fact::open(Stop::Exhausted) } else { fact };
+            facts.push((Point::from([(Symbol::new(&binder.name), member)]), fact));
+            if is_last {
+                break;
+            }
+        }
+        Ok((!facts.is_empty() || !complete).then(|| Fact::of_instances(facts, complete)))
+    }
+
+    /// What the instances leave open may follow from the closed forms of its sums.
+    fn judge(&mut self, assertion: &Assertion, scope: &Scope, judged: &mut Vec<Claim>) -> Result<Fact, Failure> {
+        let found = self.instances(assertion, &assertion.over, scope, judged).and_then(|fact| {
+            fact.ok_or_else(|| self.places.explain(Trouble::Empty, &self.source.place(assertion.span)))
+        });
+        let is_open = match &found {
+            Ok(fact) => fact.verdict() == Verdict::Undecided,
+            Err(failure) => matches!(failure, Failure::Open(_)),
+        };
+        if is_open
+            && let Err(Unresolved::Symbolic(_)) = self.claim(assertion, &assertion.over, scope)
+            && let Ok(claim) = self.closing_sums(|script| script.claim(assertion, &assertion.over, scope))
+            && let Ok(fact) = judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
+        {
+            *judged = vec![claim];
+            return Ok(fact);
+        }
+        found
+    }
+
+    pub fn assert(&mut self, assertion: &Assertion) -> Result<Checked, Diagnostic> {
+        let (scope, mut claims) = (self.top(), Vec::new());
+        let mut attempt = |digits: u32| {
+            self.restart();
+            claims.clear();
+            (self.objects.digits, self.objects.is_rough) = (digits, false);
+            self.distinct(&assertion.over, &scope)?;
+            let fact = match (&assertion.statement.shape, &assertion.given, assertion.over.is_empty()) {
+                (Shape::Member(owner, member, arguments), None, true) if arguments.is_empty() => {
+                    self.step(owner, member, assertion.statement.span, &scope)?
+                }
+                _ => budget::separately(self.effort.steps, || self.judge(assertion, &scope, &mut claims)).0?,
+            };
+            Ok((fact.verdict() == Verdict::Undecided && self.objects.is_rough, fact))
+        };
+        let attempts = NORM_DIGITS.into_iter().map(&mut attempt);
+        let fact =
+            match attempts.find_or_last(|result| !matches!(result, Ok((true, _)))).expect("there are digits to try") {
+                Ok((_, fact)) => fact,
+                Err(Failure::Open(reason)) => Fact::open(reason),
+                Err(Failure::Input(fault)) => return Err(fault.at(self.source.place(assertion.span))),
+            };
+        let free = claims.iter().flat_map(Claim::free_symbols).sorted().dedup().collect();
+        Ok(Checked { assertion: assertion.clone(), place: self.source.place(assertion.span), free, claims, fact })
+    }
+}

@@ -1,0 +1,96 @@
+//! The depth, widths and size of a network, whether it is given as matrices or as a formula.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Activation, Network};
+use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::number::{Integer, Signs};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub inputs: usize,
+    /// The units of each hidden layer.
+    pub widths: Vec<Integer>,
+    /// Whether some unit, or the output, reads from further back than the layer before it.
+    pub skips: bool,
+}
+
+/// The activation that an operation is, if any. `max(0, t)` is a ReLU, and the indicator of an inequality a step.
+pub fn activation(expr: &Expr) -> Option<Function> {
+    use Function::{Relu, Sigmoid, Softplus, Step, Tanh};
+    match expr.node() {
+        Node::Max(a, b) if a.is(0) || b.is(0) => Some(Relu),
+        Node::Apply(unit @ (Relu | Step | Sigmoid | Tanh | Softplus), _) => Some(*unit),
+        Node::Compare(relation, ..) if (*relation & Signs::NONZERO).single().is_some() => Some(Step),
+        _ => None,
+    }
+}
+
+impl Shape {
+    /// The shape of a formula that is sums, constant multiples and units. Otherwise the part
+    /// that is none of these. A unit that is written twice counts once.
+    pub fn of_formula(formula: &Expr, inputs: &[Symbol]) -> Result<Self, Expr> {
+        // The layers that each part reads from, the inputs being layer 0.
+        let mut reads: FxHashMap<Expr, BTreeSet<usize>> = FxHashMap::default();
+        let (mut widths, mut skips) = (Vec::<Integer>::new(), false);
+        for part in formula.parts().into_iter().filter(|part| part.uses_any(inputs)) {
+            let varying = part.node().children().into_iter().filter(|child| child.uses_any(inputs)).collect_vec();
+            let mut layers: BTreeSet<usize> =
+                varying.iter().flat_map(|child| reads.get(*child)).flatten().copied().collect();
+            match part.node() {
+                Node::Symbol(_) => layers = [0].into(),
+                Node::Sum(_) => {}
+                Node::Product(_) if varying.len() == 1 => {}
+                _ if activation(&part).is_some() => {
+                    let layer = layers.last().copied().unwrap_or(0);
+                    widths.resize(widths.len().max(layer + 1), Integer::new());
+                    widths[layer] += 1;
+                    skips |= layers.len() > 1;
+                    layers = [layer + 1].into();
+                }
+                _ => return Err(part),
+            }
+            reads.insert(part, layers);
+        }
+        skips |= reads.get(formula).is_some_and(|layers| layers.len() > 1);
+        Ok(Self { inputs: inputs.len(), widths, skips })
+    }
+
+    pub fn neurons(&self) -> Integer {
+        self.widths.iter().sum()
+    }
+
+    /// The layers with weights: the hidden ones and the output.
+    pub fn depth(&self) -> usize {
+        self.widths.len() + 1
+    }
+
+    pub fn width(&self) -> Integer {
+        self.widths.iter().max().cloned().unwrap_or_default()
+    }
+
+    /// The weights and biases of full matrices. With skips, each layer reads all earlier ones.
+    pub fn parameters(&self) -> Integer {
+        let (mut before, mut count) = (Integer::from(self.inputs), Integer::new());
+        for width in self.widths.iter().chain([Integer::ONE]) {
+            count += (before.clone() + 1u8) * width;
+            before = if self.skips { before + width } else { width.clone() };
+        }
+        count
+    }
+}
+
+impl Network {
+    pub fn shape(&self) -> Shape {
+        let is_linear = self.layers.last().is_some_and(|last| last.activation == Activation::Linear);
+        let hidden = &self.layers[..self.layers.len() - usize::from(is_linear)];
+        Shape {
+            inputs: self.inputs,
+            widths: hidden.iter().map(|layer| layer.units.len().into()).collect(),
+            skips: false,
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Constructions as the data that templates print.
+
+use itertools::Itertools;
+use serde_json::{Map, Value as Data, json};
+
+use super::numbers::Style;
+use crate::kernel::expr::Expr;
+use crate::kernel::number::{Direction, Rational};
+use crate::networks::construction::{Advice, Construction, Parameter, Sweep, Tuned, Tuning, solve_for_gamma};
+use crate::networks::grid::{Formula, Norm};
+use crate::networks::layers::Activation;
+use crate::networks::{Lecture, Step};
+use crate::solver::quantity::Value;
+use crate::solver::strategy::Fact;
+
+/// A bump's error is written as a formula up to this many inputs.
+const MOST_INPUTS: usize = 5;
+
+/// A summary is plain text for the terminal. A derivation is typeset, and has more formulas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Detail {
+    Summary,
+    Derivation,
+}
+
+impl Style {
+    /// One case of a formula. The only one has no condition.
+    pub(super) fn formula_case(self, when: &Expr, value: &Expr) -> Data {
+        json!({ "when": (!when.is(1)).then(|| self.condition(when)), "value": self.expr(value) })
+    }
+
+    fn formula(self, formula: &Formula) -> Vec<Data> {
+        formula.cases.iter().map(|case| self.formula_case(&case.when, &case.result)).collect()
+    }
+
+    fn advice(self, advice: &Advice) -> Data {
+        let value = match advice.parameter {
+            Parameter::Rho => Self { tex: false, ..self }.decimal_first(&advice.value),
+            _ => advice.value.to_string(),
+        };
+        json!({ "flag": advice.parameter.name(), "value": value })
+    }
+
+    fn advised(self, fact: &Fact, construction: &Construction, step: Step) -> Data {
+        let mut data = self.fact(fact);
+        data["advice"] = construction.advice(step).iter().map(|advice| self.advice(advice)).collect();
+        data
+    }
+
+    fn design(self, lecture: &Lecture) -> Data {
+        let design = lecture.design();
+        json!({
+            "dim": design.dimension(),
+            "cells": self.count(&design.cells),
+            "count": self.value(&Rational::from(design.count()).into()),
+            "side": self.value(&design.side().into()),
+            "gamma": self.value(&design.gamma.clone().into()),
+            "eps": self.value(&Value::of(&lecture.eps, 12)),
+            "twice_eps": self.value(&Value::of(&(&lecture.eps * &2.into()), 12)),
+            "sample": design.sample.name(),
+            "pulse": design.pulse.name(),
+            "threshold": design.activation == Activation::Threshold,
+            "shape": self.shape(&design.shape()),
+        })
+    }
+
+    fn setting(self, construction: &Construction) -> Data {
+        let lecture = &construction.lecture;
+        let inputs = &lecture.design().target.inputs;
+        let options = &construction.options;
+        let named = match inputs.len() {
+            ..=4 => self.symbols(inputs),
+            count => {
+                let dots = if self.tex { r"\dots" } else { "..." };
+                format!("{}, {dots}, {}", self.symbols(&inputs[..1]), self.symbols(&inputs[count - 1..]))
+            }
+        };
+        json!({
+            "target": self.term(&construction.written.term),
+            "inputs": named,
+            "rho": lecture.rho.as_ref().map(|rho| self.decimal_first(rho)),
+            "example_rho": Lecture::EXAMPLE_RHO,
+            "given": {
+                "rho": options.rho.is_some(),
+                "cells": options.cells.is_some(),
+                "gamma": options.gamma.is_some(),
+            },
+        })
+    }
+
+    /// A number as `3.3` and not as `33/10`, as one writes a constant that was rounded.
+    fn decimal_first(self, number: &Expr) -> String {
+        number.number().and_then(|number| self.terminating(number)).unwrap_or_else(|| self.expr(number))
+    }
+
+    /// With `derived`, also the formulas in γ, which only a full derivation shows.
+    pub(super) fn construction(self, construction: &Construction, detail: Detail) -> Data {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let step = |step: &Step| (step.name().to_string(), self.advised(lecture.fact(*step), construction, *step));
+        let steps: Map<String, Data> = Step::all(design.activation).iter().map(step).collect();
+        let norms: Map<String, Data> = Norm::all(design.activation)
+            .iter()
+            .map(|norm| (norm.name().to_string(), json!(self.value(&construction.norm(*norm)))))
+            .collect();
+        let (eps, grid_bound) = (Value::of(&lecture.eps, 40), lecture.grid_bound());
+        let compared = |bound: &Value| json!({ "value": self.value(bound), "chain": self.against(bound, &eps) });
+        let mut data = json!({
+            "setting": self.setting(construction),
+            "design": self.design(lecture),
+            "steps": steps,
+            "norms": norms,
+            "verdict": lecture.verdict().name(),
+            "grid_bound": grid_bound.as_ref().map(compared),
+        });
+        if design.activation == Activation::Relu {
+            let network_bound = construction.norm(Norm::AlphaSum).times(&construction.norm(Norm::BumpL1));
+            data["network_bound"] = json!(self.value(&network_bound));
+            data["total_bound"] = json!(grid_bound.map(|bound| self.value(&bound.plus(&network_bound))));
+        }
+        if detail == Detail::Derivation && design.activation == Activation::Relu {
+            let solved =
+                if design.dimension() <= MOST_INPUTS { solve_for_gamma(lecture, construction.digits()) } else { None };
+            data["pulse_formula"] = json!(construction.pulse_formula().map(|formula| self.formula(&formula)));
+            data["bump_formula"] = solved.map_or(
+                Data::Null,
+                |(formula, largest)| json!({ "cases": self.formula(&formula), "largest": self.value(&largest) }),
+            );
+        }
+        data
+    }
+
+    fn tuned(self, name: &str, tuned: Option<&Tuned>, recipe: &Lecture) -> Data {
+        let found = tuned.map(|tuned| {
+            let design = tuned.lecture.design();
+            let saving = Rational::from((recipe.design().shape().neurons(), design.shape().neurons()));
+            let total = if design.activation == Activation::Threshold { Norm::TotalSup } else { Norm::TotalL1 };
+            json!({
+                "design": self.design(&tuned.lecture),
+                "gamma_max": tuned.gamma_max.as_ref().map(|largest| self.value(largest)),
+                "least": tuned.least,
+                "saving": Self { digits: 3, ..self }.end(&saving.into(), Direction::Down),
+                "error": self.value(&tuned.lecture.norms.get(total, 3)),
+            })
+        });
+        json!({ "name": name, "found": found })
+    }
+
+    pub(super) fn tuning(self, tuning: &Tuning) -> Data {
+        let recipe = &tuning.recipe.lecture;
+        let designs = [
+            ("recipe", Some(&tuning.recipe)),
+            ("proof", tuning.proof.as_ref()),
+            ("measured", tuning.measured.as_ref()),
+        ];
+        json!({
+            "setting": self.setting(&tuning.construction),
+            "design": self.design(recipe),
+            "hypothesis": self.advised(recipe.fact(Step::Lipschitz), &tuning.construction, Step::Lipschitz),
+            "designs": designs.map(|(name, tuned)| self.tuned(name, tuned, recipe)),
+        })
+    }
+
+    pub(super) fn sweep(self, sweep: &Sweep) -> Data {
+        let rows = sweep.rows.iter().map(|row| self.construction(row, Detail::Summary)).collect_vec();
+        json!({ "parameter": sweep.parameter.name(), "rows": rows })
+    }
+}

@@ -1,0 +1,32 @@
+//! Facts and Markdown as a document that belongs to no format.
+//!
+//! The prose is Markdown in the templates, which do no arithmetic: every number reaches them
+//! already rounded outward and typeset.
+
+mod anchor;
+mod apart;
+mod div;
+mod drawings;
+mod facts;
+mod inline;
+mod labels;
+mod lecture;
+mod markdown;
+mod numbers;
+mod pages;
+mod scan;
+mod templates;
+mod tree;
+
+pub use anchor::{Anchor, Kind, Sections};
+pub use apart::{Apart, spelled_apart};
+pub use div::{Attributes, checked_label};
+pub use drawings::{Drawing, layers, plot};
+pub use facts::{abridged, literal, reason};
+pub use labels::typed_label;
+pub use markdown::{Host, Punctuation, read, text};
+pub use numbers::Style;
+pub use pages::{OnFailure, Subject};
+pub use scan::solutions;
+pub use templates::{BUILT_IN, Figures, Templates};
+pub use tree::{Align, Block, Document, Inline, Math, Medium, Picture, Table};

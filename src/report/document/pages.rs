@@ -1,0 +1,244 @@
+//! What a command found, as its full derivation or as a summary for the terminal.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::anchor::Sections;
+use super::apart::Apart;
+use super::facts::{abridged, literal, reason};
+use super::lecture::Detail;
+use super::numbers::Style;
+use super::templates::{Figures, Templates};
+use super::tree::{Block, Document};
+use crate::budget::Effort;
+use crate::diagnostic::Diagnostic;
+use crate::language::script::{Answer, Checked, Domain, Evaluated, Report};
+use crate::language::syntax::{Definition, Query};
+use crate::networks::construction::{Construction, Sweep, Tuning};
+use crate::notation::Term;
+use crate::solver::signs::Case;
+use crate::solver::strategy::{Derived, Outcome, Verdict};
+
+/// What becomes of a document whose claims fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnFailure {
+    /// It is not written, and no flag changes that.
+    Stop,
+    /// It is not written, though `--draft` would.
+    OfferDraft,
+    WriteDraft,
+}
+
+/// The result of one command.
+pub enum Subject {
+    Prove(Vec<Definition>, Box<Construction>),
+    Tune(Box<Tuning>),
+    Sweep(Sweep),
+    Check(Vec<Report>),
+    /// The claims of a handout or a problem sheet.
+    Handout(Report, OnFailure),
+    /// A value, and the digits that the user asked for.
+    Eval(Box<Evaluated>, Option<u32>),
+}
+
+impl Style {
+    /// Plain text keeps every name as it was typed.
+    fn apart<'a>(self, definitions: impl IntoIterator<Item = &'a Definition>) -> Apart {
+        if self.tex { Apart::from_built_ins(definitions) } else { Apart::default() }
+    }
+
+    pub fn claim(self, checked: &Checked) -> Data {
+        let (assertion, domain) = (&checked.assertion, checked.domain());
+        json!({
+            "statement": self.term(&assertion.statement),
+            "text": literal(&abridged(checked.place.text())),
+            "over": self.binders(&assertion.over),
+            "given": assertion.given.as_ref().map(|given| self.term(given)),
+            "free": self.symbols(&checked.free),
+            "narrowed": domain != Domain::Whole,
+            "defined_when": if let Domain::Where(condition) = &domain { Some(self.condition(condition)) } else { None },
+            "file": literal(&checked.place.source.name),
+            "line": checked.place.line(),
+            "expected": assertion.expected,
+            "outcome": checked.outcome().name(),
+            "fact": self.fact(&checked.fact),
+        })
+    }
+
+    fn check(self, reports: &[Report]) -> Data {
+        let count = |outcome: Verdict| {
+            reports.iter().flat_map(|report| &report.claims).filter(|claim| claim.outcome() == outcome).count()
+        };
+        let script = |report: &Report| {
+            let claim = |claim: &Checked| {
+                let is_earlier = |definition: &&Definition| definition.span.start < claim.assertion.span.start;
+                self.claim(&self.apart(report.definitions.iter().filter(is_earlier)).checked(claim))
+            };
+            let definitions = self.apart(&report.definitions).definitions(&report.definitions);
+            json!({ "definitions": self.definitions(&definitions), "claims": report.claims.iter().map(claim).collect_vec() })
+        };
+        json!({
+            "scripts": reports.iter().map(script).collect_vec(),
+            "upheld": count(Verdict::Proved),
+            "failed": count(Verdict::Refuted),
+            "open": count(Verdict::Undecided),
+        })
+    }
+
+    pub fn answer(self, query: &Query, answer: &Answer, digits: Option<u32>) -> Data {
+        let premises = |premises: &[_]| premises.iter().map(|premise| self.measured(premise)).collect_vec();
+        let mut data = json!({
+            "term": self.term(&query.term),
+            "given": query.given.as_ref().map(|given| self.term(given)),
+            "digits": digits,
+        });
+        let (evaluation, stretches) = match answer {
+            Answer::Value(evaluation, stretches) => (evaluation, stretches),
+            Answer::Shape(shape) => {
+                data["shape"] = self.shape(shape);
+                return data;
+            }
+        };
+        data["stretches"] = stretches.iter().map(|stretch| self.stretch(stretch)).collect();
+        match evaluation.outcome() {
+            Outcome::Open(stop) => data["reason"] = literal(reason(stop)).into(),
+            Outcome::Number(derived) => {
+                let (value, enclosure) = (&derived.value, &derived.value.enclosure);
+                let formula = value.formula.as_ref().filter(|formula| formula.is_writable());
+                data["value"] = json!(self.value(value));
+                data["formula"] = json!(formula.map(ToString::to_string));
+                data["interval"] = json!((enclosure.lower != enclosure.upper).then(|| self.interval(enclosure)));
+                data["short"] = (!enclosure.reaches(digits.unwrap_or(Effort::DIGITS))).into();
+                data["premises"] = premises(&derived.premises).into();
+            }
+            Outcome::Cases(cases) => {
+                let case = |case: &Case<Derived<_>>| {
+                    let mut data = self.formula_case(&case.when, &case.result.value);
+                    data["premises"] = premises(&case.result.premises).into();
+                    data
+                };
+                data["cases"] = cases.iter().map(case).collect();
+            }
+        }
+        data
+    }
+}
+
+/// Whether there is a value, and to the digits that were asked for.
+fn is_computed(answer: &Answer, digits: Option<u32>) -> bool {
+    let Answer::Value(evaluation, _) = answer else { return true };
+    let value = evaluation.value();
+    match (evaluation.outcome(), digits) {
+        (Outcome::Cases(_), _) => true,
+        (_, Some(digits)) => value.enclosure.reaches(digits),
+        (_, None) => value.formula.is_some() || value.enclosure.ends().is_some(),
+    }
+}
+
+impl Subject {
+    /// The verdict that the exit status follows.
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Prove(_, construction) => construction.lecture.verdict(),
+            Self::Tune(tuning) => tuning.verdict(),
+            // A sweep asserts nothing, so a row that fails is no failure.
+            Self::Sweep(sweep) if sweep.rows.iter().any(|row| row.lecture.verdict() == Verdict::Undecided) => {
+                Verdict::Undecided
+            }
+            Self::Sweep(_) => Verdict::Proved,
+            Self::Check(reports) => reports
+                .iter()
+                .flat_map(|report| &report.claims)
+                .map(Checked::outcome)
+                .max()
+                .unwrap_or(Verdict::Undecided),
+            Self::Handout(report, _) => report.claims.iter().map(Checked::outcome).max().unwrap_or(Verdict::Proved),
+            Self::Eval(evaluated, digits) if is_computed(&evaluated.answer, *digits) => Verdict::Proved,
+            Self::Eval(..) => Verdict::Undecided,
+        }
+    }
+
+    /// The digits that enclosures aim for.
+    pub fn digits(&self) -> u32 {
+        match self {
+            Self::Prove(_, construction) => construction.digits(),
+            Self::Tune(tuning) => tuning.construction.digits(),
+            Self::Sweep(sweep) => sweep.rows.first().map_or(Effort::NORM_DIGITS, Construction::digits),
+            Self::Check(_) | Self::Handout(..) => 5,
+            Self::Eval(_, digits) => digits.unwrap_or(Effort::DIGITS),
+        }
+    }
+
+    /// The name of its template, and what that prints.
+    fn data(&self, detail: Detail) -> (&'static str, Data) {
+        let style = Style { tex: detail == Detail::Derivation, digits: self.digits() + 2 };
+        let (name, mut data) = match self {
+            Self::Prove(definitions, construction) => return ("prove.md", construction.data(definitions, detail)),
+            Self::Tune(tuning) => ("tune.md", style.tuning(tuning)),
+            Self::Sweep(sweep) => ("sweep.md", style.sweep(sweep)),
+            Self::Check(reports) => ("check.md", style.check(reports)),
+            Self::Handout(report, on_failure) => {
+                let mut data = style.check(std::slice::from_ref(report));
+                data["draft"] = match on_failure {
+                    OnFailure::Stop => Data::Null,
+                    OnFailure::OfferDraft => false.into(),
+                    OnFailure::WriteDraft => true.into(),
+                };
+                ("handout.md", data)
+            }
+            Self::Eval(evaluated, digits) => {
+                let apart = style.apart(&evaluated.definitions);
+                let mut data = style.answer(&apart.query(&evaluated.query), &evaluated.answer, *digits);
+                data["definitions"] = style.definitions(&apart.definitions(&evaluated.definitions)).into();
+                ("eval.md", data)
+            }
+        };
+        data["tex"] = style.tex.into();
+        (name, data)
+    }
+
+    pub fn derivation(&self, templates: &Templates) -> Result<Document, Diagnostic> {
+        let figures = match self {
+            Self::Prove(definitions, construction) => {
+                return construction.derivation(definitions, templates).map(numbered);
+            }
+            Self::Sweep(sweep) => sweep.figures(),
+            _ => Figures::new(),
+        };
+        let (name, data) = self.data(Detail::Derivation);
+        templates.page(name, data, figures).map(numbered)
+    }
+
+    pub fn summary(&self, templates: &Templates) -> Result<Vec<Block>, Diagnostic> {
+        let (name, data) = self.data(Detail::Summary);
+        templates.blocks(&format!("terminal/{name}"), data, Figures::new())
+    }
+}
+
+fn numbered(mut document: Document) -> Document {
+    document.number(Sections::Plain);
+    document
+}
+
+impl Construction {
+    /// Those of the definitions that its derivation has to print in another way.
+    pub fn apart(&self, definitions: &[Definition]) -> Apart {
+        let inputs = self.lecture.design().target.inputs.iter().map(|input| Term::name(input.to_string()));
+        Apart::from_theorem(definitions, &self.written.term, &inputs.collect_vec())
+    }
+
+    fn data(&self, definitions: &[Definition], detail: Detail) -> Data {
+        let style = Style { tex: detail == Detail::Derivation, digits: self.digits() + 2 };
+        let mut data = style.construction(self, detail);
+        let apart = if detail == Detail::Derivation { self.apart(definitions) } else { Apart::default() };
+        data["setting"]["target"] = style.term(&apart.term(&self.written.term)).into();
+        data["definitions"] = style.definitions(&apart.definitions(definitions)).into();
+        data["tex"] = (detail == Detail::Derivation).into();
+        data
+    }
+
+    /// The whole theorem for its target, step by step.
+    pub fn derivation(&self, definitions: &[Definition], templates: &Templates) -> Result<Document, Diagnostic> {
+        templates.page("prove.md", self.data(definitions, Detail::Derivation), self.figures())
+    }
+}

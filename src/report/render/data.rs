@@ -1,0 +1,249 @@
+//! Results for programs: JSON, and a sweep as CSV.
+
+use itertools::Itertools;
+use serde_json::{Map, Value as Json, json};
+
+use crate::kernel::expr::{Expr, Point};
+use crate::kernel::number::decimal::Decimal;
+use crate::kernel::number::{Direction, Extended};
+use crate::language::script::{Answer, Checked, Domain, Report};
+use crate::networks::Step;
+use crate::networks::construction::{Construction, Sweep, Tuned, Tuning};
+use crate::networks::grid::{Design, Norm};
+use crate::networks::layers::{Activation, Shape};
+use crate::report::document::{Subject, reason};
+use crate::solver::Stop;
+use crate::solver::quantity::{Place, Stretch, Value};
+use crate::solver::signs::Case;
+use crate::solver::strategy::{Derived, Fact, Ground, Outcome, Verdict};
+
+const FORMAT: u32 = 1;
+
+/// Writes values with a few more digits than were aimed for.
+#[derive(Clone, Copy)]
+struct Writer(u32);
+
+fn point(point: &Point) -> Json {
+    point.iter().map(|(symbol, value)| (symbol.to_string(), value.to_string())).collect()
+}
+
+fn network(shape: &Shape) -> Json {
+    json!({
+        "neurons": shape.neurons().to_string(),
+        "inputs": shape.inputs.to_string(),
+        "depth": shape.depth().to_string(),
+        "widths": shape.widths.iter().map(ToString::to_string).collect_vec(),
+        "parameters": shape.parameters().to_string(),
+    })
+}
+
+fn gamma(design: &Design) -> Option<Value> {
+    (design.activation == Activation::Relu).then(|| design.gamma.clone().into())
+}
+
+fn piece(stretch: &Stretch) -> Json {
+    json!({
+        "when": stretch.region.condition().to_string(),
+        "value": stretch.formula.to_string(),
+        "slope": stretch.slope.as_ref().map(ToString::to_string),
+    })
+}
+
+fn case(case: &Case<Derived<Expr>>) -> Json {
+    json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() })
+}
+
+/// An object with the fields of another after its own.
+fn extended(mut object: Json, more: Json) -> Json {
+    if let (Json::Object(fields), Json::Object(more)) = (&mut object, more) {
+        fields.extend(more);
+    }
+    object
+}
+
+impl Writer {
+    fn end(self, end: &Extended, direction: Direction) -> String {
+        match end {
+            Extended::Finite(end) => Decimal::round(end, self.0.max(12) + 5, direction).to_text(400),
+            infinite => if infinite.sign().is_gt() { "inf" } else { "-inf" }.to_string(),
+        }
+    }
+
+    fn value(self, value: &Value) -> Json {
+        let end = |end: &Extended, direction: Direction| {
+            value.enclosure.exact().map_or_else(|| self.end(end, direction), ToString::to_string)
+        };
+        json!({
+            "exact": value.formula.as_ref().filter(|formula| formula.is_writable()).map(ToString::to_string),
+            "lower": end(&value.enclosure.lower, Direction::Down),
+            "upper": end(&value.enclosure.upper, Direction::Up),
+        })
+    }
+
+    fn claim(self, id: &str, fact: &Fact, expected: Verdict) -> Json {
+        let witness = (!fact.witness().is_empty()).then(|| fact.witness().iter().map(point).collect_vec());
+        let mut claim =
+            json!({ "id": id, "verdict": fact.verdict().name(), "expected": expected.name(), "witness": witness });
+        match fact.ground() {
+            Ground::Sides(sides) => {
+                claim["left"] = self.value(&sides.left);
+                claim["right"] = self.value(&sides.right);
+            }
+            Ground::Open { reason: stop, .. } => claim["reason"] = reason(stop).into(),
+            _ => {}
+        }
+        if let Some(condition) = fact.holds_when() {
+            claim["holds_when"] = condition.condition().to_string().into();
+        }
+        claim
+    }
+
+    fn checked(self, (index, checked): (usize, &Checked)) -> Json {
+        let expected = if checked.assertion.expected { Verdict::Proved } else { Verdict::Refuted };
+        let mut claim = self.claim(&format!("claim-{}", index + 1), &checked.fact, expected);
+        match checked.domain() {
+            Domain::Whole => {}
+            Domain::Where(condition) => claim["defined_when"] = condition.condition().to_string().into(),
+            Domain::Unstated => claim["defined_when"] = Json::Null,
+        }
+        let place = &checked.place;
+        extended(claim, json!({ "file": place.source.name, "line": place.line(), "text": place.text() }))
+    }
+
+    fn construction(self, construction: &Construction) -> Json {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let step = |step: &Step| {
+            let mut claim = self.claim(step.name(), lecture.fact(*step), Verdict::Proved);
+            if let Some(advice) = construction.advice(*step).first() {
+                claim["advice"] = json!({ "parameter": advice.parameter.name(), "value": advice.value.to_string() });
+            }
+            claim
+        };
+        let quantity = |norm: &Norm| (norm.name().to_string(), self.value(&construction.norm(*norm)));
+        json!({
+            "verdict": lecture.verdict().name(),
+            "claims": Step::all(design.activation).iter().map(step).collect_vec(),
+            "parameters": {
+                "dim": design.dimension().to_string(),
+                "cells": design.cells.to_string(),
+                "rho": self.value(&construction.rho()),
+                "eps": self.value(&Value::of(&lecture.eps, 15)),
+                "gamma": gamma(design).map(|gamma| self.value(&gamma)),
+            },
+            "network": network(&design.shape()),
+            "quantities": Norm::all(design.activation).iter().map(quantity).collect::<Map<_, _>>(),
+        })
+    }
+
+    fn tuned(self, tuned: &Tuned) -> Json {
+        let design = tuned.lecture.design();
+        json!({
+            "cells": design.cells.to_string(),
+            "neurons": design.shape().neurons().to_string(),
+            "gamma": gamma(design).map(|gamma| self.value(&gamma)),
+        })
+    }
+
+    fn tuning(self, tuning: &Tuning) -> Json {
+        let with_gamma_max = |tuned: &Tuned| {
+            let largest = tuned.gamma_max.as_ref().map(|largest| self.value(largest));
+            extended(self.tuned(tuned), json!({ "gamma_max": largest }))
+        };
+        let least = |tuned: &Tuned| json!({ "least": tuned.least });
+        let hypothesis = tuning.recipe.lecture.fact(Step::Lipschitz);
+        json!({
+            "claims": [self.claim(Step::Lipschitz.name(), hypothesis, Verdict::Proved)],
+            "recipe": with_gamma_max(&tuning.recipe),
+            "proof": tuning.proof.as_ref().map(|tuned| extended(with_gamma_max(tuned), least(tuned))),
+            "measured": tuning.measured.as_ref().map(|tuned| extended(self.tuned(tuned), least(tuned))),
+        })
+    }
+
+    fn answer(self, answer: &Answer) -> Json {
+        let (evaluation, stretches) = match answer {
+            Answer::Shape(shape) => return json!({ "network": network(shape) }),
+            Answer::Value(evaluation, stretches) => (evaluation, stretches),
+        };
+        let mut found = json!({ "value": self.value(&evaluation.value()) });
+        match evaluation.outcome() {
+            Outcome::Open(stop) => found["reason"] = reason(stop).into(),
+            Outcome::Cases(cases) => found = json!({ "cases": cases.iter().map(case).collect_vec() }),
+            Outcome::Number(derived) => {
+                if let [(_, measured)] = derived.premises.as_slice()
+                    && let Some(place @ (Place::At(at) | Place::Towards(at))) = &measured.evidence.place
+                {
+                    found[if matches!(place, Place::At(_)) { "at" } else { "towards" }] = point(at);
+                }
+            }
+        }
+        if !stretches.is_empty() {
+            found["pieces"] = stretches.iter().map(piece).collect();
+        }
+        found
+    }
+}
+
+pub fn document(verdict: Verdict, fields: Json) -> String {
+    let all = extended(json!({ "format": FORMAT, "verdict": verdict.name() }), fields);
+    serde_json::to_string_pretty(&all).expect("JSON can be written") + "\n"
+}
+
+pub fn json(subject: &Subject) -> String {
+    let writer = Writer(subject.digits());
+    let claims = |reports: &[Report]| {
+        let claims = reports.iter().flat_map(|report| &report.claims).enumerate();
+        json!({ "claims": claims.map(|claim| writer.checked(claim)).collect_vec() })
+    };
+    let fields = match subject {
+        Subject::Prove(_, construction) => writer.construction(construction),
+        Subject::Eval(evaluated, _) => writer.answer(&evaluated.answer),
+        Subject::Check(reports) => claims(reports),
+        Subject::Handout(report, _) => claims(std::slice::from_ref(report)),
+        Subject::Sweep(sweep) => {
+            let rows = sweep.rows.iter().map(|row| writer.construction(row)).collect_vec();
+            json!({ "sweep": sweep.parameter.name(), "rows": rows })
+        }
+        Subject::Tune(tuning) => writer.tuning(tuning),
+    };
+    document(subject.verdict(), fields)
+}
+
+/// The document for a command that could not start.
+pub fn undecided_json(stop: &Stop) -> String {
+    document(Verdict::Undecided, json!({ "reason": reason(stop), "claims": [] }))
+}
+
+/// Every number is a decimal, which a spreadsheet cannot take for a date as it would `1/8`.
+pub fn csv(sweep: &Sweep, digits: u32) -> String {
+    let writer = Writer(digits);
+    let row = |construction: &Construction| {
+        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let near = |value: &Value| writer.end(&value.enclosure.upper, Direction::Up);
+        let mut fields = vec![
+            ("dim".to_string(), design.dimension().to_string()),
+            ("eps".into(), near(&Value::of(&lecture.eps, 15))),
+            ("cells".into(), design.cells.to_string()),
+            ("gamma".into(), gamma(design).as_ref().map(near).unwrap_or_default()),
+            ("neurons".into(), design.shape().neurons().to_string()),
+        ];
+        for norm in Norm::all(design.activation) {
+            let value = construction.norm(*norm);
+            fields.extend([
+                (format!("{}_lower", norm.name()), writer.end(&value.enclosure.lower, Direction::Down)),
+                (format!("{}_upper", norm.name()), near(&value)),
+            ]);
+        }
+        fields.extend(
+            Step::all(design.activation)
+                .iter()
+                .map(|step| (step.name().to_string(), lecture.fact(*step).verdict().name().to_string())),
+        );
+        fields
+    };
+    let rows = sweep.rows.iter().map(row).collect_vec();
+    let head = rows.first().map(|row| row.iter().map(|field| &field.0).join(","));
+    head.into_iter()
+        .chain(rows.iter().map(|row| row.iter().map(|field| &field.1).join(",")))
+        .map(|line| line + "\n")
+        .collect()
+}

@@ -1,0 +1,8 @@
+//! Suprema, infima and Lipschitz constants.
+
+mod continuity;
+mod extremum;
+mod lipschitz;
+
+pub use extremum::Summit;
+pub use lipschitz::{enclosed_lipschitz, is_lipschitz, lipschitz};

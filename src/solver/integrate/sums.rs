@@ -1,0 +1,53 @@
+//! Sums whose count is a symbol, by a guessed closed form whose differences are checked.
+
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Range, Symbol};
+use crate::kernel::number::Signs;
+use crate::kernel::polynomial::Form;
+use crate::solver::decide::check_defined;
+use crate::solver::signs::Assumptions;
+
+const HIGHEST_DEGREE: i32 = 30;
+
+fn next(expr: &Expr, i: &Symbol) -> Expr {
+    expr.with(i, &(&Expr::from(i) + &1.into()))
+}
+
+/// An `F` with `F(i + 1) − F(i) = p(i)·rⁱ`, from the forward differences of the polynomial `p`.
+fn guess(term: &Expr, i: &Symbol, order: &Assumptions) -> Option<Expr> {
+    let factors = if let Node::Product(factors) = term.node() { factors.clone() } else { vec![term.clone()] };
+    let is_polynomial =
+        |factor: &Expr| order.form(factor).is_ok_and(|form| form.is_polynomial_in(std::slice::from_ref(i)));
+    let (polynomial, powers): (Vec<_>, Vec<_>) = factors.into_iter().partition(is_polynomial);
+    let (mut difference, power) = (Expr::product(polynomial), Expr::product(powers));
+    let r = Some(order.form(&(&next(&power, i) / &power)).ok()?.reduced()).filter(Form::is_constant)?;
+    let (mut weight, mut sum) = (Form::from(1), Form::from(0));
+    for k in 0..=HIGHEST_DEGREE {
+        if r.is_one() {
+            weight = &(&weight * &(&Form::symbol(i) - &k.into())) / &(k + 1).into();
+            sum = &sum + &(&weight * &order.form(&difference.with(i, &0.into())).ok()?);
+        } else {
+            weight = &(&weight * &if k == 0 { 1.into() } else { -&r }) / &(&r - &1.into());
+            sum = &sum + &(&weight * &order.form(&difference).ok()?);
+        }
+        difference = order.form(&(&next(&difference, i) - &difference)).ok()?.to_expr();
+        if difference.is(0) {
+            return Some(&sum.to_expr() * &power);
+        }
+    }
+    None
+}
+
+/// The sum of `term` for `i` from `first` to `last`. It has a value where those are the ends of a range.
+pub fn closed_sum(term: &Expr, i: &Symbol, first: &Expr, last: &Expr) -> Option<Expr> {
+    let order = Assumptions::of_frame(&vec![(i.clone(), Range::integers())]).ok()??;
+    let parts: Option<Vec<Expr>> = term.terms().iter().map(|term| guess(term, i, &order)).collect();
+    let partial = Expr::sum(parts.filter(|_| !term.has(Feature::Enclosed))?);
+    let error = &(&next(&partial, i) - &partial) - term;
+    let range = |symbol: &Symbol| Binding::new(symbol, if symbol == i { Range::integers() } else { Range::default() });
+    check_defined(&error, &error.symbols().iter().map(range).collect::<Vec<_>>()).ok()?;
+    let end = last + &1.into();
+    let is_range = Expr::all([first.is_whole(), last.is_whole(), first.compare(Signs::NONPOSITIVE, &end)]);
+    // Dividing by the condition changes no value, and leaves none where it fails.
+    let total = &(&partial.with(i, &end) - &partial.with(i, first)) / &is_range;
+    order.form(&error).ok()?.vanishes().then_some(total)
+}

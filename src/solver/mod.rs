@@ -1,0 +1,23 @@
+//! Deciding claims and computing values: exactly where that can be done, and by enclosures elsewhere.
+//!
+//! `strategy` is the way in. Its parts call each other, since a condition may hold a quantity,
+//! and measuring a quantity asks for conditions to be decided.
+
+pub mod counterexample;
+pub mod decide;
+pub mod extrema;
+mod graph;
+pub mod integrate;
+pub mod normalize;
+pub mod polyhedra;
+pub mod quantity;
+pub mod ranges;
+pub mod region;
+pub mod signs;
+mod stop;
+pub mod strategy;
+mod trouble;
+
+pub use graph::{Trace, faces, roughly, sample, trace};
+pub use stop::Stop;
+pub use trouble::Trouble;

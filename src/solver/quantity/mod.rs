@@ -1,0 +1,14 @@
+//! The values of quantities, such as integrals and norms, and the choice of a method for each.
+
+mod evaluator;
+mod measure;
+mod pieces;
+mod rescale;
+mod separate;
+mod value;
+
+pub use evaluator::{Settler, may_be_infinite};
+pub use measure::measure;
+pub use pieces::{Stretch, stretches};
+pub use separate::own_frame;
+pub use value::{Evidence, Measured, Place, Row, Value};
