@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::polyhedra::{Coverage, Leaf, Piece};
-use super::region::Setting;
+use super::region::PreparedRegion;
 use super::signs::Assumptions;
 use super::stop::Stop;
 use crate::kernel::expr::{Binding, Expr, Measure, Symbol};
@@ -51,7 +51,7 @@ fn rough(number: &Form) -> f64 {
 /// The pieces of the function, and the least and greatest value of each variable.
 fn pieces(function: &Expr, over: &[Binding]) -> Result<(Vec<Leaf>, Vec<[f64; 2]>), Stop> {
     let order = Assumptions::none();
-    let setting = Setting::new(&Measure::Sup.of(function, over), &order)?;
+    let setting = PreparedRegion::new(&Measure::Sup.of(function, over), &order)?;
     let setting = setting.filter(|setting| setting.cell.is_bounded() && setting.cell.is_solid()).ok_or(UNBOUNDED)?;
     let range =
         |axis: usize| setting.cell.vertices().map(|vertex| rough(&vertex[axis])).minmax().into_option().map(Into::into);

@@ -8,6 +8,7 @@ mod support;
 mod browser;
 mod formats;
 mod manual;
+mod rooms;
 mod tex;
 
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::downloads::{self, Download, Named};
 use super::gradebooks::Gradebook;
 use super::labels::Labels;
-use super::sections::Script;
+use super::sections::Transcript;
 use super::{Class, Response, Student, Wanted, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::encoding::{self, line_endings};
@@ -119,7 +119,7 @@ fn responses(
     labels: &Labels,
     notes: &mut Vec<String>,
 ) -> Vec<Response> {
-    let mut script = Script::new(wanted, labels);
+    let mut script = Transcript::new(wanted, labels);
     match uploads {
         [] => script.doubt("no file was handed in"),
         [_] => {}

@@ -12,7 +12,7 @@ use super::labels::{is_number, key};
 use super::loss::Loss;
 use super::questions::Questions;
 use super::ragged::{Damage, Shape};
-use super::sections::Script;
+use super::sections::Transcript;
 use super::table::{Row, Table};
 use super::{Class, Reading, Response, Student, Wanted, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
@@ -151,7 +151,7 @@ impl Reader<'_> {
                 .map(|&at| row.cells.get(at).map_or(Response::Blank, |cell| self.response(cell)))
                 .collect(),
             Answers::OnlineText(column) => {
-                let mut script = Script::new(self.questions.wanted, &self.questions.labels);
+                let mut script = Transcript::new(self.questions.wanted, &self.questions.labels);
                 let text = row.value(*column);
                 if html::is_markup(text) {
                     script.add_html(text);

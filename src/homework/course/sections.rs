@@ -10,7 +10,7 @@ const MARKS: [char; 5] = [':', ')', '=', '.', '：'];
 const LONGEST_LABEL: usize = 24;
 
 /// All that a student handed in.
-pub struct Script<'a> {
+pub struct Transcript<'a> {
     wanted: &'a [Wanted],
     labels: &'a Labels<'a>,
     /// For each question, whatever was given as its answer.
@@ -30,7 +30,7 @@ struct Section {
     text: String,
 }
 
-impl<'a> Script<'a> {
+impl<'a> Transcript<'a> {
     pub fn new(wanted: &'a [Wanted], labels: &'a Labels<'a>) -> Self {
         Self { wanted, labels, answers: vec![Vec::new(); wanted.len()], stray: Vec::new(), doubt: None }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Gradebook, Row};
+use super::{Gradebook, StudentMarks};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hash;
 use crate::homework::assignment::{Points, Read};
@@ -76,7 +76,7 @@ impl Decision {
 
 impl Gradebook<'_> {
     /// Ties a decision to the answer and the question that were seen. A spreadsheet leaves it alone for its first letter.
-    fn fingerprint(&self, student: &Student, row: &Row, position: usize) -> String {
+    fn fingerprint(&self, student: &Student, row: &StudentMarks, position: usize) -> String {
         let answer = student.responses[position].text().split_whitespace().join(" ");
         format!("x{:08x}{:08x}", hash::of(&[answer.as_bytes()]) >> 32, self.bases[row.variant][position] >> 32)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::{Gradebook, Row};
+use super::{Gradebook, StudentMarks};
 use crate::homework::assignment::{Points, Question};
 use crate::homework::course::{self, Student};
 use crate::homework::feedback::Marked;
@@ -36,7 +36,7 @@ impl Marked {
 
 impl Gradebook<'_> {
     pub fn json(&self) -> Json {
-        let student = |(student, row): (&Student, &Row)| {
+        let student = |(student, row): (&Student, &StudentMarks)| {
             let mut json = json!({
                 "id": student.id,
                 "name": student.name,
@@ -65,7 +65,7 @@ impl Gradebook<'_> {
             .chain(["score", "feedback"])
             .map(String::from)
             .collect();
-        let line = |((student, row), file): ((&Student, &Row), &String)| {
+        let line = |((student, row), file): ((&Student, &StudentMarks), &String)| {
             let who = [student.id.clone(), student.name.clone().unwrap_or_default(), (row.variant + 1).to_string()];
             who.into_iter()
                 .chain(row.answers.iter().map(|answer| cell(answer.mark.points)))

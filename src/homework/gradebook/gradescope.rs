@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::{Gradebook, Row};
+use super::{Gradebook, StudentMarks};
 use crate::homework::assignment::{Grade, Points, Question};
 use crate::homework::feedback::Marked;
 use crate::homework::marking::{Doubt, Finding};
@@ -46,7 +46,7 @@ impl Marked {
     }
 }
 
-impl Row {
+impl StudentMarks {
     fn points_so_far(&self) -> Points {
         self.answers.iter().filter_map(|answer| answer.mark.points).sum()
     }
@@ -55,7 +55,7 @@ impl Row {
 impl Gradebook<'_> {
     /// A group may have worked from the sheet of any member. All get the marks of the sheet that fits best.
     pub fn share_best_marks(&mut self) {
-        let open = |row: &Row| row.answers.iter().filter(|answer| answer.mark.points.is_none()).count();
+        let open = |row: &StudentMarks| row.answers.iter().filter(|answer| answer.mark.points.is_none()).count();
         let best = self.rows.iter().max_by_key(|row| (row.points_so_far(), open(row), Reverse(row.variant)));
         if let Some(best) = best.cloned() {
             self.rows.fill(best);

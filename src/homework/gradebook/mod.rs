@@ -21,7 +21,7 @@ use crate::homework::marking::{Doubt, Examiner, Finding, Mark, Marker, Trial};
 
 /// A student's variant, and a mark for each question.
 #[derive(Clone)]
-pub struct Row {
+pub struct StudentMarks {
     pub variant: usize,
     pub answers: Vec<Arc<Marked>>,
 }
@@ -30,7 +30,7 @@ pub struct Gradebook<'a> {
     pub assignment: &'a Assignment,
     pub class: Class,
     /// One for each student.
-    pub rows: Vec<Row>,
+    pub rows: Vec<StudentMarks>,
     /// For each variant and question, what a decision on it rests on.
     pub(super) bases: Vec<Vec<u64>>,
 }
@@ -44,7 +44,7 @@ struct Job<'a> {
     earlier: Vec<&'a Response>,
 }
 
-impl Row {
+impl StudentMarks {
     /// There is none while an answer is under review.
     pub fn score(&self) -> Option<Points> {
         self.answers.iter().map(|answer| answer.mark.points).sum()
@@ -52,12 +52,12 @@ impl Row {
 }
 
 impl Gradebook<'_> {
-    pub fn students(&self) -> impl Iterator<Item = (&Student, &Row)> {
+    pub fn students(&self) -> impl Iterator<Item = (&Student, &StudentMarks)> {
         self.class.students.iter().zip(&self.rows)
     }
 
     /// The answers under review, each as its student, their row and the position of its question.
-    pub fn queue(&self) -> impl Iterator<Item = (&Student, &Row, usize)> {
+    pub fn queue(&self) -> impl Iterator<Item = (&Student, &StudentMarks, usize)> {
         let of_question = move |position: usize| self.students().map(move |(student, row)| (student, row, position));
         (0..self.assignment.questions.len())
             .flat_map(of_question)
@@ -110,11 +110,11 @@ fn mark_all<'s>(
 /// A student may have had another sheet, as when the roster knew them by another id. So those who miss
 /// half of the varied questions, and do better on another variant without losing any, go to review.
 fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Trial, progress: &Progress) -> Read<()> {
-    let varied = |row: &Row, grades: &[Grade]| {
+    let varied = |row: &StudentMarks, grades: &[Grade]| {
         let positions = trial.varies.iter().positions(|varies| *varies);
         positions.filter(|position| grades.contains(&row.answers[*position].mark.grade)).collect_vec()
     };
-    let in_doubt = |row: &Row| {
+    let in_doubt = |row: &StudentMarks| {
         let (met, missed) = (varied(row, &[Grade::Correct]), varied(row, &[Grade::Incorrect, Grade::Partial]));
         if missed.len() >= met.len() { (met, missed) } else { Default::default() }
     };
@@ -145,7 +145,7 @@ fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Tri
 }
 
 /// Where one cell held all answers and was perhaps cut, the missing ones may have stood after the cut.
-fn doubt_blanks(examiner: &Examiner<'_>, row: &mut Row) -> Read<()> {
+fn doubt_blanks(examiner: &Examiner<'_>, row: &mut StudentMarks) -> Read<()> {
     let is_cut = |answer: &Arc<Marked>| matches!(answer.mark.finding, Finding::Open(Doubt::Lost(Loss::AfterLessThan)));
     if row.answers.iter().any(is_cut) {
         for answer in row.answers.iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
@@ -172,7 +172,7 @@ pub fn mark_class<'a>(
     let students = || class.students.iter().zip(variants.iter().copied());
     let marks = mark_all(examiner, students().flat_map(jobs), progress)?;
     let rows = students()
-        .map(|own| Row { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
+        .map(|own| StudentMarks { variant: own.1, answers: jobs(own).map(|job| Arc::clone(&marks[&job])).collect() })
         .collect();
     drop(marks);
     let mut book = Gradebook { assignment: examiner.assignment, class, rows, bases: trial.bases.clone() };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use super::{Gradebook, Row};
+use super::{Gradebook, StudentMarks};
 use crate::budget;
 use crate::homework::assignment::{Assignment, Grade, Points, Question, Read};
 use crate::homework::course::{Response, Student};
@@ -114,7 +114,7 @@ impl Gradebook<'_> {
         let groups = wrong.enumerate().into_group_map_by(|(_, (_, row))| row.answers[position].mark.group());
         let commonest =
             groups.into_values().sorted_by_key(|group| (std::cmp::Reverse(group.len()), group[0].0)).take(COMMONEST);
-        let example = |group: Vec<(usize, (&Student, &Row))>| {
+        let example = |group: Vec<(usize, (&Student, &StudentMarks))>| {
             let (student, row) = group[0].1;
             let mut data = row.answers[position].data(
                 style,
@@ -142,14 +142,14 @@ impl Gradebook<'_> {
                 "mistakes": if style.tex { self.common_mistakes(position, style) } else { Vec::new() },
             })
         };
-        let waiting = |(student, row, position): (&Student, &Row, usize)| {
+        let waiting = |(student, row, position): (&Student, &StudentMarks, usize)| {
             let (question, answer) = (&self.assignment.questions[position], &row.answers[position]);
             let mut data = answer.data(PLAIN, &student.responses[position], question.points);
             (data["student"], data["question"]) =
                 (literal(&abridged(&student.id)).into(), literal(&question.id).into());
             data
         };
-        let score = |(student, row): (&Student, &Row)| {
+        let score = |(student, row): (&Student, &StudentMarks)| {
             json!({
                 "id": literal(&abridged(&student.id)),
                 "score": row.score().map(|score| score.to_string()),

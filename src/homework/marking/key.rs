@@ -16,7 +16,7 @@ use crate::networks::construction::Failure;
 use crate::notation::{Shape, Term};
 use crate::solver::Trouble;
 use crate::solver::counterexample::holds_at;
-use crate::solver::quantity::Settler;
+use crate::solver::quantity::Evaluator;
 use crate::solver::signs::{Assumptions, Case};
 use crate::solver::strategy::{Outcome, Probe, evaluate};
 
@@ -39,7 +39,7 @@ fn conjuncts(condition: Term) -> Vec<Term> {
 pub fn key(task: &mut Task<'_>, term: Term) -> Result<Key, Unresolved> {
     let (written, place) = (task.script.number(&term, &task.teachers())?, task.script.source.place(term.span));
     let explain = |trouble: Trouble| task.script.places.explain(trouble, &place);
-    let mut value = Settler::new(&Assumptions::none(), Effort::DIGITS).settle(&written).map_err(explain)?;
+    let mut value = Evaluator::new(&Assumptions::none(), Effort::DIGITS).evaluate(&written).map_err(explain)?;
     // A quantity with parameters is measured once here, if one formula gives it.
     if value.has(Feature::Quantity)
         && let Ok(evaluation) = budget::share(2, || evaluate(&value, &task.domain.region(), Effort::DIGITS))

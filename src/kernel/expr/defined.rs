@@ -22,7 +22,7 @@ fn is_nonzero(number: &Expr) -> Expr {
 #[derive(Default)]
 struct Conditions {
     defined: FxHashMap<Expr, Expr>,
-    blameless: FxHashMap<Expr, Expr>,
+    guards_hold: FxHashMap<Expr, Expr>,
 }
 
 impl Conditions {
@@ -49,26 +49,27 @@ impl Conditions {
         Expr::all(expr.node().children().into_iter().map(|child| self.defined(child)).unique())
     }
 
-    fn blameless(&mut self, expr: &Expr, matters: &dyn Fn(&Expr) -> bool) -> Expr {
+    fn guards_hold(&mut self, expr: &Expr, matters: &dyn Fn(&Expr) -> bool) -> Expr {
         if !expr.has(Feature::Partial) {
             return true.into();
         }
-        if let Some(known) = self.blameless.get(expr) {
+        if let Some(known) = self.guards_hold.get(expr) {
             return known.clone();
         }
         let condition = match expr.node() {
             Node::If(test, then, otherwise) => {
-                let branch = choose(test, &self.blameless(then, matters), &self.blameless(otherwise, matters));
-                self.blameless(test, matters).and(&self.defined(test).implies(&branch))
+                let branch = choose(test, &self.guards_hold(then, matters), &self.guards_hold(otherwise, matters));
+                self.guards_hold(test, matters).and(&self.defined(test).implies(&branch))
             }
             Node::Quantity(_) => Some(expr.guard().0).filter(matters).unwrap_or_else(|| true.into()),
             node => {
-                let inner = Expr::all(node.children().into_iter().map(|child| self.blameless(child, matters)).unique());
+                let inner =
+                    Expr::all(node.children().into_iter().map(|child| self.guards_hold(child, matters)).unique());
                 let guard = expr.guard().0;
                 if matters(&guard) { inner.and(&self.arguments_defined(expr).implies(&guard)) } else { inner }
             }
         };
-        self.blameless.insert(expr.clone(), condition.clone());
+        self.guards_hold.insert(expr.clone(), condition.clone());
         condition
     }
 }
@@ -166,7 +167,7 @@ impl Expr {
     }
 
     /// The condition that no guard which `matters` is the one to fail.
-    pub fn blameless(&self, matters: &dyn Fn(&Self) -> bool) -> Self {
-        Conditions::default().blameless(self, matters)
+    pub fn guards_hold(&self, matters: &dyn Fn(&Self) -> bool) -> Self {
+        Conditions::default().guards_hold(self, matters)
     }
 }

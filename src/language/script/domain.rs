@@ -10,7 +10,7 @@ use crate::kernel::expr::{Binding, Expr, Feature, Node, Range};
 use crate::kernel::number::Signs;
 use crate::solver::Trouble;
 use crate::solver::decide::{Decision, decide};
-use crate::solver::quantity::Settler;
+use crate::solver::quantity::Evaluator;
 use crate::solver::region::as_frame;
 use crate::solver::signs::{Assumptions, merge};
 use crate::solver::strategy::Claim;
@@ -125,7 +125,7 @@ impl Points<'_> {
         let Ok(Some(whole)) = Assumptions::of_frame(&as_frame(self.over)?) else { return None };
         let condition = total(condition);
         let holds =
-            |case: &Assumptions| case.holds(&Settler::new(case, DIGITS).settle(&condition).map_err(Trouble::stop)?);
+            |case: &Assumptions| case.holds(&Evaluator::new(case, DIGITS).evaluate(&condition).map_err(Trouble::stop)?);
         let cases = whole.cases(holds).ok()?;
         let merged = merge(&whole, &cases, |truth, (_, other)| truth == other);
         merged.into_iter().filter(|case| case.result).map(|case| case.when).reduce(|a, b| a.or(&b))
@@ -181,7 +181,7 @@ impl Domain {
         }
         // A quantity without parameters that has a value is no condition on anything.
         let settled = |expr: &Expr| {
-            budget::share(4, || Settler::new(&Assumptions::none(), DIGITS).settle(expr))
+            budget::share(4, || Evaluator::new(&Assumptions::none(), DIGITS).evaluate(expr))
                 .unwrap_or_else(|_| expr.clone())
         };
         let over = bindings(claim);

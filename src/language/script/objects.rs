@@ -20,7 +20,7 @@ use crate::networks::grid::{Norm, Pulse, Sample};
 use crate::networks::layers::{self, Activation, Network};
 use crate::notation::{Shape, Term};
 use crate::solver::decide::check_defined;
-use crate::solver::quantity::{Settler, may_be_infinite};
+use crate::solver::quantity::{Evaluator, may_be_infinite};
 use crate::solver::signs::Assumptions;
 use crate::solver::strategy::{Fact, Verdict};
 use crate::solver::{Stop, Trouble};
@@ -131,8 +131,8 @@ impl Script<'_> {
     /// A target, with a value for each quantity in it.
     pub fn target(&mut self, term: &Term, scope: &Scope) -> Resolved<Written> {
         let (function, place) = (self.number(term, scope)?, self.place(term.span, scope));
-        let function = Settler::new(&Assumptions::none(), 30)
-            .settle(&function)
+        let function = Evaluator::new(&Assumptions::none(), 30)
+            .evaluate(&function)
             .map_err(|trouble| self.places.explain(trouble, &place))?;
         let places = std::mem::take(&mut self.places);
         let whole = place.clone();
@@ -149,8 +149,8 @@ impl Script<'_> {
         let varying = formula.parts().into_iter().filter(|part| !part.is_constant()).collect_vec();
         let operands = varying.iter().flat_map(|part| part.node().children()).chain([formula]);
         for weight in operands.filter(|part| part.is_constant() && part.has(Feature::Partial)).unique() {
-            let value = Settler::new(&Assumptions::none(), 6)
-                .settle(weight)
+            let value = Evaluator::new(&Assumptions::none(), 6)
+                .evaluate(weight)
                 .and_then(|value| check_defined(&value, &[]).map(|()| value))
                 .map_err(|trouble| self.places.explain(trouble, &self.place(span, scope)))?;
             if value.has(Feature::Infinity) {

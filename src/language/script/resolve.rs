@@ -15,7 +15,7 @@ use crate::kernel::number::{Extended, Integer, Rational};
 use crate::language::syntax;
 use crate::notation::{Shape, Term};
 use crate::solver::decide::check_defined;
-use crate::solver::quantity::{Settler, Value};
+use crate::solver::quantity::{Evaluator, Value};
 use crate::solver::signs::Assumptions;
 
 /// How deep an expression may be once its definitions are put in.
@@ -142,8 +142,8 @@ impl Script<'_> {
         if !expr.is_constant() {
             return Err(Unresolved::Symbolic(expr.symbols().to_vec()));
         }
-        let settled = Settler::new(&Assumptions::none(), 20)
-            .settle(&expr)
+        let settled = Evaluator::new(&Assumptions::none(), 20)
+            .evaluate(&expr)
             .and_then(|settled| check_defined(&settled, &[]).map(|()| settled));
         let settled = settled.map_err(|trouble| self.places.explain(trouble, &self.place(term.span, scope)))?;
         Ok(Value::of(&settled, 3).enclosure.exact().map_or(settled, |exact| exact.clone().into()))

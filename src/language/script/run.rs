@@ -17,7 +17,7 @@ use crate::networks::layers;
 use crate::notation::{Binder, Term};
 use crate::solver::Stop;
 use crate::solver::decide::check_defined;
-use crate::solver::quantity::{Settler, Stretch, stretches};
+use crate::solver::quantity::{Evaluator, Stretch, stretches};
 use crate::solver::signs::Assumptions;
 use crate::solver::strategy::{Derived, Evaluation, Outcome, evaluate};
 
@@ -66,8 +66,8 @@ impl Script<'_> {
             let place = self.source.place(term.span);
             let function = match self.number(term, &scope) {
                 Err(Unresolved::Symbolic(_)) => return Ok((None, bindings)),
-                function => Settler::new(&Assumptions::none(), 6)
-                    .settle(&function?)
+                function => Evaluator::new(&Assumptions::none(), 6)
+                    .evaluate(&function?)
                     .map_err(|trouble| self.places.explain(trouble, &place))?,
             };
             let ends = bindings.iter().flat_map(|binding| binding.region.parts());

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::parse::Rule;
 use super::reader::{Pair, Read, Reader};
 use super::vocabulary::canonical;
-use super::words::{Row, Token, Usage};
+use super::words::{Token, Tokens, Usage};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::kernel::expr::Function;
 use crate::notation::{Shape, Term};
@@ -14,14 +14,14 @@ fn rule(token: Option<&Token<'_>>) -> Option<Rule> {
     token.map(|token| if let Token::Other(pair) = token { pair.as_rule() } else { Rule::word })
 }
 
-fn take<'a>(row: &mut Row<'a>, wanted: Rule) -> Option<Pair<'a>> {
+fn take<'a>(row: &mut Tokens<'a>, wanted: Rule) -> Option<Pair<'a>> {
     match row.pop_front_if(|token| rule(Some(token)) == Some(wanted))? {
         Token::Other(pair) => Some(pair),
         _ => None,
     }
 }
 
-fn peek<'r, 'a>(row: &'r Row<'a>, wanted: Rule) -> Option<&'r Pair<'a>> {
+fn peek<'r, 'a>(row: &'r Tokens<'a>, wanted: Rule) -> Option<&'r Pair<'a>> {
     match row.front()? {
         Token::Other(pair) if pair.as_rule() == wanted => Some(pair),
         _ => None,
@@ -29,7 +29,7 @@ fn peek<'r, 'a>(row: &'r Row<'a>, wanted: Rule) -> Option<&'r Pair<'a>> {
 }
 
 /// Whether an operand comes next, with no operator before it.
-fn is_adjacent(row: &Row<'_>) -> bool {
+fn is_adjacent(row: &Tokens<'_>) -> bool {
     rule(row.front())
         .is_some_and(|rule| !matches!(rule, Rule::times | Rule::over | Rule::raise | Rule::sign | Rule::bang))
 }
@@ -55,7 +55,7 @@ fn is_whole(term: &Term) -> bool {
 
 impl Reader<'_> {
     /// One of two readings, if the reader is to choose. With more of the product to come there may be others.
-    fn either(&mut self, span: Span, row: &Row<'_>, first: Term, second: Term) -> Read<Term> {
+    fn either(&mut self, span: Span, row: &Tokens<'_>, first: Term, second: Term) -> Read<Term> {
         let choices = match &mut self.choices {
             Some(choices) if row.is_empty() => choices,
             _ => return Err(self.ambiguous(span, &first, &second)),
@@ -102,7 +102,7 @@ impl Reader<'_> {
     }
 
     /// `sin 2x`: the argument is the numbers and letters up to the next function.
-    fn bare_application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
+    fn bare_application(&mut self, name: &str, span: Span, row: &mut Tokens<'_>) -> Read<Term> {
         let is_open = matches!(row.front(), Some(Token::Number { .. }))
             || matches!(rule(row.front()), Some(Rule::number | Rule::fraction));
         let mut argument = self.power(row)?;
@@ -126,7 +126,7 @@ impl Reader<'_> {
     }
 
     /// A function with what follows it: brackets, or the factors up to the next function or operator.
-    fn application(&mut self, name: &str, span: Span, row: &mut Row<'_>) -> Read<Term> {
+    fn application(&mut self, name: &str, span: Span, row: &mut Tokens<'_>) -> Read<Term> {
         let exponent = take(row, Rule::raise).map(|_| self.signed(row, Self::operand)).transpose()?;
         let applied = if let Some(group) = take(row, Rule::group) {
             let span = span.to(self.span(&group));
@@ -165,7 +165,7 @@ impl Reader<'_> {
         }
     }
 
-    fn operand(&mut self, row: &mut Row<'_>) -> Read<Term> {
+    fn operand(&mut self, row: &mut Tokens<'_>) -> Read<Term> {
         let pair = match row.pop_front().expect("the grammar puts an operand here") {
             Token::Function { name, span } => {
                 return self.nested(1, span, |reader| reader.application(&name, span, row));
@@ -241,7 +241,7 @@ impl Reader<'_> {
         }
     }
 
-    fn power(&mut self, row: &mut Row<'_>) -> Read<Term> {
+    fn power(&mut self, row: &mut Tokens<'_>) -> Read<Term> {
         let mut base = self.operand(row)?;
         if let Some(bang) = take(row, Rule::bang) {
             base = call("factorial", base.clone(), base.span.to(self.span(&bang)));
@@ -297,7 +297,7 @@ impl Reader<'_> {
         }
     }
 
-    fn signed(&mut self, row: &mut Row<'_>, read: fn(&mut Self, &mut Row<'_>) -> Read<Term>) -> Read<Term> {
+    fn signed(&mut self, row: &mut Tokens<'_>, read: fn(&mut Self, &mut Tokens<'_>) -> Read<Term>) -> Read<Term> {
         let signs = std::iter::from_fn(|| take(row, Rule::sign)).collect_vec();
         let term = read(self, row)?;
         let span = signs.first().map_or(term.span, |first| self.span(first).to(term.span));
@@ -306,7 +306,7 @@ impl Reader<'_> {
     }
 
     /// A product by position.
-    fn beside(&mut self, first: Term, row: &mut Row<'_>) -> Read<Term> {
+    fn beside(&mut self, first: Term, row: &mut Tokens<'_>) -> Read<Term> {
         let kind = rule(row.front());
         let mut next = self.power(row)?;
         let last = if let Shape::Product(factors) = &first.shape { &factors[factors.len() - 1] } else { &first };
@@ -347,7 +347,7 @@ impl Reader<'_> {
         }
     }
 
-    fn factors(&mut self, row: &mut Row<'_>) -> Read<Term> {
+    fn factors(&mut self, row: &mut Tokens<'_>) -> Read<Term> {
         let mut product = self.power(row)?;
         let mut divisions = 0;
         while !row.is_empty() {

@@ -24,7 +24,7 @@ pub enum Token<'a> {
     Other(Pair<'a>),
 }
 
-pub type Row<'a> = VecDeque<Token<'a>>;
+pub type Tokens<'a> = VecDeque<Token<'a>>;
 
 /// Whether a subscript is part of a name, and not a formula such as `2i`.
 fn is_label(index: &str) -> bool {
@@ -149,8 +149,8 @@ impl Reader<'_> {
             .hint(hint))
     }
 
-    pub(super) fn row<'a>(&self, pairs: Vec<Pair<'a>>) -> Read<Row<'a>> {
-        let mut row = Row::new();
+    pub(super) fn row<'a>(&self, pairs: Vec<Pair<'a>>) -> Read<Tokens<'a>> {
+        let mut row = Tokens::new();
         for (pair, next) in pairs.iter().zip(pairs.iter().skip(1).map(Some).chain([None])) {
             let usage =
                 if next.is_some_and(|next| next.as_rule() == Rule::group) { Usage::Applied } else { Usage::Bare };

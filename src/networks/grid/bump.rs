@@ -11,7 +11,7 @@ use crate::kernel::number::{Enclosure, Extended, Integer, Rational, Signs, facto
 use crate::kernel::polynomial::{Form, Poly, Univariate};
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Coverage, Partition, Piece};
-use crate::solver::quantity::{Settler, Value, measure};
+use crate::solver::quantity::{Evaluator, Value, measure};
 use crate::solver::signs::{Assumptions, Case, merge};
 use crate::solver::{Stop, Trouble};
 
@@ -185,7 +185,7 @@ impl Design {
         let [a, b] = ["a", "b"].map(Symbol::new);
         let side = [Expr::from(&a), Expr::from(&b)];
         let error = |gamma: &Expr, case: &Assumptions| {
-            case.form(&Settler::new(case, 1).settle(&self.line_error(&side, gamma).into()).map_err(Trouble::stop)?)
+            case.form(&Evaluator::new(case, 1).evaluate(&self.line_error(&side, gamma).into()).map_err(Trouble::stop)?)
         };
         Formula::derive(&[a, b], |_| side[0].compare(Signs::NEGATIVE, &side[1]), error, Form::pretty)
     }

@@ -19,7 +19,7 @@ const MOST_CELLS: u64 = 1 << 50;
 
 /// The state of one thread.
 #[derive(Clone)]
-pub struct Gauge<'a, E> {
+pub struct CellError<'a, E> {
     pub tiling: &'a Tiling<E>,
     /// The target to second order, unless the network is compared with the staircase.
     model: Option<Taylor<E>>,
@@ -55,7 +55,7 @@ fn evaluate<E: End>(affine: &Vector<E>, point: &Vector<E>) -> Interval<E> {
         .fold(affine[point.len()].clone(), |sum, (slope, x)| &sum + &(slope * x))
 }
 
-impl<E: End> Gauge<'_, E> {
+impl<E: End> CellError<'_, E> {
     fn local(&mut self, figure: &Figure<E>) -> Local<E> {
         let ends: SmallVec<[_; 4]> = (0..self.dimension).map(|axis| figure.ends(axis)).collect();
         let center = ends.iter().map(|(lower, upper)| (lower + upper).over(2)).collect();
@@ -75,7 +75,7 @@ impl<E: End> Gauge<'_, E> {
             mean: self.height.clone(),
             odd: E::exact(0.0),
         };
-        let form = self.model.as_mut().map(|model| model.expand(&sides).expect("a gauge counts its own steps"));
+        let form = self.model.as_mut().map(|model| model.expand(&sides).expect("a cell_error counts its own steps"));
         let (target, blame) =
             form.map_or_else(|| (level(), vec![0.0; self.dimension]), |form| (form.linear(), form.blame(2)));
         let worst = |halved: Option<usize>| {
@@ -188,7 +188,7 @@ impl<E: End> Gauge<'_, E> {
             let sides: SmallVec<[Side<E>; 4]> = position.iter().zip(offset).map(sample).collect();
             self.spent += self.value.cost() as u64;
             heights.push(if self.exists(position, offset) {
-                self.value.expand(&sides).expect("a gauge counts its own steps").range().clone()
+                self.value.expand(&sides).expect("a cell_error counts its own steps").range().clone()
             } else {
                 Interval::zero()
             });
@@ -220,16 +220,16 @@ impl Design {
         (60 << self.dimension().min(12)) * E::cost(precision) as u64 / 32
     }
 
-    pub(super) fn gauge<'a, E: End>(
+    pub(super) fn cell_error<'a, E: End>(
         &self,
         norm: Norm,
         tiling: &'a Tiling<E>,
         digits: u32,
         precision: u32,
-    ) -> Option<Gauge<'a, E>> {
+    ) -> Option<CellError<'a, E>> {
         let (dimension, function, inputs) = (self.dimension(), &self.target.function, &self.target.inputs);
         let order = if digits > 5 && dimension <= 2 { 2 * digits.min(12) as usize / 3 } else { 2 };
-        Some(Gauge {
+        Some(CellError {
             tiling,
             model: (norm != Norm::NetworkL1).then(|| Taylor::new(function, inputs, order, precision)),
             value: Taylor::new(function, inputs, 1, precision),

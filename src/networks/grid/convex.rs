@@ -10,7 +10,7 @@ use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::Design;
-use super::cell_error::Gauge;
+use super::cell_error::CellError;
 use super::norms::Norm;
 use crate::budget::{self, Exhausted};
 use crate::kernel::number::Interval;
@@ -36,7 +36,7 @@ pub struct Span {
 /// `(S − 1)·u(q) + Σ Bₙ·(u(pₙ) − u(q))`. Here `q` is `x`, or against the staircase the cell's own
 /// sample point. The mean value theorem bounds each difference by the slopes of `u`.
 pub struct Layer<'a> {
-    pub gauge: Gauge<'a, f64>,
+    pub cell_error: CellError<'a, f64>,
     /// On each axis: how many cells back and forth the bumps come from, and whether the target varies.
     reach: Axes<(u64, u64, bool)>,
     /// Bounds on the integrals of `S` and of `|S − 1|`, and on each axis on that of `Σ Bₙ·|pₙ − q|`.
@@ -74,10 +74,10 @@ pub fn position(node: &Node) -> [f64; MOST_INPUTS] {
 }
 
 impl<'a> Layer<'a> {
-    pub fn new(design: &Design, norm: Norm, mut gauge: Gauge<'a, f64>) -> Option<Self> {
-        let (offsets, inputs) = (&gauge.tiling.offsets, &design.target.inputs);
+    pub fn new(design: &Design, norm: Norm, mut cell_error: CellError<'a, f64>) -> Option<Self> {
+        let (offsets, inputs) = (&cell_error.tiling.offsets, &design.target.inputs);
         let mut integral = |weight: &dyn Fn(&[i64]) -> f64| {
-            gauge.deviation(&offsets.iter().map(|offset| Real::exact(weight(offset))).collect_vec(), Real::zero())
+            cell_error.deviation(&offsets.iter().map(|offset| Real::exact(weight(offset))).collect_vec(), Real::zero())
         };
         let (sample, is_own) = (design.sample.offset().to_f64(), |offset: &[i64]| offset.iter().all(|step| *step == 0));
         let (mass, own) = (integral(&|_| 1.0), integral(&|offset| is_own(offset).into()));
@@ -98,9 +98,9 @@ impl<'a> Layer<'a> {
             (far(-1), far(1), design.target.function.uses(input))
         };
         let reach = inputs.iter().enumerate().map(reach).collect();
-        let inner_gap = gauge.deviation(&vec![Real::one(); offsets.len()], Real::one());
-        budget::charge(std::mem::take(&mut gauge.spent) as usize);
-        Some(Self { gauge, reach, mass, inner_gap, levers, cells: design.cells.to_u64()?, side })
+        let inner_gap = cell_error.deviation(&vec![Real::one(); offsets.len()], Real::one());
+        budget::charge(std::mem::take(&mut cell_error.spent) as usize);
+        Some(Self { cell_error, reach, mass, inner_gap, levers, cells: design.cells.to_u64()?, side })
     }
 
     /// The grid as blocks, in each of which the same neighbours are missing from every cell.

@@ -30,7 +30,7 @@ struct Block {
     layer: usize,
     spans: SmallVec<[Span; MOST_INPUTS]>,
     bounds: Bounds,
-    /// The gauge's threshold for the nodes, once they are measured.
+    /// The threshold for the nodes, once they are measured.
     threshold: Option<f64>,
     /// The block's part of the norm.
     share: Real,
@@ -85,7 +85,7 @@ impl Lattice<'_> {
             share: &Real::between(0.0, bounds.ceiling) * &self.layers[layer].volume(spans),
             noise: 0.0,
             coarseness: bounds.ceiling,
-            is_stuck: !self.layers[layer].gauge.refines(),
+            is_stuck: !self.layers[layer].cell_error.refines(),
             bounds,
         })
     }
@@ -120,7 +120,7 @@ impl Lattice<'_> {
             let known = self.known.get(&key);
             // Neighbours ask for nearly the same, and one answer serves them all.
             if known.is_none_or(|known| known.1 > 2.0 * threshold) {
-                budget::spend(layer.gauge.least_cost() as usize)?;
+                budget::spend(layer.cell_error.least_cost() as usize)?;
                 self.known.insert(key, (known.map_or(Real::nonnegative(), |known| known.0), threshold));
                 wanted.push(key);
             }
@@ -135,14 +135,14 @@ impl Lattice<'_> {
         let allowance = 4 * (budget::left() / (wanted.len() as u64 + 4));
         let chunks = wanted.chunk_by(|a, b| a.0 == b.0).flat_map(|keys| keys.chunks(CHUNK)).collect_vec();
         let chunk = |keys: &&[Key]| {
-            let mut gauge = self.layers[keys[0].0].gauge.clone();
-            let (least, dimension) = (gauge.least_cost(), gauge.tiling.dimension());
+            let mut cell_error = self.layers[keys[0].0].cell_error.clone();
+            let (least, dimension) = (cell_error.least_cost(), cell_error.tiling.dimension());
             let cell = |key: &Key| {
-                gauge.threshold = self.known[key].1;
-                gauge.cell(&position(&key.1)[..dimension], least + allowance)
+                cell_error.threshold = self.known[key].1;
+                cell_error.cell(&position(&key.1)[..dimension], least + allowance)
             };
             let errors = budget::separately(u64::MAX, || keys.iter().map(cell).collect_vec()).0;
-            (errors, gauge.spent.saturating_sub(least * keys.len() as u64))
+            (errors, cell_error.spent.saturating_sub(least * keys.len() as u64))
         };
         let results = threads::each(&chunks, wanted.len() <= 2 * CHUNK, chunk);
         budget::charge(results.iter().map(|result| result.1 as usize).sum());
@@ -152,7 +152,7 @@ impl Lattice<'_> {
     }
 
     /// Narrows a block's share by the errors at its nodes.
-    fn settle(&self, block: &mut Block) {
+    fn evaluate(&self, block: &mut Block) {
         let (layer, sag) = (&self.layers[block.layer], block.bounds.sag);
         let Some(threshold) = block.threshold.filter(|_| sag.is_finite()) else { return };
         let [below, above]: [Real; 2] = [false, true].map(|above| {
@@ -166,7 +166,7 @@ impl Lattice<'_> {
         // Figures that are halved many times over to no effect err by rounding, or have spent their allowance.
         block.is_stuck |= block.noise > 0.0
             && noise >= 0.9 * block.noise
-            && noise >= 100.0 * threshold * layer.gauge.tiling.figures() as f64;
+            && noise >= 100.0 * threshold * layer.cell_error.tiling.figures() as f64;
         let is_long = (0..block.spans.len()).any(|axis| layer.is_long(&block.spans, axis));
         block.coarseness = if is_long && noise.is_finite() { (mean.width() - noise).max(0.0) } else { 0.0 };
         block.noise = noise;
@@ -203,7 +203,7 @@ impl Lattice<'_> {
         .or_else(|exhausted| if planned.is_empty() { Err(exhausted) } else { Ok(()) })?;
         self.measure(wanted);
         for (index, mut successors) in planned {
-            successors.iter_mut().for_each(|block| self.settle(block));
+            successors.iter_mut().for_each(|block| self.evaluate(block));
             self.blocks[index] = successors.remove(0);
             self.blocks.extend(successors);
         }
@@ -215,7 +215,7 @@ impl Design {
     /// An L1 norm to so many digits, or to as many as the budget allows. `None` if it allows none.
     pub(super) fn on_lattice(&self, norm: Norm, tiling: &Tiling<f64>, digits: u32) -> Option<Enclosure> {
         let tilings = (self.dimension() <= MOST_INPUTS).then(|| tiling.layers())?;
-        let layer = |tiling| Layer::new(self, norm, self.gauge(norm, tiling, digits, FAST)?);
+        let layer = |tiling| Layer::new(self, norm, self.cell_error(norm, tiling, digits, FAST)?);
         let mut lattice = Lattice {
             layers: tilings.iter().map(layer).collect::<Option<_>>()?,
             taylor: Taylor::new(&self.target.function, &self.target.inputs, 3, FAST),

@@ -1,11 +1,11 @@
 //! L1 norms of the real network against a curved target, streamed over the cells.
 //!
-//! A few trial cells calibrate the gauge's threshold. Nothing is kept from one cell to the next.
+//! A few trial cells calibrate the threshold of [`CellError`]. Nothing is kept from one cell to the next.
 
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::cell_error::Gauge;
+use super::cell_error::CellError;
 use super::norms::Norm;
 use super::tiles::Tiling;
 use super::{Design, threads};
@@ -19,12 +19,12 @@ const BATCHES: u64 = 128;
 
 /// The sum of the means on the cells with these numbers, and the steps spent.
 fn sum_of<E: End>(
-    gauge: &Gauge<'_, E>,
+    cell_error: &CellError<'_, E>,
     cells: u64,
     numbers: impl Iterator<Item = u64>,
     allowance: u64,
 ) -> (Interval<E>, u64) {
-    let (mut own, axes) = (gauge.clone(), 0..gauge.tiling.dimension() as u32);
+    let (mut own, axes) = (cell_error.clone(), 0..cell_error.tiling.dimension() as u32);
     let cell = |number: u64| {
         let position: SmallVec<[f64; 4]> = axes.clone().map(|axis| (number / cells.pow(axis) % cells) as f64).collect();
         own.cell(&position, allowance)
@@ -50,7 +50,7 @@ impl Design {
         progress: &Progress,
     ) -> Option<Enclosure> {
         let (count, cells) = (self.streamable::<E>(precision)?, self.cells.to_u64()?);
-        let mut gauge = self.gauge(norm, tiling, digits, precision)?;
+        let mut cell_error = self.cell_error(norm, tiling, digits, precision)?;
         let trial = (0..TRIAL_CELLS.min(count))
             .map(
                 |step| {
@@ -67,28 +67,28 @@ impl Design {
             // The trials take a share too, and a pass whose cells are as dear as theirs takes the rest.
             let allowance = budget::left() / (count + 2 * trial.len() as u64);
             loop {
-                let (sum, spent) = sum_of(&gauge, cells, trial.iter().copied(), 4 * allowance);
+                let (sum, spent) = sum_of(&cell_error, cells, trial.iter().copied(), 4 * allowance);
                 budget::charge((spent as usize).min(allowance as usize * trial.len()));
                 if spent / trial.len() as u64 > allowance {
                     break;
                 }
-                affordable = Some(gauge.threshold);
+                affordable = Some(cell_error.threshold);
                 let excess = sum.width() / (slack * tolerance(digits) * sum.lower.estimate());
-                let is_stuck = gauge.threshold < sum.width() * 1e-9 && sum.width() > 0.9 * last_width;
-                if excess <= 1.0 || sum.is_zero() || !gauge.refines() || is_stuck || budget::left() == 0 {
+                let is_stuck = cell_error.threshold < sum.width() * 1e-9 && sum.width() > 0.9 * last_width;
+                if excess <= 1.0 || sum.is_zero() || !cell_error.refines() || is_stuck || budget::left() == 0 {
                     break;
                 }
                 last_width = sum.width();
                 // Beside a pole only the lower end can improve.
                 let doubt = if last_width < 1e100 { last_width } else { sum.lower.estimate() };
-                gauge.threshold = gauge.threshold.min(doubt / trial.len() as f64) / excess.clamp(1.25, 8.0);
+                cell_error.threshold = cell_error.threshold.min(doubt / trial.len() as f64) / excess.clamp(1.25, 8.0);
             }
             let Some(threshold) = affordable else { break };
-            gauge.threshold = threshold;
+            cell_error.threshold = threshold;
             let allowance = allowance.saturating_mul(8);
             let batch = |&batch: &u64| {
                 let numbers = count * batch / BATCHES..count * (batch + 1) / BATCHES;
-                let result = sum_of(&gauge, cells, numbers.clone(), allowance);
+                let result = sum_of(&cell_error, cells, numbers.clone(), allowance);
                 progress(numbers.end - numbers.start, count);
                 result
             };
@@ -98,12 +98,12 @@ impl Design {
                 * &Enclosure::point(Rational::from(count).recip());
             let mean = best.take().map_or_else(|| mean.clone(), |best| best.meet(&mean));
             let width = mean.ends().map_or(1e100, |(lower, upper)| Rational::from(upper - lower).to_f64());
-            if best.insert(mean).is_sharp(digits) || !gauge.refines() {
+            if best.insert(mean).is_sharp(digits) || !cell_error.refines() {
                 break;
             }
             // The trial cells were easier than the rest.
             slack /= 2.0;
-            gauge.threshold = threshold.min(width) / 8.0;
+            cell_error.threshold = threshold.min(width) / 8.0;
         }
         best
     }

@@ -26,7 +26,7 @@ fn design<const D: usize>(target: impl Fn([Expr; D]) -> Expr, sample: Sample, pu
 }
 
 fn layer<'a>(design: &Design, norm: Norm, tiling: &'a Tiling<f64>) -> Layer<'a> {
-    Layer::new(design, norm, design.gauge(norm, tiling, 3, FAST).unwrap()).unwrap()
+    Layer::new(design, norm, design.cell_error(norm, tiling, 3, FAST).unwrap()).unwrap()
 }
 
 fn taylor(design: &Design) -> Taylor<f64> {
@@ -144,7 +144,7 @@ fn no_cell_on_the_edge_of_the_square_exceeds_its_ceiling() {
             for spans in layer.blocks().collect_vec() {
                 let ceiling = layer.bounds(&spans, &mut taylor(&design)).unwrap().ceiling;
                 let corner = spans.iter().map(|span| span.first as f64).collect_vec();
-                assert!(layer.gauge.cell(&corner, 0).lower <= ceiling, "{pulse:?}, {spans:?}");
+                assert!(layer.cell_error.cell(&corner, 0).lower <= ceiling, "{pulse:?}, {spans:?}");
             }
         }
     }
@@ -158,10 +158,10 @@ fn a_neighbour_on_one_axis_counts_with_its_farthest_distance_on_the_other() {
     let ceiling = layer.bounds(&[span((3, 1)); 2], &mut taylor(&design)).unwrap().ceiling;
     let mut area = |offset: [i64; 2]| {
         let heights = tiling.offsets.iter().map(|other| Interval::exact(f64::from(*other == offset))).collect_vec();
-        layer.gauge.deviation(&heights, Interval::zero()).upper
+        layer.cell_error.deviation(&heights, Interval::zero()).upper
     };
     let lever = 0.5 * (area([0, 0]).min(0.5) + area([0, 1])) + 1.5 * (area([1, 0]) + area([1, 1]));
-    let gap = layer.gauge.deviation(&[Interval::one(); 4], Interval::one()).upper;
+    let gap = layer.cell_error.deviation(&[Interval::one(); 4], Interval::one()).upper;
     assert_near(ceiling, (5.0 * gap + lever) * SIDE);
 }
 

@@ -28,12 +28,12 @@ struct File {
 #[serde(deny_unknown_fields, expecting = "a layer: an object with `activation`, `weights` and `biases`")]
 struct FileLayer {
     activation: String,
-    weights: Vec<Row>,
+    weights: Vec<Weights>,
     biases: Vec<Value>,
 }
 
 /// A sparse row keeps all its entries, where a JSON object would keep the last of two for one input.
-enum Row {
+enum Weights {
     Sparse(Vec<(String, Value)>),
     Dense(Vec<Value>),
 }
@@ -41,17 +41,17 @@ enum Row {
 struct RowVisitor;
 
 impl<'de> Visitor<'de> for RowVisitor {
-    type Value = Row;
+    type Value = Weights;
 
     fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str("a row of weights: a list or an object")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<Row, A::Error> {
-        std::iter::from_fn(|| row.next_element().transpose()).try_collect().map(Row::Dense)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<Weights, A::Error> {
+        std::iter::from_fn(|| row.next_element().transpose()).try_collect().map(Weights::Dense)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut row: A) -> Result<Row, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut row: A) -> Result<Weights, A::Error> {
         let entries: Vec<(String, Value)> = std::iter::from_fn(|| row.next_entry().transpose()).try_collect()?;
         match entries.iter().map(|entry| &entry.0).duplicates().next() {
             Some(twice) => Err(de::Error::custom(format!("a row has two weights for input \"{twice}\""))),
@@ -59,12 +59,12 @@ impl<'de> Visitor<'de> for RowVisitor {
             None if entries.first().is_some_and(|entry| entry.0.starts_with("$serde_json")) => {
                 Err(de::Error::invalid_type(de::Unexpected::Other("number"), &self))
             }
-            None => Ok(Row::Sparse(entries)),
+            None => Ok(Weights::Sparse(entries)),
         }
     }
 }
 
-impl<'de> Deserialize<'de> for Row {
+impl<'de> Deserialize<'de> for Weights {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(RowVisitor)
     }
@@ -80,22 +80,22 @@ fn number(value: &Value) -> Result<Rational, String> {
         .ok_or_else(|| format!("{value} is not a number"))
 }
 
-fn unit(row: &Row, bias: &Value, inputs: usize) -> Result<Unit, String> {
+fn unit(row: &Weights, bias: &Value, inputs: usize) -> Result<Unit, String> {
     let position = |key: &String| {
         let position = key.parse().ok().filter(|position: &usize| *position < inputs && position.to_string() == *key);
         position
             .ok_or_else(|| format!("there is no input \"{key}\": inputs count from 0, and their number is {inputs}"))
     };
     let mut weights: Vec<(usize, Rational)> = match row {
-        Row::Sparse(sparse) => {
+        Weights::Sparse(sparse) => {
             sparse.iter().map(|(key, weight)| Ok::<_, String>((position(key)?, number(weight)?))).try_collect()?
         }
-        Row::Dense(dense) if dense.len() == inputs => dense
+        Weights::Dense(dense) if dense.len() == inputs => dense
             .iter()
             .enumerate()
             .map(|(input, weight)| number(weight).map(|weight| (input, weight)))
             .try_collect()?,
-        Row::Dense(dense) => {
+        Weights::Dense(dense) => {
             return Err(format!("the number of its weights is {}, and of its inputs {inputs}", dense.len()));
         }
     };

@@ -10,7 +10,7 @@ use crate::networks::layers;
 use crate::notation::{Binder, Shape, Term, yielding};
 use crate::solver::Stop;
 use crate::solver::decide::NO_RULE;
-use crate::solver::quantity::{Measured, Place, Row, Stretch};
+use crate::solver::quantity::{Contribution, Measured, Place, Stretch};
 use crate::solver::strategy::{Fact, Ground, Sides};
 
 /// A user's text, so that Markdown shows it and does nothing with it.
@@ -66,7 +66,7 @@ impl Style {
         (!region.is(1)).then(|| self.condition(region))
     }
 
-    fn row(self, row: &Row) -> Data {
+    fn row(self, row: &Contribution) -> Data {
         json!({
             "region": self.region(&row.region()),
             "formula": self.term(&row.formula().term()),

@@ -10,7 +10,7 @@ use crate::kernel::number::{
 };
 use crate::kernel::taylor::{self, FAST, Side};
 use crate::solver::normalize::Order;
-use crate::solver::quantity::Settler;
+use crate::solver::quantity::Evaluator;
 use crate::solver::ranges::{self, Aim, Frame, Patch};
 use crate::solver::region::{as_frame, as_point};
 use crate::solver::signs::{Assumptions, tidy_numbers};
@@ -49,7 +49,7 @@ pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
         return Some(!truth.is_zero());
     }
     let attempt = |digits: u32| {
-        let settled = Settler::new(&order, digits).settle(&closed).ok().filter(Expr::is_constant)?;
+        let settled = Evaluator::new(&order, digits).evaluate(&closed).ok().filter(Expr::is_constant)?;
         let roughly = taylor::range::<Float>(&settled, &|_| Interval::entire(), 128).signs().satisfy(Signs::POSITIVE);
         roughly.or_else(|| order.holds(&settled).ok())
     };

@@ -15,7 +15,7 @@ use crate::solver::counterexample::{
 };
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Coverage, Leaf, Partition};
-use crate::solver::quantity::{Evidence, Row, Settler};
+use crate::solver::quantity::{Contribution, Evaluator, Evidence};
 use crate::solver::ranges::Frame;
 use crate::solver::region::{as_bindings, as_frame, as_point, describe, unroll, wave_window};
 use crate::solver::signs::Assumptions;
@@ -95,7 +95,7 @@ impl Search {
             return ControlFlow::Continue(Ok(()));
         }
         let (mut outcome, mut count) = (Ok(()), 0);
-        let mut run = |case: &Assumptions| case.holds(&Settler::new(case, 12).settle(goal).map_err(Trouble::stop)?);
+        let mut run = |case: &Assumptions| case.holds(&Evaluator::new(case, 12).evaluate(goal).map_err(Trouble::stop)?);
         within.explore(&mut run, &mut |case, result| {
             count += 1;
             if result != Ok(true) && budget::left() > 0 {
@@ -149,7 +149,7 @@ impl Search {
     fn leaf(&mut self, leaf: &Leaf, whole: &Assumptions, frame: &Frame) -> Result<Flow, Stop> {
         let (order, variables) = (Assumptions::none(), frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec());
         let region = || describe(&leaf.cell, &variables, &order);
-        self.method.cells.record(|| Row::new(leaf, &variables, &leaf.piece, None, &order));
+        self.method.cells.record(|| Contribution::new(leaf, &variables, &leaf.piece, None, &order));
         Ok(match leaf.piece.as_constant() {
             Some(truth) if order.sign(truth)?.is_gt() => ControlFlow::Continue(()),
             Some(_) => match budget::at_most(200_000, || {

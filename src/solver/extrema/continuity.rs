@@ -10,7 +10,7 @@ use crate::solver::counterexample::{Pair, Witness, holds_at};
 use crate::solver::decide::{Decision, decide};
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Coverage, Leaf};
-use crate::solver::region::{Setting, as_bindings, as_point, describe};
+use crate::solver::region::{PreparedRegion, as_bindings, as_point, describe};
 use crate::solver::signs::{End, far_tail};
 use crate::solver::stop::Stop;
 
@@ -84,7 +84,7 @@ fn jump_between(function: &Expr, mut ends: [Point; 2]) -> Option<Pair> {
 }
 
 /// A jump inside a leaf whose formula still has a step in it.
-fn curved_jump(local: &Setting<'_>, over: &[Binding], region: &Expr) -> Result<Option<Pair>, Stop> {
+fn curved_jump(local: &PreparedRegion<'_>, over: &[Binding], region: &Expr) -> Result<Option<Pair>, Stop> {
     let function = &local.function;
     if let Ok(switch) =
         function.parts().iter().filter(|part| is_step(part)).exactly_one().map(|step| (step.clone(), step.switch()))
@@ -148,11 +148,11 @@ fn curved_jump(local: &Setting<'_>, over: &[Binding], region: &Expr) -> Result<O
 
 /// A function is continuous if on the closure of each solid leaf it has that leaf's formula, and
 /// the formula is continuous.
-fn leaf_jump(setting: &Setting<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
+fn leaf_jump(setting: &PreparedRegion<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
     let Some(cell) = leaf.cell.meet(&setting.cell, setting.order)? else { return Ok(None) };
     let formula = setting.tidy(leaf).0.to_expr(&setting.variables);
     let agrees = formula.defined().and(&setting.function.compare(Signs::ZERO, &formula));
-    let local = Setting { function: agrees, cell, ..setting.clone() };
+    let local = PreparedRegion { function: agrees, cell, ..setting.clone() };
     let inside = || {
         leaf.cell
             .interior()
@@ -193,7 +193,7 @@ fn leaf_jump(setting: &Setting<'_>, leaf: &Leaf) -> Result<Option<Pair>, Stop> {
     }
     let over = as_bindings(&setting.variables.iter().cloned().zip(local.cell.ranges(setting.order)?).collect_vec());
     curved_jump(
-        &Setting { function: formula, ..local.clone() },
+        &PreparedRegion { function: formula, ..local.clone() },
         &over,
         &describe(&local.cell, &setting.variables, setting.order),
     )
@@ -208,7 +208,7 @@ fn has_limit(formula: &Expr, function: &Expr, point: &Point, from: &Point) -> bo
 }
 
 /// Where the function jumps, if it does. The setting's cell is solid and is the whole region.
-pub fn jump(setting: &Setting<'_>) -> Result<Option<Pair>, Stop> {
+pub fn jump(setting: &PreparedRegion<'_>) -> Result<Option<Pair>, Stop> {
     if !setting.function.has(Feature::Jump) {
         return Ok(None);
     }

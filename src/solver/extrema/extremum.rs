@@ -12,9 +12,9 @@ use crate::solver::counterexample::holds_at;
 use crate::solver::decide::{Decision, decide};
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Affine, Cell, Coverage, Leaf, Piece};
-use crate::solver::quantity::{Evidence, Measured, Place, Row, Value};
+use crate::solver::quantity::{Contribution, Evidence, Measured, Place, Value};
 use crate::solver::ranges::{self, Aim, Frame, Patch, Peak, Tail};
-use crate::solver::region::{Chart, Setting, as_bindings, as_point, describe};
+use crate::solver::region::{Chart, PreparedRegion, as_bindings, as_point, describe};
 use crate::solver::signs::{Assumptions, tidy_numbers, toward};
 use crate::solver::stop::Stop;
 
@@ -37,7 +37,7 @@ impl Curve {
 }
 
 /// The greatest of the values that are offered to it.
-pub struct Summit<'a> {
+pub struct Maximizer<'a> {
     order: &'a Assumptions,
     /// Whether null sets are left out, as they are for a derivative.
     essential: bool,
@@ -73,7 +73,7 @@ fn singular(function: &Expr, order: &Assumptions) -> Expr {
         .fold(false.into(), |any, base| any.or(&base.has_sign(Signs::ZERO)))
 }
 
-impl<'a> Summit<'a> {
+impl<'a> Maximizer<'a> {
     pub fn new(order: &'a Assumptions, essential: bool) -> Self {
         let (curves, charts, patches) = (Vec::new(), Vec::new(), Vec::new());
         Self { order, essential, best: None, unbounded: false, curves, charts, patches, evidence: Evidence::default() }
@@ -97,7 +97,7 @@ impl<'a> Summit<'a> {
 
     fn affine(
         &mut self,
-        setting: &Setting<'_>,
+        setting: &PreparedRegion<'_>,
         cell: &Cell,
         affine: &Affine,
         lift: &dyn Fn(Point) -> Point,
@@ -121,7 +121,7 @@ impl<'a> Summit<'a> {
     }
 
     /// The ends of the stretches on which a function of one variable is monotone, with its values.
-    fn turning_points(local: &Setting<'_>) -> Result<Option<Vec<(Form, Point)>>, Stop> {
+    fn turning_points(local: &PreparedRegion<'_>) -> Result<Option<Vec<(Form, Point)>>, Stop> {
         let ([x], true, true) = (local.variables.as_slice(), local.cell.is_bounded(), local.given.is(1)) else {
             return Ok(None);
         };
@@ -130,7 +130,7 @@ impl<'a> Summit<'a> {
         }
         let (slope, defined) = (local.function.derivative(x), local.function.defined());
         let mut ends = Vec::new();
-        for leaf in (Setting { function: slope.apply(Function::Sign), ..local.clone() })
+        for leaf in (PreparedRegion { function: slope.apply(Function::Sign), ..local.clone() })
             .partition(Coverage::AlmostEverywhere)?
             .leaves(&local.cell.closure())?
         {
@@ -150,13 +150,13 @@ impl<'a> Summit<'a> {
         ends.into_iter().unique().map(value).collect()
     }
 
-    fn curved(&mut self, local: &Setting<'_>, lift: &dyn Fn(Point) -> Point) -> Result<Option<Form>, Stop> {
+    fn curved(&mut self, local: &PreparedRegion<'_>, lift: &dyn Fn(Point) -> Point) -> Result<Option<Form>, Stop> {
         let turning = match budget::share(4, || Self::turning_points(local)) {
             Err(split @ Stop::Split(_)) => return Err(split),
             found => found.ok().flatten(),
         };
         if let Some(candidates) = turning {
-            let mut local_best = Summit::new(self.order, self.essential);
+            let mut local_best = Maximizer::new(self.order, self.essential);
             for (value, end) in candidates {
                 let inside = describe(&local.cell, &local.variables, self.order).at(&end);
                 local_best.offer(value, || {
@@ -186,7 +186,7 @@ impl<'a> Summit<'a> {
     }
 
     /// Takes in one leaf, and tells its own supremum if that is known exactly.
-    fn leaf(&mut self, setting: &Setting<'_>, leaf: &Leaf, piece: &Piece) -> Result<Option<Form>, Stop> {
+    fn leaf(&mut self, setting: &PreparedRegion<'_>, leaf: &Leaf, piece: &Piece) -> Result<Option<Form>, Stop> {
         if let (Piece::Affine(affine), None) = (piece, &leaf.given) {
             return self.affine(setting, &leaf.cell, affine, &|point| point);
         }
@@ -203,13 +203,13 @@ impl<'a> Summit<'a> {
     }
 
     /// Takes in a function, piece by piece.
-    pub fn add(&mut self, setting: &Setting<'_>) -> Result<(), Stop> {
+    pub fn add(&mut self, setting: &PreparedRegion<'_>) -> Result<(), Stop> {
         let coverage = if self.essential { Coverage::AlmostEverywhere } else { Coverage::EveryPoint };
         setting.partition(coverage)?.each(&setting.cell, |leaf| {
             let piece = setting.tidy(&leaf).0;
             let top = self.leaf(setting, &leaf, &piece)?;
             if !self.essential {
-                self.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, top, setting.order));
+                self.evidence.record(|| Contribution::new(&leaf, &setting.variables, &piece, top, setting.order));
             }
             Ok(())
         })

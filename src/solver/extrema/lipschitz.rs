@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::continuity::jump;
-use super::extremum::Summit;
+use super::extremum::Maximizer;
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::number::{Enclosure, Extended, Signs};
@@ -13,9 +13,9 @@ use crate::solver::counterexample::Pair;
 use crate::solver::decide::check_defined;
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Coverage, Piece};
-use crate::solver::quantity::{Evidence, Measured, Place, Row, Value, measure, own_frame};
+use crate::solver::quantity::{Contribution, Evidence, Measured, Place, Value, measure, own_frame};
 use crate::solver::ranges::Frame;
-use crate::solver::region::{Setting, as_bindings, as_frame, as_point, describe};
+use crate::solver::region::{PreparedRegion, as_bindings, as_frame, as_point, describe};
 use crate::solver::signs::Assumptions;
 use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
@@ -28,33 +28,33 @@ fn gradient_norm(function: &Expr, variables: &[Symbol]) -> Expr {
 }
 
 /// The gradients of all pieces, and the steepest affine one.
-fn slopes<'a>(setting: &Setting<'a>) -> Result<(Summit<'a>, Option<Pair>), Stop> {
+fn slopes<'a>(setting: &PreparedRegion<'a>) -> Result<(Maximizer<'a>, Option<Pair>), Stop> {
     let (order, mut steepest) = (setting.order, None);
-    let mut summit = Summit::new(order, true);
+    let mut maximizer = Maximizer::new(order, true);
     setting.partition(Coverage::AlmostEverywhere)?.each(&setting.cell, |leaf| {
         let piece = setting.tidy(&leaf).0;
         let mut share = None;
         match &piece {
-            Piece::Curved(curved) => summit.add(&setting.on(&leaf, gradient_norm(curved, &setting.variables)))?,
+            Piece::Curved(curved) => maximizer.add(&setting.on(&leaf, gradient_norm(curved, &setting.variables)))?,
             Piece::Affine(affine) => {
                 let slope: Form = affine.slopes().iter().map(|slope| order.abs(slope)).sum::<Result<_, _>>()?;
-                if summit.offer(slope.clone(), || Ok(Place::At(Point::new())))? {
+                if maximizer.offer(slope.clone(), || Ok(Place::At(Point::new())))? {
                     steepest = Some((leaf.cell.clone(), affine.clone()));
                 }
                 share = Some(slope);
             }
         }
-        summit.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share, order));
+        maximizer.evidence.record(|| Contribution::new(&leaf, &setting.variables, &piece, share, order));
         Ok(())
     })?;
-    let Some((cell, affine)) = steepest.filter(|_| !setting.has_parameters()) else { return Ok((summit, None)) };
+    let Some((cell, affine)) = steepest.filter(|_| !setting.has_parameters()) else { return Ok((maximizer, None)) };
     let signs: Vec<Form> =
         affine.slopes().iter().map(|slope| order.sign(slope).map(|sign| (sign as i32).into())).try_collect()?;
     let base = as_point(&setting.variables, &cell.interior().point(&[], order)?.unwrap_or_default());
-    Ok((summit, Some(Pair { base, direction: as_point(&setting.variables, &signs) })))
+    Ok((maximizer, Some(Pair { base, direction: as_point(&setting.variables, &signs) })))
 }
 
-/// The result of a summit of gradient norms, with the pair that shows it.
+/// The greatest norm of a gradient, with the pair that shows it.
 fn with_pair(function: &Expr, mut measured: Measured, affine: Option<Pair>) -> Measured {
     measured.evidence.steepest = match measured.evidence.place.take() {
         Some(Place::At(point) | Place::Near(point) | Place::Towards(point)) if !point.is_empty() => {
@@ -66,14 +66,14 @@ fn with_pair(function: &Expr, mut measured: Measured, affine: Option<Pair>) -> M
 }
 
 /// The setting on a convex region, without the variables that cannot move.
-fn solid<'a>(setting: &Setting<'a>) -> Result<Setting<'a>, Stop> {
+fn solid<'a>(setting: &PreparedRegion<'a>) -> Result<PreparedRegion<'a>, Stop> {
     if !setting.given.is(1) || !setting.cell.is_solid() && !setting.cell.is_box() {
         return Err(Stop::Unsupported("a Lipschitz constant needs a box or a solid region cut by linear inequalities"));
     }
     Ok(setting.flattened()?.0)
 }
 
-pub fn lipschitz(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble> {
+pub fn lipschitz(setting: &PreparedRegion<'_>, digits: u32) -> Result<Measured, Trouble> {
     let setting = &solid(setting)?;
     let infinite = |pair: Pair| Measured {
         value: Value::infinite(),
@@ -85,8 +85,8 @@ pub fn lipschitz(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble
         Err(Stop::Unsupported(_)) if !setting.has_parameters() => false,
         Err(stop) => return Err(stop.into()),
     };
-    let (summit, affine) = slopes(setting)?;
-    let (measured, worst) = summit.measure(digits);
+    let (maximizer, affine) = slopes(setting)?;
+    let (measured, worst) = maximizer.measure(digits);
     let mut measured = with_pair(&setting.function, measured, affine);
     if measured.value.enclosure.upper == Extended::Infinity && !setting.has_parameters() {
         let inside =
@@ -94,7 +94,7 @@ pub fn lipschitz(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble
         let region = describe(&setting.cell, &setting.variables, setting.order);
         let nearby = worst.into_iter().chain(measured.evidence.steepest.iter().map(|pair| pair.base.clone()));
         let corners = setting.cell.vertices().take(8).map(|vertex| as_point(&setting.variables, vertex));
-        let poles = summit.poles().take(MOST_POLES).collect_vec();
+        let poles = maximizer.poles().take(MOST_POLES).collect_vec();
         if let Some(ray) = nearby
             .chain(corners)
             .chain(poles.iter().cloned())
@@ -147,9 +147,9 @@ fn composed(function: &Expr, frame: &Frame, digits: u32) -> Option<Enclosure> {
 pub fn enclosed_lipschitz(function: &Expr, frame: Frame, digits: u32) -> Measured {
     let upper = budget::share(2, || composed(function, &frame, digits)).map_or(Extended::Infinity, |bound| bound.upper);
     let (order, variables) = (Assumptions::none(), frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec());
-    let mut summit = Summit::new(&order, true);
-    summit.add_box(&gradient_norm(function, &variables), frame);
-    let mut measured = with_pair(function, budget::at_most(3_000_000, || summit.measure(digits).0), None);
+    let mut maximizer = Maximizer::new(&order, true);
+    maximizer.add_box(&gradient_norm(function, &variables), frame);
+    let mut measured = with_pair(function, budget::at_most(3_000_000, || maximizer.measure(digits).0), None);
     if function.has(Feature::Jump) {
         measured.value = Enclosure::new(measured.value.enclosure.lower, Extended::Infinity).into();
     }
@@ -170,7 +170,7 @@ pub fn is_lipschitz(quantity: &Quantity, measured: &Measured, rho: &Expr) -> Res
         budget::share(3, || measured.evidence.steepest.as_ref()?.refuting(&quantity.body, &region, &rest, rho))
     };
     let is_tight = || -> Result<bool, Stop> {
-        let setting = solid(&Setting::new(quantity, &order)?.ok_or(Stop::Exhausted)?)?;
+        let setting = solid(&PreparedRegion::new(quantity, &order)?.ok_or(Stop::Exhausted)?)?;
         Ok(jump(&setting)?.is_none() && slopes(&setting)?.0.is_at_most(rho))
     };
     let mut measured = measured.clone();

@@ -4,5 +4,5 @@ mod continuity;
 mod extremum;
 mod lipschitz;
 
-pub use extremum::Summit;
+pub use extremum::Maximizer;
 pub use lipschitz::{enclosed_lipschitz, is_lipschitz, lipschitz};

@@ -12,7 +12,7 @@ use crate::solver::graph::{roughly, sample};
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::Affine;
 use crate::solver::ranges::Tail;
-use crate::solver::region::Setting;
+use crate::solver::region::PreparedRegion;
 use crate::solver::signs::{Assumptions, End, FAR, far_tail, tidy_numbers, toward};
 
 /// The samples in which a root is looked for, and how many characters it may take.
@@ -56,7 +56,7 @@ fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> 
     samples.tuple_windows().filter(|(left, right)| left.1 != right.1).map(root).collect()
 }
 
-impl Setting<'_> {
+impl PreparedRegion<'_> {
     /// The integral of `|p|`, where an antiderivative is rational at each irrational root of `p`:
     /// it is so when its remainder by the root's factor is a constant.
     fn between_roots(&self, inside: &Expr, x: &Symbol) -> Option<Form> {

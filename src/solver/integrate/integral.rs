@@ -10,9 +10,9 @@ use crate::kernel::taylor;
 use crate::solver::counterexample::Witness;
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Affine, Cell, Coverage, Leaf, Partition, Piece};
-use crate::solver::quantity::{Evidence, Measured, Row, Value};
+use crate::solver::quantity::{Contribution, Evidence, Measured, Value};
 use crate::solver::ranges::{self, Frame, Patch};
-use crate::solver::region::{Chart, Setting};
+use crate::solver::region::{Chart, PreparedRegion};
 use crate::solver::signs::Assumptions;
 use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
@@ -54,7 +54,7 @@ fn unbounded_signs(cell: &Cell, affine: &Affine, order: &Assumptions) -> Result<
 }
 
 /// The parts of an interval between the single points at which its function has no value, if there are such points.
-fn between_gaps(local: &Setting<'_>) -> Option<Vec<Cell>> {
+fn between_gaps(local: &PreparedRegion<'_>) -> Option<Vec<Cell>> {
     let defined =
         (local.variables.len() == 1 && local.function.has(Feature::Partial)).then(|| local.function.defined())?;
     let mut partition =
@@ -67,7 +67,7 @@ impl Total {
     /// Adds a leaf, and tells its share if that is known exactly.
     fn add(
         &mut self,
-        setting: &Setting<'_>,
+        setting: &PreparedRegion<'_>,
         leaf: &Leaf,
         piece: &Piece,
         polynomial: Option<Form>,
@@ -102,7 +102,7 @@ impl Total {
         Ok(Some(share))
     }
 
-    fn enclose(&mut self, local: &Setting<'_>) -> Result<(), Stop> {
+    fn enclose(&mut self, local: &PreparedRegion<'_>) -> Result<(), Stop> {
         if !local.cell.is_bounded() && local.given.is(1) && local.variables.len() > 1 && !local.has_parameters() {
             // A polynomial of one sign has no finite integral on an unbounded solid cell.
             let inside = Assumptions::of_cell(&local.cell, &local.variables)?;
@@ -172,13 +172,13 @@ impl Total {
     }
 }
 
-pub fn integral(setting: &Setting<'_>, digits: u32) -> Result<Measured, Trouble> {
+pub fn integral(setting: &PreparedRegion<'_>, digits: u32) -> Result<Measured, Trouble> {
     let mut total = Total::default();
     setting.partition(Coverage::AlmostEverywhere)?.each(&setting.cell, |leaf| {
         let (piece, polynomial) = setting.tidy(&leaf);
         let share = total.add(setting, &leaf, &piece, polynomial)?;
         if !piece.as_constant().is_some_and(Form::is_zero) {
-            total.evidence.record(|| Row::new(&leaf, &setting.variables, &piece, share, setting.order));
+            total.evidence.record(|| Contribution::new(&leaf, &setting.variables, &piece, share, setting.order));
         }
         Ok(())
     })?;

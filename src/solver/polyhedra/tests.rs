@@ -18,9 +18,9 @@ use crate::solver::normalize::Order;
 use crate::solver::signs::Assumptions;
 
 /// Slopes and then a constant, and the signs that this function is to have.
-type Row = (Vec<i64>, Signs);
+type Constraint = (Vec<i64>, Signs);
 
-fn is_feasible(rows: &[Row], dimension: usize) -> bool {
+fn is_feasible(rows: &[Constraint], dimension: usize) -> bool {
     // Each function here is at least 0, or above 0 if it is strict.
     let mut system: Vec<(Vec<i64>, bool)> = iproduct!(rows, [(1, Ordering::Less), (-1, Ordering::Greater)])
         .filter(|((_, signs), (_, barred))| !signs.has(*barred))
@@ -42,7 +42,7 @@ fn affine(row: &[i64]) -> Affine {
     sum
 }
 
-fn system() -> impl Strategy<Value = Vec<Row>> {
+fn system() -> impl Strategy<Value = Vec<Constraint>> {
     const SIDES: [Signs; 4] = [Signs::NEGATIVE, Signs::NONPOSITIVE, Signs::NONNEGATIVE, Signs::POSITIVE];
     let signs = prop_oneof![9 => select(&SIDES[..]), 1 => Just(Signs::ZERO)];
     (1..=4usize).prop_flat_map(move |dimension| vec((vec(-1..=1i64, dimension + 1), signs.clone()), 8))

@@ -22,7 +22,7 @@ const NOT_FINITE: Stop = Stop::Unsupported("a quantity is not known to be finite
 const FINDING_A_POINT: u64 = 3_000_000;
 
 /// Measures the quantities of expressions, and keeps what it found for the derivation.
-pub struct Settler<'a> {
+pub struct Evaluator<'a> {
     order: &'a Assumptions,
     digits: u32,
     done: FxHashMap<Expr, Expr>,
@@ -67,7 +67,7 @@ fn check_inhabited(quantity: &Quantity, measured: &Measured) -> Result<(), Troub
     }
 }
 
-impl<'a> Settler<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(order: &'a Assumptions, digits: u32) -> Self {
         Self { order, digits, done: FxHashMap::default(), measured: Vec::new() }
     }
@@ -76,7 +76,7 @@ impl<'a> Settler<'a> {
     fn inner(&mut self, quantity: &Quantity) -> Result<Quantity, Trouble> {
         let parts = quantity
             .parts()
-            .map(|part| self.settle(part).map(|settled| (part.clone(), settled)))
+            .map(|part| self.evaluate(part).map(|settled| (part.clone(), settled)))
             .collect::<Result<FxHashMap<_, _>, _>>()?;
         let mut quantity = quantity.map(|part| parts[part].clone());
         if quantity.body.has(Feature::Quantity) && quantity.over.iter().all(|binding| !binding.region.is_discrete()) {
@@ -87,7 +87,7 @@ impl<'a> Settler<'a> {
             check_defined(&quantity.given.implies(&quantity.body), &quantity.over)?;
             let cases = whole.cases(|case| {
                 if case.holds(&quantity.given)? {
-                    Settler::new(case, self.digits).settle(&quantity.body).map_err(Trouble::stop)
+                    Evaluator::new(case, self.digits).evaluate(&quantity.body).map_err(Trouble::stop)
                 } else {
                     Ok(0.into())
                 }
@@ -193,7 +193,7 @@ impl<'a> Settler<'a> {
     }
 
     /// The expression with a value for each quantity whose parameters the order knows.
-    pub fn settle(&mut self, expr: &Expr) -> Result<Expr, Trouble> {
+    pub fn evaluate(&mut self, expr: &Expr) -> Result<Expr, Trouble> {
         if !expr.has(Feature::Quantity) && !expr.has(Feature::Infinity) && !expr.has(Feature::Enclosed)
             || expr.extended().is_some()
         {
@@ -213,13 +213,13 @@ impl<'a> Settler<'a> {
             Node::Quantity(_) => expr.clone(),
             // A branch that is not taken may have no value.
             Node::If(condition, then, otherwise) if is_known(condition) => {
-                let condition = self.settle(condition)?;
+                let condition = self.evaluate(condition)?;
                 if condition.is_constant() {
                     check_defined(&condition, &[])?;
                 }
-                self.settle(if self.order.holds(&condition)? { then } else { otherwise })?
+                self.evaluate(if self.order.holds(&condition)? { then } else { otherwise })?
             }
-            _ => expr.try_map(|child| self.settle(child))?,
+            _ => expr.try_map(|child| self.evaluate(child))?,
         };
         let children = settled.node().children();
         let is_arithmetic = settled.extended().is_none() && !matches!(settled.node(), Node::If(..) | Node::Quantity(_));

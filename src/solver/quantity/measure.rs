@@ -2,16 +2,16 @@
 
 use super::pieces::pieces;
 use super::separate::{separate_integral, separate_sum};
-use super::value::{Measured, Place, Row};
+use super::value::{Contribution, Measured, Place};
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Point, Quantity, Range};
 use crate::kernel::number::Signs;
 use crate::solver::counterexample::holds_at;
-use crate::solver::extrema::{Summit, enclosed_lipschitz, lipschitz};
+use crate::solver::extrema::{Maximizer, enclosed_lipschitz, lipschitz};
 use crate::solver::integrate::{enclosed_integral, integral, straightened};
 use crate::solver::normalize::Order;
 use crate::solver::ranges::Frame;
-use crate::solver::region::{Setting, as_frame, on_window};
+use crate::solver::region::{PreparedRegion, as_frame, on_window};
 use crate::solver::signs::Assumptions;
 use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
@@ -85,14 +85,14 @@ fn on_box(quantity: &Quantity, frame: Frame, digits: u32) -> Option<Result<Measu
     };
     separated.or_else(|| {
         let order = Assumptions::none();
-        let mut summit = Summit::new(&order, false);
+        let mut maximizer = Maximizer::new(&order, false);
         Some(match quantity.measure {
             _ if fits => return None,
             Measure::Integral => enclosed_integral(function, frame, digits),
             Measure::Lipschitz => Ok(enclosed_lipschitz(function, frame, digits)),
             Measure::Sup => {
-                summit.add_box(function, frame);
-                Ok(summit.measure(digits).0)
+                maximizer.add_box(function, frame);
+                Ok(maximizer.measure(digits).0)
             }
             _ => Err(Stop::Unsupported("there are too many inputs to count pieces").into()),
         })
@@ -109,7 +109,7 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
         Measure::Linf => return as_other(Measure::Sup, quantity.body.abs()),
         Measure::Inf => {
             let mut measured = as_other(Measure::Sup, -&quantity.body)?;
-            measured.evidence.rows.iter_mut().for_each(Row::negate);
+            measured.evidence.rows.iter_mut().for_each(Contribution::negate);
             return Ok(Measured { value: measured.value.negated(), ..measured });
         }
         _ => {}
@@ -137,15 +137,15 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
     {
         return measured;
     }
-    let setting = Setting::new(quantity, order)?.ok_or(Trouble::Empty)?;
+    let setting = PreparedRegion::new(quantity, order)?.ok_or(Trouble::Empty)?;
     match quantity.measure {
         Measure::Integral => integral(&setting, digits),
         Measure::Lipschitz => lipschitz(&setting, digits),
         Measure::Pieces => pieces(&setting),
         _ => {
-            let mut summit = Summit::new(order, false);
-            summit.add(&setting)?;
-            if summit.is_empty() { Err(Trouble::Empty) } else { Ok(summit.measure(digits).0) }
+            let mut maximizer = Maximizer::new(order, false);
+            maximizer.add(&setting)?;
+            if maximizer.is_empty() { Err(Trouble::Empty) } else { Ok(maximizer.measure(digits).0) }
         }
     }
 }

@@ -7,8 +7,8 @@ mod rescale;
 mod separate;
 mod value;
 
-pub use evaluator::{Settler, may_be_infinite};
+pub use evaluator::{Evaluator, may_be_infinite};
 pub use measure::measure;
 pub use pieces::{Stretch, stretches};
 pub use separate::own_frame;
-pub use value::{Evidence, Measured, Place, Row, Value};
+pub use value::{Contribution, Evidence, Measured, Place, Value};

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::value::{Evidence, Measured, Row};
+use super::value::{Contribution, Evidence, Measured};
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Quantity};
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::Form;
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::{Affine, Cell, Coverage, Leaf, Piece};
-use crate::solver::region::{Setting, describe};
+use crate::solver::region::{PreparedRegion, describe};
 use crate::solver::signs::Assumptions;
 use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
@@ -29,7 +29,7 @@ pub struct Stretch {
     pub formula: Expr,
 }
 
-fn affine_leaves(setting: &Setting<'_>, coverage: Coverage) -> Result<Vec<(Leaf, Affine)>, Stop> {
+fn affine_leaves(setting: &PreparedRegion<'_>, coverage: Coverage) -> Result<Vec<(Leaf, Affine)>, Stop> {
     let with_formula = |leaf: Leaf| match setting.tidy(&leaf).0 {
         Piece::Affine(affine) if leaf.given.is_none() => Ok((leaf, affine.map(Form::reduced))),
         _ => Err(CURVED),
@@ -47,10 +47,10 @@ fn coincide(a: &Affine, b: &Affine, order: &Assumptions) -> Result<bool, Stop> {
 }
 
 /// Whether two solid cells share a facet, on part of which the function has their formula.
-fn are_joined(setting: &Setting<'_>, a: &Cell, b: &Cell, formula: &Affine) -> Result<bool, Stop> {
+fn are_joined(setting: &PreparedRegion<'_>, a: &Cell, b: &Cell, formula: &Affine) -> Result<bool, Stop> {
     let dimension = |cell: &Cell| {
         Ok::<_, Stop>(
-            Setting { cell: cell.clone(), function: 0.into(), ..setting.clone() }.flattened()?.0.variables.len(),
+            PreparedRegion { cell: cell.clone(), function: 0.into(), ..setting.clone() }.flattened()?.0.variables.len(),
         )
     };
     let is_facet =
@@ -62,7 +62,7 @@ fn are_joined(setting: &Setting<'_>, a: &Cell, b: &Cell, formula: &Affine) -> Re
     if !setting.function.has(Feature::Jump) && setting.given.is(1) {
         return Ok(true);
     }
-    let agrees = Setting {
+    let agrees = PreparedRegion {
         function: setting.function.compare(Signs::ZERO, &formula.to_expr(&setting.variables)),
         ..setting.clone()
     };
@@ -96,7 +96,7 @@ fn neighbours(leaves: &[(Leaf, Affine)]) -> Vec<(usize, usize)> {
     walls.values().flat_map(|[below, above]| below.iter().copied().cartesian_product(above.iter().copied())).collect()
 }
 
-pub fn pieces(setting: &Setting<'_>) -> Result<Measured, Trouble> {
+pub fn pieces(setting: &PreparedRegion<'_>) -> Result<Measured, Trouble> {
     // A null set on which the function differs, or which the region leaves out, still parts two pieces.
     let is_whole = !setting.function.has(Feature::Jump) && setting.given.is(1);
     let mut leaves = affine_leaves(setting, if is_whole { Coverage::AlmostEverywhere } else { Coverage::EveryPoint })?;
@@ -125,7 +125,7 @@ pub fn pieces(setting: &Setting<'_>) -> Result<Measured, Trouble> {
         let next = numbers.len() + 1;
         let number = *numbers.entry(root(&mut parents, index)).or_insert(next);
         evidence.record(|| {
-            Row::new(
+            Contribution::new(
                 leaf,
                 &setting.variables,
                 &Piece::Affine(formula.clone()),
@@ -140,7 +140,7 @@ pub fn pieces(setting: &Setting<'_>) -> Result<Measured, Trouble> {
 /// The table of kinks and slopes of a piecewise-linear function of one variable, from left to right.
 pub fn stretches(quantity: &Quantity) -> Result<Vec<Stretch>, Stop> {
     let order = Assumptions::none();
-    let setting = Setting::new(quantity, &order)?
+    let setting = PreparedRegion::new(quantity, &order)?
         .filter(|setting| setting.variables.len() == 1 && setting.given.is(1))
         .ok_or(CURVED)?;
     let mut joined: Vec<(Ends, Affine)> = Vec::new();

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::evaluator::Settler;
+use super::evaluator::Evaluator;
 use super::value::Place;
 use crate::budget::{self, Effort};
 use crate::kernel::expr::{Binding, Bound, Expr, Feature, Measure, Node, Point, Range, Symbol};
 use crate::kernel::polynomial::Form;
 use crate::solver::normalize::Order;
 use crate::solver::polyhedra::Affine;
-use crate::solver::region::Setting;
+use crate::solver::region::PreparedRegion;
 use crate::solver::signs::Assumptions;
 use crate::solver::stop::Stop;
 
@@ -26,7 +26,7 @@ pub struct Rescaled<'a> {
     unit: Expr,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> PreparedRegion<'a> {
     /// `rate` is positive.
     fn in_units(&self, x: &Symbol, range: &Range, origin: &Form, rate: &Form) -> Option<Rescaled<'a>> {
         let order = self.order;
@@ -79,11 +79,12 @@ impl Rescaled<'_> {
     /// `factor` times a quantity of the unit curve, if that is finite and has a formula.
     fn times(&self, kind: Measure) -> Option<(Form, Option<Place>)> {
         let constants = Assumptions::none();
-        let (mut settler, quantity) =
-            (Settler::new(&constants, Effort::DIGITS), kind.of(&self.unit, std::slice::from_ref(&self.over)));
-        let value =
-            budget::share(2, || settler.settle(&quantity.into())).ok().filter(|value| !value.has(Feature::Enclosed))?;
-        Some((&self.factor * &constants.form(&value).ok()?, settler.measured.pop()?.1.evidence.place))
+        let (mut evaluator, quantity) =
+            (Evaluator::new(&constants, Effort::DIGITS), kind.of(&self.unit, std::slice::from_ref(&self.over)));
+        let value = budget::share(2, || evaluator.evaluate(&quantity.into()))
+            .ok()
+            .filter(|value| !value.has(Feature::Enclosed))?;
+        Some((&self.factor * &constants.form(&value).ok()?, evaluator.measured.pop()?.1.evidence.place))
     }
 
     pub fn integral(&self) -> Option<Form> {

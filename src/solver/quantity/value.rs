@@ -27,7 +27,7 @@ pub struct Value {
 
 /// One piece of a function, and what it adds to a quantity.
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct Contribution {
     cell: Cell,
     /// The description of a cell with parameters, which cannot wait: it needs their signs.
     described: Option<Expr>,
@@ -38,7 +38,7 @@ pub struct Row {
 }
 
 /// Most rows are never shown, so they are written out only when asked for.
-impl Row {
+impl Contribution {
     pub fn new(leaf: &Leaf, variables: &[Symbol], piece: &Piece, share: Option<Form>, order: &Assumptions) -> Self {
         let has_parameters = leaf.cell.constraints().any(|(affine, _)| !affine.slopes().iter().all(Form::is_constant));
         let described = has_parameters.then(|| describe(&leaf.cell, variables, order));
@@ -81,7 +81,7 @@ impl Row {
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     /// The first pieces.
-    pub rows: Vec<Row>,
+    pub rows: Vec<Contribution>,
     /// How many pieces there were, and how many of them had to be enclosed.
     pub pieces: usize,
     pub enclosed: usize,
@@ -238,7 +238,7 @@ impl Value {
 
 impl Evidence {
     /// Counts a piece, and lists it if it is among the first.
-    pub fn record(&mut self, row: impl FnOnce() -> Row) {
+    pub fn record(&mut self, row: impl FnOnce() -> Contribution) {
         self.pieces += 1;
         if self.rows.len() < MOST_ROWS {
             self.rows.push(row());

@@ -6,4 +6,4 @@ mod prepared;
 
 pub use patches::Chart;
 pub use periodic::{on_window, unroll, wave_window};
-pub use prepared::{Setting, as_bindings, as_frame, as_point, describe};
+pub use prepared::{PreparedRegion, as_bindings, as_frame, as_point, describe};

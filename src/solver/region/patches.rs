@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::prepared::Setting;
+use super::prepared::PreparedRegion;
 use crate::kernel::expr::{Bound, Expr, Point, Range, Symbol};
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::taylor;
@@ -83,7 +83,7 @@ fn line_charts(function: &Expr, x: &Symbol, range: Range) -> Result<Vec<Chart>, 
     Ok(charts)
 }
 
-impl Setting<'_> {
+impl PreparedRegion<'_> {
     /// Charts that cover the solid cell and overlap only on faces, and a condition that cuts
     /// them down to the region where they cover more.
     pub fn charts(&self) -> Result<(Vec<Chart>, Expr), Stop> {

@@ -17,7 +17,7 @@ const HIGH_DEGREE: usize = 16;
 
 /// A function on the part of a polyhedron where a side condition holds.
 #[derive(Clone)]
-pub struct Setting<'a> {
+pub struct PreparedRegion<'a> {
     pub function: Expr,
     pub variables: Vec<Symbol>,
     pub cell: Cell,
@@ -79,7 +79,7 @@ pub fn describe(cell: &Cell, variables: &[Symbol], order: &Assumptions) -> Expr 
     )
 }
 
-impl<'a> Setting<'a> {
+impl<'a> PreparedRegion<'a> {
     /// `None` if the region is empty.
     pub fn new(quantity: &Quantity, order: &'a Assumptions) -> Result<Option<Self>, Stop> {
         let variables = quantity.variables();

@@ -10,7 +10,7 @@ use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
 use crate::kernel::polynomial::Form;
 use crate::solver::counterexample::{self, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
-use crate::solver::quantity::{Settler, Value};
+use crate::solver::quantity::{Evaluator, Value};
 use crate::solver::region;
 use crate::solver::signs::{Assumptions, merge};
 use crate::solver::stop::Stop;
@@ -57,10 +57,11 @@ impl Claim {
     }
 
     /// The claim with a value for each quantity that has no parameters.
-    fn settled(&self, settler: &mut Settler<'_>) -> Result<Self, Trouble> {
+    fn settled(&self, evaluator: &mut Evaluator<'_>) -> Result<Self, Trouble> {
         let mut over = self.over.clone();
         for binding in &mut over {
-            let ends: Vec<Expr> = binding.region.parts().into_iter().map(|end| settler.settle(end)).try_collect()?;
+            let ends: Vec<Expr> =
+                binding.region.parts().into_iter().map(|end| evaluator.evaluate(end)).try_collect()?;
             if ends.iter().any(|end| end.has(Feature::Infinity) || end.has(Feature::Enclosed)) {
                 return Err(Stop::Unsupported("an end of a region is not known exactly").into());
             }
@@ -68,8 +69,8 @@ impl Claim {
             binding.region = binding.region.map(|_| ends.next().expect("there is a value for each end"));
         }
         decide::check_regions(&over)?;
-        let given = settler.settle(&self.given)?;
-        let statement = if given.is(0) { return Err(Trouble::Empty) } else { settler.settle(&self.statement)? };
+        let given = evaluator.evaluate(&self.given)?;
+        let statement = if given.is(0) { return Err(Trouble::Empty) } else { evaluator.evaluate(&self.statement)? };
         Ok(Self { statement, over, given })
     }
 
@@ -98,7 +99,7 @@ impl Claim {
         let whole = Assumptions::of_frame(&frame).ok()??.given(&self.given).ok()??;
         let applies = self.whole().defined().and(&self.given);
         let holds = |case: &Assumptions, condition: &Expr| {
-            case.holds(&Settler::new(case, 12).settle(condition).map_err(Trouble::stop)?)
+            case.holds(&Evaluator::new(case, 12).evaluate(condition).map_err(Trouble::stop)?)
         };
         let cases =
             whole.cases(|case| holds(case, &applies)?.then(|| holds(case, &self.statement)).transpose()).ok()?;
@@ -147,8 +148,8 @@ fn sides_at(condition: &Expr, point: &Point, digits: u32) -> Option<Sides> {
         Node::Compare(relation, left, right) => {
             let order = Assumptions::none();
             let value = |side: &Expr, digits: u32| {
-                Settler::new(&order, digits)
-                    .settle(&side.at(point))
+                Evaluator::new(&order, digits)
+                    .evaluate(&side.at(point))
                     .ok()
                     .filter(Expr::is_constant)
                     .map(|side| Value::of(&side, digits))
@@ -176,7 +177,7 @@ fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     // On a region that is written out, a missing value is an error. Free symbols just avoid it.
     let is_written =
         |guard: &Expr| guard.symbols().iter().all(|symbol| claim.over.iter().any(|binding| binding.symbol == *symbol));
-    let unsure = match budget::share(2, || decide(&whole.blameless(&is_written), &bindings)) {
+    let unsure = match budget::share(2, || decide(&whole.guards_hold(&is_written), &bindings)) {
         Decision::Fails(witness) => return Err(decide::undefined(&whole, witness)),
         Decision::Open(_) => {
             Some(Stop::Unsupported("it is not known whether both sides are defined on the whole region"))
@@ -241,10 +242,10 @@ pub(super) fn judge_directly(claim: &Claim, digits: u32) -> Result<Fact, Trouble
     let mut fact = Fact::open(Stop::Exhausted);
     let aims = [digits.min(5), digits, 3 * digits].into_iter().dedup().collect_vec();
     for (round, aim) in aims.iter().enumerate() {
-        let mut settler = Settler::new(&order, *aim);
+        let mut evaluator = Evaluator::new(&order, *aim);
         let settled =
-            if round == 0 { claim.settled(&mut settler) } else { budget::share(2, || claim.settled(&mut settler)) };
-        let premises = std::mem::take(&mut settler.measured);
+            if round == 0 { claim.settled(&mut evaluator) } else { budget::share(2, || claim.settled(&mut evaluator)) };
+        let premises = std::mem::take(&mut evaluator.measured);
         let may_improve =
             settled.as_ref().is_ok_and(|settled| settled.whole().has(Feature::Enclosed)) && !premises.is_empty();
         let reserve = budget::left().max(EXPLAINING);
@@ -262,7 +263,7 @@ pub(super) fn judge_directly(claim: &Claim, digits: u32) -> Result<Fact, Trouble
                 .node()
                 .children()
                 .into_iter()
-                .map(|side| settler.settle(side).map(|side| Value::of(&side, digits)))
+                .map(|side| evaluator.evaluate(side).map(|side| Value::of(&side, digits)))
                 .collect_tuple();
             if let (Some((Ok(left), Ok(right))), Node::Compare(relation, ..)) = (sides, claim.statement.node()) {
                 fact.ground = Ground::Sides(Box::new(Sides { left, relation: *relation, right }));

@@ -9,7 +9,7 @@ use crate::kernel::polynomial::Form;
 use crate::solver::counterexample::holds_at;
 use crate::solver::decide::check_defined;
 use crate::solver::normalize::{Normalizer, Order};
-use crate::solver::quantity::{Evidence, Measured, Settler, Value};
+use crate::solver::quantity::{Evaluator, Evidence, Measured, Value};
 use crate::solver::signs::{Assumptions, Case, merge};
 use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
@@ -53,21 +53,21 @@ impl Evaluation {
 fn number(expr: &Expr, given: &Expr, digits: u32) -> Result<Derived<Value>, Trouble> {
     let order = Assumptions::none();
     let attempt = |aim: u32| -> Result<Derived<Value>, Trouble> {
-        let mut settler = Settler::new(&order, aim);
-        let given = settler.settle(given)?;
+        let mut evaluator = Evaluator::new(&order, aim);
+        let given = evaluator.evaluate(given)?;
         check_defined(&given, &[])?;
         if !holds_at(&given, &Point::new())
             .ok_or(Stop::Unsupported("it is not known whether the side condition holds"))?
         {
             return Err(Trouble::Empty);
         }
-        let settled = settler.settle(expr)?;
+        let settled = evaluator.evaluate(expr)?;
         check_defined(&settled, &[])?;
         let mut value = Value::of(&settled, digits);
         if let Node::Enclosed { enclosure, .. } = settled.node() {
             value = (**enclosure).clone().into();
         }
-        Ok(Derived { value, premises: settler.measured })
+        Ok(Derived { value, premises: evaluator.measured })
     };
     let mut best = attempt(digits)?;
     // Quantities that cancel need more digits than their result.
@@ -97,22 +97,22 @@ fn cases(expr: &Expr, given: &Expr, digits: u32) -> Result<Vec<Case<Derived<Expr
     let whole =
         Assumptions::of_frame(&frame)?.expect("all of space has a point").given(given)?.ok_or(Trouble::Empty)?;
     // Quantities without parameters may be at fault, which is an error and not a case.
-    Settler::new(&Assumptions::none(), digits).settle(expr)?;
+    Evaluator::new(&Assumptions::none(), digits).evaluate(expr)?;
     let applies = given.implies(expr).defined().and(given);
     let found = whole.cases(|case| {
-        let mut settler = Settler::new(case, digits);
-        if !case.holds(&settler.settle(&applies).map_err(Trouble::stop)?)? {
+        let mut evaluator = Evaluator::new(case, digits);
+        if !case.holds(&evaluator.evaluate(&applies).map_err(Trouble::stop)?)? {
             return Ok(None);
         }
-        settler.measured.clear();
-        let settled = settler.settle(expr).map_err(Trouble::stop)?;
+        evaluator.measured.clear();
+        let settled = evaluator.evaluate(expr).map_err(Trouble::stop)?;
         if settled.has(Feature::Enclosed) {
             return Err(Stop::Unsupported("a quantity in the formula has no exact value"));
         }
         let mut normalizer =
             if expr.has(Feature::Switch) { Normalizer::splitting(case) } else { Normalizer::new(case) };
         let value = if settled.extended().is_some() { settled } else { shortest(&normalizer.form(&settled)?) };
-        Ok(Some(Derived { value, premises: settler.measured }))
+        Ok(Some(Derived { value, premises: evaluator.measured }))
     })?;
     let serves =
         |result: &Option<Derived<Expr>>, (case, other): &(Assumptions, Option<Derived<Expr>>)| match (result, other) {

@@ -36,7 +36,7 @@ impl Probe {
         Self { written, points: budget::share(8, || candidates.filter(is_inside).take(POINTS).collect()) }
     }
 
-    fn settle(&self, equation: &Expr, left: &Expr, right: &Expr) -> Option<Fact> {
+    fn evaluate(&self, equation: &Expr, left: &Expr, right: &Expr) -> Option<Fact> {
         let defined = equation.defined();
         let mut points = self.points.iter().filter(|point| holds_at(&defined, point) == Some(true)).peekable();
         // The claim must speak of some point. Normal forms then hold wherever both sides have a value.
@@ -62,6 +62,6 @@ impl Probe {
         if !is_plain {
             return None;
         }
-        budget::at_most(STEPS, || budget::stoppable(|| self.settle(statement, left, right))).ok()?
+        budget::at_most(STEPS, || budget::stoppable(|| self.evaluate(statement, left, right))).ok()?
     }
 }
