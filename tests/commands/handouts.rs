@@ -378,3 +378,11 @@ fn comments_and_excluded_blocks_leave_no_trace() {
         }
     }
 }
+
+#[test]
+fn a_cell_that_the_project_above_hides_is_refused() {
+    let folder = Folder::new().with("book/part/a.qmd", "```{python}\nsecret = 1\n```\n");
+    let build = ["handout", "book/part/a.qmd", "-o", "a.md"];
+    folder.expect(0, &build);
+    folder.with("book/_quarto.yml", "execute:\n  echo: false\n").expect(2, &build);
+}

@@ -54,11 +54,26 @@ fn define_parameters(script: &mut Script<'_>, front: &FrontMatter, overrides: &[
     parameters.iter().try_for_each(|(name, value)| script.define_number(name, value))
 }
 
+/// The files from which Quarto takes defaults, from the source's folder up to the project's.
+fn quarto_projects(setting: Setting<'_>) -> Vec<Arc<Source>> {
+    const DEEPEST: usize = 8;
+    let mut found = Vec::new();
+    for folder in (0..DEEPEST).map(|levels| "../".repeat(levels)) {
+        found.extend((setting.loader)(&format!("{folder}_metadata.yml")));
+        if let Ok(project) = (setting.loader)(&format!("{folder}_quarto.yml")) {
+            found.push(project);
+            break;
+        }
+    }
+    found
+}
+
 pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) -> Result<Handout, Diagnostic> {
     let (mut front, body) = FrontMatter::split(source)?;
     if setting.purpose == Purpose::Show && (body.text.contains("```{") || body.text.contains("~~~{")) {
-        let projects = ["_quarto.yml", "_metadata.yml"].into_iter().filter_map(|name| (setting.loader)(name).ok());
-        for (key, value) in projects.filter_map(|project| yaml::read(&project.excerpt()).ok()).flatten() {
+        for (key, value) in
+            quarto_projects(setting).iter().filter_map(|project| yaml::read(&project.excerpt()).ok()).flatten()
+        {
             front.cells.learn(&key.text, &value);
         }
     }
