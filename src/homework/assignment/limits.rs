@@ -19,6 +19,8 @@ pub struct Limits {
     pub activation: Option<Function>,
     /// The unit on the output, which counts toward no limit. Without one the output is linear.
     pub output: Option<Function>,
+    /// Whether the teacher has said which output is meant.
+    pub states_output: bool,
 }
 
 impl Limits {
@@ -33,6 +35,7 @@ impl Limits {
             most: [layers?, neurons?, width?],
             activation: fields.get("activation", |field| field.choice(&ACTIVATIONS))?,
             output: fields.get("output", |field| field.choice(&outputs))?.flatten(),
+            states_output: fields.field("output").is_some(),
         })
     }
 

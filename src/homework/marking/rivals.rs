@@ -27,8 +27,8 @@ pub struct Rival {
 pub enum Convention {
     Usual,
     Sigma(Function),
-    /// The unit on a network's output, if any.
-    Output(Option<Function>),
+    /// A unit on a network's output.
+    Output(Function),
     /// Other meanings for built-in functions, as formulas in [`argument`].
     Functions(Vec<(&'static str, Expr)>),
     /// A number may be off by so much more.
@@ -78,24 +78,21 @@ fn with_other_sigma(task: &Task<'_>, text: &str) -> Option<Rival> {
 
 /// Matrices do not show whether a unit follows the last one, and for threshold networks books differ.
 fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
-    const MEANING: &str = "it may assume another unit on the output than the question does";
+    const MEANING: &str = "it may assume a unit on the output, and the question has none";
     let Some(limits) = &task.check.network else { return Vec::new() };
     let is_matrices = mark.readings.iter().any(|reading| !reading.widths.is_empty());
     let last_unit = mark.readings.first().and_then(|reading| layers::activation(reading.values.first()?));
-    let outputs = if is_matrices {
-        vec![None, Some(Function::Step), Some(limits.unit())]
-    } else {
-        vec![None, last_unit.filter(|unit| *unit == Function::Step)]
+    let units = match limits.output {
+        Some(unit) if !is_matrices => {
+            let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
+            return vec![Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output")];
+        }
+        _ if limits.states_output => Vec::new(),
+        _ if is_matrices => vec![Function::Step, limits.unit(), Function::Sigmoid],
+        _ if last_unit == Some(Function::Step) => vec![Function::Step],
+        _ => Vec::new(),
     };
-    let others = outputs.into_iter().dedup().filter(|output| *output != limits.output);
-    let mut rivals = others.map(|output| Rival::meant(text, Convention::Output(output), MEANING)).collect_vec();
-    if let Some(unit) = limits.output
-        && !is_matrices
-    {
-        let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
-        rivals.push(Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output"));
-    }
-    rivals
+    units.into_iter().unique().map(|unit| Rival::meant(text, Convention::Output(unit), MEANING)).collect()
 }
 
 fn with_other_functions(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
@@ -155,7 +152,7 @@ fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
         Convention::Sigma(unit) => task.vocabulary.sigma = Some(*unit),
         Convention::Output(output) => {
             if let Some(limits) = &mut Rc::make_mut(&mut task.check).network {
-                limits.output = *output;
+                limits.output = Some(*output);
             }
         }
         Convention::Functions(functions) => {

@@ -44,6 +44,15 @@ fn summands(term: &Term) -> Vec<&Term> {
     }
 }
 
+/// The spellings of all that a term divides by.
+fn divisors(term: &Term) -> Vec<String> {
+    let mut found = term.parts().into_iter().flat_map(divisors).collect_vec();
+    if let Shape::Quotient(_, bottom) = &term.shape {
+        found.extend(factors(bottom));
+    }
+    found
+}
+
 /// Where a term stands. Adding and subtracting a symbol inside a function is a step, as in |a − b + b − c|.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
@@ -51,75 +60,111 @@ enum Place {
     Argument,
 }
 
-fn has_value(task: &mut Task<'_>, term: &Term, value: i32) -> bool {
-    let Ok(own) = task.script.number(term, &task.scope.clone()) else { return false };
-    Assumptions::none().form(&(&own - &value.into())).is_ok_and(|difference| difference.vanishes())
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operation {
+    Sum,
+    Product,
 }
 
-/// The parts without those that `combine` makes `neutral`, alone or in pairs. One part always stays.
-fn without_neutral(
-    task: &mut Task<'_>,
-    mut parts: Vec<Term>,
-    combine: fn(Vec<Term>) -> Shape,
-    neutral: i32,
-    place: Place,
-) -> Term {
-    for size in [1, 2] {
-        while parts.len() > size {
-            let is_neutral = |positions: &Vec<usize>| {
-                let group: Term = combine(positions.iter().map(|&at| parts[at].clone()).collect()).into();
-                let is_step = size == 2 && place == Place::Argument && group.names().next().is_some();
-                !is_step && has_value(task, &group, neutral)
-            };
-            let Some(positions) = (0..parts.len()).combinations(size).find(is_neutral) else { break };
-            for at in positions.into_iter().rev() {
-                parts.remove(at);
+impl Operation {
+    fn of(self, mut parts: Vec<Term>) -> Term {
+        match self {
+            _ if parts.len() == 1 => parts.remove(0),
+            Self::Sum => Shape::Sum(parts).into(),
+            Self::Product => Shape::Product(parts).into(),
+        }
+    }
+
+    fn neutral(self) -> i32 {
+        if self == Self::Sum { 0 } else { 1 }
+    }
+}
+
+/// Takes the padding out of terms, in order to compare them with one end of a chain.
+struct Unpadder<'t, 'a> {
+    task: &'t mut Task<'a>,
+    /// The divisors of the other end. Cancelling one of those is a step, as in γ/2 + γ/2 = 2γ/2 = γ.
+    divisors: Vec<String>,
+}
+
+impl Unpadder<'_, '_> {
+    fn has_value(&mut self, term: &Term, value: i32) -> bool {
+        let Ok(own) = self.task.script.number(term, &self.task.scope.clone()) else { return false };
+        Assumptions::none().form(&(&own - &value.into())).is_ok_and(|difference| difference.vanishes())
+    }
+
+    /// Whether it would be a step to cancel these two parts.
+    fn is_step(&self, pair: &Term, operation: Operation, place: Place) -> bool {
+        let is_own_divisor = |divisor: &String| self.divisors.contains(divisor);
+        place == Place::Argument && pair.names().next().is_some()
+            || operation == Operation::Product && divisors(pair).iter().any(is_own_divisor)
+    }
+
+    /// The sum or product without the parts that change nothing, alone or in pairs. One part always stays.
+    fn without_neutral(&mut self, mut parts: Vec<Term>, operation: Operation, place: Place) -> Term {
+        for size in [1, 2] {
+            while parts.len() > size {
+                let is_padding = |positions: &Vec<usize>| {
+                    let group = operation.of(positions.iter().map(|&at| parts[at].clone()).collect());
+                    (size == 1 || !self.is_step(&group, operation, place))
+                        && self.has_value(&group, operation.neutral())
+                };
+                let Some(positions) = (0..parts.len()).combinations(size).find(is_padding) else { break };
+                for at in positions.into_iter().rev() {
+                    parts.remove(at);
+                }
             }
         }
+        operation.of(parts)
     }
-    if parts.len() == 1 { parts.remove(0) } else { combine(parts).into() }
-}
 
-/// The factors of a term, with each divisor as `1/divisor`.
-fn unpadded_factors(task: &mut Task<'_>, term: &Term, place: Place) -> Vec<Term> {
-    let inverse = |factor: Term| Shape::Quotient(Box::new(Shape::Number("1".into()).into()), factor.into()).into();
-    match &term.shape {
-        Shape::Product(parts) => parts.iter().flat_map(|part| unpadded_factors(task, part, place)).collect(),
-        Shape::Quotient(top, bottom) => {
-            let mut factors = unpadded_factors(task, top, place);
-            factors.extend(unpadded_factors(task, bottom, place).into_iter().map(inverse));
-            factors
+    /// The factors of a term, with each divisor as `1/divisor`.
+    fn factors(&mut self, term: &Term, place: Place) -> Vec<Term> {
+        let one = || Term::from(Shape::Number("1".into()));
+        let inverse = |factor: Term| Shape::Quotient(one().into(), factor.into()).into();
+        match &term.shape {
+            Shape::Product(parts) => parts.iter().flat_map(|part| self.factors(part, place)).collect(),
+            Shape::Quotient(top, bottom) if spelling(top) == spelling(bottom) => vec![one()],
+            Shape::Quotient(top, bottom) => {
+                let mut factors = self.factors(top, place);
+                factors.extend(self.factors(bottom, place).into_iter().map(inverse));
+                factors
+            }
+            _ => vec![self.unpadded(term, place)],
         }
-        _ => vec![unpadded(task, term, place)],
     }
-}
 
-/// The term without summands that add 0, factors that multiply by 1, and exponents of 1.
-fn unpadded(task: &mut Task<'_>, term: &Term, place: Place) -> Term {
-    match &term.shape {
-        Shape::Sum(_) => {
-            let parts = summands(term).into_iter().map(|part| unpadded(task, part, place)).collect();
-            without_neutral(task, parts, Shape::Sum, 0, place)
+    /// The term without summands that add 0, factors that multiply by 1, and exponents of 1.
+    fn unpadded(&mut self, term: &Term, place: Place) -> Term {
+        match &term.shape {
+            Shape::Sum(_) => {
+                let parts = summands(term).into_iter().map(|part| self.unpadded(part, place)).collect();
+                self.without_neutral(parts, Operation::Sum, place)
+            }
+            Shape::Product(_) | Shape::Quotient(..) => {
+                let parts = self.factors(term, place);
+                self.without_neutral(parts, Operation::Product, place)
+            }
+            Shape::Negation(inner) => Shape::Negation(self.unpadded(inner, place).into()).into(),
+            Shape::Power(base, exponent) if self.has_value(exponent, 1) => self.unpadded(base, place),
+            Shape::Power(base, exponent) => {
+                let [base, exponent] = [base, exponent].map(|part| self.unpadded(part, Place::Argument).into());
+                Shape::Power(base, exponent).into()
+            }
+            Shape::Call(name, arguments, binders) if binders.is_empty() => {
+                Term::call(name, arguments.iter().map(|argument| self.unpadded(argument, Place::Argument)).collect())
+            }
+            _ => term.clone(),
         }
-        Shape::Product(_) | Shape::Quotient(..) => {
-            let parts = unpadded_factors(task, term, place);
-            without_neutral(task, parts, Shape::Product, 1, place)
-        }
-        Shape::Negation(inner) => Shape::Negation(unpadded(task, inner, place).into()).into(),
-        Shape::Power(base, exponent) if has_value(task, exponent, 1) => unpadded(task, base, place),
-        Shape::Power(base, exponent) => {
-            let [base, exponent] = [base, exponent].map(|part| unpadded(task, part, Place::Argument).into());
-            Shape::Power(base, exponent).into()
-        }
-        Shape::Call(name, arguments, binders) if binders.is_empty() => {
-            Term::call(name, arguments.iter().map(|argument| unpadded(task, argument, Place::Argument)).collect())
-        }
-        _ => term.clone(),
     }
 }
 
 /// Whether some side of a chain is neither of its ends, with or without padding.
 pub fn shows_work(task: &mut Task<'_>, sides: &[Term]) -> bool {
-    let spellings = sides.iter().map(|side| spelling(&unpadded(task, side, Place::Outside))).collect_vec();
-    spellings.iter().any(|side| Some(side) != spellings.first() && Some(side) != spellings.last())
+    let [first, middle @ .., last] = sides else { return false };
+    let mut restates = |side: &Term, end: &Term, other_end: &Term| {
+        let mut unpadder = Unpadder { task, divisors: divisors(other_end) };
+        spelling(&unpadder.unpadded(side, Place::Outside)) == spelling(&unpadder.unpadded(end, Place::Outside))
+    };
+    middle.iter().any(|side| !restates(side, first, last) && !restates(side, last, first))
 }

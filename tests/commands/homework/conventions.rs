@@ -20,8 +20,8 @@ fn the_output_is_linear_unless_stated_and_the_other_reading_goes_to_review() {
         &stated,
         &[
             ("correct", &[NEEDS_UNIT, formula, file, "ind(step(x1 - 1/2) + step(x2 - 1/2) > 0)"]),
-            ("review", &[LINEAR, "step(x1 - 1/2) + step(x2 - 1/2) - 1/2"]),
-            ("incorrect", &[WRONG, "step(step(step(x1 + x2 - 1/2) - 1/2) - 1/2)"]),
+            ("review", &["step(x1 - 1/2) + step(x2 - 1/2) - 1/2"]),
+            ("incorrect", &[WRONG, LINEAR, "step(step(step(x1 + x2 - 1/2) - 1/2) - 1/2)"]),
         ],
     );
     for (question, said) in [(linear, "The output is linear"), (stated, "The output is one more threshold unit")] {
@@ -71,6 +71,10 @@ fn padding_and_reordering_are_no_work() {
             ("review no-work", &padded.each_ref().map(String::as_str)),
             ("correct", &honest.each_ref().map(String::as_str)),
         ],
+    );
+    assert_marks(
+        "steps = true\nfrom = 'a/3 + 2*a/3'\nkey = 'a'",
+        &[("correct", &["= 3a/3 = a"]), ("review no-work", &["= (3/3)*a = a", "= 5a/5 = a", "= 3*(a/3 + 2a/3)/3 = a"])],
     );
     assert_marks(
         "steps = true\nfrom = 'abs(a - c)'\nrelation = '<='\nkey = 'abs(a - b) + abs(b - c)'",
