@@ -1,4 +1,4 @@
-// What all rooms may use.
+// These stand beside the rooms. The kernel uses only `budget`.
 mod budget;
 mod diagnostic;
 mod encoding;

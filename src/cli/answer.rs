@@ -30,7 +30,8 @@ impl Run {
             let of_student = flags.student.as_ref().map_or(0, |id| assignment.variants.of_student(id));
             let variant = flags.variant.as_ref().map_or(Ok(of_student), |name| variant(assignment, name))?;
             let mut marker = Marker::new(&examiner, variant)?;
-            let (question, response) = (&assignment.questions[position], Response::typed(&flags.answer));
+            let question = &assignment.questions[position];
+            let response = Response::typed(&flags.answer);
             let warnings = warn(marker.task(position)?.warning().as_slice(), &[]);
             let answer = Marked::new(&mut marker, position, &response, &[])?;
             if examiner.typesets {
@@ -44,7 +45,8 @@ impl Run {
             let verdict = if answer.mark.grade == Grade::Review { Verdict::Undecided } else { Verdict::Proved };
             if self.common.json {
                 let mut json = answer.json(question);
-                (json["variant"], json["warnings"]) = ((variant + 1).to_string().into(), warnings.into());
+                json["variant"] = (variant + 1).to_string().into();
+                json["warnings"] = warnings.into();
                 print(&render::document(verdict, json))?;
             } else {
                 let mut data = answer.data(PLAIN, &response, question.points);

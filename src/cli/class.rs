@@ -42,7 +42,8 @@ fn unpacked(path: &Path, bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Diagnos
         if entry.is_dir() {
             continue;
         }
-        let (name, mut content) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let mut content = Vec::new();
         let length = entry.take(room + 1).read_to_end(&mut content).map_err(|error| fault(&error))?;
         room = room
             .checked_sub(length as u64)
@@ -58,7 +59,8 @@ impl Run {
     }
 
     pub fn class(&self, flags: &arguments::Grade, wanted: &[Wanted]) -> Result<Class, Diagnostic> {
-        let (path, mut reading) = (&flags.answers, flags.table.reading()?);
+        let path = &flags.answers;
+        let mut reading = flags.table.reading()?;
         let mut class = if flags.gradescope.is_some() {
             Class::from_submission(&self.submitters(path)?, &self.files.all_in(path)?, wanted)
         } else if path.is_dir() {

@@ -60,7 +60,8 @@ impl Run {
                 values.push(value(item)?);
                 continue;
             };
-            let (first, last) = (value(first)?, value(last)?);
+            let first = value(first)?;
+            let last = value(last)?;
             let ends = [&first, &last]
                 .map(|end| end.value.number().filter(|end| end.is_integer()).and_then(|end| end.numer().to_i64()));
             let [Some(from), Some(to)] = ends else {
@@ -91,7 +92,8 @@ impl Run {
     }
 
     fn subject(&self, command: &Question) -> Result<Subject, Failure> {
-        let (effort, here) = (&self.effort, |name: &str| self.files.read(Path::new(name)));
+        let effort = &self.effort;
+        let here = |name: &str| self.files.read(Path::new(name));
         let target =
             |flags: &arguments::Construction| script::target(&argument("TARGET", &flags.target), effort, &here);
         Ok(match command {
@@ -180,7 +182,8 @@ impl Run {
             }
             return Err(reports.iter().flat_map(|report| report.faults.clone()).collect_vec().into());
         }
-        let (summary, mut written) = (self.summary(&subject)?, self.data_files(&subject, network.map(AsRef::as_ref))?);
+        let summary = self.summary(&subject)?;
+        let mut written = self.data_files(&subject, network.map(AsRef::as_ref))?;
         if self.common.output.iter().any(|path| outputs::is_document(path)) {
             written.extend(self.documents(
                 &subject.derivation(&self.templates)?,

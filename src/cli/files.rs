@@ -85,7 +85,8 @@ pub fn remove(paths: &[PathBuf]) -> Result<(), Diagnostic> {
 fn read_within_limit(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error| fault("read", path, &error);
     let file = std::fs::File::open(path).map_err(unreadable)?;
-    let (mut size, mut bytes) = (file.metadata().map_err(unreadable)?.len(), Vec::new());
+    let mut size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
     if size <= LARGEST_INPUT {
         // A pipe tells its size only by being read.
         size = file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;

@@ -81,10 +81,8 @@ impl Run {
                 0o755,
             ));
         }
-        let (own, templates) = (
-            files::destination(assignment)?,
-            self.common.templates.as_ref().and_then(|folder| folder.canonicalize().ok()),
-        );
+        let own = files::destination(assignment)?;
+        let templates = self.common.templates.as_ref().and_then(|folder| folder.canonicalize().ok());
         for path in needed
             .iter()
             .filter(|path| **path != own && !templates.as_ref().is_some_and(|folder| path.starts_with(folder)))

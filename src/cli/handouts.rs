@@ -20,8 +20,8 @@ impl Run {
     /// Files that a source names are found beside it.
     pub fn with_setting<T>(&self, path: &Path, purpose: Purpose, work: impl FnOnce(Setting<'_>) -> T) -> T {
         let beside = |name: &str| path.with_file_name("").join(name);
-        let (loader, pictures) =
-            (|name: &str| self.files.read(&beside(name)), |name: &str| self.files.bytes(&beside(name)));
+        let loader = |name: &str| self.files.read(&beside(name));
+        let pictures = |name: &str| self.files.bytes(&beside(name));
         work(Setting {
             effort: &self.effort,
             templates: &self.templates,
@@ -49,10 +49,8 @@ impl Run {
         if let Some((message, hint)) = misuse {
             return Err(Diagnostic::new(Code::Parameter, message).hint(hint).into());
         }
-        let (source, overrides) = (
-            self.files.read(&flags.source)?,
-            flags.set.iter().map(|text| argument("--set", text).excerpt()).collect_vec(),
-        );
+        let source = self.files.read(&flags.source)?;
+        let overrides = flags.set.iter().map(|text| argument("--set", text).excerpt()).collect_vec();
         let Handout { mut document, report } =
             self.with_setting(&flags.source, Purpose::Show, |setting| handout::build(&source, &overrides, setting))?;
         if !report.faults.is_empty() {

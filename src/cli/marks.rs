@@ -60,8 +60,8 @@ impl Run {
         let names = book.class.file_names().iter().map(|name| format!("{PAGES}/{name}.{format}")).collect_vec();
         let bar = progress("writing", "pages");
         let feedback = |(index, name): (usize, &String)| {
-            let (document, path) =
-                (budget::separately(u64::MAX, || book.feedback(index, &sheets, &self.templates)).0?, out.join(name));
+            let document = budget::separately(u64::MAX, || book.feedback(index, &sheets, &self.templates)).0?;
+            let path = out.join(name);
             bar(1, names.len() as u64);
             // The font would be half a megabyte for each student.
             if format == "html" {
@@ -137,7 +137,8 @@ impl Run {
         if !trial.failures.is_empty() {
             return Err(trial.failures.into());
         }
-        let (class, decisions) = (self.class(flags, &examiner.assignment.wanted())?, self.decisions(flags)?);
+        let class = self.class(flags, &examiner.assignment.wanted())?;
+        let decisions = self.decisions(flags)?;
         examiner.losses.clone_from(&class.losses);
         let mut book = gradebook::mark_class(&examiner, class, &trial, &progress("marking", "answers"))?;
         book.decide(&decisions, &examiner)?;

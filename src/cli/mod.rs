@@ -67,7 +67,8 @@ impl From<Vec<Diagnostic>> for Faults {
 
 /// A bar on standard error for each pass over some things. It draws only on a terminal.
 fn progress(verb: &'static str, things: &'static str) -> Progress {
-    let (started, state) = (Instant::now(), Mutex::new((0, None::<ProgressBar>)));
+    let started = Instant::now();
+    let state = Mutex::new((0, None::<ProgressBar>));
     Arc::new(move |more, cells| {
         let (done, bar) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
         *done += more;

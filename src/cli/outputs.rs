@@ -99,6 +99,6 @@ impl Run {
         let stale = beside
             .filter(|entry| entry.file_name().to_string_lossy().starts_with(SOLUTION_PREFIX))
             .map(|entry| entry.path());
-        files::remove(&stale.filter(|path| written.iter().all(|file| file.0 != *path)).collect_vec())
+        files::remove(&stale.filter(|path| written.iter().all(|file| file.0 != *path)).unique().collect_vec())
     }
 }

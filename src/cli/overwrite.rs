@@ -9,6 +9,7 @@ use super::files::{extension, folder_of, refuse};
 use super::ledger::Ledger;
 use crate::diagnostic::Diagnostic;
 use crate::encoding::decode;
+use crate::homework::course::is_submission;
 
 const FORCE_HINT: &str = "choose another name, or pass --force to replace it";
 
@@ -43,6 +44,7 @@ pub fn check(path: &Path) -> Result<(), Diagnostic> {
     let cause = match extension(path).as_str() {
         _ if bytes.is_empty() => return Ok(()),
         "md" if is_source(&text()) => "it is the source of a handout",
+        "md" | "tex" | "html" if is_submission(&path.to_string_lossy(), &text()) => "it holds a student's answers",
         "csv" if !is_own_table(&text()) => {
             "it is a table that this program did not write, such as answers or decisions"
         }

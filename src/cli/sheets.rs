@@ -19,10 +19,8 @@ use crate::solver::strategy::Verdict;
 
 /// `sheet.pdf` becomes `sheet-3.pdf`.
 fn tagged(path: &Path, tag: &str) -> PathBuf {
-    let (stem, extension) = (
-        path.file_stem().unwrap_or_default().to_string_lossy(),
-        path.extension().unwrap_or_default().to_string_lossy(),
-    );
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
     if tag.is_empty() { path.into() } else { path.with_file_name(format!("{stem}-{tag}.{extension}")) }
 }
 
@@ -74,7 +72,8 @@ impl Run {
     }
 
     fn write_sheets(&self, flags: &arguments::Sheet, examiner: &Examiner<'_>) -> Ended {
-        let (assignment, trial) = (examiner.assignment, Trial::of(examiner)?);
+        let assignment = examiner.assignment;
+        let trial = Trial::of(examiner)?;
         let warnings = warn(&trial.warnings, &[]);
         if !trial.failures.is_empty() {
             super::report(&trial.failures);

@@ -8,7 +8,8 @@ use signal_hook::{flag, low_level};
 
 /// Whether a signal may end the program at once, and the last one that came.
 static STATE: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
-    let (is_idle, caught) = (Arc::new(AtomicBool::new(true)), Arc::default());
+    let is_idle = Arc::new(AtomicBool::new(true));
+    let caught = Arc::default();
     for signal in [SIGINT, SIGTERM] {
         // Without a handler the signal acts at once, which leaves at worst a hidden temporary file.
         let _ = flag::register_conditional_default(signal, Arc::clone(&is_idle))

@@ -12,6 +12,14 @@ use crate::solver::strategy::Verdict;
 
 impl Run {
     pub fn start(&self, kind: Starter, folder: &Path) -> Ended {
+        if let Some(path) = self.common.output.first() {
+            return Err(refuse(
+                path,
+                "`new` names its files itself",
+                "give a folder for them, as in `pulsecheck new lecture notes`",
+            )
+            .into());
+        }
         macro_rules! example {
             ($name:literal) => {
                 (PathBuf::from($name), include_str!(concat!("../../examples/", $name)))

@@ -63,7 +63,8 @@ fn failure(engine: &str, log: &str, document: &Document) -> Diagnostic {
 pub fn pdf(latex: &str, assets: &Assets, document: &Document) -> Result<Option<Vec<u8>>, Diagnostic> {
     let unwritable = |error: std::io::Error| files::fault("typeset in", &std::env::temp_dir(), &error);
     let scratch = tempfile::tempdir().map_err(unwritable)?;
-    let (folder, pictures) = (scratch.path(), scratch.path().join(&assets.folder));
+    let folder = scratch.path();
+    let pictures = scratch.path().join(&assets.folder);
     std::fs::write(folder.join("main.tex"), latex).and_then(|()| std::fs::create_dir(&pictures)).map_err(unwritable)?;
     assets
         .files

@@ -227,3 +227,10 @@ fn a_handout_puts_the_condition_beside_the_tick_and_the_value() {
     let page = folder.read("out.md");
     assert!(page.contains(r"for $t \ge 0$") && page.contains(r"\text{for } y \ne 0"), "{page}");
 }
+
+#[test]
+fn a_refutation_says_that_i_is_real_and_gives_no_condition_that_is_the_claim_times_a_power_of_e() {
+    let printed = |claim: &str| crate::harness::Folder::new().expect(1, &["check", "-e", claim]).stdout;
+    assert!(printed("claim i^2 = -1").contains("Everything is real"));
+    assert!(!printed("claim x*e^x > 1").contains("holds when"));
+}

@@ -311,18 +311,17 @@ fn the_relu_gives_up_its_symbol_to_the_lecturers() {
 }
 
 #[test]
-fn a_notation_that_collides_is_refused() {
+fn a_notation_that_collides_gets_a_tilde() {
     let source = |notation: &str| {
         format!(
             "---\nnotation: {{ {notation} }}\n---\n```pulsecheck\nlet u = 1\nlet v = 2\nclaim u < v + sin(pi*w1)^2\n```\n"
         )
     };
     for notation in ["u: 'a', v: '{a}'", "u: v", r"u: '\pi'", "u: 'π'", "v: 'w_1'", r"u: '\operatorname{sin}'"] {
-        let folder = Folder::new().with("in.md", source(notation));
-        assert!(folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("a symbol of its own"));
+        assert!(built(&source(notation), &[]).1[0].contains(r"\widetilde"), "{notation}");
     }
     for notation in ["u: v, v: u", "u: 'v_2'", "u: w"] {
-        built(&source(notation), &[]);
+        assert!(!built(&source(notation), &[]).1[0].contains(r"\widetilde"), "{notation}");
     }
 }
 
@@ -385,4 +384,38 @@ fn a_cell_that_the_project_above_hides_is_refused() {
     let build = ["handout", "book/part/a.qmd", "-o", "a.md"];
     folder.expect(0, &build);
     folder.with("book/_quarto.yml", "execute:\n  echo: false\n").expect(2, &build);
+}
+
+#[test]
+fn a_notation_for_sigma_restyles_the_relu_unless_sigma_is_defined() {
+    let source = |first: &str| {
+        format!("---\nnotation: {{ sigma: '\\phi' }}\n---\n```pulsecheck\n{first}claim relu(2) = 2\n```\n")
+    };
+    assert!(built(&source(""), &[]).1[0].contains(r"\phi(2)"));
+    assert!(built(&source("let sigma = 3\n"), &[]).1[0].contains(r"\sigma(2)"));
+}
+
+#[test]
+fn what_quarto_hides_by_its_format_or_by_other_files_is_refused() {
+    const CELL: &str = "```{python}\nsecret\n```\n";
+    const OFF: &str = "execute:\n  echo: false\n";
+    let with_file = format!("---\nmetadata-files: [m.yml]\n---\n{CELL}");
+    for (source, files) in [
+        (with_file.as_str(), &[("m.yml", OFF)][..]),
+        (CELL, &[("_quarto.yaml", OFF)]),
+        (CELL, &[("_quarto.yml", "profile:\n  default: class\n"), ("_quarto-class.yml", OFF)]),
+        ("---\nformat: revealjs\n---\n::: {.notes}\nsecret\n:::\n", &[]),
+        ("<aside class=\"notes\">secret</aside>\n", &[]),
+        ("\\note{secret}\n", &[]),
+        ("```{comment}\nsecret\n```\n", &[]),
+        ("```{.pulsecheck include=false}\nclaim 1 < 2\n```\n", &[]),
+    ] {
+        let folder =
+            files.iter().fold(Folder::new().with("in.md", source), |folder, (name, text)| folder.with(name, text));
+        assert!(
+            folder.expect(2, &["handout", "in.md", "-o", "out.md"]).stderr.contains("Quarto would hide"),
+            "{source}"
+        );
+    }
+    assert!(built("With width <k and one hidden layer, depth >2 fails.\n", &[]).1[0].contains("hidden layer"));
 }

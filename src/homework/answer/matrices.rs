@@ -93,8 +93,9 @@ fn from_json(text: &str, inputs: &[Symbol], limits: &Limits) -> Result<Reading, 
 
 fn from_layers(mut named: BTreeMap<String, Matrix>, inputs: &[Symbol], limits: &Limits) -> Result<Reading, String> {
     let mut widths = Vec::new();
-    let (mut values, mut paths, mut layer) =
-        (inputs.iter().map(|input| Expr::from(input).term()).collect_vec(), inputs.len(), 1);
+    let mut values = inputs.iter().map(|input| Expr::from(input).term()).collect_vec();
+    let mut paths = inputs.len();
+    let mut layer = 1;
     while let Some(weights) = named.remove(&format!("w{layer}")) {
         let weights = fitted(weights, values.len())
             .ok_or_else(|| format!("W{layer} needs a row for each unit, and in each row {} entries", values.len()))?;

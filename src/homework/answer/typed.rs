@@ -115,8 +115,8 @@ fn is_needed(text: &str, comma: usize) -> bool {
     let signs = depths(text).collect_vec();
     let here = signs.partition_point(|sign| sign.0 < comma);
     let is_inside = |sign: &&(usize, char, i32)| sign.2 >= signs[here].2;
-    let (before, after) =
-        (signs[..here].iter().rev().take_while(is_inside), signs[here + 1..].iter().take_while(is_inside));
+    let before = signs[..here].iter().rev().take_while(is_inside);
+    let after = signs[here + 1..].iter().take_while(is_inside);
     let opening =
         here.checked_sub(before.clone().count() + 1).map(|opening| text[..signs[opening].0].trim_end().to_lowercase());
     opening.is_some_and(|name| ["max", "min"].iter().any(|word| name.trim_end_matches('}').ends_with(word)))

@@ -51,7 +51,8 @@ impl Assignment {
         {
             return Err(refuse(&format.place, "this version reads assignments of format 1", "install a later one"));
         }
-        let (fields, mut questions) = (root.table(KEYS)?, Vec::new());
+        let fields = root.table(KEYS)?;
+        let mut questions = Vec::new();
         fields.list("question", |field| Question::read(field, &mut questions))?;
         if questions.is_empty() {
             return Err(refuse(&fields.place, "the assignment has no question", "start one with [[question]]"));

@@ -192,7 +192,8 @@ impl Mistake {
 impl Sample {
     fn read(field: &Field<'_>) -> Read<Self> {
         let fields = field.table("answer result points code")?;
-        let (points, code) = (fields.get("points", Field::points)?, fields.get("code", Field::word)?);
+        let points = fields.get("points", Field::points)?;
+        let code = fields.get("code", Field::word)?;
         let unstated = (points.is_none() && code.is_none()).then_some(Grade::Correct);
         let grade = fields.get("result", |field| field.choice(&Grade::NAMES))?.or(unstated);
         Ok(Self { answer: fields.require("answer", Field::text)?, grade, points, code })
@@ -211,7 +212,8 @@ impl Question {
                 position.ok_or_else(|| field.expected("the id of an earlier question whose answer is one formula"))?,
             ))
         };
-        let (kind, mut numbers) = (Kind::read(fields, points)?, 1..);
+        let kind = Kind::read(fields, points)?;
+        let mut numbers = 1..;
         if fields.field("follows").is_none() {
             fields.without("follow_points", "without `follows`")?;
         }
@@ -248,7 +250,8 @@ impl Question {
     pub fn read(field: &Field<'_>, questions: &mut Vec<Self>) -> Read<()> {
         let keys = format!("id points prompt for where {OWN_KEYS}");
         let fields = field.table(&format!("{keys} part"))?;
-        let (whole, first) = (fields.require("id", id)?, questions.len());
+        let whole = fields.require("id", id)?;
+        let first = questions.len();
         let parts = fields.list("part", |part| part.table(&keys))?;
         if parts.is_empty() {
             return Self::one(&fields, whole, questions).map(|question| questions.push(question));

@@ -138,8 +138,9 @@ pub struct Layout {
     pub other_ids: Vec<usize>,
     pub name: Vec<usize>,
     pub email: Option<usize>,
-    /// The column from which variants are drawn, if that is not the id's.
-    pub sheet_id: Option<usize>,
+    /// `SID` is how Gradescope's roster heads its ids. Its autograder knows students by their addresses alone,
+    /// so variants are then drawn from those.
+    pub has_sids: bool,
     pub variant: Option<usize>,
     pub answers: Answers,
     pub attempt: Option<usize>,
@@ -191,9 +192,8 @@ impl Layout {
         }
 
         let email = first(EMAILS);
-        // `SID` is how Gradescope's roster heads its ids, and its autograder knows students by their addresses alone.
-        let is_gradescope = asked_for("student").is_none() && id.is_some_and(|id| header.keys[id] == "sid");
-        let sheet_id = if is_gradescope { email } else { None };
+        let has_sids = asked_for("student").is_none() && id.is_some_and(|id| header.keys[id] == "sid");
+
         let variant = asked_for("variant").or(first(&["variant"]));
         let (attempt, time) = (first(&["attempt"]), first(TIMES));
         let is_moodle = matches!(system, System::MoodleQuiz | System::MoodleWorksheet);
@@ -203,7 +203,7 @@ impl Layout {
         if !unread.is_empty() {
             notes.push(format!("columns not read: {}", listed(unread.iter().map(|&column| table.column(column)))));
         }
-        Ok(Self { system, id, other_ids, name, email, sheet_id, variant, answers, attempt, time, state })
+        Ok(Self { system, id, other_ids, name, email, has_sids, variant, answers, attempt, time, state })
     }
 }
 

@@ -28,7 +28,8 @@ pub fn named(name: &str) -> Option<Named<'_>> {
 /// `Full Name_id_assignsubmission_file`, which is a folder or the start of a file's name.
 fn moodle(name: &str) -> Option<Named<'_>> {
     let (owner, kind) = name.split_once("_assignsubmission_")?;
-    let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    // Those who are in no group share a folder without an id.
+    let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, owner));
     let rest = kind.split_once('_').map_or("", |(_, rest)| rest);
     Some(Named { download: Download::Moodle, id: id.into(), student: Some(student.into()), rest })
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::downloads::{self, Download, Named};
 use super::gradebooks::Gradebook;
-use super::labels::Labels;
+use super::labels::{Labels, is_numbered};
 use super::sections::Transcript;
 use super::{Class, Response, Student, Wanted, fault, listed, quoted};
 use crate::diagnostic::Diagnostic;
@@ -63,7 +63,7 @@ impl Class {
         };
         let identities = submissions.iter().enumerate().filter_map(identity).collect_vec();
         let gradebook = (!identities.is_empty()).then_some(Gradebook::Canvas(identities));
-        Ok(Self { students, notes, losses: Vec::new(), download, gradebook })
+        Ok(Self { students, notes, losses: Vec::new(), may_have_other_ids: download.is_some(), download, gradebook })
     }
 
     /// Reads one upload, as the work of each member of a group. What cannot be read is doubtful.
@@ -79,6 +79,12 @@ impl Class {
     pub fn lacks_worksheet(&self) -> bool {
         self.download == Some(Download::Moodle) && self.gradebook.is_none()
     }
+}
+
+/// Whether a file is named as in a course system's download, or starts with a label such as `q1:`.
+pub fn is_submission(path: &str, text: &str) -> bool {
+    components(path).any(|name| downloads::named(name).is_some())
+        || text.starts_with(char::is_alphabetic) && is_numbered(text)
 }
 
 fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {

@@ -34,11 +34,13 @@ impl Gradebook {
                 notes.push("the worksheet has no `Maximum grade`, so it cannot be filled in".into());
                 return None;
             };
-            let (grade, feedback) = (header.find(&["grade"])?, header.find(&["feedback comments"]));
+            let grade = header.find(&["grade"])?;
+            let feedback = header.find(&["feedback comments"]);
             if feedback.is_none() {
                 notes.push("the worksheet has no `Feedback comments`, so it can take only the marks".into());
             }
-            let (header, rows) = (table.header.clone(), rows.cloned().enumerate().collect());
+            let header = table.header.clone();
+            let rows = rows.cloned().enumerate().collect();
             return Some(Self::Moodle(Worksheet { header, rows, grade, maximum, feedback }));
         }
         // Canvas trusts the id over the name, so a column that is merely called `id` is not enough.
@@ -77,14 +79,23 @@ impl Class {
                 _ => inert(row.value(column)),
             }))
         };
+        // A grade for someone who handed nothing in was given by a person, as for work on paper.
+        let status = Header::new(&sheet.header).find(&["status"]);
+        let is_settled = |(position, row): &(usize, Row)| {
+            let has_mark = row.field(Some(sheet.grade)).or(row.field(sheet.feedback)).is_some();
+            let is_absent = row.field(status).is_some_and(|status| status.starts_with("No submission"));
+            is_absent && has_mark && marks[*position].0.as_deref() == Some("0")
+        };
         let header = line(sheet.header.values().take(width).map(inert));
-        Some(["\u{FEFF}".into(), header].into_iter().chain(sheet.rows.iter().map(filled)).collect())
+        let rows = sheet.rows.iter().filter(|row| !is_settled(row)).map(filled);
+        Some(["\u{FEFF}".into(), header].into_iter().chain(rows).collect())
     }
 }
 
 /// A score out of `possible`, as a grade out of `maximum`.
 fn scaled(score: &str, possible: &str, maximum: &str) -> Option<String> {
-    let (share, maximum) = (number(score)? / number(possible)?, number(maximum)?);
+    let share = number(score)? / number(possible)?;
+    let maximum = number(maximum)?;
     // Moodle skips a grade that is out of range.
     let grade = format!("{:.5}", share.clamp(0.0, 1.0) * maximum);
     (share * maximum).is_finite().then(|| grade.trim_end_matches('0').trim_end_matches('.').into())

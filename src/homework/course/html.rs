@@ -27,6 +27,8 @@ pub struct Page {
     /// The first thing in the source that the text cannot show.
     lost: Option<&'static str>,
     title: String,
+    /// The superscript or subscript that was closed last, and where the text then ended.
+    last_script: Option<(String, usize)>,
     /// The open element whose content is not shown.
     unshown: Option<String>,
 }
@@ -102,6 +104,9 @@ impl Page {
             self.write(&format!(" {latex} "));
         } else if let Some((_, what)) = LOSSES.iter().find(|(names, _)| names.contains(&name)) {
             self.lose(what);
+        } else if self.last_script == Some((name.into(), self.text.len())) {
+            // Two that touch are shown as one.
+            self.text.pop();
         } else if name == "sup" {
             self.write("^{");
         } else if name == "sub" {
@@ -120,6 +125,7 @@ impl Page {
             self.unshown = None;
         } else if name == "sup" || name == "sub" {
             self.write("}");
+            self.last_script = Some((name.into(), self.text.len()));
         } else if name == "h1" && self.text.trim() == self.title.trim() {
             // Canvas repeats the page's title above what the student wrote.
             self.text.clear();

@@ -5,6 +5,8 @@
 pub enum Loss {
     /// A spreadsheet computes `-1/3`, and saves `-0.333333333`.
     Digits,
+    /// It takes `1/3` for a date, which without its format is a count of days such as 46025.
+    Dates,
     /// `50%` is stored as 0.5, in a workbook whose number formats cannot be read.
     PercentSigns,
     /// Outside Unicode, Excel saves the nearest character that it has: `=` for `≤`.
@@ -28,6 +30,7 @@ impl Loss {
     pub fn cause(self) -> &'static str {
         match self {
             Self::Digits => "a spreadsheet may have computed the answer and rounded it",
+            Self::Dates => "a spreadsheet may have turned a fraction into a date, and that into a number",
             Self::PercentSigns => "a spreadsheet may have divided a percentage by 100",
             Self::Symbols => "a spreadsheet may have put a similar character in place of a symbol",
             Self::Superscripts => "the export turns a superscript into plain text, as 2³ into 23",

@@ -28,8 +28,10 @@ mod tests;
 mod time;
 mod workbook;
 
+pub use folder::is_submission;
 pub use loss::Loss;
 pub use records::{csv, records};
+pub use time::days_and_months;
 
 use itertools::Itertools;
 
@@ -113,6 +115,8 @@ pub struct Class {
     pub notes: Vec<String>,
     /// What may have happened to any answer on its way here.
     pub losses: Vec<Loss>,
+    /// Whether the sheets may well have been drawn from other ids than these.
+    pub may_have_other_ids: bool,
     download: Option<downloads::Download>,
     gradebook: Option<gradebooks::Gradebook>,
 }

@@ -151,11 +151,12 @@ impl<'a> Questions<'a> {
             if let Some(label) = self.labels.leading(text)
                 && (series.is_empty() || series.contains(&column))
             {
+                let has_title = [". ", ") ", ": "].iter().any(|mark| label.rest.starts_with(mark));
                 let evidence = match words(label.rest).next() {
                     None if label.bare => Evidence::BareNumber,
                     None => Evidence::Number,
                     Some((word, _)) if ASIDES.contains(&word.as_str()) => continue,
-                    Some(_) if label.bare && ![". ", ") ", ": "].iter().any(|s| label.rest.starts_with(s)) => continue,
+                    Some(_) if label.bare && !has_title => continue,
                     Some(_) => Evidence::Start,
                 };
                 claims.push((column, label.question, evidence));

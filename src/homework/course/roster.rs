@@ -53,6 +53,7 @@ impl Class {
             }
             _ => self.join_by_id(&roster.students),
         };
+        self.may_have_other_ids = !missing.is_empty();
         if !missing.is_empty() {
             self.notes.push(format!("not in {name}: {}", listed(missing.iter().map(|id| quoted(id)))));
         }

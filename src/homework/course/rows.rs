@@ -46,7 +46,14 @@ impl Class {
         let gradebook = Gradebook::new(&table, &entries, &mut notes);
         let students = entries.into_iter().map(|entry| entry.student).collect();
         let losses = [reader.losses(), table.losses.clone()].concat();
-        Ok(Self { students, notes, losses, download: None, gradebook })
+        Ok(Self {
+            students,
+            notes,
+            losses,
+            may_have_other_ids: layout.has_sids && layout.email.is_none(),
+            download: None,
+            gradebook,
+        })
     }
 }
 
@@ -108,7 +115,7 @@ impl Reader<'_> {
         let student = Student {
             name: Some(name).filter(|name| !name.is_empty()),
             email: row.field(self.layout.email).map(String::from),
-            sheet_id: row.field(self.layout.sheet_id).unwrap_or(&id).into(),
+            sheet_id: self.gradescope_id(row).unwrap_or(&id).into(),
             variant: row.field(self.layout.variant).map(String::from),
             id,
             responses,
@@ -132,9 +139,13 @@ impl Reader<'_> {
         }
     }
 
+    fn gradescope_id<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        if self.layout.has_sids { row.field(self.layout.email) } else { None }
+    }
+
     fn id(&self, row: &Row, name: &str) -> Result<String, Diagnostic> {
         let Some(column) = self.layout.id else { return Ok(name.into()) };
-        let id = row.value(column);
+        let id = row.field(Some(column)).or(self.gradescope_id(row)).unwrap_or_default();
         // Rounding gives two students one id. A whole number of 15 digits is still exact.
         let is_exact = is_number(id) && id.len() <= 15;
         if row.cells.get(column).and_then(Cell::change).is_some_and(|cause| cause != cell::DATE && !is_exact) {
@@ -157,6 +168,7 @@ impl Reader<'_> {
                     script.add_html(text);
                 } else {
                     script.add(&with_moodle_lines(text), None);
+                    script.allow_for_cut();
                 }
                 if let Some(cause) = row.cells.get(*column).and_then(Cell::change) {
                     script.doubt(cause);

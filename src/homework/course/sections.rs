@@ -17,6 +17,8 @@ pub struct Transcript<'a> {
     answers: Vec<Vec<Response>>,
     /// Text that belongs to no question.
     stray: Vec<String>,
+    /// The question whose label ends the text, with nothing after it.
+    last_label: Option<usize>,
     /// A cause for doubting every answer.
     doubt: Option<String>,
 }
@@ -32,7 +34,14 @@ struct Section {
 
 impl<'a> Transcript<'a> {
     pub fn new(wanted: &'a [Wanted], labels: &'a Labels<'a>) -> Self {
-        Self { wanted, labels, answers: vec![Vec::new(); wanted.len()], stray: Vec::new(), doubt: None }
+        Self {
+            wanted,
+            labels,
+            answers: vec![Vec::new(); wanted.len()],
+            stray: Vec::new(),
+            last_label: None,
+            doubt: None,
+        }
     }
 
     pub fn doubt(&mut self, cause: impl Into<String>) {
@@ -57,6 +66,7 @@ impl<'a> Transcript<'a> {
                 section.text.extend(["\n", line]);
             }
         }
+        self.last_label = sections.last().filter(|last| last.text.trim().is_empty()).and_then(|last| last.question);
         if let [whole] = &mut sections[..] {
             whole.question = about.or((self.wanted.len() == 1).then_some(0));
         }
@@ -75,6 +85,15 @@ impl<'a> Transcript<'a> {
         }
     }
 
+    /// An export that cuts at `<` may have taken all that followed the last label.
+    pub fn allow_for_cut(&mut self) {
+        if let Some(question) = self.last_label
+            && self.answers[question].is_empty()
+        {
+            self.answers[question].push(Response::Text(String::new()));
+        }
+    }
+
     fn opened_by(&self, line: &str) -> Option<Section> {
         let line = line.trim();
         let start = line.trim_start_matches(['#', '*', '(', ' ']);
@@ -85,16 +104,16 @@ impl<'a> Transcript<'a> {
         let Some(Label { question, bare, rest }) = self.labels.leading(start) else {
             return is_numbered.then(|| Section { text: line.into(), ..Section::default() });
         };
-        let section = |unclear, text: &str| Some(Section { question: Some(question), unclear, text: text.into() });
+        let section = |text: &str| Section { question: Some(question), unclear: false, text: text.into() };
         // A line of a formula may well start with a number, or with a letter that is also an id.
         let is_heading = line.starts_with('#');
         let is_own_id = start.starts_with(&self.wanted[question].id) && rest.starts_with([':', ')', '.']);
         match after_mark(rest, line) {
             _ if bare && !is_heading && !is_own_id => None,
-            Some(answer) => section(false, answer),
+            Some(answer) => Some(section(answer)),
             None if !is_numbered && !is_heading => None,
-            None if rest.trim_matches(['*', '#', ' ']).is_empty() => section(false, ""),
-            None => section(true, line),
+            None if rest.trim_matches(['*', '#', ' ']).is_empty() => Some(section("")),
+            None => Some(Section { unclear: true, ..section(line) }),
         }
     }
 
@@ -143,8 +162,12 @@ impl<'a> Transcript<'a> {
         };
         // An export that drops a line break joins a label to the answer before it.
         let is_joined = answer.char_indices().skip(1).any(|(at, _)| {
-            let label = self.labels.leading(&answer[at..answer.ceil_char_boundary(at + LONGEST_LABEL)]);
-            label.is_some_and(|label| label.question == question && !label.bare && label.rest.starts_with(':'))
+            let text = &answer[at..answer.ceil_char_boundary(at + LONGEST_LABEL)];
+            let is_marked =
+                |rest: &str| rest.starts_with(':') || labels::is_numbered(text) && rest.trim_start().starts_with(MARKS);
+            self.labels
+                .leading(text)
+                .is_some_and(|label| label.question == question && !label.bare && is_marked(label.rest))
         });
         answer.lines().skip(1).any(opens) || answer.split([' ', '\t', '\n', ',', ';']).any(is_label) || is_joined
     }

@@ -79,7 +79,7 @@ impl<'a> Table<'a> {
         fit: &dyn Fn(&Row) -> Fit,
         notes: &mut Vec<String>,
     ) -> Result<Self, Diagnostic> {
-        let mut losses = Vec::new();
+        let mut losses = vec![Loss::Dates];
         let (mut rows, separator) = if workbook::is_workbook(bytes) {
             losses.extend(workbook::hides_formats(bytes).then_some(Loss::PercentSigns));
             (choose_sheet(name, workbook::sheets(name, bytes)?, sheet, fit, notes)?, None)

@@ -1,5 +1,7 @@
 //! Dates: as the trace of a mangled answer, and as the time of an attempt.
 
+use calamine::{ExcelDateTime, ExcelDateTimeType};
+
 use super::labels::words;
 
 const MONTHS: [&str; 12] = [
@@ -56,6 +58,13 @@ pub fn is_date(text: &str) -> bool {
         }
         _ => false,
     })
+}
+
+/// The day and the month, in either order, of a spreadsheet's count of days in this century.
+pub fn days_and_months(text: &str) -> Vec<(u8, u8)> {
+    let Ok(days @ 36_526..=73_050) = text.parse::<u32>() else { return Vec::new() };
+    let (_, month, day, ..) = ExcelDateTime::new(days.into(), ExcelDateTimeType::DateTime, false).to_ymd_hms_milli();
+    vec![(day, month), (month, day)]
 }
 
 /// How to read `1/8/2026`.

@@ -50,7 +50,8 @@ pub fn sheets(name: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Diagnostic> {
 }
 
 fn rows(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Option<Vec<Row>> {
-    let (values, formulas) = (book.worksheet_range(sheet).ok()?, book.worksheet_formula(sheet).ok()?);
+    let values = book.worksheet_range(sheet).ok()?;
+    let formulas = book.worksheet_formula(sheet).ok()?;
     let styles = book.worksheet_style(sheet).ok()?;
     let mut cells = BTreeMap::new();
     for (place, value) in placed(&values) {

@@ -7,7 +7,7 @@ use super::wording::{TYPESET, key_data};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::homework::assignment::{Kind, Limits, Read};
 use crate::homework::marking::{Disclosure, Marker, Task, letter};
-use crate::kernel::expr::{Expr, Symbol};
+use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::language::script::Report;
 use crate::language::syntax::Definition;
 use crate::report::document::{self, Block, Document, Figures, Host, Inline, Sections, literal};
@@ -34,12 +34,14 @@ fn rules(task: &Task<'_>) -> Data {
             "neurons": neurons,
             "width": width,
             "unit": Limits::name(limits.unit()),
-            "output": limits.output.map(Limits::name),
+            "names_sigma": limits.unit() != Function::Relu && task.vocabulary.sigma.is_some(),
+        "output": limits.output.map(Limits::name),
             "inputs": inputs,
         })
     });
     let theorem = task.construction.as_ref().map(|construction| {
-        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let lecture = &construction.lecture;
+        let design = construction.lecture.design();
         let rho = construction.options.rho.as_ref().map(|rho| style.expr(&rho.value));
         json!({
             "target": style.term(&construction.written.term),
@@ -71,8 +73,8 @@ fn rules(task: &Task<'_>) -> Data {
 }
 
 fn question(marker: &mut Marker<'_>, position: usize, runner: &mut Runner<'_>) -> Read<(Vec<Block>, Block)> {
-    let (templates, question) =
-        (marker.paper.examiner.templates, &marker.paper.examiner.assignment.questions[position]);
+    let templates = marker.paper.examiner.templates;
+    let question = &marker.paper.examiner.assignment.questions[position];
     let prose = |runner: &mut Runner<'_>, text: &Option<Excerpt>| {
         text.as_ref().map(|text| runner.blocks(text)).unwrap_or_default()
     };
@@ -124,10 +126,8 @@ impl Sheet {
             .filter(|definition| paper.given.contains(&definition.name))
             .map(shown)
             .collect_vec();
-        let (title, mut opening) = (
-            runner.text(&assignment.title),
-            assignment.instructions.as_ref().map(|text| runner.blocks(text)).unwrap_or_default(),
-        );
+        let title = runner.text(&assignment.title);
+        let mut opening = assignment.instructions.as_ref().map(|text| runner.blocks(text)).unwrap_or_default();
         let data = json!({ "given": given, "points": assignment.points().to_string() });
         opening.extend(examiner.templates.blocks("grade/sheet.md", data, Figures::new())?);
         let questions =

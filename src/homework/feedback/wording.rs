@@ -195,7 +195,8 @@ impl Mark {
 
 /// A finding in plain text. Most of a class shares a few findings.
 fn worded(examiner: &Examiner<'_>, data: Data) -> Read<String> {
-    let (key, known) = (data.to_string(), || examiner.worded.lock().unwrap_or_else(PoisonError::into_inner));
+    let key = data.to_string();
+    let known = || examiner.worded.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(text) = known().get(&key) {
         return Ok(text.clone());
     }
@@ -243,7 +244,8 @@ pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> 
 impl Marked {
     /// `earlier` holds the student's answer to each question that this one follows.
     pub fn new(marker: &mut Marker<'_>, position: usize, response: &Response, earlier: &[&Response]) -> Read<Self> {
-        let (examiner, mark) = (marker.paper.examiner, marker.mark(position, response, earlier)?);
+        let examiner = marker.paper.examiner;
+        let mark = marker.mark(position, response, earlier)?;
         explain(examiner, mark, Some(marker.task(position)?))
     }
 }

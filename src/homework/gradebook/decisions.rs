@@ -84,8 +84,10 @@ impl Gradebook<'_> {
     pub fn review_csv(&self) -> String {
         let rows = self.queue().map(|(student, row, position)| {
             let answer = &row.answers[position];
-            let (question, response) = (&self.assignment.questions[position], &student.responses[position]);
-            let (read_as, points) = (answer.mark.read_as().unwrap_or_default(), question.points.to_string());
+            let question = &self.assignment.questions[position];
+            let response = &student.responses[position];
+            let read_as = answer.mark.read_as().unwrap_or_default();
+            let points = question.points.to_string();
             let cells = [
                 &student.id,
                 &question.id,

@@ -77,7 +77,8 @@ fn mark_all<'s>(
     progress: &Progress,
 ) -> Read<FxHashMap<Job<'s>, Arc<Marked>>> {
     // In this order a thread computes each key once.
-    let (jobs, next) = (jobs.unique().sorted_by_key(|job| job.variant).collect_vec(), AtomicUsize::new(0));
+    let jobs = jobs.unique().sorted_by_key(|job| job.variant).collect_vec();
+    let next = AtomicUsize::new(0);
     let work = || -> Read<Vec<_>> {
         let (mut current, mut done) = (None::<Marker<'_>>, Vec::new());
         while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -115,14 +116,18 @@ fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Tri
         positions.filter(|position| grades.contains(&row.answers[*position].mark.grade)).collect_vec()
     };
     let in_doubt = |row: &StudentMarks| {
-        let (met, missed) = (varied(row, &[Grade::Correct]), varied(row, &[Grade::Incorrect, Grade::Partial]));
+        let met = varied(row, &[Grade::Correct]);
+        let missed = varied(row, &[Grade::Incorrect, Grade::Partial]);
         if missed.len() >= met.len() { (met, missed) } else { Default::default() }
     };
-    let (variants, doubts) = (0..examiner.assignment.variants.count(), book.rows.iter().map(in_doubt).collect_vec());
+    let variants = 0..examiner.assignment.variants.count();
+    let doubts = book.rows.iter().map(in_doubt).collect_vec();
     let jobs = book.class.students.iter().zip(&doubts).flat_map(|(student, (met, missed))| {
         let pairs = variants.clone().cartesian_product(met.iter().chain(missed));
         pairs.map(|(variant, position)| job(examiner, student, variant, *position))
     });
+    // One answer may fit another variant by chance.
+    let enough = if book.class.may_have_other_ids { 1 } else { 2 };
     let marks = mark_all(examiner, jobs, progress)?;
     for ((student, (met, missed)), row) in book.class.students.iter().zip(&doubts).zip(&mut book.rows) {
         let fits = |variant: &usize| {
@@ -132,7 +137,7 @@ fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Tri
                 matches!(there.finding, Finding::Right | Finding::FollowsThrough(_)) && there.points > here.points
             };
             met.iter().all(|position| there(*position).grade == Grade::Correct)
-                && missed.iter().filter(gains).count() >= missed.len().clamp(1, 2)
+                && missed.iter().filter(gains).count() >= missed.len().clamp(1, enough)
         };
         let Some(other) = variants.clone().find(fits) else { continue };
         for position in missed {
@@ -146,11 +151,18 @@ fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Tri
 
 /// Where one cell held all answers and was perhaps cut, the missing ones may have stood after the cut.
 fn doubt_blanks(examiner: &Examiner<'_>, row: &mut StudentMarks) -> Read<()> {
+    let Some(last) = row.answers.iter().rposition(|answer| answer.mark.grade != Grade::Blank) else { return Ok(()) };
     let is_cut = |answer: &Arc<Marked>| matches!(answer.mark.finding, Finding::Open(Doubt::Lost(Loss::AfterLessThan)));
-    if row.answers.iter().any(is_cut) {
-        for answer in row.answers.iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
-            *answer = Arc::new(explain(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
-        }
+    let start = if row.answers.iter().any(is_cut) {
+        // Answers need not come in order.
+        0
+    } else if matches!(row.answers[last].mark.finding, Finding::Open(Doubt::Unreadable(_))) {
+        last
+    } else {
+        return Ok(());
+    };
+    for answer in row.answers[start..].iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
+        *answer = Arc::new(explain(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
     }
     Ok(())
 }

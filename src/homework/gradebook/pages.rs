@@ -94,7 +94,8 @@ impl Gradebook<'_> {
             "score": row.score().map(|score| score.to_string()),
             "out_of": self.assignment.points().to_string(),
         });
-        let (sheet, mut blocks) = (&sheets[row.variant], templates.blocks("grade/score.md", score, Figures::new())?);
+        let sheet = &sheets[row.variant];
+        let mut blocks = templates.blocks("grade/score.md", score, Figures::new())?;
         for (position, answer) in row.answers.iter().enumerate() {
             let out_of = self.assignment.questions[position].points;
             blocks.extend(answer.below(
@@ -131,8 +132,8 @@ impl Gradebook<'_> {
     pub fn data(&self, style: Style) -> Data {
         let question = |(position, question): (usize, &Question)| {
             let marks = self.rows.iter().map(|row| &row.answers[position].mark);
-            let (counts, points) =
-                (marks.clone().counts_by(|mark| mark.grade), marks.filter_map(|mark| mark.points).collect_vec());
+            let counts = marks.clone().counts_by(|mark| mark.grade);
+            let points = marks.filter_map(|mark| mark.points).collect_vec();
             let total: Points = points.iter().copied().sum();
             json!({
                 "id": literal(&question.id),
@@ -143,10 +144,11 @@ impl Gradebook<'_> {
             })
         };
         let waiting = |(student, row, position): (&Student, &StudentMarks, usize)| {
-            let (question, answer) = (&self.assignment.questions[position], &row.answers[position]);
+            let question = &self.assignment.questions[position];
+            let answer = &row.answers[position];
             let mut data = answer.data(PLAIN, &student.responses[position], question.points);
-            (data["student"], data["question"]) =
-                (literal(&abridged(&student.id)).into(), literal(&question.id).into());
+            data["student"] = literal(&abridged(&student.id)).into();
+            data["question"] = literal(&question.id).into();
             data
         };
         let score = |(student, row): (&Student, &StudentMarks)| {

@@ -54,7 +54,8 @@ fn mark_reading(task: &mut Task<'_>, reading: &Reading) -> Mark {
 
 /// A mark for each reading, and the readings.
 fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
-    let (mut readings, alone) = (Vec::new(), |finding: Finding| vec![Mark::of(finding)]);
+    let mut readings = Vec::new();
+    let alone = |finding: Finding| vec![Mark::of(finding)];
     let marks = match &task.question.kind {
         Kind::Manual => alone(Doubt::Manual.into()),
         _ if text.len() > LONGEST_ANSWER => {

@@ -43,7 +43,8 @@ fn files(term: &Term) -> Vec<&str> {
 
 /// A hash of the question, and of the definitions, varied numbers and files that it uses.
 pub fn of(paper: &Paper<'_>, task: &Task<'_>) -> u64 {
-    let (variants, mut texts) = (&paper.examiner.assignment.variants, task.question.terms());
+    let variants = &paper.examiner.assignment.variants;
+    let mut texts = task.question.terms();
     for definition in paper.script.own_definitions().filter(|definition| task.uses.contains(&definition.name)) {
         texts.push(match variants.names.iter().position(|name| *name == definition.name) {
             Some(position) => variants.values[paper.variant][position].text.clone(),

@@ -22,7 +22,8 @@ fn size(term: &Term) -> usize {
 }
 
 fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Outcome {
-    let (relation, sides) = (reading.links[position], &reading.values[position..=position + 1]);
+    let relation = reading.links[position];
+    let sides = &reading.values[position..=position + 1];
     let link =
         Shape::Chain(reading.terms[position].clone().into(), vec![(relation, reading.terms[position + 1].clone())])
             .into();
@@ -38,16 +39,20 @@ fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Out
 }
 
 pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {
-    let has_work = steps::shows_work(task, &reading.terms);
-    let (start, key) = (task.start.as_ref().expect("a chain has a start"), &task.check.key[0]);
-    let (spellings, from) = (reading.terms.iter().map(spelling).collect_vec(), spelling(&start.term));
+    let start = &task.start.clone().expect("a chain has a start");
+    let key = &task.check.key[0].clone();
+    let spellings = reading.terms.iter().map(spelling).collect_vec();
+    let from = spelling(&start.term);
     // A chain may be written from its end back to its start.
-    let (mut first, mut last, mut implied) =
-        (0, reading.links.len(), reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link)));
+    let mut first = 0;
+    let mut last = reading.links.len();
+    let mut implied = reading.links.iter().fold(Signs::ZERO, |sum, link| sum.plus(*link));
     let is_start = |position: usize| task.domain.proves(&reading.values[position].compare(Signs::ZERO, &start.value));
     if spellings[first] != from && (spellings[last] == from || !is_start(first) && is_start(last)) {
         (first, last, implied) = (last, first, -implied);
     }
+    let between = &reading.terms[1..reading.links.len()];
+    let has_work = steps::shows_work(task, &reading.terms[first], between, &reading.terms[last]);
     let end = |position: usize, wanted: &Key, flaw: Flaw| {
         check::equals(task, &reading.values[position], &wanted.value, None)
             .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })

@@ -109,7 +109,8 @@ fn unmet(task: &Task<'_>, condition: &Term, at: Counterexample) -> Flaw {
 }
 
 fn satisfies(task: &mut Task<'_>, condition: &Term, values: &[Expr]) -> Outcome {
-    let (over, given) = (task.domain.binders.clone(), task.domain.condition.clone());
+    let over = task.domain.binders.clone();
+    let given = task.domain.condition.clone();
     let assertion = Assertion { expected: true, statement: condition.clone(), over, given, span: condition.span };
     task.bind(values);
     let checked = metered(|| task.script.assert(&assertion));

@@ -27,11 +27,14 @@ fn squeezed(text: &str) -> String {
 
 /// The choices that a text names: by their words, or by their letter with or without the words.
 fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
-    let (text, words) = (squeezed(text), choices.iter().map(|choice| squeezed(&choice.text)).collect_vec());
-    let (lower, exact) = (text.to_lowercase(), words.iter().position(|words| *words == text));
+    let text = squeezed(text);
+    let words = choices.iter().map(|choice| squeezed(&choice.text)).collect_vec();
+    let lower = text.to_lowercase();
+    let exact = words.iter().position(|words| *words == text);
     let by_words = words.iter().positions(|words| exact.is_none() && words.to_lowercase() == lower).chain(exact);
     let has_letter = |position: &usize| {
-        let (letter, words) = (letter(*position), words[*position].to_lowercase());
+        let letter = letter(*position);
+        let words = words[*position].to_lowercase();
         let marks = [format!("({letter})"), format!("{letter})"), format!("{letter}."), format!("{letter}:")];
         lower == letter.to_string()
             || marks.iter().filter_map(|mark| lower.strip_prefix(mark)).any(|rest| rest.is_empty() || rest == words)
@@ -69,7 +72,8 @@ pub fn right_choice(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) -> 
     }
     let term = task.term(key).map_err(|_| unknown.clone())?;
     if term.is_condition() && choices.len() == 2 {
-        let (over, given) = (task.domain.binders.clone(), task.domain.condition.clone());
+        let over = task.domain.binders.clone();
+        let given = task.domain.condition.clone();
         let checked =
             task.script.assert(&Assertion { expected: true, span: term.span, statement: term, over, given })?;
         return [Verdict::Proved, Verdict::Refuted]

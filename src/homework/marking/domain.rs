@@ -13,6 +13,8 @@ use crate::solver::decide::{Decision, decide};
 use crate::solver::strategy::{Claim, Fact, Ground, Probe, Verdict, judge};
 use crate::solver::{Stop, Trouble};
 
+const NO_VALUE: Doubt = Doubt::Undecided("it has no value where the question speaks");
+
 /// A question's `for` and `where`, as written and as resolved.
 pub struct Domain {
     pub binders: Vec<Binder>,
@@ -144,13 +146,15 @@ impl Domain {
     pub fn holds(&self, statement: &Expr, own: &[Expr], flaw: impl FnOnce(Counterexample) -> Flaw) -> Outcome {
         match self.judge(statement) {
             Ok(fact) => outcome(&fact, flaw),
-            Err(Trouble::Undefined { part, witness, .. })
-                if let Some(own) = own.iter().find(|own| own.parts().contains(&part)) =>
+            Err(Trouble::Undefined { part, witness, .. }) => match own
+                .iter()
+                .find(|formula| formula.parts().contains(&part))
             {
-                Err(undefined(own, witness.points.into_iter().exactly_one().unwrap_or_default()))
-            }
+                Some(formula) => Err(undefined(formula, witness.points.into_iter().exactly_one().unwrap_or_default())),
+                None => Err(NO_VALUE.into()),
+            },
             Err(Trouble::Stopped(stop)) => Err(stop.into()),
-            Err(_) => Err(Doubt::Undecided("it has no value where the question speaks").into()),
+            Err(_) => Err(NO_VALUE.into()),
         }
     }
 

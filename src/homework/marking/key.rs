@@ -37,7 +37,8 @@ fn conjuncts(condition: Term) -> Vec<Term> {
 }
 
 pub fn key(task: &mut Task<'_>, term: Term) -> Result<Key, Unresolved> {
-    let (written, place) = (task.script.number(&term, &task.teachers())?, task.script.source.place(term.span));
+    let written = task.script.number(&term, &task.teachers())?;
+    let place = task.script.source.place(term.span);
     let explain = |trouble: Trouble| task.script.places.explain(trouble, &place);
     let mut value = Evaluator::new(&Assumptions::none(), Effort::DIGITS).evaluate(&written).map_err(explain)?;
     // A quantity with parameters is measured once here, if one formula gives it.

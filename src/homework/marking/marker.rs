@@ -6,12 +6,14 @@ use itertools::Itertools;
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::paper::{Examiner, Paper};
 use super::task::Task;
-use super::{judge, prepare};
+use super::{judge, originals, prepare};
 use crate::homework::assignment::{Grade, Read};
 use crate::homework::course::Response;
 use crate::kernel::expr::{Expr, Symbol};
 use crate::notation::{Shape, Term};
 
+/// For each kind of loss, so many originals of an earlier answer are followed through.
+const MOST_ORIGINALS: usize = 8;
 const UNCLEAR: Doubt = Doubt::Undecided("it is not clear how an earlier answer takes the place of a definition");
 const NO_KEY: Doubt = Doubt::Undecided("it may follow from an earlier answer, with which the key cannot be computed");
 
@@ -23,6 +25,7 @@ fn meanings(mark: &Mark) -> impl Iterator<Item = &Vec<Expr>> {
 fn parameters_of(task: &mut Task<'_>, name: &str) -> Option<Vec<Symbol>> {
     let own = task.script.own_definitions().find(|definition| definition.name == name)?.parameters.clone();
     let named = |names: &[String]| names.iter().map(|name| Symbol::new(name)).collect_vec();
+    let are_known = named(&own).iter().all(|symbol| task.symbols.contains(symbol));
     let symbols = match task.question.test.key.as_ref().and_then(|key| task.script.term(key).ok()) {
         _ if own.is_empty() => Vec::new(),
         Some(Term { shape: Shape::Call(head, arguments, _), .. }) if head == name => {
@@ -31,7 +34,7 @@ fn parameters_of(task: &mut Task<'_>, name: &str) -> Option<Vec<Symbol>> {
             arguments.iter().map(symbol).collect::<Option<_>>()?
         }
         _ if !task.question.inputs.is_empty() => named(&task.question.inputs),
-        _ if named(&own).iter().all(|symbol| task.symbols.contains(symbol)) => named(&own),
+        _ if are_known => named(&own),
         _ => task.inputs.iter().exactly_one().map(|only| vec![only.clone()]).ok()?,
     };
     (task.length == 1 && symbols.len() == own.len() && symbols.iter().all_unique()).then_some(symbols)
@@ -68,8 +71,39 @@ impl<'a> Marker<'a> {
 
     /// `earlier` holds the student's answer to each question that this one follows.
     pub fn mark(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Mark> {
+        let question = &self.paper.examiner.assignment.questions[position];
+        let mark = self.mark_following(position, response, earlier)?;
+        if mark.grade == Grade::Blank || mark.points.is_none_or(|points| points >= question.follow_points) {
+            return Ok(mark);
+        }
+        // It may follow from what the student wrote earlier, and not from what arrived.
+        for (index, (_, source)) in question.follows.iter().enumerate() {
+            for (original, doubt) in self.originals(*source, earlier[index])? {
+                let mut restored = earlier.to_vec();
+                restored[index] = &original;
+                if self.mark_following(position, response, &restored)?.points > mark.points {
+                    return Ok(Mark { readings: mark.readings, ..Mark::of(doubt) });
+                }
+            }
+        }
+        Ok(mark)
+    }
+
+    /// What a wrong answer may have been before it was changed on its way, and the doubt that goes with that.
+    fn originals(&mut self, position: usize, response: &Response) -> Read<Vec<(Response, Doubt)>> {
+        let mark = self.mark_alone(position, response)?;
+        if mark.flaw().is_none() {
+            return Ok(Vec::new());
+        }
+        let task = self.task(position)?;
+        let of_loss = |&loss| originals::before(task, response.text(), &mark, loss).into_iter().take(MOST_ORIGINALS);
+        Ok(task.losses.iter().flat_map(of_loss).map(|rival| (Response::Text(rival.text), rival.doubt)).collect())
+    }
+
+    fn mark_following(&mut self, position: usize, response: &Response, earlier: &[&Response]) -> Read<Mark> {
         let questions = &self.paper.examiner.assignment.questions;
-        let (question, mark) = (&questions[position], self.mark_alone(position, response)?);
+        let question = &questions[position];
+        let mark = self.mark_alone(position, response)?;
         if earlier.is_empty()
             || mark.points.is_none_or(|points| points >= question.follow_points)
             || mark.grade == Grade::Blank
@@ -77,9 +111,11 @@ impl<'a> Marker<'a> {
             return Ok(mark);
         }
         let instead = |other: Mark| Ok(Mark { readings: mark.readings.clone(), ..other });
-        let (mut script, mut departures) = (self.paper.script.clone(), Vec::new());
+        let mut script = self.paper.script.clone();
+        let mut departures = Vec::new();
         for ((name, at), response) in question.follows.iter().zip(earlier) {
-            let (before, source) = (self.mark_alone(*at, response)?, &questions[*at]);
+            let before = self.mark_alone(*at, response)?;
+            let source = &questions[*at];
             // A right answer may depart from the definition too, within a tolerance or a condition.
             let is_key = before.grade == Grade::Correct && source.test.key.is_some() && source.test.tolerance.is_none();
             let values = meanings(&before).all_equal_value();

@@ -7,7 +7,7 @@ use super::rivals::{Convention, MOST_VARIATIONS, Rival};
 use super::task::Task;
 use crate::homework::answer::{Edit, edited, ends_operand, is_sign, replacing, typed, variations};
 use crate::homework::assignment::Kind;
-use crate::homework::course::Loss;
+use crate::homework::course::{Loss, days_and_months};
 use crate::kernel::expr::{Expr, Function, Node};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Extended, Rational, power_of_ten, simplest_between};
@@ -16,6 +16,8 @@ use crate::notation::GREEK;
 
 /// A spreadsheet saves ten digits. One or two more may be zeros that it drops.
 const FEWEST_DIGITS: usize = 8;
+/// It computes whatever starts with a minus, and a narrow column shows fewer digits of that.
+const FEWEST_NEGATIVE_DIGITS: usize = 7;
 /// Before an exponent it saves six.
 const FEWEST_SCIENTIFIC_DIGITS: usize = 5;
 const LONGEST_EXPONENT: usize = 16;
@@ -30,6 +32,7 @@ fn rounded(text: &str) -> Option<(Rational, Rational)> {
     let text = text.replace(',', ".");
     let (mantissa, exponent, fewest) = match text.split_once('E') {
         Some((mantissa, exponent)) => (mantissa, exponent.parse::<i16>().ok()?, FEWEST_SCIENTIFIC_DIGITS),
+        None if text.starts_with('-') => (text.as_str(), 0, FEWEST_NEGATIVE_DIGITS),
         None => (text.as_str(), 0, FEWEST_DIGITS),
     };
     let places = i32::try_from(mantissa.split_once('.')?.1.len()).ok()?;
@@ -43,8 +46,10 @@ fn rounded(text: &str) -> Option<(Rational, Rational)> {
 /// Whether a position lies within a name such as `eps`, or between a function's name and its bracket.
 fn is_inside_name(text: &str, at: usize) -> bool {
     let is_letter = |sign: char| sign.is_ascii_alphabetic();
-    let (start, after) = (text[..at].trim_end_matches(is_letter).len(), text[at..].trim_start_matches(is_letter));
-    let (word, is_called) = (&text[start..text.len() - after.len()], after.starts_with('('));
+    let start = text[..at].trim_end_matches(is_letter).len();
+    let after = text[at..].trim_start_matches(is_letter);
+    let word = &text[start..text.len() - after.len()];
+    let is_called = after.starts_with('(');
     let is_function = word.len() > 1 && is_called;
     let is_within = text[at..].starts_with(is_letter) || is_function;
     let is_name = is_function || text[..start].ends_with('\\') || GREEK.iter().any(|letter| letter.0 == word);
@@ -107,22 +112,23 @@ fn joined_entries(text: &str) -> Vec<Edit> {
 fn expects_powers(task: &Task<'_>) -> bool {
     let is_power = |part: &Expr| matches!(part.node(), Node::Power(..) | Node::Apply(Function::Exp, _));
     let mut keys = task.check.key.iter().chain(&task.start);
-    !task.question.inputs.is_empty() && task.check.network.is_none()
+    matches!(task.question.kind, Kind::Choice(_))
+        || !task.question.inputs.is_empty() && task.check.network.is_none()
         || keys.any(|key| key.value.parts().iter().any(is_power))
 }
 
 fn with_superscripts(task: &Task<'_>, text: &str) -> Vec<String> {
     let mut edits = superscripts(text);
     let is_numeric = |edit: &Edit| {
-        let mut exponent = text[edit.range.clone()].trim_start_matches(is_sign).chars();
-        exponent.all(|sign| sign.is_ascii_digit() || "/.".contains(sign))
+        text[edit.range.clone()].chars().all(|sign| sign.is_ascii_digit() || is_sign(sign) || "/.*·×() ".contains(sign))
     };
     if !expects_powers(task) {
         edits.retain(is_numeric);
     }
     // A digit after a letter or a bracket is most likely raised, however many there are.
     let is_likely = |edit: &&Edit| {
-        let (before, own) = (&text[..edit.range.start], &text[edit.range.clone()]);
+        let before = &text[..edit.range.start];
+        let own = &text[edit.range.clone()];
         own.len() == 1 && is_numeric(edit) && !before.ends_with(|sign: char| sign.is_ascii_digit())
     };
     let likely = edited(text, edits.iter().filter(is_likely)).filter(|likely| likely != text);
@@ -188,6 +194,7 @@ pub fn before(task: &Task<'_>, text: &str, mark: &Mark, loss: Loss) -> Vec<Rival
     let texts = match loss {
         Loss::Digits => return before_rounding(text).into_iter().map(rival).collect(),
         Loss::PercentSigns => Vec::from_iter(Decimal::parse(text).map(|_| format!("100*({text})"))),
+        Loss::Dates => days_and_months(text).iter().map(|(first, second)| format!("{first}/{second}")).collect(),
         Loss::Symbols => with_symbols(text),
         Loss::Superscripts => with_superscripts(task, text),
         Loss::LineBreaks => with_line_breaks(task, text, mark),

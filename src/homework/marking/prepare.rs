@@ -29,10 +29,8 @@ const NORM_DIGITS: u32 = 5;
 fn choose_inputs(task: &mut Task<'_>) {
     let is_latin = |symbol: &Symbol| GREEK.iter().all(|letter| letter.0 != symbol.parts().0);
     let declared = task.question.inputs.iter().map(|name| Symbol::new(name)).collect_vec();
-    let (bound, all) = (
-        task.domain.over.iter().map(|binding| binding.symbol.clone()).collect_vec(),
-        task.symbols.iter().cloned().collect_vec(),
-    );
+    let bound = task.domain.over.iter().map(|binding| binding.symbol.clone()).collect_vec();
+    let all = task.symbols.iter().cloned().collect_vec();
     let latin = |symbols: &[Symbol]| symbols.iter().filter(|symbol| is_latin(symbol)).cloned().collect_vec();
     task.inputs = [declared, latin(&bound), bound, latin(&all), all]
         .into_iter()
@@ -117,7 +115,9 @@ fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
     read_start(task, paper, &check)?;
     complete(task, &mut check)?;
     task.check = Rc::new(check);
-    let (symbols, uses, mut mistakes) = (task.symbols.clone(), task.uses.clone(), Vec::new());
+    let symbols = task.symbols.clone();
+    let uses = task.uses.clone();
+    let mut mistakes = Vec::new();
     for mistake in &question.mistakes {
         let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
         let feedback = mistake.feedback.as_ref().map(|text| runner.text(text)).unwrap_or_default();
@@ -126,7 +126,9 @@ fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
         }
         mistakes.push((key::test(task, &mistake.test)?, feedback));
     }
-    (task.symbols, task.uses, task.mistakes) = (symbols, uses, mistakes.into());
+    task.symbols = symbols;
+    task.uses = uses;
+    task.mistakes = mistakes.into();
     task.domain.probe =
         Some(Probe::new(&task.domain.over, &task.domain.given, &task.symbols.iter().cloned().collect_vec()));
     task.script.effort = &paper.examiner.answer_effort;

@@ -136,7 +136,8 @@ fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
 
 /// In `f(t) = …` the one input has another name.
 fn scope_of(task: &Task<'_>, label: &Label) -> Read<Scope> {
-    let (mut scope, own) = (task.scope.clone(), label.parameters.iter().map(|name| Symbol::new(name)).collect_vec());
+    let mut scope = task.scope.clone();
+    let own = label.parameters.iter().map(|name| Symbol::new(name)).collect_vec();
     match (own.as_slice(), task.inputs.as_slice()) {
         ([own], [input]) if !task.symbols.contains(own) => {
             scope.locals.insert(own.to_string(), input.into());
@@ -215,7 +216,9 @@ pub fn read(task: &mut Task<'_>, text: &str, readings: &mut Vec<Reading>) -> Res
         return Err(Doubt::Forbidden(name.into()).into());
     }
     let label = if task.start.is_none() { typed::unlabelled(&text).0 } else { Label::default() };
-    let (scope, mut resolved, mut impossible) = (scope_of(task, &label).map_err(doubt)?, Vec::new(), None);
+    let scope = scope_of(task, &label).map_err(doubt)?;
+    let mut resolved = Vec::new();
+    let mut impossible = None;
     readings.clone_from(&candidates);
     for reading in candidates {
         match resolve(task, reading, &scope) {

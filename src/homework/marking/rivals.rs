@@ -10,6 +10,7 @@ use super::task::{Key, Task};
 use crate::homework::answer::{replacing, typed, variations};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::kernel::number::Signs;
+use crate::kernel::number::decimal::Decimal;
 use crate::networks::layers;
 
 /// Of each kind of edit, so many variations are tried.
@@ -42,8 +43,8 @@ fn argument() -> Symbol {
 /// The branches of calculus books, where acot is continuous and the other two keep tan or cot positive.
 fn other_branches() -> Vec<(&'static str, Expr)> {
     let (x, pi) = (Expr::from(&argument()), Expr::pi());
-    let (is_negative, [acos, asin]) =
-        (x.has_sign(Signs::NEGATIVE), [Function::Acos, Function::Asin].map(|inverse| x.recip().apply(inverse)));
+    let is_negative = x.has_sign(Signs::NEGATIVE);
+    let [acos, asin] = [Function::Acos, Function::Asin].map(|inverse| x.recip().apply(inverse));
     vec![
         ("acot", &(&pi / &2.into()) - &x.apply(Function::Atan)),
         ("asec", is_negative.select(&(&(&pi * &2.into()) - &acos), &acos)),
@@ -80,6 +81,10 @@ fn with_other_sigma(task: &Task<'_>, text: &str) -> Option<Rival> {
 fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     const MEANING: &str = "it may assume a unit on the output, and the question has none";
     let Some(limits) = &task.check.network else { return Vec::new() };
+    // A network file says what its output is.
+    if text.starts_with('{') {
+        return Vec::new();
+    }
     let is_matrices = mark.readings.iter().any(|reading| !reading.widths.is_empty());
     let last_unit = mark.readings.first().and_then(|reading| layers::activation(reading.values.first()?));
     let units = match limits.output {
@@ -132,6 +137,24 @@ fn as_shape(text: &str, mark: &Mark) -> Vec<Rival> {
     variations(text, &edits).take(MOST_VARIATIONS).map(rival).collect()
 }
 
+/// A number may be in degrees where the key has π, and its point may group thousands.
+fn as_other_number(task: &Task<'_>, text: &str) -> Vec<Rival> {
+    let (number, mut rivals) = (typed::unlabelled(text).1.trim(), Vec::new());
+    if Decimal::parse(number).is_none() {
+        return rivals;
+    }
+    if task.check.key.iter().any(|key| key.value.parts().contains(&Expr::pi())) {
+        rivals.push(Rival::meant(format!("({number})*pi/180"), Convention::Usual, "it may be in degrees"));
+    }
+    if number
+        .split_once('.')
+        .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches(['-', '0']).is_empty())
+    {
+        rivals.push(Rival::meant(number.replace('.', ""), Convention::Usual, "its point may group thousands"));
+    }
+    rivals
+}
+
 /// What else the student may have meant by this text.
 pub fn conventional(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     let text = &typed::unframed(text);
@@ -141,6 +164,7 @@ pub fn conventional(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
         with_other_functions(task, text, mark),
         with_subscripts(task, text),
         as_shape(text, mark),
+        as_other_number(task, text),
     ];
     kinds.into_iter().flatten().collect()
 }
@@ -169,7 +193,8 @@ fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
     if let Convention::Functions(functions) = &rival.convention {
         functions.iter().for_each(|(name, _)| task.script.bind(name, None));
     }
-    (task.vocabulary.sigma, task.check) = (sigma, check);
+    task.vocabulary.sigma = sigma;
+    task.check = check;
     mark
 }
 

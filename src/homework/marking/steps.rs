@@ -1,8 +1,11 @@
 //! Whether two sides of a chain differ by a step, or only by order and padding.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::task::Task;
+use crate::kernel::number::decimal::Decimal;
 use crate::notation::{Shape, Term};
 use crate::solver::signs::Assumptions;
 
@@ -22,7 +25,11 @@ fn factors(term: &Term) -> Vec<String> {
             factors(top).into_iter().chain(divisors).collect()
         }
         Shape::Negation(inner) => [vec!["-".into()], factors(inner)].concat(),
-        Shape::Number(digits) if digits == "1" => Vec::new(),
+        Shape::Number(text) => match Decimal::parse(text) {
+            Some(Decimal { digits, exponent }) if digits == 1 && exponent == 0 => Vec::new(),
+            Some(Decimal { digits, exponent }) => vec![format!("{digits}e{exponent}")],
+            None => vec![text.clone()],
+        },
         Shape::Sum(_) => vec![format!("({})", summands(term).into_iter().map(spelling).sorted().join("+"))],
         Shape::Power(base, exponent) => vec![format!("({})^({})", spelling(base), spelling(exponent))],
         Shape::Call(name, arguments, binders) if binders.is_empty() => {
@@ -44,13 +51,21 @@ fn summands(term: &Term) -> Vec<&Term> {
     }
 }
 
-/// The spellings of all that a term divides by.
+/// The spellings of the parts that `pick` chooses, anywhere in a term.
+fn spellings(term: &Term, pick: fn(&Term) -> Vec<String>) -> BTreeSet<String> {
+    pick(term).into_iter().chain(term.parts().into_iter().flat_map(|part| spellings(part, pick))).collect()
+}
+
 fn divisors(term: &Term) -> Vec<String> {
-    let mut found = term.parts().into_iter().flat_map(divisors).collect_vec();
-    if let Shape::Quotient(_, bottom) = &term.shape {
-        found.extend(factors(bottom));
-    }
-    found
+    if let Shape::Quotient(_, bottom) = &term.shape { factors(bottom) } else { Vec::new() }
+}
+
+fn numbers_and_names(term: &Term) -> Vec<String> {
+    if term.parts().is_empty() { vec![spelling(term)] } else { Vec::new() }
+}
+
+fn calls(term: &Term) -> Vec<String> {
+    if let Shape::Call(..) = term.shape { vec![spelling(term)] } else { Vec::new() }
 }
 
 /// Where a term stands. Adding and subtracting a symbol inside a function is a step, as in |a − b + b − c|.
@@ -83,8 +98,17 @@ impl Operation {
 /// Takes the padding out of terms, in order to compare them with one end of a chain.
 struct Unpadder<'t, 'a> {
     task: &'t mut Task<'a>,
-    /// The divisors of the other end. Cancelling one of those is a step, as in γ/2 + γ/2 = 2γ/2 = γ.
-    divisors: Vec<String>,
+    /// The end that is not compared. Parts that cancel are a step if they come from there.
+    other_end: &'t Term,
+    /// Whether the side has the other end's functions, so that algebra alone may lead from one to the other.
+    is_algebra: bool,
+    end: End,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Start,
+    Result,
 }
 
 impl Unpadder<'_, '_> {
@@ -95,9 +119,17 @@ impl Unpadder<'_, '_> {
 
     /// Whether it would be a step to cancel these two parts.
     fn is_step(&self, pair: &Term, operation: Operation, place: Place) -> bool {
-        let is_own_divisor = |divisor: &String| self.divisors.contains(divisor);
-        place == Place::Argument && pair.names().next().is_some()
-            || operation == Operation::Product && divisors(pair).iter().any(is_own_divisor)
+        let has_names = pair.names().next().is_some();
+        let shares = |pick| {
+            !spellings(pair, pick).is_empty() && spellings(pair, pick).is_subset(&spellings(self.other_end, pick))
+        };
+        match operation {
+            _ if place == Place::Argument && has_names => true,
+            // γ/2 + γ/2 = 2γ/2 = γ
+            Operation::Product => shares(divisors),
+            // (x + 3)(x − 3) = x² − 3x + 3x − 9 = x² − 9, or completing a square.
+            Operation::Sum => self.is_algebra && shares(numbers_and_names) && (self.end == End::Result || !has_names),
+        }
     }
 
     /// The sum or product without the parts that change nothing, alone or in pairs. One part always stays.
@@ -159,12 +191,13 @@ impl Unpadder<'_, '_> {
     }
 }
 
-/// Whether some side of a chain is neither of its ends, with or without padding.
-pub fn shows_work(task: &mut Task<'_>, sides: &[Term]) -> bool {
-    let [first, middle @ .., last] = sides else { return false };
-    let mut restates = |side: &Term, end: &Term, other_end: &Term| {
-        let mut unpadder = Unpadder { task, divisors: divisors(other_end) };
-        spelling(&unpadder.unpadded(side, Place::Outside)) == spelling(&unpadder.unpadded(end, Place::Outside))
+/// Whether one of the sides between the ends of a chain is neither of them, with or without padding.
+pub fn shows_work(task: &mut Task<'_>, start: &Term, between: &[Term], result: &Term) -> bool {
+    let mut restates = |side: &Term, end: End| {
+        let (own_end, other_end) = if end == End::Start { (start, result) } else { (result, start) };
+        let is_algebra = spellings(side, calls) == spellings(other_end, calls);
+        let mut unpadder = Unpadder { task, other_end, is_algebra, end };
+        spelling(&unpadder.unpadded(side, Place::Outside)) == spelling(&unpadder.unpadded(own_end, Place::Outside))
     };
-    middle.iter().any(|side| !restates(side, first, last) && !restates(side, last, first))
+    between.iter().any(|side| !restates(side, End::Start) && !restates(side, End::Result))
 }

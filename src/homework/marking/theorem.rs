@@ -24,7 +24,8 @@ const MOST_CELLS_IN_RAMP: u8 = 8;
 pub fn theorem(task: &mut Task<'_>, paper: &Paper<'_>) -> Result<Option<Rc<Construction>>, Failure> {
     let Kind::Theorem { target, options, .. } = &task.question.kind else { return Ok(None) };
     task.script.vocabulary = task.script.vocabulary.clone().with_symbols(&["x", "y", "z"]);
-    let (symbols, mut arguments) = (task.symbols.clone(), vec![task.term(target)?]);
+    let symbols = task.symbols.clone();
+    let mut arguments = vec![task.term(target)?];
     for (name, text) in options {
         let word = Term { span: text.whole().span, ..Term::name(text.text.trim()) };
         let value = if ["sample", "pulse"].contains(name) { word } else { task.term(text)? };
@@ -57,7 +58,8 @@ pub fn follows_proof(construction: &Construction, values: &[Expr]) -> Outcome {
         let exact = if is_number { Value::of(value, 3).enclosure.exact().cloned() } else { None };
         exact.ok_or(Doubt::Undecided("the network is built only for fractions"))
     };
-    let (cells, gamma) = (fraction(cells)?, fraction(gamma)?);
+    let cells = fraction(cells)?;
+    let gamma = fraction(gamma)?;
     if !cells.is_integer() || !cells.is_positive() || !gamma.is_positive() {
         return Err(Flaw::Parameters.into());
     }

@@ -89,7 +89,7 @@ impl Form {
         }
     }
 
-    /// Whether the form is zero as it stands. Only an [`super::Order`] knows whether its value is.
+    /// Whether the form is zero as it stands. Its value may be zero all the same, which is for the solver to find.
     pub fn is_zero(&self) -> bool {
         self.rational().is_some_and(Rational::is_zero)
     }

@@ -34,6 +34,13 @@ pub struct Checked {
     pub fact: Fact,
 }
 
+/// The values that the binder at a position takes: all of them, or the first few.
+struct Members {
+    position: usize,
+    values: Vec<Expr>,
+    complete: bool,
+}
+
 impl Checked {
     /// The values of its free symbols that it speaks of. This searches, so it is for printing only.
     pub fn domain(&self) -> Domain {
@@ -106,14 +113,8 @@ impl Script<'_> {
         Ok(Claim { statement: oriented::directed(&statement, &bindings, &given), given, over: bindings })
     }
 
-    /// The position of a binder whose values must be taken first, those values, and whether they are all.
-    fn counted(
-        &mut self,
-        symbols: Vec<Symbol>,
-        over: &[Binder],
-        scope: &Scope,
-        tries: usize,
-    ) -> Resolved<(usize, Vec<Expr>, bool)> {
+    /// The binder whose values must be taken first.
+    fn counted(&mut self, symbols: Vec<Symbol>, over: &[Binder], scope: &Scope, tries: usize) -> Resolved<Members> {
         let is_needed = |binder: &Binder| {
             symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
         };
@@ -124,9 +125,10 @@ impl Script<'_> {
         let inner = over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
         let found = match &over[position].set {
             Set::Range([first, last]) if self.is_infinity(last, &inner) => self.integer(first, &inner).map(|first| {
-                (position, (0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect(), false)
+                let values = (0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect();
+                Members { position, values, complete: false }
             }),
-            _ => self.members(&over[position], &inner).map(|members| (position, members, true)),
+            _ => self.members(&over[position], &inner).map(|values| Members { position, values, complete: true }),
         };
         match found {
             Err(Unresolved::Symbolic(symbols)) => self.counted(symbols, over, scope, tries - 1),
@@ -157,11 +159,11 @@ impl Script<'_> {
             Err(Unresolved::Symbolic(symbols)) => symbols,
             Err(Unresolved::Failed(failure)) => return Err(failure),
         };
-        let (position, members, complete) = self.counted(symbols, over, scope, over.len())?;
+        let Members { position, values, complete } = self.counted(symbols, over, scope, over.len())?;
         let mut rest = over.to_vec();
         let binder = rest.remove(position);
         let mut facts = Vec::new();
-        for member in members {
+        for member in values {
             let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), judged)
             {
                 Ok(None) => continue,
@@ -204,23 +206,27 @@ impl Script<'_> {
         let mut attempt = |digits: u32| {
             self.restart();
             claims.clear();
-            (self.objects.digits, self.objects.is_rough) = (digits, false);
+            self.objects.digits = digits;
+            self.objects.is_rough = false;
             self.distinct(&assertion.over, &scope)?;
-            let fact = match (&assertion.statement.shape, &assertion.given, assertion.over.is_empty()) {
-                (Shape::Member(owner, member, arguments), None, true) if arguments.is_empty() => {
+            let is_bare = assertion.given.is_none() && assertion.over.is_empty();
+            let fact = match &assertion.statement.shape {
+                Shape::Member(owner, member, arguments) if is_bare && arguments.is_empty() => {
                     self.step(owner, member, assertion.statement.span, &scope)?
                 }
                 _ => budget::separately(self.effort.steps, || self.judge(assertion, &scope, &mut claims)).0?,
             };
-            Ok((fact.verdict() == Verdict::Undecided && self.objects.is_rough, fact))
+            Ok((fact, self.objects.is_rough))
         };
-        let attempts = NORM_DIGITS.into_iter().map(&mut attempt);
-        let fact =
-            match attempts.find_or_last(|result| !matches!(result, Ok((true, _)))).expect("there are digits to try") {
-                Ok((_, fact)) => fact,
-                Err(Failure::Open(reason)) => Fact::open(reason),
-                Err(Failure::Input(fault)) => return Err(fault.at(self.source.place(assertion.span))),
-            };
+        let needs_digits = |result: &Result<(Fact, bool), Failure>| {
+            result.as_ref().is_ok_and(|(fact, is_rough)| *is_rough && fact.verdict() == Verdict::Undecided)
+        };
+        let last = NORM_DIGITS.into_iter().map(&mut attempt).find_or_last(|result| !needs_digits(result));
+        let fact = match last.expect("there are digits to try") {
+            Ok((fact, _)) => fact,
+            Err(Failure::Open(reason)) => Fact::open(reason),
+            Err(Failure::Input(fault)) => return Err(fault.at(self.source.place(assertion.span))),
+        };
         let free = claims.iter().flat_map(Claim::free_symbols).sorted().dedup().collect();
         Ok(Checked { assertion: assertion.clone(), place: self.source.place(assertion.span), free, claims, fact })
     }

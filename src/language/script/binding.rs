@@ -71,7 +71,8 @@ impl Script<'_> {
             Set::Oriented(limits) => {
                 let [from, to] = [self.number(&limits[0], scope)?, self.number(&limits[1], scope)?];
                 let Some(range) = oriented::between(&from, &to) else {
-                    let (message, hint) = ("both limits are the same infinity", "one of them may lack a minus sign");
+                    let message = "both limits are the same infinity";
+                    let hint = "one of them may lack a minus sign";
                     return Err(self.fault(Code::Empty, binder.span, scope, message, hint));
                 };
                 return Ok(Binding::new(&Symbol::new(&binder.name), range));
@@ -134,6 +135,11 @@ impl Script<'_> {
 
     /// The members of a finite set. A range that stops just before its start has none.
     pub fn members(&mut self, binder: &Binder, scope: &Scope) -> Resolved<Vec<Expr>> {
+        Ok(self.each_member(binder, scope)?.collect())
+    }
+
+    /// The members one at a time, so that a long sum does not hold them all.
+    fn each_member(&mut self, binder: &Binder, scope: &Scope) -> Resolved<Box<dyn Iterator<Item = Expr>>> {
         match &binder.set {
             Set::Listed(members) => {
                 let members: Vec<Expr> = members.iter().map(|member| self.constant(member, scope)).try_collect()?;
@@ -147,10 +153,11 @@ impl Script<'_> {
                         "list each member once",
                     ));
                 }
-                Ok(members)
+                Ok(Box::new(members.into_iter()))
             }
             Set::Range([first, last]) if !self.is_infinity(last, scope) => {
-                let (first, last) = (self.integer(first, scope)?, self.integer(last, scope)?);
+                let first = self.integer(first, scope)?;
+                let last = self.integer(last, scope)?;
                 let count = Integer::from(&last - &first) + 1u8;
                 if count.is_negative() {
                     return Err(self.fault(
@@ -163,7 +170,7 @@ impl Script<'_> {
                 }
                 let count = count.to_usize().unwrap_or(usize::MAX);
                 budget::spend(count.saturating_mul(50))?;
-                Ok((0..count).map(|step| Rational::from(first.clone() + step).into()).collect())
+                Ok(Box::new((0..count).map(move |step| Rational::from(first.clone() + step).into())))
             }
             _ => Err(self.fault(
                 Code::Arguments,
@@ -179,9 +186,10 @@ impl Script<'_> {
         let Some((first, rest)) = binders.split_first() else {
             return self.number(body, scope).map(|term| terms.push(term));
         };
-        self.members(first, scope)?
-            .iter()
-            .try_for_each(|member| self.series(body, rest, &scope.clone().with_value(&first.name, member), terms))
+        for member in self.each_member(first, scope)? {
+            self.series(body, rest, &scope.clone().with_value(&first.name, &member), terms)?;
+        }
+        Ok(())
     }
 
     fn closed_series(&mut self, body: &Term, binders: &[Binder], scope: &Scope) -> Option<Expr> {
@@ -260,7 +268,8 @@ impl Script<'_> {
                 fresh.iter().find(|entry| entry.0 == binding.symbol).map_or(&binding.symbol, |entry| &entry.1).clone();
         }
         if let [Binder { set: Set::Oriented(limits), span, .. }] = binders {
-            let (from, to) = (self.number(&limits[0], scope)?, self.number(&limits[1], scope)?);
+            let from = self.number(&limits[0], scope)?;
+            let to = self.number(&limits[1], scope)?;
             let integral = oriented::integral(quantity, &from, &to);
             for part in integral.parts().into_iter().filter(|part| matches!(part.node(), Node::Quantity(_))) {
                 let place = self.place(*span, scope);

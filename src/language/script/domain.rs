@@ -52,12 +52,14 @@ fn without_repeats(condition: &Expr) -> Expr {
     match condition.node() {
         Node::Compare(Signs::NONZERO, truth, zero) if zero.is(0) && is_conjunction(truth) => truth.clone(),
         Node::If(test, then, otherwise) => {
-            let (mut then, mut otherwise) = (without_repeats(then), without_repeats(otherwise));
+            let mut then = without_repeats(then);
+            let mut otherwise = without_repeats(otherwise);
             if let Node::Compare(Signs::NONPOSITIVE, low, high) = test.node() {
                 let assuming = |branch: &Expr, known: &Expr| {
                     Expr::all(branch.conjuncts().into_iter().filter(|part| part != known))
                 };
-                (then, otherwise) = (assuming(&then, test), assuming(&otherwise, &high.at_most(low)));
+                then = assuming(&then, test);
+                otherwise = assuming(&otherwise, &high.at_most(low));
             }
             if then == otherwise { then } else { without_repeats(test).select(&then, &otherwise) }
         }

@@ -24,7 +24,7 @@ fn is_in_exponent(symbol: &Symbol, expr: &Expr, seen: &mut FxHashSet<Expr>) -> b
         return false;
     }
     match expr.node() {
-        Node::Apply(Function::Exp, _) => true,
+        Node::Apply(Function::Exp | Function::Sinh | Function::Cosh, _) => true,
         Node::Power(base, exponent) if exponent.uses(symbol) && is_exponential(base) => true,
         node => node.children().into_iter().any(|child| is_in_exponent(symbol, child, seen)),
     }

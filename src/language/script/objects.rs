@@ -130,7 +130,8 @@ impl Script<'_> {
 
     /// A target, with a value for each quantity in it.
     pub fn target(&mut self, term: &Term, scope: &Scope) -> Resolved<Written> {
-        let (function, place) = (self.number(term, scope)?, self.place(term.span, scope));
+        let function = self.number(term, scope)?;
+        let place = self.place(term.span, scope);
         let function = Evaluator::new(&Assumptions::none(), 30)
             .evaluate(&function)
             .map_err(|trouble| self.places.explain(trouble, &place))?;
@@ -169,7 +170,8 @@ impl Script<'_> {
         let Shape::Call(name, arguments, _) = &term.shape else { return Ok(None) };
         Ok(Some(match (name.as_str(), arguments.as_slice(), self.lookup(name, scope)) {
             ("construction", [target, options @ ..], None) => {
-                let (options, target) = (self.options(options, scope)?, self.target(target, scope)?);
+                let options = self.options(options, scope)?;
+                let target = self.target(target, scope)?;
                 Object::Construction(Rc::new(Construction::new(target, &options, self.effort)?))
             }
             ("network", [Term { shape: Shape::Text(file), span }], None) => {
@@ -307,7 +309,8 @@ impl Script<'_> {
         span: Span,
         scope: &Scope,
     ) -> Resolved<Expr> {
-        let (object, arguments) = (self.owner(owner, span, scope)?, self.numbers(arguments, scope)?);
+        let object = self.owner(owner, span, scope)?;
+        let arguments = self.numbers(arguments, scope)?;
         let shape = object.shape();
         let sizes =
             [shape.depth().into(), shape.widths.len().into(), shape.width(), shape.neurons(), shape.parameters()];
@@ -319,7 +322,8 @@ impl Script<'_> {
             .collect();
         let mut others = vec!["f"];
         if let Object::Construction(construction) = &*object {
-            let (lecture, design) = (&construction.lecture, construction.lecture.design());
+            let lecture = &construction.lecture;
+            let design = construction.lecture.design();
             if matches!(member, "g" | "h") {
                 self.inputs(shape.inputs, &arguments, span, scope)?;
                 return Ok(if member == "g" { design.target.at(&arguments) } else { design.staircase(&arguments) });

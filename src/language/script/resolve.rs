@@ -244,7 +244,8 @@ impl Script<'_> {
             Shape::Sum(terms) => Expr::sum(self.numbers(terms, scope)?),
             Shape::Product(factors) => Expr::product(self.numbers(factors, scope)?),
             Shape::Quotient(top, bottom) => {
-                let (top, inverse) = (self.number(top, scope)?, self.number(bottom, scope)?.recip());
+                let top = self.number(top, scope)?;
+                let inverse = self.number(bottom, scope)?.recip();
                 &top * &self.checked(inverse, span, scope)?
             }
             Shape::Power(base, exponent) => self.number(base, scope)?.pow(&self.number(exponent, scope)?),

@@ -148,7 +148,8 @@ impl Report {
 
 /// Judges every claim of a script.
 pub fn check(source: &Arc<Source>, effort: &Effort, loader: Loader<'_>) -> Report {
-    let (mut script, mut report) = (Script::new(source, effort, loader), Report::default());
+    let mut script = Script::new(source, effort, loader);
+    let mut report = Report::default();
     let mut run = || {
         for statement in script.read(&source.excerpt())? {
             match statement {

@@ -92,7 +92,8 @@ impl Reader<'_> {
             return Ok(Shape::Call("integral".into(), body, vec![Binder { name, set, span }]));
         }
         let product = inside.pop().expect("an operator has a body");
-        let (body, name) = (self.term(product.clone())?, inside.remove(0).as_str().trim_start_matches('\\'));
+        let body = self.term(product.clone())?;
+        let name = inside.remove(0).as_str().trim_start_matches('\\');
         let binders = match rule {
             Rule::series => {
                 vec![Binder { name: canonical(inside.remove(0).as_str()), set: Set::Range(self.two(inside)?), span }]

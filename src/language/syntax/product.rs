@@ -193,7 +193,8 @@ impl Reader<'_> {
             }
             Token::Other(pair) => pair,
         };
-        let (span, inside) = (self.span(&pair), pair.clone().into_inner().collect_vec());
+        let span = self.span(&pair);
+        let inside = pair.clone().into_inner().collect_vec();
         match pair.as_rule() {
             Rule::root => {
                 let radicand = self.nested(1, span, |reader| reader.operand(row))?;
@@ -261,8 +262,8 @@ impl Reader<'_> {
         if let Some(sign) = peek(row, Rule::sign) {
             self.check_raised_sign(self.span(sign))?;
         }
-        let is_bare =
-            row.iter().map(|token| rule(Some(token))).find(|rule| *rule != Some(Rule::sign)) != Some(Some(Rule::group));
+        let after_signs = row.iter().find(|token| rule(Some(token)) != Some(Rule::sign));
+        let is_bare = rule(after_signs) != Some(Rule::group);
         let exponent = self.nested(1, base.span, |reader| reader.signed(row, Self::power))?;
         self.check_base(&base, &exponent)?;
         // `x^2y` is a monomial, but `e^2x` and `2^xy` may have more in the exponent.
@@ -329,7 +330,8 @@ impl Reader<'_> {
                     && !is_bracketed
                     && [last, top, bottom].iter().all(|part| is_whole(part)) =>
             {
-                let (mixed, product) = (Shape::Sum(vec![last.clone(), next.clone()]).into(), times(last.clone(), next));
+                let mixed = Shape::Sum(vec![last.clone(), next.clone()]).into();
+                let product = times(last.clone(), next);
                 if *last == first {
                     self.either(span, row, mixed, product)
                 } else {

@@ -136,7 +136,8 @@ impl<'a> Reader<'a> {
     pub fn set(&mut self, region: Pair<'_>) -> Read<Set> {
         Ok(match (region.as_rule(), parts(region.clone())) {
             (Rule::interval, mut inside) => {
-                let (open_above, open_below) = (inside.remove(3).as_str() == ")", inside.remove(0).as_str() == "(");
+                let open_above = inside.remove(3).as_str() == ")";
+                let open_below = inside.remove(0).as_str() == "(";
                 let [lower, upper] = self.two(inside)?;
                 Set::Interval([(lower, open_below), (upper, open_above)])
             }
@@ -161,7 +162,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn term(&mut self, pair: Pair<'_>) -> Read<Term> {
-        let (span, rule, text) = (self.span(&pair), pair.as_rule(), pair.as_str());
+        let span = self.span(&pair);
+        let rule = pair.as_rule();
+        let text = pair.as_str();
         let call = |name: &str, arguments: Vec<Term>| Shape::Call(name.into(), arguments, Vec::new());
         let mut inside = parts(pair.clone());
         let shape = match rule {
@@ -257,7 +260,8 @@ impl<'a> Reader<'a> {
     }
 
     fn definition(&mut self, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Definition> {
-        let (name, place) = (canonical(inside[0].as_str()), self.span(&inside[0]));
+        let name = canonical(inside[0].as_str());
+        let place = self.span(&inside[0]);
         let fault = |message: String, hint: &str| self.fault(Code::Definition, place, message).hint(hint);
         let parameters = inside
             .get(1)
@@ -289,7 +293,9 @@ impl<'a> Reader<'a> {
 
     pub fn statement(&mut self, pair: Pair<'_>) -> Read<Statement> {
         self.survey(&pair);
-        let (span, rule, mut inside) = (self.span(&pair), pair.as_rule(), parts(pair));
+        let span = self.span(&pair);
+        let rule = pair.as_rule();
+        let mut inside = parts(pair);
         if rule == Rule::definition {
             return self.definition(inside, span).map(Statement::Definition);
         }

@@ -1,5 +1,5 @@
 //! The lecture's strategy: choosing ρ, the grid and γ, and what to change when a step fails.
-//! Nothing here is trusted. The rules in `proof` judge whatever is chosen.
+//! Nothing here is trusted. The rules in `lecture` judge whatever is chosen.
 
 mod choose;
 mod options;

@@ -234,8 +234,9 @@ impl Sweep {
             _ => vec![error(Norm::TotalL1, r"\lVert f - g \rVert_1"), error(Norm::NetworkL1, r"\lVert f - h \rVert_1")],
         };
         let against = |title: &str, curves: Vec<Curve>| {
-            let axis = |label, logarithmic| Axis { label, logarithmic, ticks: Vec::new() };
-            let (x, y) = (axis(Label::formula(name), self.parameter != Parameter::Dim), axis(typed_label(title), true));
+            let x =
+                Axis { label: Label::formula(name), logarithmic: self.parameter != Parameter::Dim, ticks: Vec::new() };
+            let y = Axis { label: typed_label(title), logarithmic: true, ticks: Vec::new() };
             panel("", Content::Plot(Plot { x, y, curves, ..Plot::default() }))
         };
         let mut panels = Vec::new();

@@ -21,8 +21,11 @@ fn spelled(mut tex: &str) -> String {
     while !tex.is_empty() {
         let (first, rest) = token(tex);
         tex = rest;
+        if let Some((sign, _)) = signs().find(|sign| sign.1 == first) {
+            out.push(sign);
+            continue;
+        }
         match first {
-            _ if let Some((sign, _)) = signs().find(|sign| sign.1 == first) => out.push(sign),
             r"\frac" | r"\tfrac" => {
                 let (top, rest) = argument(tex);
                 let (bottom, rest) = argument(rest);

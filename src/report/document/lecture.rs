@@ -95,14 +95,16 @@ impl Style {
 
     /// With `derived`, also the formulas in γ, which only a full derivation shows.
     pub(super) fn construction(self, construction: &Construction, detail: Detail) -> Data {
-        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let lecture = &construction.lecture;
+        let design = construction.lecture.design();
         let step = |step: &Step| (step.name().to_string(), self.advised(lecture.fact(*step), construction, *step));
         let steps: Map<String, Data> = Step::all(design.activation).iter().map(step).collect();
         let norms: Map<String, Data> = Norm::all(design.activation)
             .iter()
             .map(|norm| (norm.name().to_string(), json!(self.value(&construction.norm(*norm)))))
             .collect();
-        let (eps, grid_bound) = (Value::of(&lecture.eps, 40), lecture.grid_bound());
+        let eps = Value::of(&lecture.eps, 40);
+        let grid_bound = lecture.grid_bound();
         let compared = |bound: &Value| json!({ "value": self.value(bound), "chain": self.against(bound, &eps) });
         let mut data = json!({
             "setting": self.setting(construction),

@@ -146,7 +146,8 @@ impl Style {
     }
 
     pub fn value(self, value: &Value) -> Number {
-        let (enclosure, interval) = (&value.enclosure, self.interval(&value.enclosure));
+        let enclosure = &value.enclosure;
+        let interval = self.interval(&value.enclosure);
         let within = format!("{} {interval}", self.sign("∈", r"\in"));
         let Some(exact) = self.wieldy(value) else {
             let upper = self.end(&enclosure.upper, Direction::Up);
@@ -175,7 +176,8 @@ impl Style {
 
     /// What follows a name in a chain that compares its value with a bound: `≤ 0.093 ≤ 1/10`.
     pub fn against(self, value: &Value, bound: &Value) -> String {
-        let (style, signs) = (self.telling_apart(value, bound), value.against(bound));
+        let style = self.telling_apart(value, bound);
+        let signs = value.against(bound);
         let limit = |end: &Extended, direction| style.wieldy(bound).unwrap_or_else(|| style.end(end, direction));
         let exact = style.wieldy(value).map(|exact| format!("= {exact}"));
         if signs.within(Signs::NONPOSITIVE) {

@@ -12,6 +12,7 @@ use super::templates::{Figures, Templates};
 use super::tree::{Block, Document};
 use crate::budget::Effort;
 use crate::diagnostic::Diagnostic;
+use crate::kernel::expr::Symbol;
 use crate::language::script::{Answer, Checked, Domain, Evaluated, Report};
 use crate::language::syntax::{Definition, Query};
 use crate::networks::construction::{Construction, Sweep, Tuning};
@@ -55,6 +56,7 @@ impl Style {
             "over": self.binders(&assertion.over),
             "given": assertion.given.as_ref().map(|given| self.term(given)),
             "free": self.symbols(&checked.free),
+            "has_free_i": checked.free.contains(&Symbol::new("i")),
             "narrowed": domain != Domain::Whole,
             "defined_when": if let Domain::Where(condition) = &domain { Some(self.condition(condition)) } else { None },
             "file": literal(&checked.place.source.name),

@@ -31,16 +31,24 @@ pub struct Scan {
     pub masks: BTreeMap<usize, Masked>,
 }
 
-/// Code, HTML and the addresses of links: where each starts, where it ends, and whether it is a block.
-fn opaque(text: &str) -> BTreeMap<usize, (usize, bool)> {
+/// Code, HTML or the address of a link, in which nothing is masked.
+struct Opaque {
+    end: usize,
+    is_block: bool,
+}
+
+/// Each such part, by where it starts.
+fn opaque(text: &str) -> BTreeMap<usize, Opaque> {
     let part = |(event, range): (Event<'_>, Range<usize>)| match event {
-        Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock) => Some((range.start, (range.end, true))),
+        Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock) => {
+            Some((range.start, Opaque { end: range.end, is_block: true }))
+        }
         Event::Code(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { link_type: LinkType::Autolink, .. }) => {
-            Some((range.start, (range.end, false)))
+            Some((range.start, Opaque { end: range.end, is_block: false }))
         }
-        Event::Start(Tag::Link { .. } | Tag::Image { .. }) => {
-            text[range.clone()].rfind("](").map(|address| (range.start + address, (range.end, false)))
-        }
+        Event::Start(Tag::Link { .. } | Tag::Image { .. }) => text[range.clone()]
+            .rfind("](")
+            .map(|address| (range.start + address, Opaque { end: range.end, is_block: false })),
         _ => None,
     };
     Parser::new_ext(text, Options::ENABLE_FOOTNOTES).into_offset_iter().filter_map(part).collect()
@@ -48,7 +56,7 @@ fn opaque(text: &str) -> BTreeMap<usize, (usize, bool)> {
 
 struct Scanner<'a> {
     text: &'a str,
-    opaque: BTreeMap<usize, (usize, bool)>,
+    opaque: BTreeMap<usize, Opaque>,
 }
 
 impl Scanner<'_> {
@@ -61,8 +69,8 @@ impl Scanner<'_> {
                 return Some(position);
             }
             let length = match (rest.chars().next()?, self.opaque.get(&position)) {
-                ('`', Some((_, true))) => return None,
-                ('`', Some((end, false))) => end - position,
+                ('`', Some(part)) if part.is_block => return None,
+                ('`', Some(part)) => part.end - position,
                 ('\n', _) if rest[1..].trim_start_matches([' ', '\t', '>']).starts_with('\n') => return None,
                 ('\\', _) => rest.ceil_char_boundary(2),
                 (sign, _) => {
@@ -89,7 +97,8 @@ impl Scanner<'_> {
     /// Pandoc's rule keeps `$5 and $6` as text. A formula with a space at both ends is read too.
     fn dollars(&self, start: usize) -> Option<(usize, Masked)> {
         let close = self.closing(start + 1, "$")?;
-        let (inside, after) = (&self.text[start + 1..close], &self.text[close + 1..]);
+        let inside = &self.text[start + 1..close];
+        let after = &self.text[close + 1..];
         let is_padded = inside.starts_with(char::is_whitespace);
         let is_price =
             if is_padded { after.trim_start_matches(' ') } else { after }.starts_with(|c: char| c.is_ascii_digit());
@@ -106,7 +115,8 @@ impl Scanner<'_> {
             .next()?
             .trim_end_matches(['-', '_']);
         Kind::of_label(&label.to_lowercase())?;
-        let (end, is_bracketed) = (start + opener.len() + label.len(), opener != "@");
+        let end = start + opener.len() + label.len();
+        let is_bracketed = opener != "@";
         let stands_apart = if is_bracketed {
             self.text[end..].starts_with(']')
         } else {
@@ -117,7 +127,8 @@ impl Scanner<'_> {
     }
 
     fn fence(&self, start: usize) -> Option<(usize, Masked)> {
-        let (line, margin) = (self.text[start..].lines().next()?, self.text[..start].rsplit('\n').next()?);
+        let line = self.text[start..].lines().next()?;
+        let margin = self.text[..start].rsplit('\n').next()?;
         if !margin.chars().all(|c| " \t>".contains(c)) {
             return None;
         }
@@ -155,7 +166,7 @@ pub fn scan(text: &str) -> Scan {
     let mut scan = Scan { text: String::with_capacity(text.len()), masks: BTreeMap::new() };
     while scan.text.len() < text.len() {
         let start = scan.text.len();
-        if let Some((end, _)) = scanner.opaque.get(&start) {
+        if let Some(Opaque { end, .. }) = scanner.opaque.get(&start) {
             scan.text += &text[start..*end];
         } else if let Some((end, masked)) = scanner.at(start) {
             scan.text += &match masked {

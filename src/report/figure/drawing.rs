@@ -164,7 +164,8 @@ pub struct Rounded(pub f64);
 impl std::fmt::Display for Rounded {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let tenths = (self.0 * 10.0).round() as i64;
-        let (sign, size) = (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs());
+        let sign = if tenths < 0 { "-" } else { "" };
+        let size = tenths.unsigned_abs();
         match size % 10 {
             0 => write!(out, "{sign}{}", size / 10),
             tenth => write!(out, "{sign}{}.{tenth}", size / 10),

@@ -20,14 +20,16 @@ fn widest(ticks: &[Tick]) -> f64 {
 
 /// A vertical axis with its ticks and name on its left.
 pub fn left_axis(ruler: &Ruler, axis: &Axis) -> Drawing {
-    let (mut drawing, ticks) = (Drawing::default(), ruler.ticks(&axis.ticks));
+    let mut drawing = Drawing::default();
+    let ticks = ruler.ticks(&axis.ticks);
     let marks = ticks.iter().map(|tick| [[-TICK, tick.at], [0.0, tick.at]]);
     drawing.push(Shape::Note("Vertical axis"));
     drawing.lines(marks.chain([[[0.0, 0.0], [0.0, ruler.length]]]), Pen::AXIS);
     for tick in &ticks {
         drawing.text([-CLEARANCE, tick.middle - MIDDLE], Anchor::End, &tick.label);
     }
-    let (edge, middle) = (-CLEARANCE - widest(&ticks) - 4.0, ruler.length / 2.0);
+    let edge = -CLEARANCE - widest(&ticks) - 4.0;
+    let middle = ruler.length / 2.0;
     // A letter or two is easier to read upright, and takes no more room.
     if width(&axis.label) <= LEADING {
         drawing.text([edge, middle - MIDDLE], Anchor::End, &axis.label);
@@ -39,7 +41,8 @@ pub fn left_axis(ruler: &Ruler, axis: &Axis) -> Drawing {
 
 /// A horizontal axis with its ticks and name below it.
 pub fn bottom_axis(ruler: &Ruler, axis: &Axis) -> Drawing {
-    let (mut drawing, ticks) = (Drawing::default(), ruler.ticks(&axis.ticks));
+    let mut drawing = Drawing::default();
+    let ticks = ruler.ticks(&axis.ticks);
     let marks = ticks.iter().map(|tick| [[tick.at, -TICK], [tick.at, 0.0]]);
     let baseline = -CLEARANCE - ASCENT;
     drawing.push(Shape::Note("Horizontal axis"));

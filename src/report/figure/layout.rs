@@ -74,7 +74,9 @@ pub fn layout(figure: &Figure) -> Drawing {
         2 => ((430.0 - GUTTER) / 2.0, 120.0),
         _ => ((430.0 - 2.0 * GUTTER) / 3.0, 85.0),
     };
-    let (mut drawing, mut middles, mut left) = (Drawing::default(), Vec::new(), 0.0);
+    let mut drawing = Drawing::default();
+    let mut middles = Vec::new();
+    let mut left = 0.0;
     for Body { drawing: body, middle } in bodies(figure, width, height) {
         let own = body.bounds();
         middles.push(left - own.left + middle);

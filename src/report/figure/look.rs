@@ -28,7 +28,7 @@ impl Look {
     pub fn of(index: usize, count: usize, discrete: bool) -> Self {
         let (color, dashes, corners, turn) = LOOKS[index % LOOKS.len()];
         // A hairline over a dashed curve reads better than dashes over dashes.
-        let dashes = if (index, count, discrete) == (2, 3, false) { &[] } else { dashes };
+        let dashes = if index == 2 && count == 3 && !discrete { &[] } else { dashes };
         let above = count.saturating_sub(index + 1).min(LOOKS.len() - 1) as f64;
         let width = match (discrete, count) {
             (true, _) => 0.7,

@@ -87,12 +87,13 @@ fn shades(map: &Map) -> Scale {
 pub fn map(map: &Map, width: f64, height: f64) -> Body {
     let [x_name, y_name, name] = &map.axes;
     let axis = |label: &Label| Axis { label: label.clone(), ..Axis::default() };
-    let ruler = |range, length, vertical| Ruler { scale: Scale::linear(range), length, vertical, whole: false };
+    let across = |length| Ruler { scale: Scale::linear(map.ranges[0]), length, vertical: false, whole: false };
+    let up = |length| Ruler { scale: Scale::linear(map.ranges[1]), length, vertical: true, whole: false };
     let scale = shades(map);
-    let left = |side| left_axis(&ruler(map.ranges[1], side, true), &axis(y_name));
+    let left = |side| left_axis(&up(side), &axis(y_name));
     let margins = GAP + bar(scale, name, height).bounds().right - left(height).bounds().left;
     let side = (width - margins).max(height / 2.0).min(height);
-    let frame = Frame { x: ruler(map.ranges[0], side, false), y: ruler(map.ranges[1], side, true) };
+    let frame = Frame { x: across(side), y: up(side) };
 
     let mut drawing = Drawing::default();
     let shade = |&value: &f64| Some(((scale.share(value)? * f64::from(SHADES)) as u8).min(SHADES - 1));

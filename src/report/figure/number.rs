@@ -12,7 +12,8 @@ pub struct Decimal {
 impl Decimal {
     pub fn new(mut digits: i64, mut exponent: i32) -> Self {
         while digits != 0 && digits % 10 == 0 {
-            (digits, exponent) = (digits / 10, exponent + 1);
+            digits = digits / 10;
+            exponent = exponent + 1;
         }
         Self { digits, exponent: if digits == 0 { 0 } else { exponent } }
     }
@@ -33,7 +34,8 @@ impl Decimal {
     }
 
     fn positional(self) -> Label {
-        let (digits, places) = (self.digits.unsigned_abs(), self.exponent.unsigned_abs() as usize);
+        let digits = self.digits.unsigned_abs();
+        let places = self.exponent.unsigned_abs() as usize;
         let text = if self.exponent >= 0 {
             format!("{digits}{}", "0".repeat(places))
         } else {
@@ -60,6 +62,7 @@ impl Decimal {
 pub fn labelled(numbers: &[Decimal]) -> Vec<(f64, Label)> {
     let written = |write: fn(Decimal) -> Label| numbers.iter().map(|&n| (n.value(), write(n))).collect::<Vec<_>>();
     let longest = |ticks: &[(f64, Label)]| ticks.iter().map(|(_, label)| label.plain.chars().count()).max();
-    let (positional, scientific) = (written(Decimal::positional), written(Decimal::scientific));
+    let positional = written(Decimal::positional);
+    let scientific = written(Decimal::scientific);
     if longest(&positional) <= longest(&scientific).max(Some(6)) { positional } else { scientific }
 }

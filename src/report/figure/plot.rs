@@ -82,7 +82,8 @@ fn curve(drawing: &mut Drawing, strokes: &[Vec<Point>], look: Look, discrete: bo
 /// A grid to read logarithmic axes by, and otherwise only the level of zero.
 fn guides(plot: &Plot, frame: &Frame) -> Vec<[Point; 2]> {
     if plot.x.logarithmic || plot.y.logarithmic {
-        let (xs, ys) = (frame.x.ticks(&plot.x.ticks), frame.y.ticks(&plot.y.ticks));
+        let xs = frame.x.ticks(&plot.x.ticks);
+        let ys = frame.y.ticks(&plot.y.ticks);
         frame.rules(xs.iter().map(|tick| tick.at), ys.iter().map(|tick| tick.at))
     } else {
         frame.rules(std::iter::empty(), frame.y.at(0.0).into_iter())

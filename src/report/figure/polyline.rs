@@ -20,7 +20,8 @@ pub fn simplified(points: &[Point]) -> Vec<Point> {
         let is_advancing = anchor[0] < point[0] && point[0] < next[0];
         if !is_advancing || !(slopes[0]..=slopes[1]).contains(&slope(*next, 0.0)) {
             kept.push(point);
-            (anchor, slopes) = (point, ANY);
+            anchor = point;
+            slopes = ANY;
         }
     }
     if points.len() > 1 {
@@ -51,7 +52,8 @@ pub fn point_at(strokes: &[Vec<Point>], x: f64) -> Option<Point> {
 ///
 /// A polygon crosses itself where the graphs do, and the non-zero rule fills it on both sides.
 pub fn between(first: &[Vec<Point>], second: &[Vec<Point>]) -> Vec<Vec<Point>> {
-    let (mut first, mut second) = (segments(first).peekable(), segments(second).peekable());
+    let mut first = segments(first).peekable();
+    let mut second = segments(second).peekable();
     let mut stretches: Vec<[Vec<Point>; 2]> = Vec::new();
     let mut reached = f64::NEG_INFINITY;
     while let (Some(&a), Some(&b)) = (first.peek(), second.peek()) {

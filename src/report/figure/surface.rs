@@ -44,7 +44,8 @@ struct View {
 impl View {
     fn point(&self, [x, y, z]: Corner) -> Point {
         let [floor, top] = self.levels;
-        let ([x, y], [_, lowest]) = (project([x, y, floor + z * (top - floor)]), project(NEAR));
+        let [x, y] = project([x, y, floor + z * (top - floor)]);
+        let [_, lowest] = project(NEAR);
         [self.size * x, self.size * (y - lowest)]
     }
 
@@ -91,7 +92,8 @@ impl View {
 
     /// The axis at the left corner, which nothing can hide. It names its ends, and zero if there is room.
     fn height_axis(&self, drawing: &mut Drawing, scale: Scale, name: &Label) {
-        let ([_, foot], [_, top]) = (self.point([0.0; 3]), self.point([0.0, 0.0, 1.0]));
+        let [_, foot] = self.point([0.0; 3]);
+        let [_, top] = self.point([0.0, 0.0, 1.0]);
         let has_zero = (-scale.low).min(scale.high) / scale.span() * (top - foot) >= LEADING;
         let values = [scale.low, scale.high].into_iter().chain(has_zero.then_some(0.0)).collect_vec();
         let ruler = Ruler { scale, length: top - foot, vertical: true, whole: false };

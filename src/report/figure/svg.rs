@@ -101,7 +101,8 @@ impl Page {
 
 pub fn svg(drawing: Drawing, description: &str) -> String {
     let bounds = drawing.bounds();
-    let (width, height) = ((bounds.right + 2.0 * MARGIN).ceil(), (bounds.top + 2.0 * MARGIN).ceil());
+    let width = (bounds.right + 2.0 * MARGIN).ceil();
+    let height = (bounds.top + 2.0 * MARGIN).ceil();
     let mut framed = Drawing::default();
     framed.place(drawing, [MARGIN, MARGIN]);
     let elements = framed.shapes.iter().filter_map(|shape| Page { height }.element(shape));

@@ -49,7 +49,9 @@ pub fn runs(mut text: &str) -> Vec<(Style, &str)> {
             let is_variable = run.len() == first.len_utf8() && !is_article && !is_possessive;
             style = if is_variable { Style::Italic } else { Style::Upright };
         } else {
-            (style, run, text) = (Style::Upright, &text[..first.len_utf8()], rest);
+            style = Style::Upright;
+            run = &text[..first.len_utf8()];
+            text = rest;
         }
         runs.push((style, run));
     }

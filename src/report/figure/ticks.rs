@@ -44,7 +44,8 @@ fn round_steps() -> impl Iterator<Item = i64> {
 
 /// The multiples of `step` from `low` to `high`, allowing for rounding at the ends.
 fn multiples(step: i64, low: f64, high: f64) -> impl Iterator<Item = i64> {
-    let (first, last) = ((low / step as f64 - 1e-3).ceil(), (high / step as f64 + 1e-3).floor());
+    let first = (low / step as f64 - 1e-3).ceil();
+    let last = (high / step as f64 + 1e-3).floor();
     (first as i64..=last as i64).map(move |index| index * step)
 }
 
@@ -79,7 +80,8 @@ impl Ruler {
 
     fn placed(&self, ticks: Vec<(f64, Label)>) -> Vec<Tick> {
         let tick = |(value, label)| {
-            let (at, extent) = (self.at(value)?, if self.vertical { ASCENT } else { width(&label) });
+            let at = self.at(value)?;
+            let extent = if self.vertical { ASCENT } else { width(&label) };
             Some(Tick { at, middle: at, extent, label })
         };
         let sorted = ticks.into_iter().filter_map(tick).sorted_by(|a, b| a.at.total_cmp(&b.at));
@@ -106,7 +108,8 @@ impl Ruler {
     fn evenly(&self, low: f64, high: f64) -> Vec<Tick> {
         let exponent = (high - low).log10().floor().clamp(-304.0, 308.0) as i32 - 1;
         let exponent = if self.whole { exponent.max(0) } else { exponent };
-        let (low, high) = (low / 10f64.powi(exponent), high / 10f64.powi(exponent));
+        let low = low / 10f64.powi(exponent);
+        let high = high / 10f64.powi(exponent);
         let numbers = |step| multiples(step, low, high).map(|digits| Decimal::new(digits, exponent)).collect_vec();
         let steps = round_steps().filter(|&step| high - low < 12.0 * step as f64);
         self.finest(steps.map(|step| labelled(&numbers(step)))).unwrap_or_default()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::cells::Defaults;
+use super::cells::{self, Defaults};
 use super::yaml::{self, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
 use crate::language::syntax;
@@ -25,6 +25,8 @@ pub struct FrontMatter {
     pub notation: Vec<(String, Excerpt)>,
     pub numbers_sections: bool,
     pub cells: Defaults,
+    /// Files from which Quarto takes more of those.
+    pub included: Vec<String>,
 }
 
 /// Several authors, each a name or with one.
@@ -45,6 +47,7 @@ fn table(value: Yaml, name: fn(&Excerpt) -> Result<String, Diagnostic>) -> Resul
 
 impl FrontMatter {
     fn set(&mut self, key: &Excerpt, value: Yaml) -> Result<(), Diagnostic> {
+        self.included.extend(cells::included(&key.text, &value));
         match key.text.as_str() {
             "title" => self.title = names(value)?,
             "subtitle" => self.subtitle = names(value)?,

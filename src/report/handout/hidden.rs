@@ -11,7 +11,9 @@ use crate::report::document::{Attributes, solutions};
 
 const HINT: &str = "put it between `::: solution` and `:::`, or in a comment <!-- like this -->; \
     the one condition that is followed is a div's when-format=\"beamer\" or unless-format=\"beamer\"";
-const TEX_COMMENTS: [&str; 2] = [r"\iffalse", r"\begin{comment}"];
+const TEX_COMMENTS: [&str; 3] = [r"\iffalse", r"\begin{comment}", r"\note{"];
+const USUAL_TAGS: [&str; 7] = ["div", "span", "section", "img", "hr", "input", "iframe"];
+const UNSHOWN_TAGS: [&str; 3] = ["script", "style", "template"];
 /// No list of attributes is longer.
 const LONGEST: usize = 1000;
 
@@ -63,6 +65,22 @@ fn attributes_hide(inside: &str) -> bool {
     inside.split_whitespace().any(is_attribute) && Attributes::read(inside).may_hide()
 }
 
+/// In `width<n and one hidden layer, depth>2` there is no tag: it has neither a usual name nor a closing one.
+fn tag_hides(tag: &str, rest: &str) -> bool {
+    let tag = tag.trim_end_matches('/').to_lowercase();
+    let (name, attributes) = tag.split_once(char::is_whitespace).unwrap_or((&tag, ""));
+    let is_tag = USUAL_TAGS.contains(&name) || !name.is_empty() && rest.contains(&format!("</{name}>"));
+    let is_notes = name == "aside" && attributes.contains("notes");
+    is_tag && (UNSHOWN_TAGS.contains(&name) || is_notes || Attributes::read(attributes).may_hide())
+}
+
+/// Whether this line opens a div of speaker's notes.
+fn opens_notes(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix(":::")
+        .is_some_and(|rest| rest.split([' ', ':', '{', '}', '.']).any(|class| class == "notes"))
+}
+
 /// Whether what starts here hides something.
 fn starts_hiding(before: &str, rest: &str) -> bool {
     match rest.as_bytes()[0] {
@@ -75,14 +93,7 @@ fn starts_hiding(before: &str, rest: &str) -> bool {
                 before.ends_with('`') && inside.strip_prefix('=').is_some_and(|format| !is_shown_raw(format));
             attributes_hide(inside) && !is_followed || is_raw_for_others
         }),
-        b'<' if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic()) => enclosed(rest, '>')
-            .and_then(|tag| tag.trim_end_matches('/').split_once(char::is_whitespace))
-            .is_some_and(|(name, attributes)| {
-                // In `$a<b$ and the hidden layer has $c>d$` there is no tag.
-                name.bytes().all(|byte| byte.is_ascii_alphanumeric())
-                    && !attributes.contains('$')
-                    && Attributes::read(attributes).may_hide()
-            }),
+        b'<' => enclosed(rest, '>').is_some_and(|tag| tag_hides(tag, rest)),
         b'\\' => TEX_COMMENTS.iter().any(|comment| rest.starts_with(comment)),
         b'-' => (before.is_empty() || before.ends_with('\n')) && starts_metadata(before, rest),
         _ => false,
@@ -135,6 +146,13 @@ pub fn find(markdown: &Excerpt, defaults: Defaults) -> Vec<Diagnostic> {
     }
     let signs = text.match_indices(['{', '<', '\\', '-']).map(|(start, _)| start);
     starts.extend(signs.filter(|start| !is_code[*start] && starts_hiding(&text[..*start], &text[*start..])));
+    if defaults.hide_notes() {
+        let fences = text
+            .match_indices(":::")
+            .map(|(start, _)| start)
+            .filter(|start| !is_code[*start] && !text[..*start].ends_with(':'));
+        starts.extend(fences.filter(|start| text[*start..].lines().next().is_some_and(opens_notes)));
+    }
     let solutions = if starts.is_empty() { Vec::new() } else { solutions(text) };
     starts.retain(|start| !solutions.iter().any(|solution| solution.contains(start)));
     let fault = |start: usize| {

@@ -36,7 +36,8 @@ fn neighbours<'a>(before: &'a str, after: &'a str) -> (&'a str, &'a str) {
 
 /// Brackets that are not needed do no harm, so they are left out only where that is sure.
 fn needs_brackets(before: &str, value: &str, after: &str) -> bool {
-    let (last, first) = (last_command(before).unwrap_or_default(), first_command(after).unwrap_or_default());
+    let last = last_command(before).unwrap_or_default();
+    let first = first_command(after).unwrap_or_default();
     let is_free_before = before.is_empty()
         || before.ends_with(['=', '<', '>', ',', '(', '[', '{', '&', ':'])
         || before.ends_with(r"\\")

@@ -117,9 +117,7 @@ impl Macros {
             Term::call(name, Vec::new()).tex().trim_end_matches("()").to_string()
         };
         let tex = self.expand(&typed.text)?;
-        if let Some((other, ..)) = self.entries.iter().find(|entry| appearance(&entry.1) == appearance(&tex)) {
-            return Err(refuse(&format!("`{other}` and `{name}` would be printed alike"), DISTINCT));
-        }
+
         self.notation.extend([(own, tex.clone()), (spelled_apart(name), tex.clone())]);
         self.entries.push((name.into(), tex, typed.whole()));
         self.notation.sort_by_key(|entry| std::cmp::Reverse(entry.0.len()));
@@ -128,7 +126,9 @@ impl Macros {
 
     /// A typed formula with its macros put in.
     pub fn expand(&self, typed: &str) -> Result<String, Diagnostic> {
-        let (mut out, mut open, mut steps) = (String::new(), typed.to_string(), 0);
+        let mut out = String::new();
+        let mut open = typed.to_string();
+        let mut steps = 0;
         let mut rest = open.as_str();
         while !rest.is_empty() {
             let (first, mut after) = token(rest);
@@ -161,8 +161,8 @@ impl Macros {
         Ok(inner_environments(&out))
     }
 
-    /// The fault for an entry that makes two of the symbols printed so far look alike.
-    pub fn collision(&self) -> Option<Diagnostic> {
+    /// An entry that makes two of the symbols printed so far look alike: its name, and the fault that it is.
+    pub fn collision(&self) -> Option<(String, Diagnostic)> {
         let printed = self.printed.borrow();
         let written =
             printed.iter().map(|own| (own, self.rewritten(own))).filter(|(_, tex)| !tex.starts_with(YIELDING));
@@ -171,10 +171,10 @@ impl Macros {
             let Some(other) = first_with.insert(appearance(&tex), own) else { continue };
             let is_cause = |entry: &&(String, String, Place)| appearance(&tex).contains(&appearance(&entry.1));
             if appearance(own) != appearance(other)
-                && let Some((name, _, place)) = self.entries.iter().find(is_cause)
+                && let Some((name, _, place)) = self.entries.iter().rfind(is_cause)
             {
                 let message = format!("with this notation for `{name}`, two things would be printed as {tex}");
-                return Some(refuse(&message, DISTINCT).at(place.clone()));
+                return Some((name.clone(), refuse(&message, DISTINCT).at(place.clone())));
             }
         }
         None

@@ -54,40 +54,46 @@ fn define_parameters(script: &mut Script<'_>, front: &FrontMatter, overrides: &[
     parameters.iter().try_for_each(|(name, value)| script.define_number(name, value))
 }
 
-/// The files from which Quarto takes defaults, from the source's folder up to the project's.
-fn quarto_projects(setting: Setting<'_>) -> Vec<Arc<Source>> {
-    const DEEPEST: usize = 8;
-    let mut found = Vec::new();
-    for folder in (0..DEEPEST).map(|levels| "../".repeat(levels)) {
-        found.extend((setting.loader)(&format!("{folder}_metadata.yml")));
-        if let Ok(project) = (setting.loader)(&format!("{folder}_quarto.yml")) {
-            found.push(project);
-            break;
-        }
-    }
-    found
-}
-
-pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) -> Result<Handout, Diagnostic> {
-    let (mut front, body) = FrontMatter::split(source)?;
-    if setting.purpose == Purpose::Show && (body.text.contains("```{") || body.text.contains("~~~{")) {
-        for (key, value) in
-            quarto_projects(setting).iter().filter_map(|project| yaml::read(&project.excerpt()).ok()).flatten()
-        {
-            front.cells.learn(&key.text, &value);
-        }
-    }
+/// Reads a source's text, and runs its blocks.
+fn run<'a>(
+    source: &Arc<Source>,
+    front: &FrontMatter,
+    body: Excerpt,
+    overrides: &[Excerpt],
+    setting: Setting<'a>,
+) -> Result<(Document, Runner<'a>), Diagnostic> {
     let mut script = Script::new(source, setting.effort, setting.loader);
-    define_parameters(&mut script, &front, overrides)?;
+    define_parameters(&mut script, front, overrides)?;
     let mut runner = Runner::new(script, setting);
-    let body = runner.learn(&front, body)?;
+    let body = runner.learn(front, body)?;
     let [title, subtitle, author, date] = [&front.title, &front.subtitle, &front.author, &front.date]
         .map(|line| line.as_ref().map(|line| runner.text(line)).unwrap_or_default());
     let summary = front.summary.as_ref().map(|summary| Block::Quote(runner.blocks(summary)));
     let blocks = summary.into_iter().chain(runner.blocks(&body)).collect();
     let mut document = Document { title, subtitle, author, date, blocks };
     document.settle_headings();
-    let mut report = runner.finish();
+    Ok((document, runner))
+}
+
+pub fn build(source: &Arc<Source>, overrides: &[Excerpt], setting: Setting<'_>) -> Result<Handout, Diagnostic> {
+    let (mut front, body) = FrontMatter::split(source)?;
+    if setting.purpose == Purpose::Show && (body.text.contains("```{") || body.text.contains("~~~{")) {
+        front.cells.learn_project(&front.included, setting.loader);
+    }
+    let mut marked = Vec::new();
+    let (mut document, mut report) = loop {
+        let (document, mut runner) = run(source, &front, body.clone(), overrides, setting)?;
+        let Some((name, fault)) = runner.collision() else { break (document, runner.finish()) };
+        if marked.contains(&name) {
+            runner.note(vec![fault]);
+            break (document, runner.finish());
+        }
+        // What else is printed is known only now, so the source runs again with a tilde on that notation.
+        for (_, tex) in front.notation.iter_mut().filter(|entry| entry.0 == name) {
+            tex.text = format!(r"\widetilde{{{}}}", tex.text);
+        }
+        marked.push(name);
+    };
     // After a fault, a label may be missing only because its block was not run.
     if setting.purpose == Purpose::Show && report.faults.is_empty() {
         report.faults = document.number(if front.numbers_sections { Sections::Numbered } else { Sections::Plain });

@@ -82,14 +82,19 @@ impl<'a> Runner<'a> {
         front.macros.iter().for_each(|(name, body)| self.macros.define(name, &body.text));
         self.cells = front.cells;
         self.macros.gather(&mut body);
+        let defines_sigma = ["let sigma", "let σ", r"let \sigma"].iter().any(|start| body.text.contains(start))
+            || front.parameters.iter().any(|(name, _)| name == "sigma");
+        let is_relu_taken = defines_sigma || front.notation.iter().any(|(name, _)| name == "relu");
         for (name, tex) in &front.notation {
+            // σ is the ReLU, unless the source gives it a meaning of its own.
+            let name = if name == "sigma" && !is_relu_taken { "relu" } else { name };
             self.macros.write_as(name, tex).map_err(|fault| fault.at(tex.whole()))?;
         }
         Ok(body)
     }
 
     /// Faults of the markup matter only in a text that is shown.
-    fn note(&mut self, faults: Vec<Diagnostic>) {
+    pub(super) fn note(&mut self, faults: Vec<Diagnostic>) {
         if self.setting.purpose == Purpose::Show {
             self.report.faults.extend(faults);
         }
@@ -116,8 +121,11 @@ impl<'a> Runner<'a> {
         text
     }
 
+    pub(super) fn collision(&self) -> Option<(String, Diagnostic)> {
+        if self.setting.purpose == Purpose::Show { self.macros.collision() } else { None }
+    }
+
     pub fn finish(mut self) -> Report {
-        self.note(self.macros.collision().into_iter().collect());
         self.report.faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.span.start));
         self.report.faults.dedup();
         Report { definitions: self.script.own_definitions().cloned().collect(), ..self.report }
@@ -300,7 +308,8 @@ impl<'a> Runner<'a> {
     /// The second part is the condition under which a formula is that value, or empty.
     pub(super) fn value(&mut self, query: &Query, scope: &Scope, options: &Options) -> Result<[String; 2], Diagnostic> {
         let mut proviso = String::new();
-        let (answer, style) = (self.evaluate(query, scope)?, self.style(options));
+        let answer = self.evaluate(query, scope)?;
+        let style = self.style(options);
         let tex = match &answer {
             _ if let Some(reason) = answer.shortfall() => {
                 self.undecided(&query.term, reason);

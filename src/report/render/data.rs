@@ -111,7 +111,8 @@ impl Writer {
     }
 
     fn construction(self, construction: &Construction) -> Json {
-        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let lecture = &construction.lecture;
+        let design = construction.lecture.design();
         let step = |step: &Step| {
             let mut claim = self.claim(step.name(), lecture.fact(*step), Verdict::Proved);
             if let Some(advice) = construction.advice(*step).first() {
@@ -217,7 +218,8 @@ pub fn undecided_json(stop: &Stop) -> String {
 pub fn csv(sweep: &Sweep, digits: u32) -> String {
     let writer = Writer(digits);
     let row = |construction: &Construction| {
-        let (lecture, design) = (&construction.lecture, construction.lecture.design());
+        let lecture = &construction.lecture;
+        let design = construction.lecture.design();
         let near = |value: &Value| writer.end(&value.enclosure.upper, Direction::Up);
         let mut fields = vec![
             ("dim".to_string(), design.dimension().to_string()),

@@ -59,7 +59,8 @@ fn picture(picture: &Picture, description: &str) -> String {
                 "jpg" => "jpeg",
                 same => same,
             };
-            let (description, content) = (escaped(description), BASE64_STANDARD.encode(content));
+            let description = escaped(description);
+            let content = BASE64_STANDARD.encode(content);
             format!("<img alt=\"{description}\" src=\"data:image/{kind};base64,{content}\">")
         }
     }

@@ -68,7 +68,8 @@ impl Writer<'_> {
         match part {
             Inline::Text(text) => escaped(text),
             Inline::Code(code) => {
-                let (fence, pad) = (fence(code, 1), if code.contains('`') { " " } else { "" });
+                let fence = fence(code, 1);
+                let pad = if code.contains('`') { " " } else { "" };
                 let code = code.replace(char::is_control, " ").replace('|', if self.in_table { r"\|" } else { "|" });
                 format!("{fence}{pad}{code}{pad}{fence}")
             }

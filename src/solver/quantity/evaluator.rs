@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::measure::measure;
 use super::value::Measured;
 use crate::budget;
-use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Point, Quantity};
+use crate::kernel::expr::{Expr, Feature, Function, Node, Point, Quantity};
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::solver::counterexample::Witness;
 use crate::solver::decide::{Decision, check_defined, check_regions, decide};
@@ -53,10 +53,11 @@ fn has_real_meaning(operation: &Expr) -> bool {
     }
 }
 
-/// An integral between ends that vary is 0 where they never leave room, so a 0 needs a point of the region.
+/// Between ends that vary there may be no room at all. An integral is then 0 and an extremum infinite,
+/// so such a value needs a point of the region.
 fn check_inhabited(quantity: &Quantity, measured: &Measured) -> Result<(), Trouble> {
-    let is_integral = matches!(quantity.measure, Measure::Integral | Measure::L1);
-    if !is_integral || as_frame(&quantity.over).is_some() || !measured.value.enclosure.signs().meets(Signs::ZERO) {
+    let value = &measured.value.enclosure;
+    if as_frame(&quantity.over).is_some() || value.ends().is_some() && !value.signs().meets(Signs::ZERO) {
         return Ok(());
     }
     // Measuring may have left nothing.

@@ -6,7 +6,7 @@ use super::bounds::{by_lipschitz, pointwise};
 use super::induction::by_induction;
 use super::{Fact, Ground, Sides, Verdict};
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::kernel::polynomial::Form;
 use crate::solver::counterexample::{self, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
@@ -125,10 +125,20 @@ fn differences(condition: &Expr) -> Result<Vec<Form>, Stop> {
     }
 }
 
+/// Whether a factor is a constant times powers of e, and so has one sign throughout.
+fn is_scale(factor: &Expr) -> bool {
+    match factor.node() {
+        Node::Apply(Function::Exp, _) => true,
+        Node::Power(base, exponent) if exponent.is_constant() => is_scale(base),
+        Node::Product(factors) => factors.iter().all(is_scale),
+        _ => factor.is_constant(),
+    }
+}
+
 /// Whether every comparison of the statement comes back in the condition, only rearranged or scaled.
 fn restates(condition: &Expr, statement: &Expr) -> bool {
     let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return false };
-    let is_multiple = |a: &Form, b: &Form| !b.is_zero() && (a / b).is_constant();
+    let is_multiple = |a: &Form, b: &Form| !b.is_zero() && is_scale(&(a / b).pretty());
     let is_same = |told: &Form, asked: &Form| {
         // Clearing a denominator tells something only if it leaves a symbol to be read off.
         let is_solved = told.symbols().len() == 1 && told.numerator().degree(|atom| !atom.is_constant()) == 1;

@@ -81,3 +81,35 @@ fn padding_and_reordering_are_no_work() {
         &[("correct", &["|a - c| = |a - b + b - c| <= |a - b| + |b - c|"])],
     );
 }
+
+#[test]
+fn terms_that_cancel_are_work_if_they_come_from_the_other_end() {
+    assert_marks(
+        "steps = true\nfrom = '(a + 2)*(a - 2)'\nkey = 'a^2 - 4'\nfor = 'a in R'",
+        &[
+            ("correct", &["= a^2 - 2a + 2a - 4 = a^2 - 4"]),
+            (
+                "review no-work",
+                &["= a^2 - 4 + 7 - 7 = a^2 - 4", "= (a + 2)(a - 2) + a - a = a^2 - 4", "= a^2 - 04.0 = a^2 - 4"],
+            ),
+        ],
+    );
+    assert_marks(
+        "steps = true\nfrom = '1/n - 1/(n + 1)'\nkey = '1/(n*(n + 1))'\nwhere = 'n > 0'",
+        &[(
+            "correct",
+            &["= (n + 1 - n)/(n(n + 1)) = 1/(n(n + 1))", "= (n + 1)/(n(n + 1)) - n/(n(n + 1)) = 1/(n(n + 1))"],
+        )],
+    );
+    assert_marks("key = 'pi/3'", &[("review", &["60"]), ("incorrect", &["30"])]);
+    assert_marks("key = '9801'", &[("review", &["9.801"]), ("incorrect", &["9.81"])]);
+}
+
+#[test]
+fn a_sheet_on_which_sigma_is_the_sigmoid_spells_the_relu_out() {
+    let question =
+        "given = 'let u(x) = relu(x)'\n---\nkey = 'sigmoid(x)'\nfor = 'x in R'\nnetwork = { activation = 'sigmoid' }";
+    let folder = class_of(question, &[]);
+    folder.expect(0, &["sheet", "hw.toml", "-o", "sheet.md"]);
+    assert!(folder.read("sheet.md").contains(r"\mathrm{ReLU}(x)"));
+}

@@ -48,6 +48,7 @@ fn an_output_replaces_no_source_answers_or_decisions_without_force() {
         (&prove[..], "a.md", "---\ntitle: Notes\n---\nProse.\n"),
         (&prove, "a.md", "Half is `{pulsecheck} 1/2`.\n"),
         (&prove, "a.md", "::: solution\nTwo.\n:::\n"),
+        (&prove, "ann.md", "q1: 1/8\n"),
         (&sweep, "a.csv", "name,id,1: A,1.0\nA,1,2,0\n"),
         (&grade, "decisions.csv", "student,question,points\ns0,q,1\n"),
         (&bundle, "submissions.zip", "PK\x05\x06"),
@@ -68,6 +69,7 @@ fn an_output_replaces_no_source_answers_or_decisions_without_force() {
 #[test]
 fn json_is_written_only_under_its_own_extension() {
     let folder = class_of("key = '1'", &["1"]).with("in/a.txt", "1");
+    folder.expect(2, &["new", "depth", "-o", "a.md"]);
     folder.expect(2, &["tune", "x", "--eps", "1/2", "--network", "f.pt"]);
     folder.expect(2, &["grade", "hw.toml", "in", "--gradescope", "class.csv"]);
     assert_eq!(folder.contents().into_keys().collect_vec(), ["class.csv", "hw.toml", "in"]);
@@ -166,4 +168,23 @@ fn sheets_and_the_autograder_pick_the_same_variant() {
     }
     let folder = folder.with("roster.csv", "student\n1\n");
     assert!(folder.expect(2, &["sheet", "hw.toml", "--roster", "roster.csv", "-o", "b.zip"]).stderr.contains("email"));
+}
+
+#[test]
+fn answers_under_the_sid_alone_are_not_marked_on_another_sheet() {
+    let assignment =
+        "vary = { n = '101..108' }\n[[question]]\nid = 'q1'\nkey = 'n'\n[[question]]\nid = 'q2'\nkey = '2n'\n";
+    let roster = "SID,Email\n".to_string() + &(1..=4).map(|id| format!("{id},s{id}@example.edu\n")).join("");
+    let folder = Folder::new().with("hw.toml", assignment).with("roster.csv", roster);
+    let rows = numbers(&folder, &[]).iter().zip(1..).map(|(number, id)| format!("{id},{number},0\n")).join("");
+    let folder = folder.with("class.csv", format!("SID,q1,q2\n{rows}"));
+    let results = |more| {
+        let document = folder.json(&with(&GRADE, more));
+        list(&document["students"])
+            .iter()
+            .map(|student| text(&student["answers"][0]["result"]).to_string())
+            .collect_vec()
+    };
+    assert!(results(&[]).contains(&"review".into()) && !results(&[]).contains(&"incorrect".into()));
+    assert_eq!(results(&["--roster", "roster.csv"]), ["correct"; 4]);
 }

@@ -241,3 +241,44 @@ fn moodle_submissions_fill_the_worksheet_of_each_member() {
     assert!(folder.expect(2, &["grade", "hw.toml", "in.zip", "--worksheet", "w.csv"]).stderr.contains("worksheet"));
     assert!(folder.expect(2, &["grade", "hw.toml", "bad.zip"]).stderr.contains("cannot unpack"));
 }
+
+#[test]
+fn exponents_with_arithmetic_choices_and_counts_of_days_are_restored() {
+    assert_results(Route::Moodle, "key = '81'", &[("35-1", "damaged"), ("32*2", "damaged"), ("35-2", "incorrect")]);
+    assert_results(Route::Canvas, "choices = ['3^k', '3k', 'k']\nkey = 'a'", &[("3k", "damaged"), ("k", "incorrect")]);
+    assert_results(Route::NewQuizzes, "key = '81'", &[("<p>3<sup>5</sup><sup>-1</sup></p>", "correct")]);
+    assert_results(Route::Plain, "key = '1/8'", &[("46030", "damaged"), ("46031", "incorrect")]);
+}
+
+#[test]
+fn an_answer_may_follow_from_what_an_earlier_one_was_before_its_damage() {
+    let assignment = "definitions = 'let k = 25'\n[[question]]\nid = 'q1'\nkey = 'k'\n\
+        [[question]]\nid = 'q2'\nkey = 'k + 1'\nfollows = { k = 'q1' }\n";
+    let table =
+        "Email address,State,Response 1,Response 2\na@example.edu,Finished,42,17\nb@example.edu,Finished,42,18\n";
+    let document = Folder::new().with("hw.toml", assignment).with("class.csv", table).json(&GRADE);
+    assert_eq!(results(&document), ["incorrect damaged", "incorrect incorrect"]);
+}
+
+#[test]
+fn a_worksheet_loses_no_answer_to_a_joined_label_or_a_cut_and_no_grade_given_on_paper() {
+    let rows = ["Q1. 1/4Q2. x^3", "q1 = 1/4q2 = x^3", "q1: 1/4 as 0"];
+    let document = Folder::new().with("hw.toml", TWO).with("class.csv", table(Route::Worksheet, &rows)).json(&GRADE);
+    assert_eq!(results(&document), ["damaged damaged", "damaged damaged", "review damaged"]);
+    assert_results(Route::Worksheet, CHAIN, &[("q:", "damaged"), ("", "blank")]);
+    let rows =
+        "Participant 1,A,a@example.edu,No submission,,7.00,10,,\nParticipant 2,B,b@example.edu,No submission,,,10,,\n";
+    let folder = Folder::new().with("hw.toml", TWO).with("class.csv", [WORKSHEET, rows].concat());
+    folder.expect(0, &["grade", "hw.toml", "class.csv", "--out", "out"]);
+    assert_eq!(cells(&folder.read("out/moodle.csv"))[1..].iter().map(|row| &row[0]).collect_vec(), ["Participant 2"]);
+}
+
+#[test]
+fn moodles_default_group_is_one_submission() {
+    let folder = Folder::new().with("hw.toml", TWO).with("in/Default group_assignsubmission_file/a.txt", "q1: 1/4");
+    let folder = folder.with("in/Default group_assignsubmission_onlinetext/onlinetext.html", "<p>q2: x^3</p>");
+    let folder =
+        folder.with("w.csv", format!("{WORKSHEET}Participant 1,A,a@example.edu,Submitted,Default group,,10,,\n"));
+    folder.expect(0, &["grade", "hw.toml", "in", "--worksheet", "w.csv", "--out", "out"]);
+    assert_eq!(cells(&folder.read("out/moodle.csv"))[1][5], "10");
+}
