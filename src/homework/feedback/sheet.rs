@@ -34,7 +34,7 @@ fn rules(task: &Task<'_>) -> Data {
             "neurons": neurons,
             "width": width,
             "unit": Limits::name(limits.unit()),
-            "names_sigma": limits.unit() != Function::Relu && task.vocabulary.sigma.is_some(),
+            "sigma": (limits.unit() != Function::Relu && task.vocabulary.sigma.is_some()).then_some(r"\sigma"),
         "output": limits.output.map(Limits::name),
             "inputs": inputs,
         })

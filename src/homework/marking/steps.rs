@@ -117,7 +117,7 @@ impl Unpadder<'_, '_> {
         Assumptions::none().form(&(&own - &value.into())).is_ok_and(|difference| difference.vanishes())
     }
 
-    /// Whether it would be a step to cancel these two parts.
+    /// Whether it would be a step to cancel the parts of this sum or product.
     fn is_step(&self, pair: &Term, operation: Operation, place: Place) -> bool {
         let has_names = pair.names().next().is_some();
         let shares = |pick| {
@@ -138,8 +138,13 @@ impl Unpadder<'_, '_> {
             while parts.len() > size {
                 let is_padding = |positions: &Vec<usize>| {
                     let group = operation.of(positions.iter().map(|&at| parts[at].clone()).collect());
-                    (size == 1 || !self.is_step(&group, operation, place))
-                        && self.has_value(&group, operation.neutral())
+                    let is_step = match &group.shape {
+                        _ if size == 2 => self.is_step(&group, operation, place),
+                        // A factor such as (n + 1 − n) is what a step has left.
+                        Shape::Sum(_) => group.names().next().is_some() && self.is_step(&group, Operation::Sum, place),
+                        _ => false,
+                    };
+                    !is_step && self.has_value(&group, operation.neutral())
                 };
                 let Some(positions) = (0..parts.len()).combinations(size).find(is_padding) else { break };
                 for at in positions.into_iter().rev() {

@@ -13,7 +13,7 @@ const HINT: &str = "put it between `::: solution` and `:::`, or in a comment <!-
     the one condition that is followed is a div's when-format=\"beamer\" or unless-format=\"beamer\"";
 const TEX_COMMENTS: [&str; 3] = [r"\iffalse", r"\begin{comment}", r"\note{"];
 const USUAL_TAGS: [&str; 7] = ["div", "span", "section", "img", "hr", "input", "iframe"];
-const UNSHOWN_TAGS: [&str; 3] = ["script", "style", "template"];
+
 /// No list of attributes is longer.
 const LONGEST: usize = 1000;
 
@@ -71,7 +71,7 @@ fn tag_hides(tag: &str, rest: &str) -> bool {
     let (name, attributes) = tag.split_once(char::is_whitespace).unwrap_or((&tag, ""));
     let is_tag = USUAL_TAGS.contains(&name) || !name.is_empty() && rest.contains(&format!("</{name}>"));
     let is_notes = name == "aside" && attributes.contains("notes");
-    is_tag && (UNSHOWN_TAGS.contains(&name) || is_notes || Attributes::read(attributes).may_hide())
+    is_tag && (name == "template" || is_notes || Attributes::read(attributes).may_hide())
 }
 
 /// Whether this line opens a div of speaker's notes.

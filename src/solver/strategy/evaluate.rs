@@ -14,6 +14,9 @@ use crate::solver::signs::{Assumptions, Case, merge};
 use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
+/// What it may cost to show that the formula of one case serves another too. Mostly it does not.
+const COMPARING_CASES: u64 = 10_000;
+
 /// A value, and the quantities that were measured for it.
 #[derive(Clone, Debug)]
 pub struct Derived<T> {
@@ -119,7 +122,9 @@ fn cases(expr: &Expr, given: &Expr, digits: u32) -> Result<Vec<Case<Derived<Expr
             (Some(Derived { value, .. }), Some(Derived { value: other, .. })) => {
                 value == other
                     || case.holds(&value.defined()) == Ok(true)
-                        && case.form(&(value - other)).is_ok_and(|form| case.signs(&form) == Signs::ZERO)
+                        && budget::at_most(COMPARING_CASES, || {
+                            case.form(&(value - other)).is_ok_and(|form| case.signs(&form) == Signs::ZERO)
+                        })
             }
             (result, other) => result.is_none() && other.is_none(),
         };
