@@ -90,7 +90,10 @@ pub fn is_submission(path: &str, text: &str) -> bool {
 fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {
     let named = |file: &'a File| components(&file.0).take(2).find_map(downloads::named);
     // One file in a plain folder may look like Canvas's by chance.
-    let is_download = 2 * files.iter().filter(|file| named(file).is_some()).count() > files.len();
+    let found = files.iter().filter_map(|file| named(file)).collect_vec();
+    // In `ada_2026_1_hw.txt` and `bo_2026_1_hw.txt` the number is no id.
+    let has_ids = found.iter().map(|named| (&named.id, &named.student)).unique().map(|(id, _)| id).all_unique();
+    let is_download = 2 * found.len() > files.len() && has_ids;
     let mut submissions: BTreeMap<String, Submission> = BTreeMap::new();
     for &file in files {
         let mut upload = Upload::new(file);

@@ -35,12 +35,17 @@ fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Out
     };
     let holds = task.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
     // Each link passes over the points at which a side has no value, so those must be few.
-    all([holds, task.domain.has_values(&sides[1], &(&start.value + &task.check.key[0].value))])
+    let has_values = || task.domain.has_values(&sides[1], &(&start.value + &task.check.key[0].value));
+    all([holds].into_iter().chain(std::iter::once_with(has_values)))
 }
 
 pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {
     let start = &task.start.clone().expect("a chain has a start");
     let key = &task.check.key[0].clone();
+    let links = all((0..reading.links.len()).map(|position| link(task, reading, position, start)));
+    if let Err(Finding::Wrong(_)) = links {
+        return links;
+    }
     let spellings = reading.terms.iter().map(spelling).collect_vec();
     let from = spelling(&start.term);
     // A chain may be written from its end back to its start.
@@ -59,15 +64,12 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
     };
     let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
     let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
-    let links = (0..reading.links.len()).map(|position| link(task, reading, position, start));
-    let rest = std::iter::once_with(|| {
-        all([
-            end(first, start, Flaw::WrongStart(start.term.clone())),
-            end(last, key, Flaw::WrongEnd),
-            require(implied.within(relation), Flaw::WeakChain(relation)),
-            require(has_work, Doubt::NoWork),
-            require(spellings[first] == from && is_finished, Doubt::LooseEnd),
-        ])
-    });
-    all(links.chain(rest))
+    all([
+        links,
+        end(first, start, Flaw::WrongStart(start.term.clone())),
+        end(last, key, Flaw::WrongEnd),
+        require(implied.within(relation), Flaw::WeakChain(relation)),
+        require(has_work, Doubt::NoWork),
+        require(spellings[first] == from && is_finished, Doubt::LooseEnd),
+    ])
 }

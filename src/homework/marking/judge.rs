@@ -10,6 +10,8 @@ use crate::homework::answer::typed;
 
 /// All other readings of an answer together may spend this share of what the answer may.
 const RIVALS_SHARE: u64 = 2;
+/// For an answer that goes to review anyway, so many originals are tried in order to name the cause.
+const LIKELIEST_ORIGINALS: usize = 4;
 
 /// An answer that is wrong as it is read may be right as it was meant.
 fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static str> {
@@ -38,7 +40,8 @@ fn doubt(task: &mut Task<'_>, text: &str, mark: &Mark) -> Option<Doubt> {
         if originals::shows_signs_of(task, text, mark, loss) {
             return Some(Doubt::Lost(loss));
         }
-        rivals.extend(originals::before(task, text, mark, loss));
+        let most = if is_garbled { LIKELIEST_ORIGINALS } else { usize::MAX };
+        rivals.extend(originals::before(task, text, mark, loss).into_iter().take(most));
     }
     rivals.into_iter().find(|rival| rivals::is_better(task, rival, mark)).map(|rival| rival.doubt)
 }

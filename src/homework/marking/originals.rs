@@ -8,9 +8,9 @@ use super::task::Task;
 use crate::homework::answer::{Edit, edited, ends_operand, is_sign, replacing, typed, variations};
 use crate::homework::assignment::Kind;
 use crate::homework::course::{Loss, days_and_months};
-use crate::kernel::expr::{Expr, Function, Node};
+use crate::kernel::expr::{Expr, Function, Node, Symbol};
 use crate::kernel::number::decimal::Decimal;
-use crate::kernel::number::{Extended, Rational, power_of_ten, simplest_between};
+use crate::kernel::number::{Extended, Rational, Signs, power_of_ten, simplest_between};
 use crate::language::syntax::lists::depths;
 use crate::notation::GREEK;
 
@@ -21,11 +21,8 @@ const FEWEST_NEGATIVE_DIGITS: usize = 7;
 /// Before an exponent it saves six.
 const FEWEST_SCIENTIFIC_DIGITS: usize = 5;
 const LONGEST_EXPONENT: usize = 16;
-/// What Windows-1252 has in place of a symbol that it lacks, and that symbol.
-#[rustfmt::skip]
-const BEST_FITS: [(&str, &str); 10] = [
-    ("=", "≤"), ("=", "≥"), ("8", "∞"), ("v", "√"), ("e", "ε"), ("p", "π"), ("a", "α"), ("d", "δ"), ("t", "τ"), ("s", "σ"),
-];
+/// What Windows-1252 has in place of a Greek letter. Any other letter that it leaves is not the question's, and goes to review.
+const BEST_FITS: [(&str, &str); 5] = [("e", "eps"), ("a", "alpha"), ("d", "delta"), ("t", "tau"), ("p", "pi")];
 
 /// A decimal that is long enough to have been rounded by a spreadsheet, and half a unit of its last place.
 fn rounded(text: &str) -> Option<(Rational, Rational)> {
@@ -117,8 +114,23 @@ fn expects_powers(task: &Task<'_>) -> bool {
         || keys.any(|key| key.value.parts().iter().any(is_power))
 }
 
-fn with_superscripts(task: &Task<'_>, text: &str) -> Vec<String> {
+/// Whoever types `^`, or a network, hardly raises anything but a digit.
+fn possible_superscripts(task: &Task<'_>, text: &str) -> Vec<Edit> {
     let mut edits = superscripts(text);
+    let types_powers = text.contains('^') || text.contains("**");
+    if types_powers || task.check.network.is_some() {
+        let is_digit = |sign: char| sign.is_ascii_digit();
+        edits.retain(|Edit { range, .. }| {
+            let (before, exponent) = (&text[..range.start], &text[range.clone()]);
+            exponent.chars().all(is_digit)
+                || before.ends_with("10") && exponent.trim_start_matches(is_sign).chars().all(is_digit)
+        });
+    }
+    edits
+}
+
+fn with_superscripts(task: &Task<'_>, text: &str) -> Vec<String> {
+    let mut edits = possible_superscripts(task, text);
     let is_numeric = |edit: &Edit| {
         text[edit.range.clone()].chars().all(|sign| sign.is_ascii_digit() || is_sign(sign) || "/.*·×() ".contains(sign))
     };
@@ -135,17 +147,25 @@ fn with_superscripts(task: &Task<'_>, text: &str) -> Vec<String> {
     likely.into_iter().chain(variations(text, &edits)).take(MOST_VARIATIONS).collect()
 }
 
-fn with_symbols(text: &str) -> Vec<String> {
-    let letters = BEST_FITS.iter().flat_map(|(fit, symbol)| replacing(text, fit, symbol));
-    let stands_alone = |edit: &Edit| {
-        !is_inside_name(text, edit.range.start)
-            && !is_inside_name(text, edit.range.end)
-            && !text[..edit.range.start].ends_with(['<', '>'])
-    };
-    // It has ¹, ² and ³, and no other superscripts.
+fn with_symbols(task: &Task<'_>, text: &str) -> Vec<String> {
+    let has_name = |name: &str| name == "pi" || task.symbols.contains(&Symbol::new(name));
+    let letters = BEST_FITS
+        .iter()
+        .filter(|fit| has_name(fit.1))
+        .flat_map(|(fit, name)| replacing(text, fit, &format!(" {name} ")));
+    let mut edits = letters
+        .filter(|edit| !is_inside_name(text, edit.range.start) && !is_inside_name(text, edit.range.end))
+        .collect_vec();
+    // ≤ and ≥ both become =, which in a chain of equations loses nothing.
+    if !matches!(task.question.kind, Kind::Chain { relation: Signs::ZERO, .. }) {
+        let relations = ["≤", "≥"].into_iter().flat_map(|sign| replacing(text, "=", sign));
+        edits.extend(relations.filter(|edit| !text[..edit.range.start].ends_with(['<', '>'])));
+    }
+    // Windows-1252 has ¹, ² and ³, and no other superscripts.
     let is_lacking = |edit: &Edit| ["4", "5", "6", "7", "8", "9", "n"].contains(&&text[edit.range.clone()]);
-    let edits = letters.filter(stands_alone).chain(superscripts(text).into_iter().filter(is_lacking)).collect_vec();
-    variations(text, &edits).take(MOST_VARIATIONS).collect()
+    edits.extend(possible_superscripts(task, text).into_iter().filter(is_lacking));
+    let infinity = (text == "8").then(|| "oo".into());
+    infinity.into_iter().chain(variations(text, &edits)).take(MOST_VARIATIONS).collect()
 }
 
 fn with_line_breaks(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<String> {
@@ -195,7 +215,7 @@ pub fn before(task: &Task<'_>, text: &str, mark: &Mark, loss: Loss) -> Vec<Rival
         Loss::Digits => return before_rounding(text).into_iter().map(rival).collect(),
         Loss::PercentSigns => Vec::from_iter(Decimal::parse(text).map(|_| format!("100*({text})"))),
         Loss::Dates => days_and_months(text).iter().map(|(first, second)| format!("{first}/{second}")).collect(),
-        Loss::Symbols => with_symbols(text),
+        Loss::Symbols => with_symbols(task, text),
         Loss::Superscripts => with_superscripts(task, text),
         Loss::LineBreaks => with_line_breaks(task, text, mark),
         Loss::AfterLessThan | Loss::AfterLessThanLetter => continued(task, text, loss),

@@ -1,6 +1,7 @@
 //! Whether two sides of a chain differ by a step, or only by order and padding.
-
-use std::collections::BTreeSet;
+//!
+//! Padding is what adds 0 or multiplies by 1. Real steps do that too, in order to complete a square or to
+//! reach a common denominator. They are told apart by whether the parts that cancel come from the chain's ends.
 
 use itertools::Itertools;
 
@@ -8,6 +9,9 @@ use super::task::Task;
 use crate::kernel::number::decimal::Decimal;
 use crate::notation::{Shape, Term};
 use crate::solver::signs::Assumptions;
+
+/// Brackets are multiplied out up to so many summands.
+const MOST_SUMMANDS: usize = 64;
 
 /// The same text for terms that differ only in the order and grouping of sums, products, maxima and minima.
 pub fn spelling(term: &Term) -> String {
@@ -51,58 +55,61 @@ fn summands(term: &Term) -> Vec<&Term> {
     }
 }
 
-/// The spellings of the parts that `pick` chooses, anywhere in a term.
-fn spellings(term: &Term, pick: fn(&Term) -> Vec<String>) -> BTreeSet<String> {
-    pick(term).into_iter().chain(term.parts().into_iter().flat_map(|part| spellings(part, pick))).collect()
-}
-
+/// The spellings of all that a term divides by.
 fn divisors(term: &Term) -> Vec<String> {
-    if let Shape::Quotient(_, bottom) = &term.shape { factors(bottom) } else { Vec::new() }
+    let mut found = term.parts().into_iter().flat_map(divisors).collect_vec();
+    if let Shape::Quotient(_, bottom) = &term.shape {
+        found.extend(factors(bottom));
+    }
+    found
 }
 
-fn numbers_and_names(term: &Term) -> Vec<String> {
-    if term.parts().is_empty() { vec![spelling(term)] } else { Vec::new() }
+/// The spellings of a term's numbers and names.
+fn leaves(term: &Term) -> Vec<String> {
+    if term.parts().is_empty() { vec![spelling(term)] } else { term.parts().into_iter().flat_map(leaves).collect() }
 }
 
-fn calls(term: &Term) -> Vec<String> {
-    if let Shape::Call(..) = term.shape { vec![spelling(term)] } else { Vec::new() }
+/// The summands, up to their signs, that multiplying out gives before any are collected.
+fn multiplied_out(term: &Term) -> Vec<Term> {
+    let product = |parts: Vec<&Term>| {
+        let choices = parts.into_iter().map(multiplied_out).multi_cartesian_product();
+        choices.take(MOST_SUMMANDS).map(|factors| Shape::Product(factors).into()).collect()
+    };
+    match &term.shape {
+        Shape::Sum(parts) => parts.iter().flat_map(multiplied_out).collect(),
+        Shape::Negation(inner) => multiplied_out(inner),
+        Shape::Product(parts) => product(parts.iter().collect()),
+        Shape::Power(base, exponent) => match exponent.to_string().parse() {
+            Ok(times @ 2..=4) => product(vec![base; times]),
+            _ => vec![term.clone()],
+        },
+        Shape::Quotient(top, bottom) => {
+            multiplied_out(top).into_iter().map(|part| Shape::Quotient(part.into(), bottom.clone()).into()).collect()
+        }
+        _ => vec![term.clone()],
+    }
 }
 
-/// Where a term stands. Adding and subtracting a symbol inside a function is a step, as in |a − b + b − c|.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    Outside,
-    Argument,
+fn sum(mut parts: Vec<Term>) -> Term {
+    if parts.len() == 1 { parts.remove(0) } else { Shape::Sum(parts).into() }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Operation {
-    Sum,
-    Product,
+fn product(mut parts: Vec<Term>) -> Term {
+    if parts.len() == 1 { parts.remove(0) } else { Shape::Product(parts).into() }
 }
 
-impl Operation {
-    fn of(self, mut parts: Vec<Term>) -> Term {
-        match self {
-            _ if parts.len() == 1 => parts.remove(0),
-            Self::Sum => Shape::Sum(parts).into(),
-            Self::Product => Shape::Product(parts).into(),
+/// Takes out each group of up to `most` parts that is padding. One part always stays.
+fn remove_padding(parts: &mut Vec<Term>, most: usize, mut is_padding: impl FnMut(Vec<Term>, &[Term]) -> bool) {
+    for size in 1..=most {
+        while parts.len() > size {
+            let group = |positions: &[usize]| positions.iter().map(|&at| parts[at].clone()).collect();
+            let found = (0..parts.len()).combinations(size).find(|positions| is_padding(group(positions), parts));
+            let Some(positions) = found else { break };
+            for at in positions.into_iter().rev() {
+                parts.remove(at);
+            }
         }
     }
-
-    fn neutral(self) -> i32 {
-        if self == Self::Sum { 0 } else { 1 }
-    }
-}
-
-/// Takes the padding out of terms, in order to compare them with one end of a chain.
-struct Unpadder<'t, 'a> {
-    task: &'t mut Task<'a>,
-    /// The end that is not compared. Parts that cancel are a step if they come from there.
-    other_end: &'t Term,
-    /// Whether the side has the other end's functions, so that algebra alone may lead from one to the other.
-    is_algebra: bool,
-    end: End,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,85 +118,99 @@ enum End {
     Result,
 }
 
+/// Takes the padding out of terms, in order to compare them with one end of a chain.
+struct Unpadder<'t, 'a> {
+    task: &'t mut Task<'a>,
+    end: End,
+    other_end: &'t Term,
+}
+
 impl Unpadder<'_, '_> {
     fn has_value(&mut self, term: &Term, value: i32) -> bool {
         let Ok(own) = self.task.script.number(term, &self.task.scope.clone()) else { return false };
         Assumptions::none().form(&(&own - &value.into())).is_ok_and(|difference| difference.vanishes())
     }
 
-    /// Whether it would be a step to cancel the parts of this sum or product.
-    fn is_step(&self, pair: &Term, operation: Operation, place: Place) -> bool {
-        let has_names = pair.names().next().is_some();
-        let shares = |pick| {
-            !spellings(pair, pick).is_empty() && spellings(pair, pick).is_subset(&spellings(self.other_end, pick))
-        };
-        match operation {
-            _ if place == Place::Argument && has_names => true,
-            // γ/2 + γ/2 = 2γ/2 = γ
-            Operation::Product => shares(divisors),
-            // (x + 3)(x − 3) = x² − 3x + 3x − 9 = x² − 9, or completing a square.
-            Operation::Sum => self.is_algebra && shares(numbers_and_names) && (self.end == End::Result || !has_names),
+    /// Whether a summand comes from the other end, as 3x does in (x + 3)(x − 3) = x² − 3x + 3x − 9 = x² − 9.
+    fn comes_from_other_end(&mut self, summand: &Term) -> bool {
+        let mut origins = summands(self.other_end).into_iter().map(multiplied_out).collect_vec();
+        // The start can only be prepared for a bracket of the result, as when a square is completed.
+        if self.end == End::Start {
+            origins.retain(|parts| parts.len() > 1);
         }
+        let signed = |origin: Term| [Shape::Negation(origin.clone().into()).into(), origin];
+        origins
+            .into_iter()
+            .flatten()
+            .flat_map(signed)
+            .any(|origin| self.has_value(&sum(vec![summand.clone(), origin]), 0))
     }
 
-    /// The sum or product without the parts that change nothing, alone or in pairs. One part always stays.
-    fn without_neutral(&mut self, mut parts: Vec<Term>, operation: Operation, place: Place) -> Term {
-        for size in [1, 2] {
-            while parts.len() > size {
-                let is_padding = |positions: &Vec<usize>| {
-                    let group = operation.of(positions.iter().map(|&at| parts[at].clone()).collect());
-                    let is_step = match &group.shape {
-                        _ if size == 2 => self.is_step(&group, operation, place),
-                        // A factor such as (n + 1 − n) is what a step has left.
-                        Shape::Sum(_) => group.names().next().is_some() && self.is_step(&group, Operation::Sum, place),
-                        _ => false,
-                    };
-                    !is_step && self.has_value(&group, operation.neutral())
-                };
-                let Some(positions) = (0..parts.len()).combinations(size).find(is_padding) else { break };
-                for at in positions.into_iter().rev() {
-                    parts.remove(at);
-                }
-            }
-        }
-        operation.of(parts)
+    /// Whether a bracket such as (3 − 2) or (n + 1 − n) is what a step has left of the other end.
+    fn is_remainder(&self, part: &Term) -> bool {
+        let known = leaves(self.other_end);
+        matches!(part.shape, Shape::Sum(_)) && leaves(part).iter().all(|leaf| known.contains(leaf))
+    }
+
+    /// A whole side without its padding.
+    fn side(&mut self, side: &Term) -> Term {
+        let mut parts = summands(side).into_iter().map(|part| self.part(part)).collect();
+        remove_padding(&mut parts, 3, |group, _| {
+            self.has_value(&sum(group.clone()), 0)
+                && (group.len() == 1 || !group.iter().any(|summand| self.comes_from_other_end(summand)))
+        });
+        sum(parts)
     }
 
     /// The factors of a term, with each divisor as `1/divisor`.
-    fn factors(&mut self, term: &Term, place: Place) -> Vec<Term> {
-        let one = || Term::from(Shape::Number("1".into()));
-        let inverse = |factor: Term| Shape::Quotient(one().into(), factor.into()).into();
+    fn factors(&mut self, term: &Term) -> Vec<Term> {
+        let inverse = |factor: Term| Shape::Quotient(Box::new(Shape::Number("1".into()).into()), factor.into()).into();
         match &term.shape {
-            Shape::Product(parts) => parts.iter().flat_map(|part| self.factors(part, place)).collect(),
-            Shape::Quotient(top, bottom) if spelling(top) == spelling(bottom) => vec![one()],
+            Shape::Product(parts) => parts.iter().flat_map(|part| self.factors(part)).collect(),
             Shape::Quotient(top, bottom) => {
-                let mut factors = self.factors(top, place);
-                factors.extend(self.factors(bottom, place).into_iter().map(inverse));
+                let mut factors = self.factors(top);
+                factors.extend(self.factors(bottom).into_iter().map(inverse));
                 factors
             }
-            _ => vec![self.unpadded(term, place)],
+            _ => vec![self.part(term)],
         }
     }
 
-    /// The term without summands that add 0, factors that multiply by 1, and exponents of 1.
-    fn unpadded(&mut self, term: &Term, place: Place) -> Term {
+    /// Whether it is a step to expand a fraction by this pair, as in 6/8 = (2·3)/(2·4) or γ/2 + γ/2 = 2γ/2.
+    fn expands_fraction(&self, pair: &Term, all_factors: &[Term]) -> bool {
+        let count = all_factors.iter().filter(|factor| matches!(factor.shape, Shape::Quotient(..))).count();
+        count > 1 || divisors(pair).iter().any(|divisor| divisors(self.other_end).contains(divisor))
+    }
+
+    /// A part of a side without its padding.
+    fn part(&mut self, term: &Term) -> Term {
         match &term.shape {
             Shape::Sum(_) => {
-                let parts = summands(term).into_iter().map(|part| self.unpadded(part, place)).collect();
-                self.without_neutral(parts, Operation::Sum, place)
+                let mut parts = summands(term).into_iter().map(|part| self.part(part)).collect();
+                // Inside a bracket, adding and subtracting a symbol is a step, as in |a − b + b − c|.
+                remove_padding(&mut parts, 2, |group, _| {
+                    let is_single = group.len() == 1;
+                    let group = sum(group);
+                    (is_single || group.names().next().is_none()) && self.has_value(&group, 0)
+                });
+                sum(parts)
             }
             Shape::Product(_) | Shape::Quotient(..) => {
-                let parts = self.factors(term, place);
-                self.without_neutral(parts, Operation::Product, place)
+                let mut parts = self.factors(term);
+                remove_padding(&mut parts, 2, |group, all| {
+                    let is_single = group.len() == 1;
+                    let group = product(group);
+                    let is_step =
+                        if is_single { self.is_remainder(&group) } else { self.expands_fraction(&group, all) };
+                    !is_step && self.has_value(&group, 1)
+                });
+                product(parts)
             }
-            Shape::Negation(inner) => Shape::Negation(self.unpadded(inner, place).into()).into(),
-            Shape::Power(base, exponent) if self.has_value(exponent, 1) => self.unpadded(base, place),
-            Shape::Power(base, exponent) => {
-                let [base, exponent] = [base, exponent].map(|part| self.unpadded(part, Place::Argument).into());
-                Shape::Power(base, exponent).into()
-            }
+            Shape::Negation(inner) => Shape::Negation(self.part(inner).into()).into(),
+            Shape::Power(base, exponent) if self.has_value(exponent, 1) => self.part(base),
+            Shape::Power(base, exponent) => Shape::Power(self.part(base).into(), self.part(exponent).into()).into(),
             Shape::Call(name, arguments, binders) if binders.is_empty() => {
-                Term::call(name, arguments.iter().map(|argument| self.unpadded(argument, Place::Argument)).collect())
+                Term::call(name, arguments.iter().map(|argument| self.part(argument)).collect())
             }
             _ => term.clone(),
         }
@@ -200,9 +221,8 @@ impl Unpadder<'_, '_> {
 pub fn shows_work(task: &mut Task<'_>, start: &Term, between: &[Term], result: &Term) -> bool {
     let mut restates = |side: &Term, end: End| {
         let (own_end, other_end) = if end == End::Start { (start, result) } else { (result, start) };
-        let is_algebra = spellings(side, calls) == spellings(other_end, calls);
-        let mut unpadder = Unpadder { task, other_end, is_algebra, end };
-        spelling(&unpadder.unpadded(side, Place::Outside)) == spelling(&unpadder.unpadded(own_end, Place::Outside))
+        let mut unpadder = Unpadder { task, end, other_end };
+        spelling(&unpadder.side(side)) == spelling(&unpadder.side(own_end))
     };
     between.iter().any(|side| !restates(side, End::Start) && !restates(side, End::Result))
 }

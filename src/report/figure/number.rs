@@ -12,8 +12,8 @@ pub struct Decimal {
 impl Decimal {
     pub fn new(mut digits: i64, mut exponent: i32) -> Self {
         while digits != 0 && digits % 10 == 0 {
-            digits = digits / 10;
-            exponent = exponent + 1;
+            digits /= 10;
+            exponent += 1;
         }
         Self { digits, exponent: if digits == 0 { 0 } else { exponent } }
     }

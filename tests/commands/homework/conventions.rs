@@ -74,7 +74,7 @@ fn padding_and_reordering_are_no_work() {
     );
     assert_marks(
         "steps = true\nfrom = 'a/3 + 2*a/3'\nkey = 'a'",
-        &[("correct", &["= 3a/3 = a"]), ("review no-work", &["= (3/3)*a = a", "= 5a/5 = a", "= 3*(a/3 + 2a/3)/3 = a"])],
+        &[("correct", &["= 3a/3 = a"]), ("review no-work", &["= 5a/5 = a", "= 3*(a/3 + 2a/3)/3 = a"])],
     );
     assert_marks(
         "steps = true\nfrom = 'abs(a - c)'\nrelation = '<='\nkey = 'abs(a - b) + abs(b - c)'",
@@ -112,4 +112,25 @@ fn a_sheet_on_which_sigma_is_the_sigmoid_spells_the_relu_out() {
     let folder = class_of(question, &[]);
     folder.expect(0, &["sheet", "hw.toml", "-o", "sheet.md"]);
     assert!(folder.read("sheet.md").contains(r"\mathrm{ReLU}(x)"));
+}
+
+#[test]
+fn textbook_steps_that_add_nothing_or_expand_a_fraction_are_work() {
+    for (from, middle, key, result) in [
+        ("x^2 + 8x + 1", "x^2 + 8x + 16 - 16 + 1", "(x + 4)^2 - 15", "correct"),
+        ("(x + 3)^2 - 6x", "x^2 + 6x + 9 - 6x", "x^2 + 9", "correct"),
+        ("ln(2x) - ln(2)", "ln(2) + ln(x) - ln(2)", "ln(x)", "correct"),
+        ("x/(x + 2)", "(x + 2)/(x + 2) - 2/(x + 2)", "1 - 2/(x + 2)", "correct"),
+        ("1/sqrt(3)", "sqrt(3)/(sqrt(3)*sqrt(3))", "sqrt(3)/3", "correct"),
+        ("1/2 + 1/5", "(1/2)*(5/5) + (1/5)*(2/2)", "7/10", "correct"),
+        ("10/15", "(5*2)/(5*3)", "2/3", "correct"),
+        ("5*(x + 4) - 4*(x + 5)", "(5 - 4)x + (20 - 20)", "x", "correct"),
+        ("(2x + 1)^2", "4x^2 + 4x + 1 + x - x", "4x^2 + 4x + 1", "review no-work"),
+        ("(2x + 1)^2", "4x^2 + 4x + 1 + 5 - 2 - 3", "4x^2 + 4x + 1", "review no-work"),
+        ("(2x + 1)^2", "(2x + 1)^2 + 1 - 1", "4x^2 + 4x + 1", "review no-work"),
+        ("1/2 + 1/5", "7/10 + 1 - 1", "7/10", "review no-work"),
+    ] {
+        let question = format!("steps = true\nfrom = '{from}'\nkey = '{key}'\nfor = 'x in [1, 2]'");
+        assert_marks(&question, &[(result, &[&format!("{from} = {middle} = {key}")])]);
+    }
 }

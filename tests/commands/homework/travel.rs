@@ -282,3 +282,21 @@ fn moodles_default_group_is_one_submission() {
     folder.expect(0, &["grade", "hw.toml", "in", "--worksheet", "w.csv", "--out", "out"]);
     assert_eq!(cells(&folder.read("out/moodle.csv"))[1][5], "10");
 }
+
+#[test]
+fn a_wrong_chain_or_formula_that_no_damage_explains_stays_incorrect() {
+    let square = "steps = true\nfrom = '(3x - 1)^2'\nkey = '9x^2 - 6x + 1'\nfor = 'x in R'";
+    for route in [Route::Moodle, Route::Canvas, Route::Excel] {
+        assert_results(route, square, &[("(3x-1)^2 = (3x-1)(3x+1) = 9x^2-6x+1", "incorrect")]);
+        assert_results(route, "key = '3x^2'\nfor = 'x in R'", &[("18x", "incorrect"), ("8x^2+12x", "incorrect")]);
+    }
+}
+
+#[test]
+fn names_that_only_look_like_a_download_stay_apart() {
+    let folder = Folder::new()
+        .with("hw.toml", TWO)
+        .with("in/ada_2027_1_hw.txt", "q1: 1/4")
+        .with("in/bo_2027_1_hw.txt", "q2: x^3");
+    assert_eq!(results(&folder.json(&["grade", "hw.toml", "in"])), ["correct blank", "blank correct"]);
+}
