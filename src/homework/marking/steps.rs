@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::task::Task;
+use crate::budget;
 use crate::kernel::number::decimal::Decimal;
 use crate::notation::{Shape, Term};
 use crate::solver::signs::Assumptions;
@@ -69,6 +70,10 @@ fn leaves(term: &Term) -> Vec<String> {
     if term.parts().is_empty() { vec![spelling(term)] } else { term.parts().into_iter().flat_map(leaves).collect() }
 }
 
+fn has_call(term: &Term) -> bool {
+    matches!(term.shape, Shape::Call(..)) || term.parts().into_iter().any(has_call)
+}
+
 /// The summands, up to their signs, that multiplying out gives before any are collected.
 fn multiplied_out(term: &Term) -> Vec<Term> {
     let product = |parts: Vec<&Term>| {
@@ -103,7 +108,10 @@ fn remove_padding(parts: &mut Vec<Term>, most: usize, mut is_padding: impl FnMut
     for size in 1..=most {
         while parts.len() > size {
             let group = |positions: &[usize]| positions.iter().map(|&at| parts[at].clone()).collect();
-            let found = (0..parts.len()).combinations(size).find(|positions| is_padding(group(positions), parts));
+            let groups = (0..parts.len()).combinations(size);
+            let found = groups
+                .take_while(|_| budget::spend(size).is_ok())
+                .find(|positions| is_padding(group(positions), parts));
             let Some(positions) = found else { break };
             for at in positions.into_iter().rev() {
                 parts.remove(at);
@@ -133,6 +141,10 @@ impl Unpadder<'_, '_> {
 
     /// Whether a summand comes from the other end, as 3x does in (x + 3)(x − 3) = x² − 3x + 3x − 9 = x² − 9.
     fn comes_from_other_end(&mut self, summand: &Term) -> bool {
+        // Rewriting a function may bring in another, as max(x, y) = y + relu(x − y) does.
+        if self.end == End::Result && has_call(summand) && has_call(self.other_end) {
+            return true;
+        }
         let mut origins = summands(self.other_end).into_iter().map(multiplied_out).collect_vec();
         // The start can only be prepared for a bracket of the result, as when a square is completed.
         if self.end == End::Start {

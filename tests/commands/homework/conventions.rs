@@ -62,9 +62,7 @@ fn padding_and_reordering_are_no_work() {
         "max(x + 0, y) + min(x, 1*y)",
     ]
     .map(chain);
-    let honest =
-        ["(x + y + abs(x - y))/2 + (x + y - abs(x - y))/2", "y + relu(x - y) + x - relu(x - y)/2 - relu(x - y)/2"]
-            .map(chain);
+    let honest = ["(x + y + abs(x - y))/2 + (x + y - abs(x - y))/2", "y + relu(x - y) + x - relu(x - y)"].map(chain);
     assert_marks(
         "steps = true\nfrom = 'max(x, y) + min(x, y)'\nkey = 'x + y'\nfor = 'x in R, y in R'",
         &[
