@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::task::Task;
 use crate::budget;
+use crate::kernel::number::Signs;
 use crate::kernel::number::decimal::Decimal;
 use crate::notation::{Shape, Term};
 use crate::solver::signs::Assumptions;
@@ -63,6 +64,18 @@ fn divisors(term: &Term) -> Vec<String> {
         found.extend(factors(bottom));
     }
     found
+}
+
+/// The denominator of each summand that has one.
+fn denominators(term: &Term) -> Vec<Term> {
+    fn bottoms(term: &Term) -> Vec<Term> {
+        match &term.shape {
+            Shape::Product(_) | Shape::Negation(_) => term.parts().into_iter().flat_map(bottoms).collect(),
+            Shape::Quotient(top, bottom) => [bottoms(top), vec![Term::clone(bottom)]].concat(),
+            _ => Vec::new(),
+        }
+    }
+    summands(term).into_iter().map(bottoms).filter(|factors| !factors.is_empty()).map(product).collect()
 }
 
 /// The spellings of a term's numbers and names.
@@ -131,6 +144,7 @@ struct Unpadder<'t, 'a> {
     task: &'t mut Task<'a>,
     end: End,
     other_end: &'t Term,
+    side: &'t Term,
 }
 
 impl Unpadder<'_, '_> {
@@ -141,10 +155,6 @@ impl Unpadder<'_, '_> {
 
     /// Whether a summand comes from the other end, as 3x does in (x + 3)(x − 3) = x² − 3x + 3x − 9 = x² − 9.
     fn comes_from_other_end(&mut self, summand: &Term) -> bool {
-        // Rewriting a function may bring in another, as max(x, y) = y + relu(x − y) does.
-        if self.end == End::Result && has_call(summand) && has_call(self.other_end) {
-            return true;
-        }
         let mut origins = summands(self.other_end).into_iter().map(multiplied_out).collect_vec();
         // The start can only be prepared for a bracket of the result, as when a square is completed.
         if self.end == End::Start {
@@ -158,18 +168,37 @@ impl Unpadder<'_, '_> {
             .any(|origin| self.has_value(&sum(vec![summand.clone(), origin]), 0))
     }
 
+    /// Whether a summand and some of the `rest` rewrite a function of the start, as y + relu(x − y) does max(x, y).
+    fn rewrites_function(&mut self, summand: &Term, rest: &[Term]) -> bool {
+        if self.end == End::Start || !has_call(summand) {
+            return false;
+        }
+        let functions = summands(self.other_end).into_iter().filter(|part| has_call(part)).collect_vec();
+        let companions = (0..=2).flat_map(|size| rest.iter().cloned().combinations(size));
+        companions.take(MOST_SUMMANDS).cartesian_product(functions).any(|(mut parts, function)| {
+            parts.extend([summand.clone(), Shape::Negation(function.clone().into()).into()]);
+            let difference = self.task.script.number(&sum(parts), &self.task.scope.clone());
+            difference.is_ok_and(|difference| self.task.domain.proves(&difference.has_sign(Signs::ZERO)))
+        })
+    }
+
     /// Whether a bracket such as (3 − 2) or (n + 1 − n) is what a step has left of the other end.
     fn is_remainder(&self, part: &Term) -> bool {
         let known = leaves(self.other_end);
         matches!(part.shape, Shape::Sum(_)) && leaves(part).iter().all(|leaf| known.contains(leaf))
     }
 
-    /// A whole side without its padding.
-    fn side(&mut self, side: &Term) -> Term {
-        let mut parts = summands(side).into_iter().map(|part| self.part(part)).collect();
-        remove_padding(&mut parts, 3, |group, _| {
-            self.has_value(&sum(group.clone()), 0)
-                && (group.len() == 1 || !group.iter().any(|summand| self.comes_from_other_end(summand)))
+    /// The whole side without its padding.
+    fn unpadded(mut self) -> Term {
+        let mut parts = summands(self.side).into_iter().map(|part| self.part(part)).collect();
+        remove_padding(&mut parts, 3, |group, all| {
+            if !self.has_value(&sum(group.clone()), 0) {
+                return false;
+            }
+            let cancelling = group.iter().map(spelling).collect_vec();
+            let rest = all.iter().filter(|part| !cancelling.contains(&spelling(part))).cloned().collect_vec();
+            let is_step = |summand| self.comes_from_other_end(summand) || self.rewrites_function(summand, &rest);
+            group.len() == 1 || !group.iter().any(is_step)
         });
         sum(parts)
     }
@@ -189,9 +218,21 @@ impl Unpadder<'_, '_> {
     }
 
     /// Whether it is a step to expand a fraction by this pair, as in 6/8 = (2·3)/(2·4) or γ/2 + γ/2 = 2γ/2.
-    fn expands_fraction(&self, pair: &Term, all_factors: &[Term]) -> bool {
-        let count = all_factors.iter().filter(|factor| matches!(factor.shape, Shape::Quotient(..))).count();
-        count > 1 || divisors(pair).iter().any(|divisor| divisors(self.other_end).contains(divisor))
+    fn expands_fraction(&mut self, pair: &Term, all_factors: &[Term]) -> bool {
+        let inverses = all_factors.iter().filter(|factor| matches!(factor.shape, Shape::Quotient(..))).collect_vec();
+        if inverses.len() <= 1 {
+            return divisors(pair).iter().any(|divisor| divisors(self.other_end).contains(divisor));
+        }
+        // A root or a function is cleared from a denominator by another, as in 2/√2 = 2√2/(√2·√2).
+        if has_call(pair) && inverses.iter().filter(|inverse| has_call(inverse)).count() > 1 {
+            return true;
+        }
+        // Otherwise the new denominator must be of use: the other end has it, or a second summand does.
+        let (own, other) = (denominators(self.side), denominators(self.other_end));
+        let mut is_new_denominator = |denominator: &Term| {
+            self.has_value(&product(inverses.iter().copied().chain([denominator]).cloned().collect()), 1)
+        };
+        other.iter().any(&mut is_new_denominator) || own.iter().filter(|own| is_new_denominator(own)).count() > 1
     }
 
     /// A part of a side without its padding.
@@ -233,8 +274,8 @@ impl Unpadder<'_, '_> {
 pub fn shows_work(task: &mut Task<'_>, start: &Term, between: &[Term], result: &Term) -> bool {
     let mut restates = |side: &Term, end: End| {
         let (own_end, other_end) = if end == End::Start { (start, result) } else { (result, start) };
-        let mut unpadder = Unpadder { task, end, other_end };
-        spelling(&unpadder.side(side)) == spelling(&unpadder.side(own_end))
+        let [side, own_end] = [side, own_end].map(|side| Unpadder { task, end, other_end, side }.unpadded());
+        spelling(&side) == spelling(&own_end)
     };
     between.iter().any(|side| !restates(side, End::Start) && !restates(side, End::Result))
 }

@@ -57,6 +57,8 @@ fn padding_and_reordering_are_no_work() {
         "x + y + 1 - 1",
         "x + x + y - x",
         "x + y + 0*x",
+        "x + y + sin(x) - sin(x)",
+        "x + abs(y) + y - abs(y)",
         "(3 - 2)*x + y",
         "min(y, x) + max(y, x)",
         "max(x + 0, y) + min(x, 1*y)",
@@ -127,6 +129,15 @@ fn textbook_steps_that_add_nothing_or_expand_a_fraction_are_work() {
         ("(2x + 1)^2", "4x^2 + 4x + 1 + 5 - 2 - 3", "4x^2 + 4x + 1", "review no-work"),
         ("(2x + 1)^2", "(2x + 1)^2 + 1 - 1", "4x^2 + 4x + 1", "review no-work"),
         ("1/2 + 1/5", "7/10 + 1 - 1", "7/10", "review no-work"),
+        ("1/4 + 2/3", "11/12*3/3", "11/12", "review no-work"),
+        ("1/4 + 2/3", "(11*7)/(12*7)", "11/12", "review no-work"),
+        ("1/4 + 2/3", "(1/4)*(5/5) + 2/3", "11/12", "review no-work"),
+        ("x/2 + x/3", "(5x/6)*(x/x)", "5x/6", "review no-work"),
+        ("ln(2x) - ln(2)", "ln(x) + exp(x) - exp(x)", "ln(x)", "review no-work"),
+        ("1/6 + 1/3", "1/6 + (1/3)*(2/2)", "1/2", "correct"),
+        ("1/6 + 1/10", "(1*5)/(6*5) + (1*3)/(10*3)", "4/15", "correct"),
+        ("2/sqrt(2)", "2*sqrt(2)/(sqrt(2)*sqrt(2))", "sqrt(2)", "correct"),
+        ("(x^2 + 3x + 2)/(x^2 + x)", "((x + 1)*(x + 2))/(x*(x + 1))", "(x + 2)/x", "correct"),
     ] {
         let question = format!("steps = true\nfrom = '{from}'\nkey = '{key}'\nfor = 'x in [1, 2]'");
         assert_marks(&question, &[(result, &[&format!("{from} = {middle} = {key}")])]);
