@@ -20,4 +20,8 @@ mod homework;
 
 mod cli;
 
+// These cut across the rooms.
+#[cfg(test)]
+mod soundness;
+
 pub use cli::run;

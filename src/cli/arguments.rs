@@ -36,6 +36,9 @@ pub struct Common {
     /// Print one JSON document in place of the summary
     #[arg(long, global = true)]
     pub json: bool,
+    /// Show the proof of each verdict or value in the terminal
+    #[arg(long, global = true)]
+    pub steps: bool,
     /// Aim for enclosures no wider than 10^-N of their value [default: 12, and 3 for the norms of a network]
     #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u32).range(1..=120))]
     pub digits: Option<u32>,

@@ -32,6 +32,7 @@ use self::arguments::{Arguments, Command, Common};
 use self::files::Files;
 use crate::budget::{self, Effort, Progress, STACK};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::report::document::Detail;
 use crate::report::document::{BUILT_IN, Subject, Templates};
 use crate::report::render;
 use crate::solver::strategy::Verdict;
@@ -129,7 +130,7 @@ impl Run {
         for (name, _) in files::paths_in(folder)?.iter().filter(|file| !is_editors(&file.0)) {
             let unknown = || {
                 Diagnostic::new(Code::Template, format!("{} replaces no template", folder.join(name).display()))
-                    .hint("`pulsecheck new templates` writes them all, under their names")
+                    .hint("`pulsecheck new templates` writes them all, under their names; CHANGELOG.md lists those that are gone")
             };
             own.insert(
                 BUILT_IN.iter().find(|known| known.0 == name).ok_or_else(unknown)?.0,
@@ -140,7 +141,12 @@ impl Run {
     }
 
     fn summary(&self, subject: &Subject) -> Result<String, Diagnostic> {
-        Ok(if self.common.json { render::json(subject) } else { render::terminal(&subject.summary(&self.templates)?) })
+        let detail = if self.common.steps { Detail::Steps } else { Detail::Summary };
+        Ok(if self.common.json {
+            render::json(subject)
+        } else {
+            render::terminal(&subject.summary(&self.templates, detail)?)
+        })
     }
 
     fn execute(&mut self, command: &Command) -> Ended {

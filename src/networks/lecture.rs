@@ -9,11 +9,13 @@ use std::cell::OnceCell;
 use super::grid::{Design, Norm, Norms};
 use super::layers::Activation;
 use crate::budget;
-use crate::kernel::expr::{Binding, Bound, Expr, Range, Symbol};
+use crate::kernel::expr::{Binding, Bound, Expr, Point, Range, Symbol};
 use crate::kernel::number::{Extended, Integer, Rational, Signs};
+use crate::kernel::proof::Method;
+use crate::solver::plan::PROVING_STEPS;
 use crate::solver::quantity::Value;
 use crate::solver::region::as_bindings;
-use crate::solver::strategy::{Claim, Fact, Ground, Verdict, judge, lipschitz_bound};
+use crate::solver::strategy::{Claim, Fact, Ground, Verdict, judge, lipschitz_bound, with_proof};
 use crate::solver::{Stop, Trouble};
 
 /// The digits to which norms are measured, one after another, until a claim is settled.
@@ -105,14 +107,14 @@ impl Lecture {
     }
 
     pub fn holds(&self, step: Step) -> bool {
-        self.fact(step).verdict == Verdict::Proved
+        self.fact(step).verdict() == Verdict::Proved
     }
 
     /// The worst of the verdicts.
     pub fn verdict(&self) -> Verdict {
         Step::all(self.design().activation)
             .iter()
-            .map(|step| self.fact(*step).verdict)
+            .map(|step| self.fact(*step).verdict())
             .max()
             .unwrap_or(Verdict::Undecided)
     }
@@ -135,8 +137,8 @@ impl Lecture {
         for digits in DIGITS {
             let found = value(digits);
             let is_stuck = digits > DIGITS[0] && !found.enclosure.is_sharp(digits / 2);
-            let fact = last.insert(Fact::compared(found, relation, self.times_eps(factor)));
-            if fact.verdict != Verdict::Undecided || is_stuck {
+            let fact = last.insert(Fact::compared(Method::GridNorms, found, relation, self.times_eps(factor)));
+            if fact.verdict() != Verdict::Undecided || is_stuck {
                 break;
             }
         }
@@ -150,16 +152,26 @@ impl Lecture {
             Err(reason) => return Fact::open(reason),
         };
         let quantity = target.lipschitz();
-        let mut fact = match &self.rho {
-            Some(rho) => lipschitz_bound(&quantity, measured, rho),
+        let rho = match &self.rho {
+            Some(rho) => rho.clone(),
             // Two points refute one constant only. That the slope has no bound refutes them all.
-            None if measured.value.enclosure.lower == Extended::Infinity => {
-                lipschitz_bound(&quantity, measured, &Self::EXAMPLE_RHO.into())
-            }
-            None => Fact::open(Stop::Unsupported("no bound on the slope was found")),
+            None if measured.value.enclosure.lower == Extended::Infinity => Self::EXAMPLE_RHO.into(),
+            None => return Fact::open(Stop::Unsupported("no bound on the slope was found")),
         };
-        fact.premises = vec![(quantity.into(), measured.clone())];
-        fact
+        let (fact, constant) = (lipschitz_bound(&quantity, measured, &rho), Expr::from(quantity));
+        let fact = with_proof(
+            &constant.at_most(&rho).into(),
+            fact,
+            vec![(constant, measured.clone())],
+            *PROVING_STEPS.start(),
+        );
+        fact.also_trusting(self.rho.is_none().then_some(Method::Measurement))
+    }
+
+    /// A claim that the lecture's argument gives from some earlier ones, and so rests on what they do.
+    fn by_argument(&self, earlier: &[Step]) -> Fact {
+        let methods = earlier.iter().flat_map(|step| self.fact(*step).basis().trusted().iter().copied());
+        Fact::trusting(Method::Lecture, Verdict::Proved, Ground::Steps).also_trusting(methods)
     }
 
     /// The constant against which a witness is shown when the target has none.
@@ -180,33 +192,39 @@ impl Lecture {
 
     fn grid(&self) -> Fact {
         if self.grid_bound().is_some_and(|bound| bound.against(&self.times_eps(1)).within(Signs::NONPOSITIVE)) {
-            return Fact::new(Verdict::Proved, Ground::Steps);
+            return self.by_argument(&[Step::Lipschitz]);
         }
         let by_least =
             self.design().target.least_constant().map(|least| least.value.times(&self.design().reach().into()));
         let mut fact = self.measured(Signs::NONPOSITIVE, 1, |digits| self.norms.get(Norm::GridSup, digits));
-        if fact.verdict == Verdict::Undecided
+        if fact.verdict() == Verdict::Undecided
             && by_least.is_ok_and(|bound| bound.against(&self.times_eps(1)).within(Signs::NONPOSITIVE))
         {
-            fact.verdict = Verdict::Proved;
+            fact = Fact::trusting(Method::Lecture, Verdict::Proved, fact.ground).also_trusting([Method::Measurement]);
         }
-        if fact.verdict == Verdict::Proved {
+        if fact.verdict() == Verdict::Proved {
             return fact;
         }
         if let Some(refuted) = self
             .norms
             .worst_cell()
             .map(|index| budget::share(4, || self.grid_on(&index)))
-            .filter(|fact| fact.verdict == Verdict::Refuted)
+            .filter(|fact| fact.verdict() == Verdict::Refuted)
         {
             return refuted;
         }
-        if let (Verdict::Undecided, Some(indices)) = (fact.verdict, self.design().indices(2000)) {
-            match indices.iter().map(|index| self.grid_on(index)).find(|fact| fact.verdict != Verdict::Proved) {
-                Some(failed) if failed.verdict == Verdict::Refuted => return failed,
-                Some(_) => {}
-                None => fact.verdict = Verdict::Proved,
+        if let (Verdict::Undecided, Some(indices)) = (fact.verdict(), self.design().indices(2000)) {
+            let mut cells = Vec::new();
+            for found in indices.iter().map(|index| self.grid_on(index)) {
+                match found.verdict() {
+                    Verdict::Proved => cells.push((Point::new(), found)),
+                    Verdict::Refuted => return found,
+                    Verdict::Undecided => return fact,
+                }
             }
+            let ground = fact.ground;
+            fact = Fact::of_instances(cells, true);
+            fact.ground = ground;
         }
         fact
     }
@@ -221,7 +239,7 @@ impl Lecture {
     /// `‖f − h‖₁ ≤ Σ|αᵢ|·‖f_R − 1_R‖₁ ≤ ε` by Claim 2, and `‖h − g‖₁ ≤ ‖g − h‖∞ ≤ ε` by Claim 1.
     fn triangle(&self) -> Fact {
         if self.holds(Step::Grid) && self.holds(Step::Bump) {
-            return Fact::new(Verdict::Proved, Ground::Steps);
+            return self.by_argument(&[Step::Grid, Step::Bump]);
         }
         self.measured(Signs::NONPOSITIVE, 2, |digits| {
             self.norms.get(Norm::NetworkL1, digits).plus(&self.norms.get(Norm::GridL1, digits))
@@ -250,7 +268,11 @@ impl Lecture {
             Binding::new(x, cell),
         ];
         let fact = or_open(judge(&Claim { statement, over, given: true.into() }, 12));
-        if fact.verdict == Verdict::Proved { Fact::new(Verdict::Proved, Ground::Steps) } else { fact }
+        if fact.verdict() == Verdict::Proved {
+            self.by_argument(&[]).also_trusting(fact.basis().trusted().iter().copied())
+        } else {
+            fact
+        }
     }
 
     fn theorem(&self) -> Fact {
@@ -258,9 +280,9 @@ impl Lecture {
             Activation::Threshold if !self.holds(Step::Steps) => {
                 Fact::open(Stop::Unsupported("the network was not shown to be the staircase"))
             }
-            Activation::Threshold if self.holds(Step::Grid) => Fact::new(Verdict::Proved, Ground::Steps),
-            Activation::Threshold => self.fact(Step::Grid).clone(),
-            _ if self.holds(Step::Triangle) => Fact::new(Verdict::Proved, Ground::Steps),
+            Activation::Threshold if self.holds(Step::Grid) => self.by_argument(&[Step::Grid, Step::Steps]),
+            Activation::Threshold => self.fact(Step::Grid).clone().also_trusting([Method::Lecture]),
+            _ if self.holds(Step::Triangle) => self.by_argument(&[Step::Triangle]),
             _ => self.measured(Signs::NONPOSITIVE, 2, |digits| self.norms.get(Norm::TotalL1, digits)),
         }
     }

@@ -12,6 +12,7 @@ pub use characters::{command, escaped, signs};
 pub use names::{GREEK, split_index};
 pub use symbols::{RELU, YIELDING, appearance, symbols, yielding};
 pub use tokens::{argument, token};
+pub use written::Names;
 
 use crate::diagnostic::Span;
 use crate::kernel::number::Signs;

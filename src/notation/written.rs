@@ -2,12 +2,25 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
+
 use super::{Binder, Set, Shape, Term};
 use crate::kernel::expr::{Binding, Expr, Function, Node, Range, Region};
-use crate::kernel::number::{Integer, Rational, Signs, ratio};
+use crate::kernel::number::decimal::Decimal;
+use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
-/// Shared parts make an expression exponentially longer when written, so long ones are elided.
-const LONGEST_WRITTEN: u32 = 2000;
+/// How many parts an expression may have once it is written with names.
+const LONGEST_NAMED: usize = 2000;
+const MOST_DECIMAL_DIGITS: u32 = 60;
+
+/// The expressions that a user has named, so that they can be written by their names again.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// A name or a member, and the arguments that it was given.
+    known: FxHashMap<Expr, (Term, Vec<Expr>)>,
+    /// Whether a number such as 33/10 is written as a decimal.
+    decimals: bool,
+}
 
 fn integer(number: &Integer) -> Term {
     Shape::Number(number.as_abs().to_string()).into()
@@ -21,113 +34,236 @@ fn product(mut factors: Vec<Term>) -> Term {
     }
 }
 
-/// Factors with negative exponents go below the line, and the sign goes in front.
-fn fraction(factors: &[Expr]) -> Term {
-    let (mut above, mut below, mut negative) = (Vec::new(), Vec::new(), false);
-    for factor in factors {
-        match factor.node() {
-            Node::Number(number) => {
-                negative ^= number.is_negative();
-                above.extend((*number.numer().as_abs() != 1).then(|| integer(number.numer())));
-                below.extend((!number.is_integer()).then(|| integer(number.denom())));
-            }
-            Node::Power(base, exponent) if exponent.number().is_some_and(Rational::is_negative) => {
-                below.push(base.pow(&-exponent).term());
-            }
-            _ => above.push(factor.term()),
-        }
-    }
-    let mut term = product(above);
-    if !below.is_empty() {
-        term = Shape::Quotient(term.into(), product(below).into()).into();
-    }
-    if negative { Shape::Negation(term.into()).into() } else { term }
+fn signed(term: Term, is_negative: bool) -> Term {
+    if is_negative { Shape::Negation(term.into()).into() } else { term }
 }
 
-impl Expr {
-    pub fn is_writable(&self) -> bool {
-        self.size() <= LONGEST_WRITTEN
+/// A fraction as a decimal, if it is one and looks like one.
+fn decimal(number: &Rational) -> Option<Term> {
+    let size = number.clone().abs();
+    let is_plain =
+        !size.denom().is_divisible_u(5) && *size.denom() <= 64 || *size.numer() == 1 && *size.denom() <= 1000;
+    if is_plain || *size.denom() < 10 {
+        return None;
+    }
+    let decimal = Decimal::round(&size, MOST_DECIMAL_DIGITS, Direction::Down);
+    (decimal.to_rational()? == size).then(|| signed(Shape::Number(decimal.to_text(5)).into(), number.is_negative()))
+}
+
+fn is_condition(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::If(_, then, otherwise) => is_condition(then) && is_condition(otherwise),
+        node => matches!(node, Node::Compare(..)) || expr.is(0) || expr.is(1),
+    }
+}
+
+impl Names {
+    /// Takes note of a name, unless the expression has one or is no longer than one.
+    pub fn insert(&mut self, expr: &Expr, head: Term, arguments: &[Expr]) {
+        if expr.size() > 1
+            && !self.known.contains_key(expr)
+            && arguments.iter().all(|argument| argument.depth() < expr.depth())
+        {
+            self.known.insert(expr.clone(), (head, arguments.to_vec()));
+        }
     }
 
-    pub fn term(&self) -> Term {
-        if !self.is_writable() {
-            return Term::name("...");
+    pub fn with_decimals(self) -> Self {
+        Self { decimals: true, ..self }
+    }
+
+    /// The same expressions under other names.
+    pub fn renamed(&self, rename: &dyn Fn(&str) -> String) -> Self {
+        let entry = |(expr, (head, arguments)): (&Expr, &(Term, Vec<Expr>))| {
+            (expr.clone(), (head.renamed(rename), arguments.clone()))
+        };
+        Self { known: self.known.iter().map(entry).collect(), decimals: self.decimals }
+    }
+
+    /// Whether an expression is short enough to be written with these names.
+    pub fn can_write(&self, expr: &Expr) -> bool {
+        let (mut open, mut count) = (vec![expr], 0);
+        while let Some(part) = open.pop().filter(|_| !expr.is_writable() && count <= LONGEST_NAMED) {
+            count += 1;
+            match self.known.get(part) {
+                Some((_, arguments)) => open.extend(arguments),
+                None => open.extend(part.node().children()),
+            }
         }
-        let call =
-            |name: &str, arguments: &[&Self]| Term::call(name, arguments.iter().map(|part| part.term()).collect());
-        match self.node() {
-            Node::Number(_) => fraction(std::slice::from_ref(self)),
+        count <= LONGEST_NAMED
+    }
+
+    /// A sum whose terms keep their brackets, for when the argument lies in how they are grouped.
+    pub fn grouped(&self, expr: &Expr) -> Term {
+        let Node::Sum(terms) = expr.node() else { return self.term(expr) };
+        let group = |term: &Expr| match self.term(term) {
+            sum @ Term { shape: Shape::Sum(_), .. } => Shape::Product(vec![sum]).into(),
+            single => single,
+        };
+        Shape::Sum(terms.iter().map(group).collect()).into()
+    }
+
+    pub fn term(&self, expr: &Expr) -> Term {
+        if self.can_write(expr) { self.number(expr) } else { Term::name("...") }
+    }
+
+    /// The expression written as a condition, with `a < x and x <= b` as one chain.
+    pub fn condition(&self, expr: &Expr) -> Term {
+        if self.can_write(expr) { self.truth(expr) } else { Term::name("...") }
+    }
+
+    fn named(&self, expr: &Expr) -> Option<Term> {
+        let (head, arguments) = self.known.get(expr)?;
+        let arguments: Vec<Term> = arguments.iter().map(|argument| self.number(argument)).collect();
+        Some(match &head.shape {
+            Shape::Name(name) if !arguments.is_empty() => Term::call(name, arguments),
+            Shape::Member(owner, member, _) => Shape::Member(owner.clone(), member.clone(), arguments).into(),
+            _ => head.clone(),
+        })
+    }
+
+    /// Factors with negative exponents go below the line, and the sign goes in front.
+    fn fraction(&self, factors: &[Expr]) -> Term {
+        let (mut above, mut below, mut is_negative) = (Vec::new(), Vec::new(), false);
+        for factor in factors {
+            match factor.node() {
+                Node::Number(number) => {
+                    is_negative ^= number.is_negative();
+                    above.extend((*number.numer().as_abs() != 1).then(|| integer(number.numer())));
+                    below.extend((!number.is_integer()).then(|| integer(number.denom())));
+                }
+                Node::Power(base, exponent)
+                    if exponent.number().is_some_and(Rational::is_negative) && !self.known.contains_key(factor) =>
+                {
+                    below.push(self.number(&base.pow(&-exponent)));
+                }
+                _ => above.push(self.number(factor)),
+            }
+        }
+        let term = product(above);
+        signed(
+            if below.is_empty() { term } else { Shape::Quotient(term.into(), product(below).into()).into() },
+            is_negative,
+        )
+    }
+
+    fn number(&self, expr: &Expr) -> Term {
+        if let Some(named) = self.named(expr) {
+            return named;
+        }
+        let call = |name: &str, arguments: &[&Expr]| {
+            Term::call(name, arguments.iter().map(|part| self.number(part)).collect())
+        };
+        match expr.node() {
+            Node::Number(number)
+                if self.decimals
+                    && let Some(decimal) = decimal(number) =>
+            {
+                decimal
+            }
+            Node::Number(_) => self.fraction(std::slice::from_ref(expr)),
             Node::Pi => Term::name("pi"),
             Node::Infinity => Term::name("oo"),
-            Node::Enclosed { label, .. } => label.term(),
+            Node::Enclosed { label, .. } => self.term(label),
             Node::Symbol(symbol) => Term::name(symbol.to_string()),
             Node::Sum(terms) => {
-                let flat = |term: &Self| match term.term() {
+                let flat = |term: &Expr| match self.number(term) {
                     Term { shape: Shape::Sum(inner), .. } => inner,
                     single => vec![single],
                 };
                 Shape::Sum(terms.iter().flat_map(flat).collect()).into()
             }
-            Node::Product(factors) => fraction(factors),
+            Node::Product(factors) => self.fraction(factors),
             Node::Power(base, exponent) => match exponent.number() {
-                Some(power) if power.is_negative() => fraction(std::slice::from_ref(self)),
+                Some(power) if power.is_negative() => self.fraction(std::slice::from_ref(expr)),
                 Some(power) if *power == ratio(1, 2) => call("sqrt", &[base]),
-                _ => Shape::Power(base.term().into(), exponent.term().into()).into(),
+                _ => Shape::Power(self.number(base).into(), self.number(exponent).into()).into(),
             },
             Node::Apply(Function::Exp, argument) if argument.is(1) => Term::name("e"),
             Node::Apply(function, argument) => call(function.name(), &[argument]),
             Node::Max(a, b) => call("max", &[a, b]),
             Node::Min(a, b) => call("min", &[a, b]),
-            Node::Compare(..) => Term::call("ind", vec![self.condition()]),
-            Node::If(..) if self.is_condition() => Term::call("ind", vec![self.condition()]),
+            Node::Compare(..) => Term::call("ind", vec![self.truth(expr)]),
+            Node::If(..) if is_condition(expr) => Term::call("ind", vec![self.truth(expr)]),
             Node::If(condition, then, otherwise) => {
-                Term::call("if", vec![condition.condition(), then.term(), otherwise.term()])
+                Term::call("if", vec![self.truth(condition), self.number(then), self.number(otherwise)])
             }
             Node::Quantity(quantity) => {
-                let given = (!quantity.given.is(1)).then(|| quantity.given.condition());
-                let arguments = std::iter::once(quantity.body.term()).chain(given).collect();
-                let binders = quantity.over.iter().map(Binding::binder).collect();
+                let given = (!quantity.given.is(1)).then(|| self.truth(&quantity.given));
+                let arguments = std::iter::once(self.number(&quantity.body)).chain(given).collect();
+                let binders = quantity.over.iter().map(|binding| self.binder(binding)).collect();
                 Shape::Call(quantity.measure.name().into(), arguments, binders).into()
             }
         }
     }
 
-    fn is_condition(&self) -> bool {
-        match self.node() {
-            Node::If(_, then, otherwise) => then.is_condition() && otherwise.is_condition(),
-            node => matches!(node, Node::Compare(..)) || self.is(0) || self.is(1),
+    fn conjunction(&self, expr: &Expr) -> Term {
+        let mut parts: Vec<Term> = Vec::new();
+        for next in expr.conjuncts().iter().map(|conjunct| self.truth(conjunct)) {
+            match (parts.last_mut().map(|last| &mut last.shape), &next.shape) {
+                (Some(Shape::Chain(_, links)), Shape::Chain(first, more))
+                    if links.last().is_some_and(|link| link.1 == **first)
+                        && first.names().any(|name| !["pi", "e", "sqrt"].contains(&name))
+                        && links.iter().chain(more).all(|link| link.0.within(Signs::NONPOSITIVE)) =>
+                {
+                    links.extend(more.iter().cloned());
+                }
+                _ => parts.push(next),
+            }
+        }
+        if parts.len() == 1 { parts.swap_remove(0) } else { Shape::And(parts).into() }
+    }
+
+    fn truth(&self, expr: &Expr) -> Term {
+        let chain = |a: Term, relation: Signs, b: Term| Term::from(Shape::Chain(a.into(), vec![(relation, b)]));
+        let both = |a: Term, b: &Expr| Term::from(Shape::And(vec![a, self.truth(b)]));
+        match expr.node() {
+            Node::Compare(relation, a, b) => chain(self.number(a), *relation, self.number(b)),
+            Node::If(_, _, otherwise) if otherwise.is(0) && expr.conjuncts().len() > 1 => self.conjunction(expr),
+            Node::If(first, then, second) if then.is(1) => {
+                Shape::Or(vec![self.truth(first), self.truth(second)]).into()
+            }
+            Node::If(first, then, otherwise) if then.is(0) && otherwise.is(1) => {
+                Shape::Not(self.truth(first).into()).into()
+            }
+            Node::If(first, then, second) if then.is(0) && is_condition(second) => {
+                both(self.truth(&first.opposite()), second)
+            }
+            Node::If(first, then, otherwise) if otherwise.is(1) && is_condition(then) => {
+                Shape::Or(vec![self.truth(&first.opposite()), self.truth(then)]).into()
+            }
+            Node::If(first, then, otherwise) if is_condition(expr) => {
+                Shape::Or(vec![both(self.truth(first), then), both(self.truth(&first.opposite()), otherwise)]).into()
+            }
+            _ => chain(self.number(expr), Signs::ZERO, integer(&1.into())),
         }
     }
 
-    /// The expression written as a condition, with `a < x and x <= b` as one chain.
+    pub fn binder(&self, binding: &Binding) -> Binder {
+        let set = match &binding.region {
+            Region::Listed(members) => Set::Listed(members.iter().map(|member| self.term(member)).collect()),
+            Region::Range(Range { lower: None, upper: None, integers: true }) => Set::Integers,
+            Region::Range(Range { lower: None, upper: None, .. }) => Set::Reals,
+            Region::Range(range) => {
+                let infinity = Term::name("oo");
+                let ends = [(&range.lower, signed(infinity.clone(), true)), (&range.upper, infinity)];
+                let ends = ends.map(|(bound, infinite)| {
+                    bound.as_ref().map_or((infinite, true), |bound| (self.term(&bound.value), bound.open))
+                });
+                if range.integers { Set::Range(ends.map(|end| end.0)) } else { Set::Interval(ends) }
+            }
+        };
+        Binder { name: binding.symbol.to_string(), set, span: Default::default() }
+    }
+}
+
+impl Expr {
+    pub fn term(&self) -> Term {
+        Names::default().term(self)
+    }
+
     pub fn condition(&self) -> Term {
-        let chain = |a: Term, relation: Signs, b: Term| Term::from(Shape::Chain(a.into(), vec![(relation, b)]));
-        match self.node() {
-            _ if !self.is_writable() => self.term(),
-            Node::Compare(relation, a, b) => chain(a.term(), *relation, b.term()),
-            Node::If(_, _, otherwise) if otherwise.is(0) => {
-                let mut parts: Vec<Term> = Vec::new();
-                for next in self.conjuncts().iter().map(Self::condition) {
-                    match (parts.last_mut().map(|last| &mut last.shape), &next.shape) {
-                        (Some(Shape::Chain(_, links)), Shape::Chain(first, more))
-                            if links.last().is_some_and(|link| link.1 == **first)
-                                && links.iter().chain(more).all(|link| link.0.within(Signs::NONPOSITIVE)) =>
-                        {
-                            links.extend(more.iter().cloned());
-                        }
-                        _ => parts.push(next),
-                    }
-                }
-                if parts.len() == 1 { parts.swap_remove(0) } else { Shape::And(parts).into() }
-            }
-            Node::If(first, then, second) if then.is(1) => {
-                Shape::Or(vec![first.condition(), second.condition()]).into()
-            }
-            Node::If(first, then, otherwise) if then.is(0) && otherwise.is(1) => {
-                Shape::Not(first.condition().into()).into()
-            }
-            _ => chain(self.term(), Signs::ZERO, integer(&1.into())),
-        }
+        Names::default().condition(self)
     }
 
     pub fn tex(&self) -> String {
@@ -137,25 +273,7 @@ impl Expr {
 
 impl Binding {
     pub fn binder(&self) -> Binder {
-        let set = match &self.region {
-            Region::Listed(members) => Set::Listed(members.iter().map(Expr::term).collect()),
-            Region::Range(Range { lower: None, upper: None, integers }) => {
-                if *integers {
-                    Set::Integers
-                } else {
-                    Set::Reals
-                }
-            }
-            Region::Range(range) => {
-                let infinity = Term::name("oo");
-                let ends = [(&range.lower, Shape::Negation(infinity.clone().into()).into()), (&range.upper, infinity)]
-                    .map(|(bound, infinite)| {
-                        bound.as_ref().map_or((infinite, true), |bound| (bound.value.term(), bound.open))
-                    });
-                if range.integers { Set::Range(ends.map(|end| end.0)) } else { Set::Interval(ends) }
-            }
-        };
-        Binder { name: self.symbol.to_string(), set, span: Default::default() }
+        Names::default().binder(self)
     }
 }
 

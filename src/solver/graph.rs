@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::polyhedra::{Coverage, Leaf, Piece};
 use super::region::PreparedRegion;
 use super::signs::Assumptions;
-use super::stop::Stop;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Measure, Symbol};
 use crate::kernel::number::Interval;
+use crate::kernel::polyhedra::{Coverage, Leaf, Piece};
 use crate::kernel::polynomial::Form;
 use crate::kernel::taylor::{self, FAST};
 

@@ -8,16 +8,21 @@ pub mod decide;
 pub mod extrema;
 mod graph;
 pub mod integrate;
-pub mod normalize;
-pub mod polyhedra;
+pub mod plan;
+mod pretty;
+pub mod prove;
 pub mod quantity;
 pub mod ranges;
 pub mod region;
+mod rounding;
+#[cfg(test)]
+pub mod sabotage;
 pub mod signs;
-mod stop;
+
 pub mod strategy;
 mod trouble;
 
+pub use crate::kernel::Stop;
 pub use graph::{Trace, faces, roughly, sample, trace};
-pub use stop::Stop;
+pub use rounding::{outward, padded};
 pub use trouble::Trouble;

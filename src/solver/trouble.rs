@@ -1,8 +1,8 @@
 //! Why a question has no answer: the solver stopped, or the question is at fault.
 
 use super::counterexample::Witness;
-use super::stop::Stop;
 use crate::budget::Exhausted;
+use crate::kernel::Stop;
 use crate::kernel::expr::Expr;
 
 /// Why there is no result.

@@ -131,7 +131,14 @@ fn an_unwieldy_fraction_is_a_decimal_and_follows_no_equals_sign() {
     let (formulas, _) = Derivation::of(0, &line("prove", "(100/103)^9*x", "--eps 1/2 --cells 2")).parse();
     let denominator = 103u64.pow(9).to_string();
     assert!(formulas.iter().any(|tex| tex.contains("0.7664")), "{formulas:?}");
-    assert!(!formulas.iter().any(|tex| tex.contains("=0.7664") || tex.contains(&denominator)), "{formulas:?}");
+    assert!(!formulas.iter().any(|tex| tex.contains("=0.7664")), "{formulas:?}");
+    // Only the proof of the hypothesis needs the exact slope.
+    assert!(
+        formulas
+            .iter()
+            .filter(|tex| tex.contains(&denominator))
+            .all(|tex| !tex.contains(r"\rho") && !tex.starts_with('A'))
+    );
 }
 
 #[test]
@@ -147,7 +154,7 @@ fn an_integral_shows_its_pieces_and_their_sum() {
 #[test]
 fn many_pieces_are_summarised() {
     let derivation = Derivation::of(0, &["eval", "integral(iterate(hat, 11, x), x in [0, 1])"]);
-    derivation.assert_shows(&[r"= \frac{1}{2}"]);
+    derivation.assert_shows(&[r"\frac{1}{2}"]);
     assert!(derivation.markdown.contains("2048") && derivation.markdown.lines().count() < 100);
 }
 
@@ -207,7 +214,7 @@ fn an_integral_is_printed_as_what_it_means_and_reads_back() {
     for (written, printed) in rows {
         let page = page(&["eval", written]);
         assert!(page.contains(printed), "{page}");
-        assert_eq!(crate::harness::eval(printed), crate::harness::eval(written));
+        assert_eq!(crate::harness::eval(printed)["value"]["exact"], crate::harness::eval(written)["value"]["exact"]);
     }
 }
 

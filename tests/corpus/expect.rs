@@ -34,7 +34,10 @@ fn spelled(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Object(members) if members.contains_key("exact") => spelled(&value["exact"]),
-        Value::Object(members) => members.values().map(spelled).join(": "),
+        Value::Object(members) => {
+            let is_shown = |name: &&String| !["steps", "trusted"].contains(&name.as_str());
+            members.keys().filter(is_shown).map(|name| spelled(&members[name])).join(": ")
+        }
         Value::Array(items) => items.iter().map(spelled).join("; "),
         other => other.to_string(),
     }

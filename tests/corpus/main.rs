@@ -5,6 +5,7 @@ mod support;
 
 mod expect;
 mod input;
+mod proofs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ fn check(row: &str) -> Result<(), Failed> {
             return Err(format!("`{expectation}` does not hold of {}: {}", answer.end, answer.document).into());
         }
     }
+    proofs::check(input, &answer)?;
     match input::at_witness(input, &answer).map(|claim| (input::ask(&claim).end, claim)) {
         Some((end, claim)) if end != "refuted" && end != "undecided" => Err(format!("{claim} ends as {end}").into()),
         _ => Ok(()),
@@ -37,5 +39,8 @@ fn main() -> ExitCode {
             trials.push(Trial::test(format!("{topic}::{row}"), move || check(&row)));
         }
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    let (arguments, rows) = (Arguments::from_args(), trials.len() as u64);
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    // The share is that of the whole corpus, so a filtered run has none.
+    if conclusion.num_passed == rows && !proofs::report_share() { ExitCode::FAILURE } else { conclusion.exit_code() }
 }

@@ -58,9 +58,37 @@ fn arguments(kept: &Value) -> Vec<&str> {
     kept["arguments"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect()
 }
 
+/// The wording templates that the changelog says to delete, or to write anew.
+const OUTDATED: [&str; 8] = [
+    "check.md",
+    "eval.md",
+    "handout/claim.md",
+    "handout/value.md",
+    "parts/ground.md",
+    "parts/hypothesis.md",
+    "parts/network.md",
+    "parts/quantity.md",
+];
+
 #[test]
-fn a_stored_copy_of_every_template_still_words_each_command() {
+fn an_outdated_template_is_named_in_the_changelog_and_in_its_error() {
+    let (folder, _) = stored();
+    let changelog = fs::read_to_string(Path::new(ROOT).join("CHANGELOG.md")).unwrap();
+    for name in OUTDATED {
+        assert!(changelog.contains(&format!("`{name}`")), "{name}");
+        let own = folder.path().join("own").join(name);
+        fs::create_dir_all(own.parent().unwrap()).unwrap();
+        fs::copy(folder.path().join("every-template").join(name), &own).unwrap();
+        let run = run_in(folder.path(), &["prove", "x", "--eps", "1/2", "--templates", "own", "-o", "new.md"]);
+        assert!(run.status == 0 || run.status == 2 && run.stderr.contains(name), "{name}: {}", run.stderr);
+        fs::remove_file(own).unwrap();
+    }
+}
+
+#[test]
+fn a_stored_copy_of_every_other_template_still_words_each_command() {
     let (folder, runs) = stored();
+    OUTDATED.iter().for_each(|name| fs::remove_file(folder.path().join("every-template").join(name)).unwrap());
     for (name, kept) in runs {
         let mut arguments = arguments(&kept);
         arguments.retain(|word| !["--json", "--templates", "templates"].contains(word));

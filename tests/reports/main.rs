@@ -20,7 +20,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A name, the exit status, and the command.
 type Report = (&'static str, i32, &'static [&'static str]);
 
-const REPORTS: [Report; 11] = [
+const REPORTS: [Report; 12] = [
     ("lecture", 0, &["handout", "examples/lecture.md", "--solutions"]),
     ("depth", 0, &["handout", "examples/depth.md", "--solutions"]),
     ("problem-set", 0, &["sheet", "examples/assignment.toml", "--variant", "1", "--solutions"]),
@@ -32,6 +32,7 @@ const REPORTS: [Report; 11] = [
     ("dimension", 0, &["tune", "x", "--eps", "1/2", "--sweep", "dim=1,2,10,50"]),
     ("pulse", 0, &["eval", "l1(pulse(x, a, b, gamma) - ind(a <= x <= b), x in R) where gamma > 0 and a < b"]),
     ("networks", 0, &["check", "examples/networks.claims"]),
+    ("gallery", 0, &["check", "examples/gallery.claims"]),
 ];
 
 fn write(arguments: &[&str], status: i32, output: &Path) {

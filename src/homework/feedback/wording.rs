@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use crate::budget;
+use crate::budget::Effort;
 use crate::homework::assignment::{Grade, Limits, Read};
 use crate::homework::course::Response;
 use crate::homework::marking::{
@@ -13,10 +14,13 @@ use crate::homework::marking::{
 };
 use crate::kernel::expr::{Binding, Expr, Feature, Point, Range, Region};
 use crate::kernel::number::Rational;
+use crate::notation::Names;
+use crate::report::document::Outline;
 use crate::report::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
 use crate::report::figure::{Content, Figure, Panel, Plot};
 use crate::solver::decide::check_defined;
 use crate::solver::quantity::Value;
+use crate::solver::strategy::{Evaluation, Outcome, evaluate};
 use crate::solver::{roughly, trace};
 
 pub const PLAIN: Style = Style { tex: false, digits: 6 };
@@ -102,12 +106,33 @@ impl Key {
     }
 }
 
+/// The proof of a key's value, if that had to be measured and has one formula.
+fn derivation(task: &Task<'_>, key: &Key) -> Data {
+    let measure = || {
+        evaluate(
+            &key.written,
+            &if key.written.is_constant() { true.into() } else { task.domain.region() },
+            Effort::DIGITS,
+        )
+    };
+    let evaluation =
+        key.written.has(Feature::Quantity).then(|| budget::separately(task.script.effort.steps, measure).0.ok());
+    let basis = match evaluation.as_ref().and_then(Option::as_ref).map(Evaluation::outcome) {
+        Some(Outcome::Number(derived)) => &derived.basis,
+        Some(Outcome::Cases(cases)) if let [case] = cases.as_slice() => &case.result.basis,
+        _ => return Data::Null,
+    };
+    TYPESET.proof(&Outline::of_basis(basis, &Names::default()))
+}
+
 pub fn key_data(task: &Task<'_>, style: Style) -> Data {
     let conditions = task.check.accept.iter().map(|condition| formula(style, |style| style.term(condition)));
+    let proofs = task.check.key.iter().filter(|_| style.tex);
     let design = task.construction.as_ref().map(|construction| construction.lecture.design());
     json!({
         "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
-        "conditions": conditions.collect_vec(),
+        "proofs": proofs.map(|key| key.derivation.get_or_init(|| derivation(task, key))).collect_vec(),
+    "conditions": conditions.collect_vec(),
         "choice": task.check.choice.map(letter),
         "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
     })

@@ -36,11 +36,11 @@ pub fn metered<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
 
 /// Passes on a verdict. `flaw` says what a refutation means.
 pub fn outcome(fact: &Fact, flaw: impl FnOnce(Counterexample) -> Flaw) -> Outcome {
-    match (fact.verdict(), fact.ground()) {
+    match (fact.verdict(), &fact.ground) {
         (Verdict::Proved, _) => Ok(()),
         (Verdict::Refuted, ground) => {
             let sides = if let Ground::Sides(sides) = ground { Some((**sides).clone()) } else { None };
-            let at = match fact.witness() {
+            let at = match fact.witness.as_slice() {
                 points @ [_, _, ..] => Counterexample { between: points.into(), ..Counterexample::default() },
                 points => {
                     Counterexample { point: points.first().cloned().unwrap_or_default(), sides, between: Vec::new() }

@@ -58,7 +58,7 @@ pub fn key(task: &mut Task<'_>, term: Term) -> Result<Key, Unresolved> {
         }
         _ => task.symbols.extend(value.symbols().iter().cloned()),
     }
-    Ok(Key { term, value })
+    Ok(Key { written, derivation: Default::default(), term, value })
 }
 
 fn keys(task: &mut Task<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {

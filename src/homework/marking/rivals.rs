@@ -186,7 +186,8 @@ fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
         }
         Convention::Rounded(slack) => {
             let value = check.tolerance.as_ref().map_or(slack.clone(), |tolerance| &tolerance.value + slack);
-            Rc::make_mut(&mut task.check).tolerance = Some(Key { term: value.term(), value });
+            let widened = Key { written: value.clone(), derivation: Default::default(), term: value.term(), value };
+            Rc::make_mut(&mut task.check).tolerance = Some(widened);
         }
     }
     let mark = award::mark_as_read(task, &rival.text);

@@ -1,5 +1,7 @@
 //! A question of one variant, with its key computed.
 
+use serde_json::Value as Data;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -24,6 +26,9 @@ pub type Built<T> = Result<T, Failure>;
 
 #[derive(Clone)]
 pub struct Key {
+    /// With its quantities not yet measured, and the derivation of their values once that is asked for.
+    pub written: Expr,
+    pub derivation: OnceCell<Data>,
     pub term: Term,
     /// With each quantity measured.
     pub value: Expr,

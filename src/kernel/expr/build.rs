@@ -250,6 +250,18 @@ impl Expr {
         }
     }
 
+    /// The negation, carried down to the comparisons.
+    pub fn opposite(&self) -> Self {
+        match self.node() {
+            Node::If(test, then, otherwise) if then.is(0) && otherwise.is(1) => test.clone(),
+            Node::If(test, then, otherwise) if otherwise.is(0) => test.opposite().or(&then.opposite()),
+            Node::If(test, then, otherwise) if then.is(1) => test.opposite().and(&otherwise.opposite()),
+            Node::If(test, then, otherwise) => test.select(&then.opposite(), &otherwise.opposite()),
+            Node::Compare(..) | Node::Number(_) => self.negated(),
+            _ => self.has_sign(Signs::ZERO),
+        }
+    }
+
     /// The conjunction, from left to right. It is balanced, so that long ones stay shallow.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
         itertools::Itertools::tree_reduce(conditions.into_iter(), |a, b| a.and(&b)).unwrap_or_else(|| true.into())

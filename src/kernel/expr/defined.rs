@@ -94,6 +94,12 @@ impl Quantity {
     fn guard(&self) -> Expr {
         let variables = self.variables();
         let is_inhabited = |binding: &Binding| match &binding.region {
+            Region::Range(range)
+                if self.measure == Measure::Sum
+                    && let Some((first, last)) = range.ends() =>
+            {
+                Expr::all([first.is_whole(), last.is_whole(), first.at_most(&(last + &1.into()))])
+            }
             Region::Range(Range { lower: Some(lower), upper: Some(upper), .. }) => lower
                 .value
                 .compare(if lower.open || upper.open { Signs::NEGATIVE } else { Signs::NONPOSITIVE }, &upper.value),

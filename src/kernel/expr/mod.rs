@@ -13,7 +13,7 @@ mod switch;
 mod symbol;
 
 pub use function::Function;
-pub use region::{Binding, Bound, Measure, Quantity, Range, Region};
+pub use region::{Binding, Bound, Frame, Measure, Quantity, Range, Region};
 pub use switch::Switch;
 pub use symbol::{Point, Symbol};
 
@@ -82,6 +82,9 @@ pub enum Feature {
     /// Anything but the arithmetic of a network: a curve, a power, a product of two unknowns.
     Curve = 64,
 }
+
+/// Shared parts make an expression exponentially longer when written out.
+const LONGEST_WRITTEN: u32 = 2000;
 
 /// Every live expression, by hash, and the size at which the dead are next swept out.
 type Table = (FxHashMap<u64, SmallVec<[Expr; 1]>>, usize);
@@ -202,6 +205,10 @@ impl Expr {
 
     pub fn size(&self) -> u32 {
         self.0.size
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.size() <= LONGEST_WRITTEN
     }
 
     pub fn number(&self) -> Option<&Rational> {

@@ -22,6 +22,9 @@ pub struct Range {
     pub integers: bool,
 }
 
+/// A box: a range for each variable, whose ends mention none of them.
+pub type Frame = Vec<(Symbol, Range)>;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Region {
     Range(Range),
@@ -43,6 +46,8 @@ pub enum Measure {
     Linf,
     Lipschitz,
     Pieces,
+    /// A sum over one range of integers, which may stop just before its start.
+    Sum,
 }
 
 /// A number that is measured from a function on a region.
@@ -65,6 +70,36 @@ impl Range {
 
     pub fn unit() -> Self {
         Self::closed(0.into(), 1.into())
+    }
+
+    pub fn open(lower: Option<Expr>, upper: Option<Expr>) -> Self {
+        let bound = |value: Expr| Bound { value, open: true };
+        Self { lower: lower.map(bound), upper: upper.map(bound), integers: false }
+    }
+
+    /// The real numbers from `start` on.
+    pub fn starting_at(start: Expr) -> Self {
+        Self { lower: Some(Bound { value: start, open: false }), ..Self::default() }
+    }
+
+    /// The lower and the upper end, where they are finite.
+    pub fn limits(&self) -> [Option<Expr>; 2] {
+        [&self.lower, &self.upper].map(|end| end.as_ref().map(|end| end.value.clone()))
+    }
+
+    /// The numbers of this kind from 0 up to a period, which is left out. For integers the period is one too.
+    pub fn first_period(&self, period: &Expr) -> Self {
+        let upper = if self.integers {
+            Bound { value: period - &1.into(), open: false }
+        } else {
+            Bound { value: period.clone(), open: true }
+        };
+        Self { upper: Some(upper), integers: self.integers, ..Self::starting_at(0.into()) }
+    }
+
+    pub fn interior(&self) -> Self {
+        let [lower, upper] = self.limits();
+        Self::open(lower, upper)
     }
 
     pub fn integers() -> Self {
@@ -162,7 +197,7 @@ impl Measure {
     }
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
+        Self::NAMES.get(self as usize).map_or("sum", |entry| entry.0)
     }
 
     pub fn of(self, body: &Expr, over: &[Binding]) -> Quantity {
@@ -173,6 +208,34 @@ impl Measure {
 impl Quantity {
     pub fn variables(&self) -> Vec<Symbol> {
         self.over.iter().map(|binding| binding.symbol.clone()).collect()
+    }
+
+    /// The condition that a point lies in its region.
+    pub fn region(&self) -> Expr {
+        Expr::all(self.over.iter().map(Binding::membership)).and(&self.given)
+    }
+
+    /// The function that is integrated or bounded: for a norm, the absolute value.
+    pub fn operand(&self) -> Expr {
+        if matches!(self.measure, Measure::L1 | Measure::Linf) { self.body.abs() } else { self.body.clone() }
+    }
+
+    /// The same quantity, with a norm written as an integral or a supremum of an absolute value.
+    pub fn without_norm(&self) -> Self {
+        let measure = match self.measure {
+            Measure::L1 => Measure::Integral,
+            Measure::Linf => Measure::Sup,
+            other => other,
+        };
+        Self { measure, body: self.operand(), ..self.clone() }
+    }
+
+    /// Its variable and the range of that, if it has one and no side condition.
+    pub fn line(&self) -> Option<(&Symbol, &Range)> {
+        match self.over.as_slice() {
+            [Binding { symbol, region: Region::Range(range) }] if self.given.is(1) => Some((symbol, range)),
+            _ => None,
+        }
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {

@@ -74,6 +74,14 @@ impl Expr {
         self.at(&Point::from([(symbol.clone(), value.clone())]))
     }
 
+    /// With `new` for `old`: for a symbol wherever it is free, and for anything else outside quantities.
+    pub fn replacing(&self, old: &Self, new: &Self) -> Self {
+        match old.symbol() {
+            Some(symbol) => self.with(symbol, new),
+            None => self.rewrite(&mut |part| (part == old).then(|| new.clone())),
+        }
+    }
+
     /// Every distinct part outside quantities, each after its own parts.
     pub fn parts(&self) -> Vec<Self> {
         fn walk(expr: &Expr, seen: &mut FxHashSet<Expr>, order: &mut Vec<Expr>) {

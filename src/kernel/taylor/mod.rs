@@ -7,12 +7,16 @@ mod form;
 mod linear;
 mod monomials;
 mod natural;
+mod panels;
 mod program;
 mod series;
 mod side;
+mod tail;
 
 pub use expansion::{Expansion, Smoothness};
 pub use form::Taylor;
 pub use linear::{Linear, mean_abs_on_simplex};
-pub use natural::{FAST, any_power, constant, constant_signs, image, precision_for, range, whole, whole_power};
+pub use natural::{FAST, constant, constant_signs, precision_for, range};
+pub use panels::{Area, Panels, Patch, Polish};
 pub use side::{Side, bisect};
+pub use tail::Tail;

@@ -13,7 +13,7 @@ use crate::kernel::expr::{Expr, Node, Point, Symbol};
 use crate::kernel::number::Rational;
 use crate::language::syntax::Assertion;
 use crate::networks::construction::Failure;
-use crate::notation::{Binder, Set, Shape, Term};
+use crate::notation::{Binder, Names, Set, Shape, Term};
 use crate::solver::strategy::{Claim, Fact, Verdict, judge};
 use crate::solver::{Stop, Trouble};
 
@@ -32,6 +32,8 @@ pub struct Checked {
     /// What was judged, one claim for each value of a count, as far as it has free symbols.
     pub claims: Vec<Claim>,
     pub fact: Fact,
+    /// What it calls by name.
+    pub names: Names,
 }
 
 /// The values that the binder at a position takes: all of them, or the first few.
@@ -195,7 +197,7 @@ impl Script<'_> {
             && let Ok(claim) = self.closing_sums(|script| script.claim(assertion, &assertion.over, scope))
             && let Ok(fact) = judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
         {
-            *judged = vec![claim];
+            *judged = vec![claim.with_closed_sums()];
             return Ok(fact);
         }
         found
@@ -223,11 +225,18 @@ impl Script<'_> {
         };
         let last = NORM_DIGITS.into_iter().map(&mut attempt).find_or_last(|result| !needs_digits(result));
         let fact = match last.expect("there are digits to try") {
-            Ok((fact, _)) => fact,
+            Ok((fact, _)) => fact.also_trusting(self.objects.trusted.iter().copied()),
             Err(Failure::Open(reason)) => Fact::open(reason),
             Err(Failure::Input(fault)) => return Err(fault.at(self.source.place(assertion.span))),
         };
         let free = claims.iter().flat_map(Claim::free_symbols).sorted().dedup().collect();
-        Ok(Checked { assertion: assertion.clone(), place: self.source.place(assertion.span), free, claims, fact })
+        Ok(Checked {
+            assertion: assertion.clone(),
+            place: self.source.place(assertion.span),
+            free,
+            claims,
+            fact,
+            names: std::mem::take(&mut self.names),
+        })
     }
 }

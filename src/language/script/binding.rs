@@ -14,7 +14,7 @@ use crate::kernel::expr::{Binding, Bound, Expr, Measure, Node, Point, Quantity, 
 use crate::kernel::number::{Extended, Integer, Rational, Signs};
 use crate::notation::{Binder, Set, Term};
 use crate::solver::counterexample::holds_at;
-use crate::solver::integrate::closed_sum;
+use crate::solver::integrate::{partial_sums, with_closed_sums};
 
 impl Scope {
     /// Whether an argument or a value has this symbol in it.
@@ -194,12 +194,17 @@ impl Script<'_> {
 
     fn closed_series(&mut self, body: &Term, binders: &[Binder], scope: &Scope) -> Option<Expr> {
         let [Binder { name, set: Set::Range([first, last]), .. }] = binders else { return None };
-        let i = Symbol::new(name).fresh(|symbol| scope.holds(symbol));
+        let (first, last) = (self.number(first, scope).ok()?, self.number(last, scope).ok()?);
+        let is_taken = |symbol: &Symbol| scope.holds(symbol) || first.uses(symbol) || last.uses(symbol);
+        let i =
+            Some(Symbol::new(name)).filter(|own| !is_taken(own)).unwrap_or_else(|| Symbol::new(name).fresh(is_taken));
         let term = self.number(body, &scope.clone().with_value(name, &(&i).into())).ok()?;
-        closed_sum(&term, &i, &self.number(first, scope).ok()?, &self.number(last, scope).ok()?)
+        partial_sums(&with_closed_sums(&term), &i)?;
+        let range = Range { integers: true, ..Range::closed(first, last) };
+        Some(Measure::Sum.of(&term, &[Binding::new(&i, range)]).into())
     }
 
-    /// Runs `work` with a closed form for each sum whose count is a symbol.
+    /// Runs `work` with each sum whose count is a symbol kept as a sum, if it has a closed form.
     pub(super) fn closing_sums<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.closes_sums = true;
         let result = work(self);

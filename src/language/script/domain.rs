@@ -115,7 +115,7 @@ impl Points<'_> {
 
     fn all_meet(&self, condition: &Expr) -> bool {
         let goal = self.given.implies(&total(condition));
-        budget::left() > 0 && matches!(budget::at_most(QUESTION, || decide(&goal, self.over)), Decision::Holds(_))
+        budget::left() > 0 && matches!(budget::at_most(QUESTION, || decide(&goal, self.over)), Decision::Holds)
     }
 
     fn agree_on(&self, first: &Expr, second: &Expr) -> bool {
@@ -193,7 +193,7 @@ impl Domain {
             defined = without_repeats(&defined);
         }
         let everywhere = || decide(&points.given.implies(&defined), &over);
-        if matches!(budget::share(2, everywhere), Decision::Holds(_)) {
+        if matches!(budget::share(2, everywhere), Decision::Holds) {
             return Self::Whole;
         }
         if !defined.is_writable() {

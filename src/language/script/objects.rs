@@ -14,6 +14,7 @@ use crate::budget;
 use crate::diagnostic::{Code, Span};
 use crate::kernel::expr::{Expr, Feature, Point, Symbol};
 use crate::kernel::number::{Enclosure, Rational, Signs, ratio};
+use crate::kernel::proof::Method;
 use crate::networks::Step;
 use crate::networks::construction::{Construction, Failure, Given, Options, Written};
 use crate::networks::grid::{Norm, Pulse, Sample};
@@ -47,6 +48,8 @@ pub struct Objects {
     pub digits: u32,
     /// Whether a norm was used that more digits would narrow.
     pub is_rough: bool,
+    /// The methods behind the numbers and the truth values that the statement at hand has taken from objects.
+    pub trusted: BTreeSet<Method>,
 }
 
 impl Objects {
@@ -305,12 +308,11 @@ impl Script<'_> {
         &mut self,
         owner: &str,
         member: &str,
-        arguments: &[Term],
+        arguments: &[Expr],
         span: Span,
         scope: &Scope,
     ) -> Resolved<Expr> {
         let object = self.owner(owner, span, scope)?;
-        let arguments = self.numbers(arguments, scope)?;
         let shape = object.shape();
         let sizes =
             [shape.depth().into(), shape.widths.len().into(), shape.width(), shape.neurons(), shape.parameters()];
@@ -325,8 +327,8 @@ impl Script<'_> {
             let lecture = &construction.lecture;
             let design = construction.lecture.design();
             if matches!(member, "g" | "h") {
-                self.inputs(shape.inputs, &arguments, span, scope)?;
-                return Ok(if member == "g" { design.target.at(&arguments) } else { design.staircase(&arguments) });
+                self.inputs(shape.inputs, arguments, span, scope)?;
+                return Ok(if member == "g" { design.target.at(arguments) } else { design.staircase(arguments) });
             }
             let label = self.label(&object, owner, member);
             numbers.extend([
@@ -335,16 +337,20 @@ impl Script<'_> {
                 ("eps", lecture.eps.clone()),
             ]);
             numbers.push(("rho", lecture.rho.clone().unwrap_or_else(|| construction.rho().to_expr(&label))));
+            if member == "rho" && lecture.rho.is_none() {
+                self.objects.trusted.insert(Method::Measurement);
+            }
             let norms = Norm::all(design.activation);
             if let Some(norm) = norms.iter().find(|norm| norm.name() == member) {
                 let value = lecture.norms.get(*norm, self.objects.digits);
                 self.objects.is_rough |= value.formula.is_none();
+                self.objects.trusted.insert(Method::GridNorms);
                 numbers.push((member, value.to_expr(&label)));
             }
             others.extend(["g", "h"].into_iter().chain(norms.iter().map(|norm| norm.name())));
         }
         match numbers.iter().find(|entry| entry.0 == member) {
-            _ if member == "f" => self.output(&object, &arguments, span, scope),
+            _ if member == "f" => self.output(&object, arguments, span, scope),
             Some((_, value)) => Ok(value.clone()),
             _ => {
                 let known = others.into_iter().chain(numbers.iter().map(|entry| entry.0)).join(", ");
@@ -385,7 +391,9 @@ impl Script<'_> {
     }
 
     pub fn member_condition(&mut self, owner: &str, member: &str, span: Span, scope: &Scope) -> Resolved<Expr> {
-        Ok(match self.step(owner, member, span, scope)?.verdict() {
+        let fact = self.step(owner, member, span, scope)?;
+        self.objects.trusted.extend(fact.basis().trusted());
+        Ok(match fact.verdict() {
             Verdict::Undecided => {
                 let object = self.owner(owner, span, scope)?;
                 Expr::enclosed(self.label(&object, owner, member), Enclosure::new(ratio(-1, 1), ratio(1, 1)))

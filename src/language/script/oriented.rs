@@ -62,7 +62,7 @@ pub fn directed(expr: &Expr, over: &[Binding], given: &Expr) -> Expr {
     let always = |test: Expr| {
         let goal = given.defined().and(given).and(&test.defined()).implies(&test);
         let bindings = bindings(&Claim { statement: test, over: over.to_vec(), given: given.clone() });
-        matches!(budget::at_most(STEPS, || decide(&goal, &bindings)), Decision::Holds(_))
+        matches!(budget::at_most(STEPS, || decide(&goal, &bindings)), Decision::Holds)
     };
     expr.rewrite(&mut |part| {
         let Node::If(test, upward, downward) = part.node() else { return None };

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::faults::Unresolved;
+use super::prelude::PRELUDE;
 use super::state::{Scope, Script, Sort};
 use crate::budget;
 use crate::diagnostic::{Code, Span};
 use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Symbol};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Extended, Integer, Rational};
+use crate::kernel::proof::Method;
 use crate::language::syntax;
 use crate::notation::{Shape, Term};
 use crate::solver::decide::check_defined;
@@ -60,6 +62,11 @@ impl Script<'_> {
             Sort::Condition => self.condition(&definition.body, &inside)?,
             Sort::Number => self.number(&definition.body, &inside)?,
         };
+        // A name stands for one thing in a derivation only if no value reaches into it, and no later definition hides it.
+        let is_plain = position < PRELUDE.count() || scope.values.is_empty();
+        if sort == Sort::Number && is_plain && self.lookup(&definition.name, &self.top()) == Some(position) {
+            self.names.insert(&body, Term::name(&definition.name), &key.2);
+        }
         self.calls.insert(key, body.clone());
         Ok(body)
     }
@@ -73,7 +80,9 @@ impl Script<'_> {
         }
         if let Some(position) = self.lookup(name, scope) {
             return match self.object(position, span, scope)? {
-                Some(object) => self.output(&object, &arguments, span, scope),
+                Some(object) => self
+                    .output(&object, &arguments, span, scope)
+                    .inspect(|output| self.note(output, Term::name(name), &arguments, scope)),
                 None => self.expand(position, arguments, Sort::Number, span, scope),
             };
         }
@@ -93,6 +102,13 @@ impl Script<'_> {
             _ => {
                 Err(self.fault(Code::Arguments, span, scope, format!("`{name}` cannot be used like this"), usage(name)))
             }
+        }
+    }
+
+    /// Takes note of what an object's function is called.
+    pub(super) fn note(&mut self, value: &Expr, head: Term, arguments: &[Expr], scope: &Scope) {
+        if scope.values.is_empty() {
+            self.names.insert(value, head, arguments);
         }
     }
 
@@ -141,6 +157,9 @@ impl Script<'_> {
         let expr = self.number(term, scope)?;
         if !expr.is_constant() {
             return Err(Unresolved::Symbolic(expr.symbols().to_vec()));
+        }
+        if expr.has(Feature::Quantity) {
+            self.objects.trusted.insert(Method::Measurement);
         }
         let settled = Evaluator::new(&Assumptions::none(), 20)
             .evaluate(&expr)
@@ -249,7 +268,12 @@ impl Script<'_> {
                 &top * &self.checked(inverse, span, scope)?
             }
             Shape::Power(base, exponent) => self.number(base, scope)?.pow(&self.number(exponent, scope)?),
-            Shape::Member(owner, member, arguments) => self.member(owner, member, arguments, span, scope)?,
+            Shape::Member(owner, member, arguments) => {
+                let arguments = self.numbers(arguments, scope)?;
+                let value = self.member(owner, member, &arguments, span, scope)?;
+                self.note(&value, term.clone(), &arguments, scope);
+                value
+            }
             Shape::Call(name, arguments, binders) => {
                 match (name.as_str(), arguments.as_slice(), self.lookup(name, scope)) {
                     _ if !binders.is_empty() => self.binding(name, arguments, binders, span, scope)?,

@@ -14,7 +14,7 @@ use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node};
 use crate::language::syntax::{Definition, Query, Statement};
 use crate::networks::construction::{Failure, Given, Written};
 use crate::networks::layers;
-use crate::notation::{Binder, Term};
+use crate::notation::{Binder, Names, Term};
 use crate::solver::Stop;
 use crate::solver::decide::check_defined;
 use crate::solver::quantity::{Evaluator, Stretch, stretches};
@@ -31,8 +31,9 @@ pub struct Report {
 
 #[derive(Clone, Debug)]
 pub enum Answer {
-    /// A value, with the table of kinks and slopes if the pieces of a function of one input were counted.
-    Value(Evaluation, Vec<Stretch>),
+    /// A value, the table of kinks and slopes if the pieces of a function of one input were counted, and what the
+    /// query calls by name.
+    Value(Evaluation, Vec<Stretch>, Names),
     Shape(layers::Shape),
 }
 
@@ -49,7 +50,7 @@ impl Script<'_> {
         self.restart();
         match budget::separately(self.effort.steps, || self.answer(query, scope)).0 {
             Ok(answer) => Ok(answer),
-            Err(Failure::Open(reason)) => Ok(Answer::Value(Evaluation::open(reason), Vec::new())),
+            Err(Failure::Open(reason)) => Ok(Answer::Value(Evaluation::open(reason), Vec::new(), Names::default())),
             Err(Failure::Input(fault)) => Err(*fault),
         }
     }
@@ -108,14 +109,14 @@ impl Script<'_> {
             }
             _ => Vec::new(),
         };
-        Ok(Answer::Value(evaluation, table))
+        Ok(Answer::Value(evaluation.also_trusting(&self.objects.trusted), table, std::mem::take(&mut self.names)))
     }
 }
 
 impl Answer {
     /// Why there is nothing to show, if there is not.
     pub fn shortfall(&self) -> Option<Stop> {
-        let Self::Value(evaluation, _) = self else { return None };
+        let Self::Value(evaluation, ..) = self else { return None };
         match evaluation.outcome() {
             Outcome::Open(reason) => Some(reason.clone()),
             Outcome::Number(Derived { value, .. }) if value.formula.is_none() && value.enclosure.ends().is_none() => {

@@ -14,7 +14,7 @@ use crate::budget::Effort;
 use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
 use crate::kernel::expr::{Expr, Point, Symbol};
 use crate::language::syntax::{Definition, Vocabulary};
-use crate::notation::Term;
+use crate::notation::{Names, Term};
 
 /// What names mean at one place.
 #[derive(Clone, Default)]
@@ -62,6 +62,8 @@ pub struct Script<'a> {
     pub places: Places,
     pub objects: Objects,
     pub(super) calls: FxHashMap<Call, Expr>,
+    /// What the statement at hand has called by name.
+    pub(super) names: Names,
     pub(super) depth: u32,
     pub(super) closes_sums: bool,
 }
@@ -79,6 +81,7 @@ impl<'a> Script<'a> {
             places: Places::default(),
             objects: Objects::default(),
             calls: FxHashMap::default(),
+            names: Names::default(),
             depth: 0,
             closes_sums: false,
         }
@@ -99,6 +102,8 @@ impl<'a> Script<'a> {
     pub fn restart(&mut self) {
         self.calls.clear();
         self.places.0.clear();
+        self.names = Names::default();
+        self.objects.trusted.clear();
     }
 
     pub fn place(&self, span: Span, scope: &Scope) -> Place {

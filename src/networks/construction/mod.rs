@@ -16,8 +16,10 @@ use crate::kernel::number::{Enclosure, Extended, Integer, Rational};
 use crate::networks::grid::{Design, Formula, Norm, Norms, Target};
 use crate::networks::layers::Activation;
 use crate::networks::lecture::{Lecture, Step};
+use crate::notation::{Names, Term};
 use crate::solver::quantity::Value;
 use crate::solver::strategy::Verdict;
+use crate::solver::strategy::{Claim, Fact, judge};
 
 /// What deriving a formula in γ may cost.
 const FORMULA_STEPS: u64 = 30_000_000;
@@ -118,6 +120,20 @@ impl Construction {
 
     pub fn pulse_formula(&self) -> Option<Formula> {
         budget::separately(FORMULA_STEPS, || self.lecture.design().pulse_formula()).0.ok()
+    }
+
+    /// The target, the pulse and the bump, by the names that the lecture gives them.
+    pub fn names(&self) -> Names {
+        let design = self.lecture.design();
+        let (mut names, inputs) = (design.names(), design.target.inputs.iter().map(Expr::from).collect::<Vec<_>>());
+        names.insert(&design.target.function, Term::name("g"), &inputs);
+        names
+    }
+
+    /// The verdict on a formula that the derivation states.
+    pub fn derive(&self, claim: &Claim) -> Option<Fact> {
+        let fact = budget::separately(FORMULA_STEPS, || judge(claim, Effort::DIGITS)).0.ok()?;
+        (fact.verdict() == Verdict::Proved).then_some(fact)
     }
 
     pub fn advice(&self, step: Step) -> Vec<Advice> {

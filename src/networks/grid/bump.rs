@@ -7,10 +7,12 @@ use itertools::Itertools;
 use super::{Design, Index, Pulse};
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Integer, Rational, Signs, factorial, power_of_ten};
+use crate::kernel::polyhedra::{Coverage, Partition, Piece};
 use crate::kernel::polynomial::{Form, Poly, Univariate};
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Coverage, Partition, Piece};
+use crate::kernel::proof::Claim;
+use crate::notation::{Names, Term};
 use crate::solver::quantity::{Evaluator, Value, measure};
 use crate::solver::signs::{Assumptions, Case, merge};
 use crate::solver::{Stop, Trouble};
@@ -137,15 +139,53 @@ impl Design {
         Measure::L1.of(&error, &[Binding::new(&x, Range::default())])
     }
 
+    /// That the pulse for any interval errs by exactly γ, if its ramps fit.
+    pub fn pulse_claim(&self) -> Claim {
+        let [a, b, gamma] = ["a", "b", "gamma"].map(|name| Expr::from(&Symbol::new(name)));
+        let fits =
+            if self.pulse == Pulse::Shifted { gamma.at_most(&(&b - &a)) } else { a.compare(Signs::NEGATIVE, &b) };
+        let statement = Expr::from(self.line_error(&[a, b], &gamma)).compare(Signs::ZERO, &gamma);
+        Claim { statement, over: Vec::new(), given: Expr::from(0).compare(Signs::NEGATIVE, &gamma).and(&fits) }
+    }
+
+    /// That the worst bump's error has a formula, for every γ up to the side of a cell.
+    pub fn bump_claim(&self, formula: &Formula) -> Option<Claim> {
+        let ([Case { result, .. }], gamma) = (formula.cases.as_slice(), Expr::from(&formula.gamma)) else {
+            return None;
+        };
+        let statement = Expr::from(self.cube_error(&self.worst_cell(), &gamma)).compare(Signs::ZERO, result);
+        let given = Expr::from(0).compare(Signs::NEGATIVE, &gamma).and(&gamma.at_most(&self.side().into()));
+        Some(Claim { statement, over: Vec::new(), given })
+    }
+
     /// The error of the first cell's pulse, which is that of every cell's.
     pub fn pulse_error(&self) -> Quantity {
         self.line_error(&self.sides(&[Integer::new()])[0], &self.gamma.clone().into())
     }
 
-    fn integrated_bump(&self, index: &[Integer], gamma: &Expr, order: &Assumptions) -> Result<Form, Stop> {
+    /// The error over the cube of a cell's bump.
+    fn cube_error(&self, index: &[Integer], gamma: &Expr) -> Quantity {
         let (point, sides) = (self.target.inputs.iter().map(Expr::from).collect_vec(), self.sides(index));
-        let error = &self.pulse.bump(&point, &sides, gamma) - &indicator(&point, &sides);
-        let measured = measure(&Measure::L1.of(&error, &self.target.cube()), order, 1).map_err(Trouble::stop)?;
+        Measure::L1.of(&(&self.pulse.bump(&point, &sides, gamma) - &indicator(&point, &sides)), &self.target.cube())
+    }
+
+    /// The pulses and the bumps in those claims, by the names that the lecture gives them.
+    pub fn names(&self) -> Names {
+        let (mut names, [a, b, gamma, x]) =
+            (Names::default(), ["a", "b", "gamma", "x"].map(|name| Expr::from(&Symbol::new(name))));
+        let (point, sides) = (self.target.inputs.iter().map(Expr::from).collect_vec(), self.sides(&self.worst_cell()));
+        let first = self.sides(&[Integer::new()]).swap_remove(0);
+        for pulse in
+            [self.pulse.at(&x, &a, &b, &gamma), self.pulse.at(&x, &first[0], &first[1], &self.gamma.clone().into())]
+        {
+            names.insert(&pulse, Term::name("u"), std::slice::from_ref(&x));
+        }
+        names.insert(&self.pulse.bump(&point, &sides, &gamma), Term::name("f_R"), &point);
+        names
+    }
+
+    fn integrated_bump(&self, index: &[Integer], gamma: &Expr, order: &Assumptions) -> Result<Form, Stop> {
+        let measured = measure(&self.cube_error(index, gamma), order, 1).map_err(Trouble::stop)?;
         order.form(&measured.value.formula.ok_or(Stop::Exhausted)?)
     }
 

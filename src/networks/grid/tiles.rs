@@ -6,9 +6,9 @@ use itertools::Itertools;
 use super::{Design, Pulse};
 use crate::kernel::expr::{Expr, Range};
 use crate::kernel::number::{End, Interval, Rational, factorial, ratio};
+use crate::kernel::polyhedra::{Cell, Coverage, Partition, Piece};
 use crate::kernel::polynomial::Form;
 use crate::solver::Stop;
-use crate::solver::polyhedra::{Cell, Coverage, Partition, Piece};
 use crate::solver::signs::Assumptions;
 
 /// More bumps than this on one cell are not streamed.

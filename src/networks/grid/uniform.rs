@@ -66,7 +66,7 @@ impl Design {
         let ceiling =
             least.map_or(Extended::Infinity, |least| (&least.value.enclosure * &Enclosure::point(self.reach())).upper);
         let steepest =
-            least.and_then(|least| least.evidence.steepest.as_ref()).map(|pair| pair.base.clone()).unwrap_or_default();
+            least.and_then(|least| least.notes.steepest.as_ref()).map(|pair| pair.base.clone()).unwrap_or_default();
         let mut worst = self.locate(&steepest);
         let mut found = self.cell_peak(&worst, &Extended::zero(), digits).unwrap_or(Enclosure::nonnegative());
         let mut taylor = Taylor::<f64>::new(

@@ -9,9 +9,9 @@ use itertools::Itertools;
 
 use super::tree::{Block, Document, Picture};
 use crate::kernel::expr::{Function, Measure};
-use crate::language::script::{Checked, PRELUDE};
+use crate::language::script::{Answer, Checked, PRELUDE};
 use crate::language::syntax::{Assertion, Definition, Query};
-use crate::notation::{Binder, RELU, Term, YIELDING, appearance, argument, symbols, yielding};
+use crate::notation::{Binder, Names, RELU, Term, YIELDING, appearance, argument, symbols, yielding};
 use crate::report::figure::Label;
 
 /// Names that are printed as something built in is, beside the functions and the quantities.
@@ -65,6 +65,19 @@ impl Apart {
         term.renamed(&|name| self.name(name))
     }
 
+    pub fn names(&self, names: &Names) -> Names {
+        names.renamed(&|name| self.name(name))
+    }
+
+    pub fn answer(&self, answer: &Answer) -> Answer {
+        match answer {
+            Answer::Value(evaluation, stretches, names) => {
+                Answer::Value(evaluation.clone(), stretches.clone(), self.names(names))
+            }
+            shape => shape.clone(),
+        }
+    }
+
     pub fn query(&self, query: &Query) -> Query {
         Query { term: self.term(&query.term), given: query.given.as_ref().map(|given| self.term(given)), ..*query }
     }
@@ -82,7 +95,7 @@ impl Apart {
             given: given.as_ref().map(|given| self.term(given)),
             ..checked.assertion
         };
-        Checked { assertion, ..checked.clone() }
+        Checked { assertion, names: self.names(&checked.names), ..checked.clone() }
     }
 
     pub fn definition(&self, definition: &Definition) -> Definition {

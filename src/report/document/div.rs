@@ -117,6 +117,9 @@ impl Attributes {
         }
         match self.classes.as_slice() {
             _ if let Some(medium) = self.medium() => Ok(Block::Only { medium, body }),
+            [class] if class == "folded" && matches!(body.first(), Some(Block::Paragraph(_))) => {
+                Ok(Block::Folded(body))
+            }
             [class] if class.starts_with("callout-") => {
                 if let Some(Block::Heading(_, _, title)) = body.first().cloned() {
                     body[0] = Block::Paragraph(vec![Inline::Strong(title)]);

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::numbers::Style;
-use crate::kernel::expr::{Expr, Measure, Node, Quantity, Symbol};
+use crate::kernel::expr::{Expr, Node, Symbol};
 use crate::language::syntax::Definition;
 use crate::networks::layers;
-use crate::notation::{Binder, Shape, Term, yielding};
+use crate::notation::{Binder, Term};
 use crate::solver::Stop;
 use crate::solver::decide::NO_RULE;
-use crate::solver::quantity::{Contribution, Measured, Place, Stretch};
+use crate::solver::quantity::{Measured, Place, Stretch};
 use crate::solver::strategy::{Fact, Ground, Sides};
 
 /// A user's text, so that Markdown shows it and does nothing with it.
@@ -66,14 +66,6 @@ impl Style {
         (!region.is(1)).then(|| self.condition(region))
     }
 
-    fn row(self, row: &Contribution) -> Data {
-        json!({
-            "region": self.region(&row.region()),
-            "formula": self.term(&row.formula().term()),
-            "share": row.share().map(|share| self.expr(&share)),
-        })
-    }
-
     pub(super) fn stretch(self, stretch: &Stretch) -> Data {
         json!({
             "region": self.region(&stretch.region),
@@ -93,38 +85,18 @@ impl Style {
         })
     }
 
-    pub(super) fn measured(self, (quantity, Measured { value, evidence }): &(Expr, Measured)) -> Data {
+    /// Where an extremum lies, and whether the budget ended before the digits were reached.
+    pub(super) fn measured(self, (quantity, Measured { notes, .. }): &(Expr, Measured)) -> Data {
         let Node::Quantity(inside) = quantity.node() else { return Data::Null };
-        let short = if inside.body.size() > 24 {
-            let name = if self.tex { yielding("F") } else { "F".into() };
-            Quantity { body: (&Symbol::new(&name)).into(), ..(**inside).clone() }.into()
-        } else {
-            quantity.clone()
-        };
-        let shares: Option<Vec<Term>> = evidence.rows.iter().map(|row| row.share().map(|share| share.term())).collect();
-        let is_additive = matches!(inside.measure, Measure::Integral | Measure::L1)
-            && (2..=8).contains(&evidence.pieces)
-            && evidence.rows.len() == evidence.pieces;
-        let place = evidence.place.as_ref().map(|place| match place {
+        let place = notes.place.as_ref().map(|place| match place {
             Place::At(point) => ("at", self.point(point)),
-            Place::Towards(point) => ("towards", self.point(point)),
             Place::Near(point) if point.values().all(Expr::is_constant) => ("near", self.rough_point(point)),
-            Place::Near(point) => ("towards", self.point(point)),
+            Place::Towards(point) | Place::Near(point) => ("towards", self.point(point)),
         });
-        let formula = value.formula.as_ref().filter(|formula| !formula.is_constant());
-        let shares = shares.filter(|shares| is_additive && shares.iter().all(|share| share.to_string().len() < 24));
-        let place = place.filter(|place| !place.1.is_empty());
         json!({
             "kind": inside.measure.name(),
-            "name": self.term(&short.term()),
-            "abridged": short != *quantity,
-            "is": formula.map_or_else(|| self.value(value).is, |formula| format!("= {}", self.expr(formula))),
-            "rows": evidence.rows.iter().map(|row| self.row(row)).collect_vec(),
-            "sum": shares.map(|shares| self.term(&Shape::Sum(shares).into())),
-            "pieces": evidence.pieces,
-            "enclosed": evidence.enclosed,
-            "cut_short": evidence.cut_short,
-            "place": place.map(|(how, point)| json!({ "how": how, "point": point })),
+            "cut_short": notes.cut_short,
+            "place": place.filter(|place| !place.1.is_empty()).map(|(how, point)| json!({ "how": how, "point": point })),
         })
     }
 
@@ -139,28 +111,12 @@ impl Style {
     }
 
     pub(super) fn fact(self, fact: &Fact) -> Data {
-        let (ground, detail) = match fact.ground() {
-            Ground::Everywhere(method) => {
-                let regions = method.cells.rows.iter().filter_map(|row| self.region(&row.region())).collect_vec();
-                let listed = (method.members == 0 && regions.len() == method.cells.pieces && regions.len() <= 8)
-                    .then_some(regions);
-                (
-                    "everywhere",
-                    json!({
-                        "members": method.members,
-                        "cells": method.cells.pieces,
-                        "regions": listed,
-                        "cases": method.cases,
-                        "enclosed": method.enclosed,
-                    }),
-                )
-            }
+        let (ground, detail) = match &fact.ground {
+            Ground::Proof => ("proof", Data::Null),
             Ground::Sides(sides) => ("sides", self.sides(sides)),
-            Ground::Witness => ("witness", Data::Null),
+
             Ground::Steps => ("steps", Data::Null),
-            Ground::Induction { start, factor } => {
-                ("induction", json!({ "start": self.condition(start), "factor": self.expr(factor) }))
-            }
+
             Ground::Open { reason: stop, agreeing } => {
                 ("open", json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": *stop == NO_RULE }))
             }
@@ -169,9 +125,9 @@ impl Style {
             "verdict": fact.verdict().name(),
             "ground": ground,
             "detail": detail,
-            "witness": fact.witness().iter().map(|point| self.point(point)).collect_vec(),
-            "premises": fact.premises().iter().map(|premise| self.measured(premise)).collect_vec(),
-            "holds_when": fact.holds_when().map(|condition| self.condition(condition)),
+            "witness": fact.witness.iter().map(|point| self.point(point)).collect_vec(),
+            "trusted": fact.basis().trusted().iter().map(|method| method.name()).collect_vec(),
+            "holds_when": fact.holds_when.as_ref().map(|condition| self.condition(condition)),
         })
     }
 }

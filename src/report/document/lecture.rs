@@ -4,22 +4,29 @@ use itertools::Itertools;
 use serde_json::{Map, Value as Data, json};
 
 use super::numbers::Style;
+use super::outline::Outline;
 use crate::kernel::expr::Expr;
 use crate::kernel::number::{Direction, Rational};
+use crate::kernel::proof::Claim;
 use crate::networks::construction::{Advice, Construction, Parameter, Sweep, Tuned, Tuning, solve_for_gamma};
 use crate::networks::grid::{Formula, Norm};
 use crate::networks::layers::Activation;
 use crate::networks::{Lecture, Step};
+use crate::notation::Names;
 use crate::solver::quantity::Value;
 use crate::solver::strategy::Fact;
 
 /// A bump's error is written as a formula up to this many inputs.
 const MOST_INPUTS: usize = 5;
+/// The formula is derived cell by cell up to this many.
+const MOST_DERIVED_INPUTS: usize = 3;
 
-/// A summary is plain text for the terminal. A derivation is typeset, and has more formulas.
+/// How much is said. All but a derivation is plain text, for the terminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Detail {
     Summary,
+    /// A summary with the proofs.
+    Steps,
     Derivation,
 }
 
@@ -97,7 +104,16 @@ impl Style {
     pub(super) fn construction(self, construction: &Construction, detail: Detail) -> Data {
         let lecture = &construction.lecture;
         let design = construction.lecture.design();
-        let step = |step: &Step| (step.name().to_string(), self.advised(lecture.fact(*step), construction, *step));
+        let names = if detail == Detail::Summary { Names::default() } else { construction.names() };
+        let step = |step: &Step| {
+            let mut data = self.advised(lecture.fact(*step), construction, *step);
+            let has_proof = detail != Detail::Summary && !lecture.fact(*step).basis().theorems().is_empty();
+            data["proof"] =
+                json!(has_proof.then(|| self.proof(&Outline::of_basis(lecture.fact(*step).basis(), &names))));
+            (step.name().to_string(), data)
+        };
+        let derived =
+            |claim: Claim| construction.derive(&claim).map(|fact| self.proof(&Outline::of_basis(fact.basis(), &names)));
         let steps: Map<String, Data> = Step::all(design.activation).iter().map(step).collect();
         let norms: Map<String, Data> = Norm::all(design.activation)
             .iter()
@@ -113,6 +129,7 @@ impl Style {
             "norms": norms,
             "verdict": lecture.verdict().name(),
             "grid_bound": grid_bound.as_ref().map(compared),
+        "least_constant": design.target.least_constant().ok().map(|least| self.value(&least.value)),
         });
         if design.activation == Activation::Relu {
             let network_bound = construction.norm(Norm::AlphaSum).times(&construction.norm(Norm::BumpL1));
@@ -123,6 +140,12 @@ impl Style {
             let solved =
                 if design.dimension() <= MOST_INPUTS { solve_for_gamma(lecture, construction.digits()) } else { None };
             data["pulse_formula"] = json!(construction.pulse_formula().map(|formula| self.formula(&formula)));
+            data["pulse_proof"] = json!(derived(design.pulse_claim()));
+            let claim = solved
+                .as_ref()
+                .filter(|_| design.dimension() <= MOST_DERIVED_INPUTS)
+                .and_then(|(formula, _)| design.bump_claim(formula));
+            data["bump_proof"] = json!(claim.and_then(derived));
             data["bump_formula"] = solved.map_or(
                 Data::Null,
                 |(formula, largest)| json!({ "cases": self.formula(&formula), "largest": self.value(&largest) }),

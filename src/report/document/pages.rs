@@ -8,6 +8,7 @@ use super::apart::Apart;
 use super::facts::{abridged, literal, reason};
 use super::lecture::Detail;
 use super::numbers::Style;
+use super::outline::Outline;
 use super::templates::{Figures, Templates};
 use super::tree::{Block, Document};
 use crate::budget::Effort;
@@ -48,7 +49,7 @@ impl Style {
         if self.tex { Apart::from_built_ins(definitions) } else { Apart::default() }
     }
 
-    pub fn claim(self, checked: &Checked) -> Data {
+    pub fn claim(self, checked: &Checked, detail: Detail) -> Data {
         let (assertion, domain) = (&checked.assertion, checked.domain());
         json!({
             "statement": self.term(&assertion.statement),
@@ -64,17 +65,18 @@ impl Style {
             "expected": assertion.expected,
             "outcome": checked.outcome().name(),
             "fact": self.fact(&checked.fact),
+        "proof": (detail != Detail::Summary).then(|| self.proof(&Outline::of_claim(checked))),
         })
     }
 
-    fn check(self, reports: &[Report]) -> Data {
+    fn check(self, reports: &[Report], detail: Detail) -> Data {
         let count = |outcome: Verdict| {
             reports.iter().flat_map(|report| &report.claims).filter(|claim| claim.outcome() == outcome).count()
         };
         let script = |report: &Report| {
             let claim = |claim: &Checked| {
                 let is_earlier = |definition: &&Definition| definition.span.start < claim.assertion.span.start;
-                self.claim(&self.apart(report.definitions.iter().filter(is_earlier)).checked(claim))
+                self.claim(&self.apart(report.definitions.iter().filter(is_earlier)).checked(claim), detail)
             };
             let definitions = self.apart(&report.definitions).definitions(&report.definitions);
             json!({ "definitions": self.definitions(&definitions), "claims": report.claims.iter().map(claim).collect_vec() })
@@ -87,15 +89,14 @@ impl Style {
         })
     }
 
-    pub fn answer(self, query: &Query, answer: &Answer, digits: Option<u32>) -> Data {
-        let premises = |premises: &[_]| premises.iter().map(|premise| self.measured(premise)).collect_vec();
+    pub fn answer(self, query: &Query, answer: &Answer, digits: Option<u32>, detail: Detail) -> Data {
         let mut data = json!({
             "term": self.term(&query.term),
             "given": query.given.as_ref().map(|given| self.term(given)),
             "digits": digits,
         });
-        let (evaluation, stretches) = match answer {
-            Answer::Value(evaluation, stretches) => (evaluation, stretches),
+        let (evaluation, stretches, names) = match answer {
+            Answer::Value(evaluation, stretches, names) => (evaluation, stretches, names),
             Answer::Shape(shape) => {
                 data["shape"] = self.shape(shape);
                 return data;
@@ -111,12 +112,15 @@ impl Style {
                 data["formula"] = json!(formula.map(ToString::to_string));
                 data["interval"] = json!((enclosure.lower != enclosure.upper).then(|| self.interval(enclosure)));
                 data["short"] = (!enclosure.reaches(digits.unwrap_or(Effort::DIGITS))).into();
-                data["premises"] = premises(&derived.premises).into();
+                data["premises"] = derived.premises.iter().map(|premise| self.measured(premise)).collect();
+                let outline = || Outline::of_value(query, derived, digits.unwrap_or(Effort::DIGITS), names);
+                data["proof"] = json!((detail != Detail::Summary).then(|| self.proof(&outline())));
             }
             Outcome::Cases(cases) => {
                 let case = |case: &Case<Derived<_>>| {
                     let mut data = self.formula_case(&case.when, &case.result.value);
-                    data["premises"] = premises(&case.result.premises).into();
+                    data["proof"] =
+                        json!((detail != Detail::Summary).then(|| self.proof(&Outline::of_case(query, case, names))));
                     data
                 };
                 data["cases"] = cases.iter().map(case).collect();
@@ -128,7 +132,7 @@ impl Style {
 
 /// Whether there is a value, and to the digits that were asked for.
 fn is_computed(answer: &Answer, digits: Option<u32>) -> bool {
-    let Answer::Value(evaluation, _) = answer else { return true };
+    let Answer::Value(evaluation, ..) = answer else { return true };
     let value = evaluation.value();
     match (evaluation.outcome(), digits) {
         (Outcome::Cases(_), _) => true,
@@ -178,9 +182,9 @@ impl Subject {
             Self::Prove(definitions, construction) => return ("prove.md", construction.data(definitions, detail)),
             Self::Tune(tuning) => ("tune.md", style.tuning(tuning)),
             Self::Sweep(sweep) => ("sweep.md", style.sweep(sweep)),
-            Self::Check(reports) => ("check.md", style.check(reports)),
+            Self::Check(reports) => ("check.md", style.check(reports, detail)),
             Self::Handout(report, on_failure) => {
-                let mut data = style.check(std::slice::from_ref(report));
+                let mut data = style.check(std::slice::from_ref(report), detail);
                 data["draft"] = match on_failure {
                     OnFailure::Stop => Data::Null,
                     OnFailure::OfferDraft => false.into(),
@@ -190,7 +194,8 @@ impl Subject {
             }
             Self::Eval(evaluated, digits) => {
                 let apart = style.apart(&evaluated.definitions);
-                let mut data = style.answer(&apart.query(&evaluated.query), &evaluated.answer, *digits);
+                let mut data =
+                    style.answer(&apart.query(&evaluated.query), &apart.answer(&evaluated.answer), *digits, detail);
                 data["definitions"] = style.definitions(&apart.definitions(&evaluated.definitions)).into();
                 ("eval.md", data)
             }
@@ -211,8 +216,8 @@ impl Subject {
         templates.page(name, data, figures).map(numbered)
     }
 
-    pub fn summary(&self, templates: &Templates) -> Result<Vec<Block>, Diagnostic> {
-        let (name, data) = self.data(Detail::Summary);
+    pub fn summary(&self, templates: &Templates, detail: Detail) -> Result<Vec<Block>, Diagnostic> {
+        let (name, data) = self.data(detail);
         templates.blocks(&format!("terminal/{name}"), data, Figures::new())
     }
 }

@@ -74,6 +74,8 @@ pub enum Block {
     Statement(Anchor, Vec<Inline>, Vec<Block>),
     /// What the checker found. No Markdown reads as this, so typed mathematics never stands in one.
     Checked(Verdict, Vec<Block>),
+    /// A sentence, and then what it stands for, which only a page that can open it shows.
+    Folded(Vec<Block>),
     /// What is for the slides alone, or for all but them.
     Only {
         medium: Medium,
@@ -136,9 +138,11 @@ impl Block {
     /// The sequences of blocks directly inside this one.
     pub fn bodies_mut(&mut self) -> &mut [Vec<Self>] {
         match self {
-            Self::Quote(body) | Self::Statement(_, _, body) | Self::Checked(_, body) | Self::Only { body, .. } => {
-                std::slice::from_mut(body)
-            }
+            Self::Quote(body)
+            | Self::Statement(_, _, body)
+            | Self::Checked(_, body)
+            | Self::Folded(body)
+            | Self::Only { body, .. } => std::slice::from_mut(body),
             Self::List(_, items) => items,
             _ => &mut [],
         }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::yaml::{self, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::report::document::Detail;
 use crate::report::document::{Anchor, Kind, checked_label};
 
 const NAMES: &str = "label, fig-cap, tbl-cap, steps, echo, include, definitions, digits, titles, legend, x-label, \
@@ -56,6 +57,10 @@ fn texts(value: Yaml) -> Result<Vec<Excerpt>, Diagnostic> {
 }
 
 impl Options {
+    pub fn detail(&self) -> Detail {
+        if self.steps { Detail::Derivation } else { Detail::Summary }
+    }
+
     pub fn of(block: &Excerpt) -> Result<Self, Diagnostic> {
         let mut options = Self::default();
         for (key, value) in entries(block)? {

@@ -84,7 +84,7 @@ impl Runner<'_> {
         let point = |input: &Expr| {
             let answer = self.script.evaluate(&query(term), &self.script.top().with_value(&binder.name, input))?;
             let middle = match &answer {
-                Answer::Value(evaluation, _) => {
+                Answer::Value(evaluation, ..) => {
                     let value = evaluation.value().enclosure;
                     if value.reaches(1) { value.middle() } else { None }
                 }

@@ -15,6 +15,7 @@ use crate::language::script::{Answer, Checked, Loader, Object, Report, Scope, Sc
 use crate::language::syntax::{Assertion, Query, Statement};
 use crate::networks::Step;
 use crate::networks::construction::Construction;
+use crate::notation::Names;
 use crate::notation::{Binder, Shape, Term};
 use crate::report::document::{self, Apart, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates};
 use crate::solver::Stop;
@@ -176,7 +177,14 @@ impl<'a> Runner<'a> {
     fn record(&mut self, statement: Term, span: Span, fact: Fact) {
         let assertion = Assertion { expected: true, statement, over: Vec::new(), given: None, span };
         let place = self.script.source.place(span);
-        self.report.claims.push(Checked { assertion, place, free: Vec::new(), claims: Vec::new(), fact });
+        self.report.claims.push(Checked {
+            assertion,
+            place,
+            free: Vec::new(),
+            claims: Vec::new(),
+            fact,
+            names: Names::default(),
+        });
     }
 
     fn undecided(&mut self, term: &Term, reason: Stop) {
@@ -233,7 +241,12 @@ impl<'a> Runner<'a> {
         let reason = answer.shortfall();
         let blocks = self.show(
             "handout/value.md",
-            self.style(options).answer(&self.apart().query(query), &answer, None),
+            self.style(options).answer(
+                &self.apart().query(query),
+                &self.apart().answer(&answer),
+                None,
+                options.detail(),
+            ),
             &[Some(&query.term), query.given.as_ref()],
             &[],
             options,
@@ -246,7 +259,7 @@ impl<'a> Runner<'a> {
     fn claim(&mut self, assertion: &Assertion, options: &Options) -> Result<Vec<Block>, Diagnostic> {
         let checked = self.script.assert(assertion)?;
         let is_step = matches!(assertion.statement.shape, Shape::Member(..));
-        let data = json!({ "claim": self.style(options).claim(&self.apart().checked(&checked)), "is_step": is_step });
+        let data = json!({ "claim": self.style(options).claim(&self.apart().checked(&checked), options.detail()), "is_step": is_step });
         let blocks = self.show(
             "handout/claim.md",
             data,
@@ -315,10 +328,10 @@ impl<'a> Runner<'a> {
                 self.undecided(&query.term, reason);
                 r"\text{?}".into()
             }
-            Answer::Value(evaluation, _) if let Outcome::Number(derived) = evaluation.outcome() => {
+            Answer::Value(evaluation, ..) if let Outcome::Number(derived) = evaluation.outcome() => {
                 style.value(&derived.value).alone
             }
-            Answer::Value(evaluation, _)
+            Answer::Value(evaluation, ..)
                 if let Outcome::Cases(cases) = evaluation.outcome()
                     && let [only] = cases.as_slice() =>
             {

@@ -7,11 +7,13 @@ use crate::kernel::expr::{Expr, Point};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Extended};
 use crate::language::script::{Answer, Checked, Domain, Report};
+use crate::language::syntax::Query;
 use crate::networks::Step;
 use crate::networks::construction::{Construction, Sweep, Tuned, Tuning};
 use crate::networks::grid::{Design, Norm};
 use crate::networks::layers::{Activation, Shape};
-use crate::report::document::{Subject, reason};
+use crate::notation::{Names, Shape as Written};
+use crate::report::document::{Outline, Statement, Subject, reason};
 use crate::solver::Stop;
 use crate::solver::quantity::{Place, Stretch, Value};
 use crate::solver::signs::Case;
@@ -49,8 +51,30 @@ fn piece(stretch: &Stretch) -> Json {
     })
 }
 
-fn case(case: &Case<Derived<Expr>>) -> Json {
-    json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() })
+/// The lines of a proof, and the methods that it trusts.
+fn proof(outline: &Outline<'_>) -> Json {
+    let steps = outline
+        .lines
+        .iter()
+        .map(|line| json!({ "claim": line.statement.text(), "rule": line.rule(), "from": line.from() }));
+    json!({ "steps": steps.collect_vec(), "trusted": outline.basis.trusted().iter().map(|method| method.name()).collect_vec() })
+}
+
+/// The proof of a step of the lecture. Its construction is called `T`.
+fn step_proof(step: Step, fact: &Fact) -> Json {
+    let term = Written::Member("T".into(), step.name().into(), Vec::new()).into();
+    let has_own = matches!(fact.basis().theorems(), [_]);
+    let names = Names::default();
+    proof(&if has_own {
+        Outline::of_basis(fact.basis(), &names)
+    } else {
+        Outline::of_statement(fact, &names, Statement { term, over: Vec::new(), given: None })
+    })
+}
+
+fn case(query: &Query, case: &Case<Derived<Expr>>, names: &Names) -> Json {
+    let found = json!({ "when": case.when.condition().to_string(), "value": case.result.value.to_string() });
+    extended(found, proof(&Outline::of_case(query, case, names)))
 }
 
 /// An object with the fields of another after its own.
@@ -81,10 +105,10 @@ impl Writer {
     }
 
     fn claim(self, id: &str, fact: &Fact, expected: Verdict) -> Json {
-        let witness = (!fact.witness().is_empty()).then(|| fact.witness().iter().map(point).collect_vec());
+        let witness = (!fact.witness.is_empty()).then(|| fact.witness.iter().map(point).collect_vec());
         let mut claim =
             json!({ "id": id, "verdict": fact.verdict().name(), "expected": expected.name(), "witness": witness });
-        match fact.ground() {
+        match &fact.ground {
             Ground::Sides(sides) => {
                 claim["left"] = self.value(&sides.left);
                 claim["right"] = self.value(&sides.right);
@@ -92,7 +116,7 @@ impl Writer {
             Ground::Open { reason: stop, .. } => claim["reason"] = reason(stop).into(),
             _ => {}
         }
-        if let Some(condition) = fact.holds_when() {
+        if let Some(condition) = &fact.holds_when {
             claim["holds_when"] = condition.condition().to_string().into();
         }
         claim
@@ -107,7 +131,8 @@ impl Writer {
             Domain::Unstated => claim["defined_when"] = Json::Null,
         }
         let place = &checked.place;
-        extended(claim, json!({ "file": place.source.name, "line": place.line(), "text": place.text() }))
+        let claim = extended(claim, json!({ "file": place.source.name, "line": place.line(), "text": place.text() }));
+        extended(claim, proof(&Outline::of_claim(checked)))
     }
 
     fn construction(self, construction: &Construction) -> Json {
@@ -118,7 +143,7 @@ impl Writer {
             if let Some(advice) = construction.advice(*step).first() {
                 claim["advice"] = json!({ "parameter": advice.parameter.name(), "value": advice.value.to_string() });
             }
-            claim
+            extended(claim, step_proof(*step, lecture.fact(*step)))
         };
         let quantity = |norm: &Norm| (norm.name().to_string(), self.value(&construction.norm(*norm)));
         json!({
@@ -153,28 +178,32 @@ impl Writer {
         let least = |tuned: &Tuned| json!({ "least": tuned.least });
         let hypothesis = tuning.recipe.lecture.fact(Step::Lipschitz);
         json!({
-            "claims": [self.claim(Step::Lipschitz.name(), hypothesis, Verdict::Proved)],
+            "claims": [extended(self.claim(Step::Lipschitz.name(), hypothesis, Verdict::Proved), step_proof(Step::Lipschitz, hypothesis))],
             "recipe": with_gamma_max(&tuning.recipe),
             "proof": tuning.proof.as_ref().map(|tuned| extended(with_gamma_max(tuned), least(tuned))),
             "measured": tuning.measured.as_ref().map(|tuned| extended(self.tuned(tuned), least(tuned))),
         })
     }
 
-    fn answer(self, answer: &Answer) -> Json {
-        let (evaluation, stretches) = match answer {
+    fn answer(self, query: &Query, answer: &Answer) -> Json {
+        let (evaluation, stretches, names) = match answer {
             Answer::Shape(shape) => return json!({ "network": network(shape) }),
-            Answer::Value(evaluation, stretches) => (evaluation, stretches),
+            Answer::Value(evaluation, stretches, names) => (evaluation, stretches, names),
         };
         let mut found = json!({ "value": self.value(&evaluation.value()) });
         match evaluation.outcome() {
             Outcome::Open(stop) => found["reason"] = reason(stop).into(),
-            Outcome::Cases(cases) => found = json!({ "cases": cases.iter().map(case).collect_vec() }),
+            Outcome::Cases(cases) => {
+                found = json!({ "cases": cases.iter().map(|own| case(query, own, names)).collect_vec() })
+            }
             Outcome::Number(derived) => {
                 if let [(_, measured)] = derived.premises.as_slice()
-                    && let Some(place @ (Place::At(at) | Place::Towards(at))) = &measured.evidence.place
+                    && let Some(place @ (Place::At(at) | Place::Towards(at))) = &measured.notes.place
                 {
                     found[if matches!(place, Place::At(_)) { "at" } else { "towards" }] = point(at);
                 }
+                found["value"] =
+                    extended(found["value"].take(), proof(&Outline::of_value(query, derived, self.0, names)));
             }
         }
         if !stretches.is_empty() {
@@ -197,7 +226,7 @@ pub fn json(subject: &Subject) -> String {
     };
     let fields = match subject {
         Subject::Prove(_, construction) => writer.construction(construction),
-        Subject::Eval(evaluated, _) => writer.answer(&evaluated.answer),
+        Subject::Eval(evaluated, _) => writer.answer(&evaluated.query, &evaluated.answer),
         Subject::Check(reports) => claims(reports),
         Subject::Handout(report, _) => claims(std::slice::from_ref(report)),
         Subject::Sweep(sweep) => {

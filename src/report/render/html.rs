@@ -182,6 +182,12 @@ impl Writer {
                 mark(*verdict),
                 self.blocks(body)
             ),
+            Block::Folded(body) => match body.as_slice() {
+                [Block::Paragraph(summary), rest @ ..] => {
+                    format!("<details><summary>{}</summary>\n{}</details>", self.inlines(summary), self.blocks(rest))
+                }
+                _ => self.blocks(body),
+            },
             Block::Only { body, .. } => self.blocks(body),
         }
     }

@@ -218,6 +218,7 @@ impl Writer<'_> {
             Block::Checked(verdict, body) => {
                 environment("checked", &format!(r"{{\{}}}", verdict.name()), &self.blocks(body))
             }
+            Block::Folded(body) => self.blocks(&body[..1]),
             Block::Only { body, .. } => self.blocks(body),
         }
     }

@@ -195,6 +195,7 @@ impl Writer<'_> {
                 target(anchor) + &if anchor.kind.is_asserted() { indented(&text, "> ", "> ") } else { text }
             }
             Block::Checked(verdict, body) => indented(&self.led(mark(*verdict), body), "> ", "> "),
+            Block::Folded(body) => self.blocks(&body[..1]),
             Block::Only { body, .. } => self.blocks(body),
         }
     }

@@ -28,6 +28,7 @@ fn height(block: &Block) -> f64 {
             let is_tall = [r"\frac", r"\int", r"\sum", r"\sup"].iter().any(|tall| math.tex.contains(tall));
             0.5 + math.tex.split(r"\\").count() as f64 * if is_tall { 1.8 } else { 1.1 }
         }
+        Block::Folded(body) => all(&body[..1]),
         Block::Quote(body) | Block::Checked(_, body) | Block::Only { body, .. } => all(body) + 0.3,
         Block::Statement(_, _, body) => all(body) + 1.6,
         Block::List(_, items) => items.iter().map(|item| all(item)).sum(),

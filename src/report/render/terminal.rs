@@ -24,7 +24,7 @@ fn blocks(parts: &[Block]) -> String {
     for (index, part) in parts.iter().enumerate() {
         let text = match part {
             Block::Heading(_, _, text) | Block::Paragraph(text) => Inline::plain(text).split_whitespace().join(" "),
-            Block::Display(Math { tex: text, .. }, _) | Block::Code(text) => text.clone(),
+            Block::Display(Math { tex: text, .. }, _) | Block::Code(text) => text.trim_end().into(),
             Block::Quote(inside)
             | Block::Checked(_, inside)
             | Block::Statement(_, _, inside)
@@ -38,6 +38,7 @@ fn blocks(parts: &[Block]) -> String {
                     _ => blocks(item),
                 })
                 .join("\n"),
+            Block::Folded(body) => blocks(body),
             Block::Table(rows, _) => table(rows),
             Block::Rule | Block::Figure(..) => String::new(),
         };

@@ -137,7 +137,7 @@ fn a_steep_pair_is_the_simplest_near_the_steepest_point() {
 #[track_caller]
 fn assert_decided(ends: &[&str], goal: &Expr, over: &[Binding]) {
     let end = match budget::separately(1_000_000, || decide(goal, over)).0 {
-        Decision::Holds(_) => "holds",
+        Decision::Holds => "holds",
         Decision::Open(_) => "open",
         Decision::Fails(witness) => {
             let inside = Expr::all(over.iter().map(Binding::membership));

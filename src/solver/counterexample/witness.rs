@@ -5,11 +5,12 @@ use itertools::Itertools;
 
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{
     Enclosure, Extended, Float, Interval, Rational, Signs, complexity, power_of_ten, ratio, simplest_between,
 };
 use crate::kernel::taylor::{self, FAST, Side};
-use crate::solver::normalize::Order;
+use crate::solver::decide::{Decision, NO_RULE};
 use crate::solver::quantity::Evaluator;
 use crate::solver::ranges::{self, Aim, Frame, Patch};
 use crate::solver::region::{as_frame, as_point};
@@ -228,18 +229,15 @@ fn approaching<'a>(frame: &'a Frame, near: &'a [Enclosure]) -> impl Iterator<Ite
     )
 }
 
-/// Settles a goal on a box by enclosures: `Ok(None)` if it holds, a point if it fails.
-pub fn by_enclosure(goal: &Expr, checked: &Expr, frame: &Frame) -> Result<Option<Point>, ()> {
+/// Decides a goal on a box by enclosures. `checked` is the goal as it is to be evaluated at a witness.
+pub fn by_enclosure(goal: &Expr, checked: &Expr, frame: &Frame) -> Decision {
     let (excess, enough) = violation(goal);
-    let mut patches = vec![Patch::new(excess.clone(), frame.clone())];
-    if let [(_, range)] = frame.as_slice()
-        && range.upper.is_none()
-    {
-        patches[0].far = Some(excess);
-    }
+    let patch = Patch::new(excess, frame.clone());
+    let is_half_line = matches!(frame.as_slice(), [(_, range)] if range.upper.is_none());
+    let patches = [if is_half_line { patch.with_plain_tail() } else { patch }];
     let peak = ranges::maximize(&patches, &Extended::NegativeInfinity, Aim::Signs(enough));
     if enough.has(peak.value.upper.sign()) {
-        return Ok(None);
+        return Decision::Holds;
     }
     let places = peak
         .best
@@ -256,7 +254,8 @@ pub fn by_enclosure(goal: &Expr, checked: &Expr, frame: &Frame) -> Result<Option
         let steps = if peak.value.lower.sign().is_gt() { 40 } else { 8 };
         approaching(frame, near).take(steps).chain(touching(near))
     });
-    budget::separately(2_000_000, || first_failure(checked, points.unique())).0.map(Some).ok_or(())
+    let failure = budget::separately(2_000_000, || first_failure(checked, points.unique())).0;
+    failure.map_or(Decision::Open(NO_RULE), |point| Decision::Fails(Witness { points: vec![point] }))
 }
 
 /// How many simple points a claim applies to and holds at. This is evidence, and never a proof.

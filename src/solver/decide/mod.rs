@@ -3,5 +3,5 @@
 mod search;
 mod undefined;
 
-pub use search::{Decision, Method, NO_RULE, decide};
+pub use search::{Decision, NO_RULE, decide};
 pub use undefined::{check_defined, check_regions, undefined};

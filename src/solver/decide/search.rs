@@ -8,46 +8,34 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Region};
+use crate::kernel::Stop;
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Region, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
+use crate::kernel::polyhedra::{Coverage, Leaf, Partition};
 use crate::solver::counterexample::{
     Witness, by_enclosure, crossing, first_failure, holds_at, points_in, simple_points, simple_values,
 };
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Coverage, Leaf, Partition};
-use crate::solver::quantity::{Contribution, Evaluator, Evidence};
+use crate::solver::plan::{
+    CROSSING_PARTS, ENCLOSING_PARTS, FAINT_ENCLOSING_PARTS, GLANCE_STEPS, IDENTITY_PARTS, SIGN_CASES_PARTS,
+    SIMPLE_POINTS_PARTS, SIMPLER_WITNESS_STEPS, UNFINISHED_PARTS, WHOLE_POINT_STEPS, WHOLE_RANGES_STEPS,
+};
+use crate::solver::quantity::Evaluator;
 use crate::solver::ranges::Frame;
 use crate::solver::region::{as_bindings, as_frame, as_point, describe, unroll, wave_window};
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
-/// What a first look by enclosures may cost, before algebra is tried.
-const GLANCE: u64 = 300_000;
-/// Ranges of integers with more points than this are first taken whole, for at most so many steps.
+/// Ranges of integers with more points than this are first taken whole.
 const MANY_MEMBERS: u32 = 20_000;
-const WHOLE_RANGES: u64 = 5_000_000;
-const MEMBER_STEPS: usize = 20;
-/// The part of the budget for members that are too many to be listed to the end.
-const UNFINISHED_PARTS: u64 = 2;
-pub const NO_RULE: Stop = Stop::Unsupported("no rule settles it, and no counterexample was found");
 
-/// How a condition was shown to hold.
-#[derive(Clone, Debug, Default)]
-pub struct Method {
-    /// The members of finite sets that were taken one by one.
-    pub members: usize,
-    /// The cells into which the region was cut.
-    pub cells: Evidence,
-    /// The cases of signs that algebra settled.
-    pub cases: usize,
-    /// The parts that enclosures settled.
-    pub enclosed: usize,
-}
+const MEMBER_STEPS: usize = 20;
+
+pub const NO_RULE: Stop = Stop::Unsupported("no rule settles it, and no counterexample was found");
 
 #[derive(Clone, Debug)]
 pub enum Decision {
-    Holds(Method),
+    Holds,
     Fails(Witness),
     Open(Stop),
 }
@@ -57,7 +45,6 @@ type Flow = ControlFlow<Witness>;
 
 #[derive(Default)]
 struct Search {
-    method: Method,
     open: Option<Stop>,
     /// Whether a range of integers is a side of a box, however few members it has.
     keeps_ranges: bool,
@@ -75,84 +62,118 @@ fn conclusion(goal: &Expr) -> &Expr {
     }
 }
 
-impl Search {
-    fn leave_open(&mut self, stop: Stop) -> Flow {
-        self.open.get_or_insert(if budget::left() == 0 { Stop::Exhausted } else { stop });
-        ControlFlow::Continue(())
+/// A goal on a convex part of a box.
+struct Curved<'a> {
+    goal: &'a Expr,
+    /// The goal as a condition on the box, and as one on all of space.
+    guarded: Expr,
+    checked: Expr,
+    within: &'a Assumptions,
+    frame: &'a Frame,
+}
+
+/// A witness, or else whether the goal was shown to hold.
+type Attempt = ControlFlow<Witness, Result<(), Stop>>;
+
+impl Curved<'_> {
+    /// Fails at the first of some points that is a counterexample. A goal with a quantity is dear to evaluate.
+    fn at_points(&self, points: impl Iterator<Item = Point>, [cheap, dear]: [usize; 2]) -> Flow {
+        let count = if self.goal.has(Feature::Quantity) { dear } else { cheap };
+        first_failure(&self.checked, points.take(count)).map_or(ControlFlow::Continue(()), fails_at)
     }
 
-    /// Tells whether algebra shows the goal in every case.
-    fn by_cases(
-        &mut self,
-        goal: &Expr,
-        checked: &Expr,
-        within: &Assumptions,
-        frame: &Frame,
-    ) -> ControlFlow<Witness, Result<(), Stop>> {
-        let is_identity = |goal: &Expr| within.form(goal).is_ok_and(|form| form.is_one());
-        if !goal.has(Feature::Quantity) && budget::share(2, || is_identity(conclusion(goal))) {
-            self.method.cases += 1;
+    fn at_simple_points(&self) -> Flow {
+        self.at_points(simple_points(self.frame), [40, 12])
+    }
+
+    fn by_enclosure(&self) -> Attempt {
+        if self.goal.has(Feature::Quantity) {
+            return ControlFlow::Continue(Err(NO_RULE));
+        }
+        match by_enclosure(&self.guarded, &self.checked, self.frame) {
+            Decision::Holds => ControlFlow::Continue(Ok(())),
+            Decision::Fails(witness) => ControlFlow::Break(witness),
+            Decision::Open(stop) => ControlFlow::Continue(Err(stop)),
+        }
+    }
+
+    /// Algebra, in each case of the signs that it asks for.
+    fn by_cases(&self) -> Attempt {
+        let is_identity = || self.within.form(conclusion(self.goal)).is_ok_and(|form| form.is_one());
+        if !self.goal.has(Feature::Quantity) && budget::share(IDENTITY_PARTS, is_identity) {
             return ControlFlow::Continue(Ok(()));
         }
-        let (mut outcome, mut count) = (Ok(()), 0);
-        let mut run = |case: &Assumptions| case.holds(&Evaluator::new(case, 12).evaluate(goal).map_err(Trouble::stop)?);
-        within.explore(&mut run, &mut |case, result| {
-            count += 1;
+        let mut outcome = Ok(());
+        let mut run =
+            |case: &Assumptions| case.holds(&Evaluator::new(case, 12).evaluate(self.goal).map_err(Trouble::stop)?);
+        self.within.explore(&mut run, &mut |case, result| {
             if result != Ok(true) && budget::left() > 0 {
-                let points = points_in(&case, frame).into_iter().take(if goal.has(Feature::Quantity) { 8 } else { 60 });
-                first_failure(checked, points).map_or(ControlFlow::Continue(()), fails_at)?;
+                self.at_points(points_in(&case, self.frame).into_iter(), [60, 8])?;
             }
             if result != Ok(true) && outcome.is_ok() && !case.is_empty() {
                 outcome = Err(result.err().unwrap_or(NO_RULE));
             }
             ControlFlow::Continue(())
         })?;
-        self.method.cases += if outcome.is_ok() { count } else { 0 };
         ControlFlow::Continue(outcome)
+    }
+}
+
+/// A witness for the unrolled problem, in the variables of the one that was asked.
+fn rolled_back(witness: &Witness, unrolled: &Point, frame: &Frame) -> Witness {
+    let coordinate = |symbol: &Symbol, point: &Point| unrolled.get(symbol).unwrap_or(&symbol.into()).at(point);
+    let original =
+        |point: &Point| frame.iter().map(|(symbol, _)| (symbol.clone(), coordinate(symbol, point))).collect();
+    Witness { points: witness.points.iter().map(original).collect() }
+}
+
+/// A simple member of a range.
+fn member(symbol: &Symbol, range: &Range) -> Option<Expr> {
+    let middle = range.ends().map(|(lower, upper)| &(lower + upper) / &2.into());
+    let inside = Binding::new(symbol, range.clone()).membership();
+    let is_inside = |value: &Expr| holds_at(&inside.with(symbol, value), &Point::new()) == Some(true);
+    simple_values(range).into_iter().chain(middle).find(is_inside)
+}
+
+impl Search {
+    fn leave_open(&mut self, stop: Stop) -> Flow {
+        self.open.get_or_insert(if budget::left() == 0 { Stop::Exhausted } else { stop });
+        ControlFlow::Continue(())
     }
 
     /// A goal that is still curved on a convex set, which `region` describes.
     fn curved(&mut self, goal: &Expr, region: &Expr, within: &Assumptions, frame: &Frame) -> Flow {
         let memberships = as_bindings(frame).iter().map(Binding::membership).collect_vec();
-        let checked = &Expr::all(memberships).and(region).implies(goal);
-        let has_quantity = goal.has(Feature::Quantity);
-        let probes = simple_points(frame).take(if has_quantity { 12 } else { 40 });
-        budget::share(8, || first_failure(checked, probes)).map_or(ControlFlow::Continue(()), fails_at)?;
-        let guarded = &region.implies(goal);
-        let enclose = |steps: u64| match (!has_quantity)
-            .then(|| budget::at_most(steps, || by_enclosure(guarded, checked, frame)))
-        {
-            Some(Ok(Some(point))) => fails_at(point).map_continue(|()| false),
-            Some(Ok(None)) => ControlFlow::Continue(true),
-            _ => ControlFlow::Continue(false),
-        };
+        let checked = Expr::all(memberships).and(region).implies(goal);
+        let part = Curved { goal, guarded: region.implies(goal), checked, within, frame };
         let is_equation = matches!(conclusion(goal).node(), Node::Compare(Signs::ZERO, ..));
-        if !is_equation && enclose(GLANCE)? {
-            self.method.enclosed += 1;
-            return ControlFlow::Continue(());
-        }
-        let Err(stop) = budget::share(2, || self.by_cases(goal, checked, within, frame))? else {
-            return ControlFlow::Continue(());
-        };
-        if let Some(window) = wave_window(guarded, frame) {
-            return self.on_frame(guarded, &window);
-        }
-        budget::share(8, || crossing(checked, frame)).map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
         let is_bounded = frame.iter().all(|(_, range)| range.ends().is_some());
-        if enclose(budget::left() / if is_equation || !is_bounded { 40 } else { 2 })? {
-            self.method.enclosed += 1;
+
+        budget::share(SIMPLE_POINTS_PARTS, || part.at_simple_points())?;
+        if !is_equation && matches!(budget::at_most(GLANCE_STEPS, || part.by_enclosure())?, Ok(())) {
             return ControlFlow::Continue(());
         }
-        self.leave_open(stop)
+        let Err(stop) = budget::share(SIGN_CASES_PARTS, || part.by_cases())? else { return ControlFlow::Continue(()) };
+        if let Some(window) = wave_window(&part.guarded, frame) {
+            return self.on_frame(&part.guarded, &window);
+        }
+        if let Some(witness) = budget::share(CROSSING_PARTS, || crossing(&part.checked, frame)) {
+            return ControlFlow::Break(witness);
+        }
+        let parts = if is_equation || !is_bounded { FAINT_ENCLOSING_PARTS } else { ENCLOSING_PARTS };
+        match budget::share(parts, || part.by_enclosure())? {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => self.leave_open(stop),
+        }
     }
 
     fn leaf(&mut self, leaf: &Leaf, whole: &Assumptions, frame: &Frame) -> Result<Flow, Stop> {
         let (order, variables) = (Assumptions::none(), frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec());
         let region = || describe(&leaf.cell, &variables, &order);
-        self.method.cells.record(|| Contribution::new(leaf, &variables, &leaf.piece, None, &order));
+
         Ok(match leaf.piece.as_constant() {
             Some(truth) if order.sign(truth)?.is_gt() => ControlFlow::Continue(()),
-            Some(_) => match budget::at_most(200_000, || {
+            Some(_) => match budget::at_most(WHOLE_POINT_STEPS, || {
                 leaf.cell.point(&frame.iter().map(|(_, range)| range.integers).collect_vec(), &order)
             }) {
                 Ok(Some(point)) => fails_at(as_point(&variables, &point)),
@@ -176,7 +197,6 @@ impl Search {
             return Ok(self.curved(goal, &true.into(), &whole, frame));
         }
         if !goal.is_writable() && whole.enclose(goal).signs() == Signs::POSITIVE {
-            self.method.enclosed += 1;
             return Ok(ControlFlow::Continue(()));
         }
         let Some((cell, variables)) = whole.polyhedron() else {
@@ -188,50 +208,44 @@ impl Search {
         Ok(found.map_or(ControlFlow::Continue(()), ControlFlow::Break))
     }
 
+    /// A goal on a box, all of whose symbols it uses. Floors on a side without an end are taken period by period.
+    fn on_used(&mut self, goal: &Expr, frame: &Frame) -> Result<Flow, Stop> {
+        // A curved goal costs far more to cut up than to try at simple points.
+        if goal.has(Feature::Curve)
+            && !goal.has(Feature::Quantity)
+            && let Some(point) =
+                budget::share(SIMPLE_POINTS_PARTS, || first_failure(goal, simple_points(frame).take(600)))
+        {
+            return Ok(fails_at(point));
+        }
+        let bounds = |(symbol, range): &(Symbol, Range)| {
+            Binding::new(symbol, Range { integers: false, ..range.clone() }).membership()
+        };
+        let Some(unrolled) = unroll(&Expr::all(frame.iter().map(bounds)).implies(goal), frame) else {
+            return self.on_box(goal, frame);
+        };
+        Ok(self
+            .on_box(&unrolled.expr, &unrolled.frame)?
+            .map_break(|witness| rolled_back(&witness, &unrolled.map, frame)))
+    }
+
     fn on_frame(&mut self, goal: &Expr, frame: &Frame) -> Flow {
         let (used, unused): (Frame, Frame) = frame.iter().cloned().partition(|(symbol, _)| goal.uses(symbol));
-        let bounds = Expr::all(
-            used.iter()
-                .map(|(symbol, range)| Binding::new(symbol, Range { integers: false, ..range.clone() }).membership()),
-        );
-        // A curved goal costs far more to cut up than to try at simple points.
-        let is_curved = goal.has(Feature::Curve) && !goal.has(Feature::Quantity);
-        let early =
-            is_curved.then(|| budget::share(8, || first_failure(goal, simple_points(&used).take(600)))).flatten();
-        let flow = match unroll(&bounds.implies(goal), &used) {
-            _ if let Some(point) = early => Ok(fails_at(point)),
-            Some(unrolled) => self.on_box(&unrolled.expr, &unrolled.frame).map(|flow| {
-                flow.map_break(|witness| {
-                    let original = |point: &Point| {
-                        used.iter()
-                            .map(|(symbol, _)| {
-                                (symbol.clone(), unrolled.map.get(symbol).unwrap_or(&symbol.into()).at(point))
-                            })
-                            .collect()
-                    };
-                    Witness { points: witness.points.iter().map(original).collect() }
-                })
-            }),
-            None => self.on_box(goal, &used),
+        let simpler = || {
+            let search = || first_failure(goal, simple_points(&used).take(60));
+            budget::separately(SIMPLER_WITNESS_STEPS, search).0.map(|point| Witness { points: vec![point] })
         };
-        let simpler =
-            |count: usize| budget::separately(1_000_000, || first_failure(goal, simple_points(&used).take(count))).0;
-        let mut witness = match flow {
+        let mut witness = match self.on_used(goal, &used) {
             Ok(ControlFlow::Continue(())) => return ControlFlow::Continue(()),
-            Ok(ControlFlow::Break(witness)) => simpler(if goal.has(Feature::Quantity) { 0 } else { 60 })
-                .map_or(witness, |point| Witness { points: vec![point] }),
-            Err(stop) => match simpler(60) {
-                Some(point) => Witness { points: vec![point] },
+            Ok(ControlFlow::Break(witness)) if goal.has(Feature::Quantity) => witness,
+            Ok(ControlFlow::Break(witness)) => simpler().unwrap_or(witness),
+            Err(stop) => match simpler() {
+                Some(witness) => witness,
                 None => return self.leave_open(stop),
             },
         };
         for (symbol, range) in unused {
-            let middle = range.ends().map(|(lower, upper)| &(lower + upper) / &2.into());
-            let inside = Binding::new(&symbol, range.clone()).membership();
-            let is_inside = |value: &Expr| holds_at(&inside.with(&symbol, value), &Point::new()) == Some(true);
-            let Some(value) = simple_values(&range).into_iter().chain(middle).find(is_inside) else {
-                return self.leave_open(NO_RULE);
-            };
+            let Some(value) = member(&symbol, &range) else { return self.leave_open(NO_RULE) };
             witness.points.iter_mut().for_each(|point| drop(point.insert(symbol.clone(), value.clone())));
         }
         ControlFlow::Break(witness)
@@ -257,7 +271,6 @@ impl Search {
             for value in
                 values.iter().take(if goal.uses(&symbol) || !rest.iter().all(is_closed) { usize::MAX } else { 1 })
             {
-                self.method.members += 1;
                 let put = |binding: &Binding| Binding {
                     symbol: binding.symbol.clone(),
                     region: binding.region.map(|part| part.with(&symbol, value)),
@@ -316,13 +329,13 @@ fn count_members(over: &[Binding]) -> Rational {
 pub fn decide(goal: &Expr, over: &[Binding]) -> Decision {
     let run = |mut search: Search| match search.over(goal, over) {
         ControlFlow::Break(witness) => Decision::Fails(witness),
-        ControlFlow::Continue(()) => search.open.map_or(Decision::Holds(search.method), Decision::Open),
+        ControlFlow::Continue(()) => search.open.map_or(Decision::Holds, Decision::Open),
     };
     let count = count_members(over);
     if count > MANY_MEMBERS {
         let whole = || budget::stoppable(|| run(Search { keeps_ranges: true, ..Search::default() }));
-        match budget::at_most(WHOLE_RANGES.min(budget::left() / 2), whole) {
-            Ok(Decision::Holds(method)) => return Decision::Holds(method),
+        match budget::at_most(WHOLE_RANGES_STEPS.min(budget::left() / 2), whole) {
+            Ok(Decision::Holds) => return Decision::Holds,
             Ok(Decision::Fails(witness)) if witness.points.len() == 1 => return Decision::Fails(witness),
             _ => {}
         }

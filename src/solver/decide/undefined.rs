@@ -1,9 +1,9 @@
 //! Making sure that an expression has a value, and finding the part to blame where it has none.
 
 use super::search::{Decision, decide};
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
 use crate::solver::counterexample::{Witness, changes_sign, holds_at};
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
 /// The innermost part of an expression that has no value at the point.
@@ -39,7 +39,7 @@ pub fn check_defined(expr: &Expr, over: &[Binding]) -> Result<(), Trouble> {
         return Ok(());
     }
     match decide(&expr.defined(), over) {
-        Decision::Holds(_) => Ok(()),
+        Decision::Holds => Ok(()),
         Decision::Fails(witness) => Err(undefined(expr, witness)),
         Decision::Open(Stop::Exhausted) => Err(Stop::Exhausted.into()),
         Decision::Open(_) => {

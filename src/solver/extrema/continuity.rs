@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Float, Interval, Rational, Signs};
+use crate::kernel::polyhedra::{Coverage, Leaf};
 use crate::kernel::taylor::{self, FAST, Side, Smoothness, Taylor};
 use crate::solver::counterexample::{Pair, Witness, holds_at};
 use crate::solver::decide::{Decision, decide};
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Coverage, Leaf};
 use crate::solver::region::{PreparedRegion, as_bindings, as_point, describe};
 use crate::solver::signs::{End, far_tail};
-use crate::solver::stop::Stop;
 
 const UNKNOWN: Stop = Stop::Unsupported("it is not known whether the function jumps");
 const MOST_BOXES: usize = 3000;
@@ -100,7 +100,7 @@ fn curved_jump(local: &PreparedRegion<'_>, over: &[Binding], region: &Expr) -> R
             && !below.has(Feature::Jump)
             && !above.has(Feature::Jump)
             && !switch.test.has(Feature::Partial)
-            && matches!(budget::share(4, || decide(&goal, over)), Decision::Holds(_))
+            && matches!(budget::share(4, || decide(&goal, over)), Decision::Holds)
         {
             return Ok(None);
         }
@@ -174,7 +174,7 @@ fn leaf_jump(setting: &PreparedRegion<'_>, leaf: &Leaf) -> Result<Option<Pair>, 
                     .implies(&part.piece.to_expr(&setting.variables)),
                 &over,
             ) {
-                Decision::Holds(_) => continue,
+                Decision::Holds => continue,
                 Decision::Fails(Witness { mut points, .. }) => points.swap_remove(0),
                 Decision::Open(stop) => return Err(stop),
             },

@@ -4,19 +4,19 @@
 use itertools::Itertools;
 
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Bound, Expr, Feature, Function, Node, Point, Range};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Interval, Rational, Signs, power_of_ten};
+use crate::kernel::polyhedra::{Affine, Cell, Coverage, Leaf, Piece};
 use crate::kernel::polynomial::Form;
 use crate::kernel::taylor::{FAST, Side, Smoothness, Taylor};
 use crate::solver::counterexample::holds_at;
 use crate::solver::decide::{Decision, decide};
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Affine, Cell, Coverage, Leaf, Piece};
-use crate::solver::quantity::{Contribution, Evidence, Measured, Place, Value};
+use crate::solver::quantity::{Measured, Notes, Place, Value};
 use crate::solver::ranges::{self, Aim, Frame, Patch, Peak, Tail};
 use crate::solver::region::{Chart, PreparedRegion, as_bindings, as_point, describe};
 use crate::solver::signs::{Assumptions, tidy_numbers, toward};
-use crate::solver::stop::Stop;
 
 /// What the attempt to make an enclosed supremum exact may cost.
 const GUESSING: u64 = 8_000_000;
@@ -48,7 +48,6 @@ pub struct Maximizer<'a> {
     /// Each patch's chart, and the position of its curve.
     charts: Vec<(Chart, usize)>,
     patches: Vec<Patch>,
-    pub evidence: Evidence,
 }
 
 /// The condition that a derivative's formula breaks down on a null set: a root of a function
@@ -76,7 +75,7 @@ fn singular(function: &Expr, order: &Assumptions) -> Expr {
 impl<'a> Maximizer<'a> {
     pub fn new(order: &'a Assumptions, essential: bool) -> Self {
         let (curves, charts, patches) = (Vec::new(), Vec::new(), Vec::new());
-        Self { order, essential, best: None, unbounded: false, curves, charts, patches, evidence: Evidence::default() }
+        Self { order, essential, best: None, unbounded: false, curves, charts, patches }
     }
 
     /// Tells whether the value is the new best. A value that is reached beats an equal limit.
@@ -101,10 +100,10 @@ impl<'a> Maximizer<'a> {
         cell: &Cell,
         affine: &Affine,
         lift: &dyn Fn(Point) -> Point,
-    ) -> Result<Option<Form>, Stop> {
+    ) -> Result<(), Stop> {
         let Some(top) = cell.top(affine, self.order)? else {
             self.unbounded = true;
-            return Ok(None);
+            return Ok(());
         };
         let order = self.order;
         self.offer(top.value.clone(), || {
@@ -117,7 +116,7 @@ impl<'a> Maximizer<'a> {
                 None => Place::Towards(at(top.vertex)),
             })
         })?;
-        Ok(Some(top.value))
+        Ok(())
     }
 
     /// The ends of the stretches on which a function of one variable is monotone, with its values.
@@ -150,7 +149,7 @@ impl<'a> Maximizer<'a> {
         ends.into_iter().unique().map(value).collect()
     }
 
-    fn curved(&mut self, local: &PreparedRegion<'_>, lift: &dyn Fn(Point) -> Point) -> Result<Option<Form>, Stop> {
+    fn curved(&mut self, local: &PreparedRegion<'_>, lift: &dyn Fn(Point) -> Point) -> Result<(), Stop> {
         let turning = match budget::share(4, || Self::turning_points(local)) {
             Err(split @ Stop::Split(_)) => return Err(split),
             found => found.ok().flatten(),
@@ -164,10 +163,10 @@ impl<'a> Maximizer<'a> {
                 })?;
             }
             let (value, place) = local_best.best.expect("an interval has ends");
-            return self.offer(value.clone(), || Ok(place)).map(|_| Some(value));
+            return self.offer(value, || Ok(place)).map(drop);
         }
         if let Some((value, place)) = local.rescaled()?.map(|rescaled| rescaled.supremum()).transpose()?.flatten() {
-            return self.offer(value.clone(), || Ok(place.map(|place| place.map(lift)))).map(|_| Some(value));
+            return self.offer(value, || Ok(place.map(|place| place.map(lift)))).map(drop);
         }
         budget::spend(3000 * local.variables.len())?;
         let (charts, given) = local.charts()?;
@@ -181,12 +180,10 @@ impl<'a> Maximizer<'a> {
         let over = local.variables.iter().cloned().zip(local.cell.ranges(self.order)?).collect_vec();
         let region = describe(&local.cell, &local.variables, self.order).and(&local.given);
         self.curves.push(Curve { function: local.function.clone(), over: as_bindings(&over), region });
-        self.evidence.enclosed += 1;
-        Ok(None)
+        Ok(())
     }
 
-    /// Takes in one leaf, and tells its own supremum if that is known exactly.
-    fn leaf(&mut self, setting: &PreparedRegion<'_>, leaf: &Leaf, piece: &Piece) -> Result<Option<Form>, Stop> {
+    fn leaf(&mut self, setting: &PreparedRegion<'_>, leaf: &Leaf, piece: &Piece) -> Result<(), Stop> {
         if let (Piece::Affine(affine), None) = (piece, &leaf.given) {
             return self.affine(setting, &leaf.cell, affine, &|point| point);
         }
@@ -196,23 +193,16 @@ impl<'a> Maximizer<'a> {
             return self.curved(&flat, &lift);
         }
         if !self.order.holds(&flat.given)? {
-            return Ok(None);
+            return Ok(());
         }
         let value = self.order.form(&flat.function)?;
-        self.offer(value.clone(), || Ok(Place::At(lift(Point::new())))).map(|_| Some(value))
+        self.offer(value, || Ok(Place::At(lift(Point::new())))).map(drop)
     }
 
     /// Takes in a function, piece by piece.
     pub fn add(&mut self, setting: &PreparedRegion<'_>) -> Result<(), Stop> {
         let coverage = if self.essential { Coverage::AlmostEverywhere } else { Coverage::EveryPoint };
-        setting.partition(coverage)?.each(&setting.cell, |leaf| {
-            let piece = setting.tidy(&leaf).0;
-            let top = self.leaf(setting, &leaf, &piece)?;
-            if !self.essential {
-                self.evidence.record(|| Contribution::new(&leaf, &setting.variables, &piece, top, setting.order));
-            }
-            Ok(())
-        })
+        setting.partition(coverage)?.each(&setting.cell, |leaf| self.leaf(setting, &leaf, &setting.tidy(&leaf).0))
     }
 
     /// Takes in a function on a box that has too many corners to be cut exactly.
@@ -220,7 +210,6 @@ impl<'a> Maximizer<'a> {
         self.curves.push(Curve { function: function.clone(), over: as_bindings(&frame), region: true.into() });
         self.patches.push(Patch::new(function.clone(), frame.clone()));
         self.charts.push((Chart::of_box(frame), self.curves.len() - 1));
-        self.evidence.enclosed += 1;
     }
 
     /// Corners of the enclosed pieces at which their formulas have no value.
@@ -245,7 +234,7 @@ impl<'a> Maximizer<'a> {
             if self.essential {
                 claim = singular(&curve.function, self.order).or(&claim.defined().and(&claim));
             }
-            matches!(decide(&curve.region.implies(&claim), &curve.over), Decision::Holds(_))
+            matches!(decide(&curve.region.implies(&claim), &curve.over), Decision::Holds)
         };
         !self.unbounded && self.best.iter().all(exact) && self.curves.iter().all(curve)
     }
@@ -290,7 +279,7 @@ impl<'a> Maximizer<'a> {
 
     /// Whether the function tends to the value along one of the tails.
     fn is_limit(&self, value: &Expr) -> bool {
-        self.patches.iter().filter(|patch| patch.far.is_some()).any(|patch| {
+        self.patches.iter().filter(|patch| patch.far().is_some()).any(|patch| {
             let (t, Range { lower: Some(Bound { value: start, .. }), .. }) = &patch.frame[0] else { return false };
             let start = start.larger(&1000.into());
             let far = toward(&(&patch.function - value), t, &start);
@@ -308,7 +297,7 @@ impl<'a> Maximizer<'a> {
             .flat_map(|(index, near)| self.guesses(*index, near))
             .map(|(value, place)| (value, Some(place)));
         let slack = &peak.value.abs() * &Enclosure::new(-power_of_ten(-14), power_of_ten(-14));
-        let has_tail = self.patches.iter().any(|patch| patch.far.is_some());
+        let has_tail = self.patches.iter().any(|patch| patch.far().is_some());
         let limits = std::iter::once_with(|| if has_tail { tidy_numbers(&(&peak.value + &slack)) } else { Vec::new() })
             .flatten();
         let candidates =
@@ -322,29 +311,28 @@ impl<'a> Maximizer<'a> {
 
     /// The supremum, and the point around which its upper bound was found.
     pub fn measure(&self, digits: u32) -> (Measured, Option<Point>) {
-        let mut evidence =
-            Evidence { place: self.best.as_ref().and_then(|best| best.1.clone()), ..self.evidence.clone() };
+        let mut notes = Notes { place: self.best.as_ref().and_then(|best| best.1.clone()), ..Notes::default() };
         if self.unbounded {
-            return (Measured { value: Value::infinite(), evidence: Evidence { place: None, ..evidence } }, None);
+            return (Measured { value: Value::infinite(), notes: Notes { place: None, ..notes } }, None);
         }
         let known = self
             .best
             .as_ref()
             .map_or_else(|| Value::infinite().negated(), |(best, _)| Value::of_form(best, self.order, digits));
         if self.patches.is_empty() {
-            return (Measured { value: known, evidence }, None);
+            return (Measured { value: known, notes }, None);
         }
         let search = |digits: u32| ranges::maximize(&self.patches, &known.enclosure.lower, Aim::Digits(digits));
         // A plateau or a ridge stalls the search, so an exact value is tried before many digits are.
         let mut peak = budget::at_most((budget::left() / 4).min(GUESSING / 3), || search(digits.clamp(7, 9)));
         let exact = peak.value.lower.finite().and_then(|_| budget::at_most(GUESSING, || self.exact(&peak, digits)));
         if let Some((value, place)) = exact {
-            return (Measured { value, evidence: Evidence { place, ..evidence } }, None);
+            return (Measured { value, notes: Notes { place, ..notes } }, None);
         }
         if !peak.value.is_sharp(digits) {
             let finer = budget::share(if peak.value.upper == Extended::Infinity { 20 } else { 1 }, || search(digits));
             peak = Peak { value: peak.value.meet(&finer.value), best: finer.best.or(peak.best), worst: peak.worst };
-            evidence.cut_short = budget::left() == 0;
+            notes.cut_short = budget::left() == 0;
         }
         let locate = |(index, near): &(usize, Vec<Enclosure>)| {
             let middle = |side: &Enclosure| {
@@ -357,8 +345,8 @@ impl<'a> Maximizer<'a> {
         };
         let is_known = peak.value.upper <= known.enclosure.lower;
         let near = peak.best.as_ref().filter(|_| peak.value.upper != Extended::Infinity);
-        evidence.place = near.map(|best| Place::Near(locate(best))).or(evidence.place.filter(|_| is_known));
+        notes.place = near.map(|best| Place::Near(locate(best))).or(notes.place.filter(|_| is_known));
         let value = if is_known { known } else { peak.value.larger(&known.enclosure).into() };
-        (Measured { value, evidence }, peak.worst.as_ref().map(locate))
+        (Measured { value, notes }, peak.worst.as_ref().map(locate))
     }
 }

@@ -6,18 +6,18 @@ use itertools::Itertools;
 use super::continuity::jump;
 use super::extremum::Maximizer;
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Signs};
+use crate::kernel::polyhedra::{Coverage, Piece};
 use crate::kernel::polynomial::Form;
 use crate::solver::counterexample::Pair;
 use crate::solver::decide::check_defined;
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Coverage, Piece};
-use crate::solver::quantity::{Contribution, Evidence, Measured, Place, Value, measure, own_frame};
+use crate::solver::quantity::{Measured, Notes, Place, Value, measure, own_frame};
 use crate::solver::ranges::Frame;
 use crate::solver::region::{PreparedRegion, as_bindings, as_frame, as_point, describe};
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
 /// At how many places where a slope has no value a vertical tangent is looked for.
@@ -33,18 +33,17 @@ fn slopes<'a>(setting: &PreparedRegion<'a>) -> Result<(Maximizer<'a>, Option<Pai
     let mut maximizer = Maximizer::new(order, true);
     setting.partition(Coverage::AlmostEverywhere)?.each(&setting.cell, |leaf| {
         let piece = setting.tidy(&leaf).0;
-        let mut share = None;
+
         match &piece {
             Piece::Curved(curved) => maximizer.add(&setting.on(&leaf, gradient_norm(curved, &setting.variables)))?,
             Piece::Affine(affine) => {
                 let slope: Form = affine.slopes().iter().map(|slope| order.abs(slope)).sum::<Result<_, _>>()?;
-                if maximizer.offer(slope.clone(), || Ok(Place::At(Point::new())))? {
+                if maximizer.offer(slope, || Ok(Place::At(Point::new())))? {
                     steepest = Some((leaf.cell.clone(), affine.clone()));
                 }
-                share = Some(slope);
             }
         }
-        maximizer.evidence.record(|| Contribution::new(&leaf, &setting.variables, &piece, share, order));
+
         Ok(())
     })?;
     let Some((cell, affine)) = steepest.filter(|_| !setting.has_parameters()) else { return Ok((maximizer, None)) };
@@ -56,7 +55,7 @@ fn slopes<'a>(setting: &PreparedRegion<'a>) -> Result<(Maximizer<'a>, Option<Pai
 
 /// The greatest norm of a gradient, with the pair that shows it.
 fn with_pair(function: &Expr, mut measured: Measured, affine: Option<Pair>) -> Measured {
-    measured.evidence.steepest = match measured.evidence.place.take() {
+    measured.notes.steepest = match measured.notes.place.take() {
         Some(Place::At(point) | Place::Near(point) | Place::Towards(point)) if !point.is_empty() => {
             Some(Pair::uphill(function, point))
         }
@@ -75,10 +74,8 @@ fn solid<'a>(setting: &PreparedRegion<'a>) -> Result<PreparedRegion<'a>, Stop> {
 
 pub fn lipschitz(setting: &PreparedRegion<'_>, digits: u32) -> Result<Measured, Trouble> {
     let setting = &solid(setting)?;
-    let infinite = |pair: Pair| Measured {
-        value: Value::infinite(),
-        evidence: Evidence { steepest: Some(pair), ..Evidence::default() },
-    };
+    let infinite =
+        |pair: Pair| Measured { value: Value::infinite(), notes: Notes { steepest: Some(pair), ..Notes::default() } };
     let continuous = match jump(setting) {
         Ok(Some(pair)) => return Ok(infinite(pair)),
         Ok(None) => true,
@@ -92,7 +89,7 @@ pub fn lipschitz(setting: &PreparedRegion<'_>, digits: u32) -> Result<Measured, 
         let inside =
             as_point(&setting.variables, &setting.cell.interior().point(&[], setting.order)?.unwrap_or_default());
         let region = describe(&setting.cell, &setting.variables, setting.order);
-        let nearby = worst.into_iter().chain(measured.evidence.steepest.iter().map(|pair| pair.base.clone()));
+        let nearby = worst.into_iter().chain(measured.notes.steepest.iter().map(|pair| pair.base.clone()));
         let corners = setting.cell.vertices().take(8).map(|vertex| as_point(&setting.variables, vertex));
         let poles = maximizer.poles().take(MOST_POLES).collect_vec();
         if let Some(ray) = nearby
@@ -102,10 +99,10 @@ pub fn lipschitz(setting: &PreparedRegion<'_>, digits: u32) -> Result<Measured, 
         {
             return Ok(infinite(ray));
         }
-        if let (None, Some(base)) = (&measured.evidence.steepest, poles.into_iter().next()) {
+        if let (None, Some(base)) = (&measured.notes.steepest, poles.into_iter().next()) {
             // Only a guess, which the search for a witness checks.
             let direction = base.keys().map(|symbol| (symbol.clone(), 1.into())).collect();
-            measured.evidence.steepest = Some(Pair { base, direction });
+            measured.notes.steepest = Some(Pair { base, direction });
         }
     }
     if !continuous {
@@ -167,7 +164,7 @@ pub fn is_lipschitz(quantity: &Quantity, measured: &Measured, rho: &Expr) -> Res
     };
     let (bound, rest): (Value, Point) = (Value::of(rho, 40), quantity.over.iter().map(start).collect());
     let refute = |measured: &Measured| {
-        budget::share(3, || measured.evidence.steepest.as_ref()?.refuting(&quantity.body, &region, &rest, rho))
+        budget::share(3, || measured.notes.steepest.as_ref()?.refuting(&quantity.body, &region, &rest, rho))
     };
     let is_tight = || -> Result<bool, Stop> {
         let setting = solid(&PreparedRegion::new(quantity, &order)?.ok_or(Stop::Exhausted)?)?;

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::fractions::polynomial;
 use super::primitive::guess;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Interval, Rational, Signs, ratio};
+use crate::kernel::polyhedra::Affine;
 use crate::kernel::polynomial::{Form, Root, Univariate};
 use crate::kernel::taylor::FAST;
 use crate::solver::graph::{roughly, sample};
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::Affine;
 use crate::solver::ranges::Tail;
 use crate::solver::region::PreparedRegion;
 use crate::solver::signs::{Assumptions, End, FAR, far_tail, tidy_numbers, toward};
@@ -20,7 +20,7 @@ const SAMPLES: u8 = 48;
 const LONGEST_ROOT: usize = 9;
 
 /// The limit towards an end, where the function is shown to differ from it by something that vanishes.
-fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
+pub fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
     let outward = Some(function.with(x, &end.point(x))).filter(|outward| outward.symbols() == [x.clone()])?;
     let far = toward(&outward, x, &FAR.into());
     let (varying, constant): (Vec<Expr>, Vec<Expr>) = far.terms().into_iter().partition(|term| term.uses(x));
@@ -36,7 +36,7 @@ fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
 }
 
 /// Where samples change sign inside an interval, if each such place is close to a simple number.
-fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> Option<Vec<Expr>> {
+pub fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> Option<Vec<Expr>> {
     let [from, to] = [lower, upper].map(roughly);
     let is_positive = |at: f64| sample(function, std::slice::from_ref(x), &[at]) > 0.0;
     let samples = (0..SAMPLES)

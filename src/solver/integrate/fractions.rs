@@ -2,9 +2,9 @@
 
 use crate::budget;
 use crate::kernel::expr::{Expr, Function};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs, ratio};
 use crate::kernel::polynomial::{Form, Poly};
-use crate::solver::normalize::Order;
 use crate::solver::signs::Assumptions;
 
 /// `∫ uⁿ du`

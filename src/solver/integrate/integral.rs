@@ -3,18 +3,18 @@
 use std::cmp::Ordering;
 
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Feature, Function, Node};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Signs};
+use crate::kernel::polyhedra::{Cell, Coverage, Leaf, Partition, Piece};
 use crate::kernel::polynomial::Form;
 use crate::kernel::taylor;
 use crate::solver::counterexample::Witness;
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Affine, Cell, Coverage, Leaf, Partition, Piece};
-use crate::solver::quantity::{Contribution, Evidence, Measured, Value};
-use crate::solver::ranges::{self, Frame, Patch};
+use crate::solver::quantity::{Measured, Notes, Value};
+use crate::solver::ranges::{self, Frame, Integrated, Patch};
 use crate::solver::region::{Chart, PreparedRegion};
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
 /// A sum of more irrational shares than this is enclosed and not written out.
@@ -30,7 +30,7 @@ struct Total {
     patches: Vec<Patch>,
     /// The signs of the infinite shares.
     infinite: Vec<Ordering>,
-    evidence: Evidence,
+    notes: Notes,
 }
 
 /// The integrand on a chart, with an outer `abs` kept outermost.
@@ -39,18 +39,6 @@ fn pull_back(function: &Expr, chart: &Chart) -> Patch {
         Node::Apply(Function::Abs, inside) => (&inside.at(&chart.map) * &chart.jacobian).abs(),
         _ => &function.at(&chart.map) * &chart.jacobian,
     })
-}
-
-/// The signs that an affine function takes on unbounded parts of a cell. Its integral over each
-/// of those is infinite, and over the rest finite.
-fn unbounded_signs(cell: &Cell, affine: &Affine, order: &Assumptions) -> Result<Signs, Stop> {
-    let mut signs = Signs::NONE;
-    for side in [Signs::NEGATIVE, Signs::POSITIVE] {
-        if cell.cut(affine, side, order)?.is_some_and(|part| !part.is_bounded()) {
-            signs = signs | side;
-        }
-    }
-    Ok(signs)
 }
 
 /// The parts of an interval between the single points at which its function has no value, if there are such points.
@@ -64,21 +52,19 @@ fn between_gaps(local: &PreparedRegion<'_>) -> Option<Vec<Cell>> {
 }
 
 impl Total {
-    /// Adds a leaf, and tells its share if that is known exactly.
     fn add(
         &mut self,
         setting: &PreparedRegion<'_>,
         leaf: &Leaf,
         piece: &Piece,
         polynomial: Option<Form>,
-    ) -> Result<Option<Form>, Stop> {
+    ) -> Result<(), Stop> {
         let (cell, order) = (&leaf.cell, setting.order);
         let share = match (piece, polynomial, &leaf.given) {
             (Piece::Affine(affine), _, None) if cell.is_bounded() => cell.integral(affine, order)?,
             (Piece::Affine(affine), _, None) => {
-                let signs = unbounded_signs(cell, affine, order)?;
-                self.infinite.extend(signs.each());
-                return Ok((signs == Signs::NONE).then(|| 0.into()));
+                self.infinite.extend(cell.unbounded_signs(affine, order)?.each());
+                return Ok(());
             }
             (_, Some(polynomial), None) if cell.is_bounded() => {
                 cell.polynomial_integral(&polynomial, &setting.variables, order)?
@@ -86,20 +72,19 @@ impl Total {
             _ => {
                 let local = setting.on(leaf, piece.to_expr(&setting.variables));
                 if let Some(parts) = between_gaps(&local) {
-                    let shares =
-                        parts.into_iter().map(|cell| self.add(setting, &Leaf { cell, ..leaf.clone() }, piece, None));
-                    return Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().sum());
+                    let part = |cell: Cell| self.add(setting, &Leaf { cell, ..leaf.clone() }, piece, None);
+                    return parts.into_iter().try_for_each(part);
                 }
                 let stretches = if matches!(local.function.node(), Node::Apply(Function::Abs, _)) { 5 } else { 1 };
                 match budget::at_most(stretches * GUESSING, || local.by_antiderivative()) {
                     Some(share) => share,
                     None if let Some(share) = local.rescaled()?.and_then(|rescaled| rescaled.integral()) => share,
-                    None => return self.enclose(&local).map(|()| None),
+                    None => return self.enclose(&local),
                 }
             }
         };
-        self.exact.push(share.clone());
-        Ok(Some(share))
+        self.exact.push(share);
+        Ok(())
     }
 
     fn enclose(&mut self, local: &PreparedRegion<'_>) -> Result<(), Stop> {
@@ -127,7 +112,7 @@ impl Total {
             let parts = terms.as_deref().filter(|_| !chart.is_tail).unwrap_or(std::slice::from_ref(&function));
             self.patches.extend(parts.iter().map(|part| pull_back(part, chart)));
         }
-        self.evidence.enclosed += 1;
+
         Ok(())
     }
 
@@ -144,9 +129,10 @@ impl Total {
             ))
         };
         if !self.patches.is_empty() {
-            let (sum, infinite) = ranges::integrate(&self.patches, &value.enclosure, digits);
-            self.infinite.extend(infinite);
-            self.evidence.cut_short = budget::left() == 0;
+            let Integrated { sum, divergent, area } = ranges::integrate(&self.patches, &value.enclosure, digits);
+            self.infinite.extend(divergent);
+            self.notes.area = area;
+            self.notes.cut_short = budget::left() == 0;
             value = sum.into();
         }
         let signs: Signs = self.infinite.into_iter().collect();
@@ -168,7 +154,7 @@ impl Total {
             }
             Some(_) => Enclosure::ENTIRE.into(),
         };
-        Ok(Measured { value: enclosure, evidence: self.evidence })
+        Ok(Measured { value: enclosure, notes: self.notes })
     }
 }
 
@@ -176,19 +162,14 @@ pub fn integral(setting: &PreparedRegion<'_>, digits: u32) -> Result<Measured, T
     let mut total = Total::default();
     setting.partition(Coverage::AlmostEverywhere)?.each(&setting.cell, |leaf| {
         let (piece, polynomial) = setting.tidy(&leaf);
-        let share = total.add(setting, &leaf, &piece, polynomial)?;
-        if !piece.as_constant().is_some_and(Form::is_zero) {
-            total.evidence.record(|| Contribution::new(&leaf, &setting.variables, &piece, share, setting.order));
-        }
-        Ok(())
+        total.add(setting, &leaf, &piece, polynomial)
     })?;
     total.finish(&setting.function, setting.order, digits)
 }
 
 /// The integral over a box that has too many corners to be cut exactly.
 pub fn enclosed_integral(function: &Expr, frame: Frame, digits: u32) -> Result<Measured, Trouble> {
-    let evidence = Evidence { pieces: 1, enclosed: 1, ..Evidence::default() };
-    Total { patches: vec![Patch::new(function.clone(), frame)], evidence, ..Total::default() }.finish(
+    Total { patches: vec![Patch::new(function.clone(), frame)], ..Total::default() }.finish(
         function,
         &Assumptions::none(),
         digits,

@@ -7,6 +7,8 @@ mod primitive;
 mod straighten;
 mod sums;
 
+pub use antiderivative::{limit, simple_roots};
 pub use integral::{enclosed_integral, integral};
+pub use primitive::guess as guess_primitive;
 pub use straighten::straightened;
-pub use sums::closed_sum;
+pub use sums::{partial_sums, with_closed_sums};

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::fractions::{self, Quadratic, power_rule};
 use crate::budget;
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::Form;
-use crate::solver::normalize::Order;
 use crate::solver::signs::Assumptions;
 
 /// How often one guess may rest on another, as in integrating by parts.
@@ -172,5 +172,9 @@ pub fn guess(function: &Expr, x: &Symbol, order: &Assumptions) -> Option<Expr> {
     let divisors = function.terms().into_iter().filter_map(|term| Some(order.form(&term).ok()?.denominator()));
     let unlike = divisors.filter(|divisor| divisor.atoms().iter().any(|atom| atom.symbol().is_none())).unique();
     let length = unlike.map(|divisor| divisor.terms().len()).fold(1, usize::saturating_mul);
+    #[cfg(test)]
+    if crate::solver::sabotage::strikes(crate::solver::sabotage::Fault::WrongAntiderivative) {
+        return Some(function.clone());
+    }
     (length <= MOST_DIVISOR_TERMS).then(|| Guesser { x, order, depth: DEEPEST }.sum(function))?
 }

@@ -21,7 +21,7 @@ pub fn straightened(quantity: &Quantity) -> Option<Quantity> {
         let has_point = Expr::all(range.constraints().map(|(_, signs)| {
             length.has_sign(if signs.meets(Signs::ZERO) { Signs::NONNEGATIVE } else { Signs::POSITIVE })
         }));
-        let always = matches!(budget::share(8, || decide(&has_point, &others)), Decision::Holds(_));
+        let always = matches!(budget::share(8, || decide(&has_point, &others)), Decision::Holds);
         let body = if always { &moved * &length } else { has_point.select(&(&moved * &length), &0.into()) };
         let mut unit = Range::unit();
         for (end, old) in [(&mut unit.lower, &range.lower), (&mut unit.upper, &range.upper)] {

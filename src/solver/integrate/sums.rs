@@ -1,7 +1,7 @@
 //! Sums whose count is a symbol, by a guessed closed form whose differences are checked.
 
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Range, Symbol};
-use crate::kernel::number::Signs;
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Quantity, Range, Symbol};
+
 use crate::kernel::polynomial::Form;
 use crate::solver::decide::check_defined;
 use crate::solver::signs::Assumptions;
@@ -37,17 +37,35 @@ fn guess(term: &Expr, i: &Symbol, order: &Assumptions) -> Option<Expr> {
     None
 }
 
-/// The sum of `term` for `i` from `first` to `last`. It has a value where those are the ends of a range.
-pub fn closed_sum(term: &Expr, i: &Symbol, first: &Expr, last: &Expr) -> Option<Expr> {
+/// An `F` with `F(i + 1) − F(i) = term` for all integers `i`.
+pub fn partial_sums(term: &Expr, i: &Symbol) -> Option<Expr> {
     let order = Assumptions::of_frame(&vec![(i.clone(), Range::integers())]).ok()??;
     let parts: Option<Vec<Expr>> = term.terms().iter().map(|term| guess(term, i, &order)).collect();
     let partial = Expr::sum(parts.filter(|_| !term.has(Feature::Enclosed))?);
     let error = &(&next(&partial, i) - &partial) - term;
     let range = |symbol: &Symbol| Binding::new(symbol, if symbol == i { Range::integers() } else { Range::default() });
     check_defined(&error, &error.symbols().iter().map(range).collect::<Vec<_>>()).ok()?;
+    order.form(&error).ok()?.vanishes().then_some(partial)
+}
+
+/// A formula for a sum. It has a value where the ends are those of a range.
+fn closed(sum: &Quantity) -> Option<Expr> {
+    let (i, range) = sum.line().filter(|_| sum.measure == Measure::Sum)?;
+    let ((first, last), partial) = (range.ends()?, partial_sums(&sum.body, i)?);
     let end = last + &1.into();
-    let is_range = Expr::all([first.is_whole(), last.is_whole(), first.compare(Signs::NONPOSITIVE, &end)]);
+    let is_range = Expr::all([first.is_whole(), last.is_whole(), first.at_most(&end)]);
     // Dividing by the condition changes no value, and leaves none where it fails.
-    let total = &(&partial.with(i, &end) - &partial.with(i, first)) / &is_range;
-    order.form(&error).ok()?.vanishes().then_some(total)
+    Some(&(&partial.with(i, &end) - &partial.with(i, first)) / &is_range)
+}
+
+/// An expression with a formula for each sum that has one.
+pub fn with_closed_sums(expr: &Expr) -> Expr {
+    expr.rewrite(&mut |part| match part.node() {
+        _ if !part.has(Feature::Quantity) => Some(part.clone()),
+        Node::Quantity(quantity) => {
+            let inner = quantity.map(with_closed_sums);
+            Some(closed(&inner).unwrap_or_else(|| inner.into()))
+        }
+        _ => None,
+    })
 }

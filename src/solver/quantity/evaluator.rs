@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 use super::measure::measure;
 use super::value::Measured;
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Point, Quantity};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::solver::counterexample::Witness;
 use crate::solver::decide::{Decision, check_defined, check_regions, decide};
-use crate::solver::normalize::Order;
 use crate::solver::region::as_frame;
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
 const NOT_FINITE: Stop = Stop::Unsupported("a quantity is not known to be finite");
@@ -63,7 +63,7 @@ fn check_inhabited(quantity: &Quantity, measured: &Measured) -> Result<(), Troub
     // Measuring may have left nothing.
     match budget::separately(FINDING_A_POINT.max(budget::left()), || decide(&false.into(), &quantity.over)).0 {
         Decision::Fails(_) => Ok(()),
-        Decision::Holds(_) => Err(Trouble::Empty),
+        Decision::Holds => Err(Trouble::Empty),
         Decision::Open(_) => Err(Stop::Unsupported("no point of the region was found").into()),
     }
 }
@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A quantity in the function of another is measured with that one's variables as parameters.
-    fn inner(&mut self, quantity: &Quantity) -> Result<Quantity, Trouble> {
+    pub fn inner(&mut self, quantity: &Quantity) -> Result<Quantity, Trouble> {
         let parts = quantity
             .parts()
             .map(|part| self.evaluate(part).map(|settled| (part.clone(), settled)))
@@ -124,7 +124,7 @@ impl<'a> Evaluator<'a> {
             check_defined(&own.given.implies(&own.body), &own.over)?;
             match decide(&own.given.negated(), if own.given.is(1) { &[] } else { &own.over }) {
                 Decision::Fails(_) => {}
-                Decision::Holds(_) => return Err(Trouble::Empty),
+                Decision::Holds => return Err(Trouble::Empty),
                 Decision::Open(_) => {
                     return Err(Stop::Unsupported("no point was found that meets the side condition").into());
                 }

@@ -1,19 +1,22 @@
 //! Choosing the method for a quantity.
 
-use super::pieces::pieces;
+use std::sync::Arc;
+
 use super::separate::{separate_integral, separate_sum};
-use super::value::{Contribution, Measured, Place};
+use super::stretches::CURVED;
+use super::value::{Measured, Notes, Place, Value};
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Point, Quantity, Range};
+use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
+use crate::kernel::proof::{Context, Tiling};
 use crate::solver::counterexample::holds_at;
 use crate::solver::extrema::{Maximizer, enclosed_lipschitz, lipschitz};
 use crate::solver::integrate::{enclosed_integral, integral, straightened};
-use crate::solver::normalize::Order;
 use crate::solver::ranges::Frame;
 use crate::solver::region::{PreparedRegion, as_frame, on_window};
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
 /// The supremum over the members of a finite set, with the other variables left to `measure`.
@@ -33,10 +36,10 @@ fn over_members(
             Err(Trouble::Empty) => continue,
             found => found?,
         };
-        if let Some(Place::At(point) | Place::Near(point) | Place::Towards(point)) = &mut found.evidence.place {
+        if let Some(Place::At(point) | Place::Near(point) | Place::Towards(point)) = &mut found.notes.place {
             point.insert(symbol.clone(), value.at(point));
         }
-        found.evidence.rows.clear();
+
         if let Some(earlier) = best {
             let signs = match (&found.value.formula, &earlier.value.formula) {
                 (Some(a), Some(b)) if !a.is_constant() || !b.is_constant() => {
@@ -44,16 +47,12 @@ fn over_members(
                 }
                 _ => found.value.against(&earlier.value),
             };
-            let (pieces, either) = (
-                found.evidence.pieces + earlier.evidence.pieces,
-                found.value.enclosure.larger(&earlier.value.enclosure),
-            );
+            let either = found.value.enclosure.larger(&earlier.value.enclosure);
             match signs.satisfy(Signs::POSITIVE) {
                 Some(true) => {}
                 Some(false) => found = earlier,
-                None => (found.value, found.evidence.place) = (either.into(), None),
+                None => (found.value, found.notes.place) = (either.into(), None),
             }
-            found.evidence.pieces = pieces;
         }
         best = Some(found);
     }
@@ -99,6 +98,32 @@ fn on_box(quantity: &Quantity, frame: Frame, digits: u32) -> Option<Result<Measu
     })
 }
 
+/// The value that the kernel has found cell by cell.
+fn tiled(tiling: Tiling, order: &Assumptions, digits: u32) -> Result<Measured, Stop> {
+    let (_, value) = tiling.measured().ok_or(Stop::NO_VALUE)?;
+    let value =
+        if value.is_constant() { Value::of(value, digits) } else { Value::of_form(&order.form(value)?, order, digits) };
+    Ok(Measured { value, notes: Notes { tiling: Some(Arc::new(tiling)), ..Notes::default() } })
+}
+
+/// The kernel counts pieces. It is told each sign of the parameters that it asks for, if that is known.
+fn pieces(quantity: &Quantity, order: &Assumptions) -> Result<Measured, Stop> {
+    let mut context = Context::default();
+    loop {
+        let poly = match Tiling::of_quantity(quantity, &context) {
+            Ok(tiling) => return tiled(tiling, order, 1),
+            Err(Stop::Split(poly)) => poly,
+            Err(Stop::Unsupported(_)) => return Err(CURVED),
+            Err(stop) => return Err(stop),
+        };
+        let sign = poly.to_expr().has_sign(order.sign(&order.form(&poly.to_expr())?)?.into());
+        if context.facts().contains(&sign) {
+            return Err(Stop::OVERLAP);
+        }
+        context = context.assuming(&sign);
+    }
+}
+
 /// The value of a quantity whose function is defined on its region and has no quantity in it.
 /// With parameters it is a formula in them, for the case that `order` describes.
 pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<Measured, Trouble> {
@@ -108,8 +133,8 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
         Measure::L1 => return as_other(Measure::Integral, quantity.body.abs()),
         Measure::Linf => return as_other(Measure::Sup, quantity.body.abs()),
         Measure::Inf => {
-            let mut measured = as_other(Measure::Sup, -&quantity.body)?;
-            measured.evidence.rows.iter_mut().for_each(Contribution::negate);
+            let measured = as_other(Measure::Sup, -&quantity.body)?;
+
             return Ok(Measured { value: measured.value.negated(), ..measured });
         }
         _ => {}
@@ -137,11 +162,17 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
     {
         return measured;
     }
+    if quantity.measure == Measure::Integral
+        && Expr::from(quantity.clone()).is_constant()
+        && let Ok(tiling) = Tiling::of_quantity(quantity, &Context::default())
+    {
+        return Ok(tiled(tiling, order, digits)?);
+    }
     let setting = PreparedRegion::new(quantity, order)?.ok_or(Trouble::Empty)?;
     match quantity.measure {
         Measure::Integral => integral(&setting, digits),
         Measure::Lipschitz => lipschitz(&setting, digits),
-        Measure::Pieces => pieces(&setting),
+        Measure::Pieces => Ok(pieces(quantity, order)?),
         _ => {
             let mut maximizer = Maximizer::new(order, false);
             maximizer.add(&setting)?;

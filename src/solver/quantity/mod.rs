@@ -2,13 +2,13 @@
 
 mod evaluator;
 mod measure;
-mod pieces;
 mod rescale;
 mod separate;
+mod stretches;
 mod value;
 
 pub use evaluator::{Evaluator, may_be_infinite};
 pub use measure::measure;
-pub use pieces::{Stretch, stretches};
 pub use separate::own_frame;
-pub use value::{Contribution, Evidence, Measured, Place, Value};
+pub use stretches::{Stretch, stretches};
+pub use value::{Measured, Notes, Place, Value};

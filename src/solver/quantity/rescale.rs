@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::evaluator::Evaluator;
 use super::value::Place;
 use crate::budget::{self, Effort};
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Bound, Expr, Feature, Measure, Node, Point, Range, Symbol};
+use crate::kernel::normal::Order;
+use crate::kernel::polyhedra::Affine;
 use crate::kernel::polynomial::Form;
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::Affine;
+use crate::kernel::proof::Rescaling;
 use crate::solver::region::PreparedRegion;
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 
 const MOST_ATTEMPTS: usize = 8;
 
@@ -84,7 +85,14 @@ impl Rescaled<'_> {
         let value = budget::share(2, || evaluator.evaluate(&quantity.into()))
             .ok()
             .filter(|value| !value.has(Feature::Enclosed))?;
-        Some((&self.factor * &constants.form(&value).ok()?, evaluator.measured.pop()?.1.evidence.place))
+        Some((&self.factor * &constants.form(&value).ok()?, evaluator.measured.pop()?.1.notes.place))
+    }
+
+    /// The change of variable, as the kernel's rule for integrals takes it.
+    pub fn substitution(&self) -> Rescaling {
+        let origin = self.old.with(&self.over.symbol, &0.into());
+        let unit = Measure::Integral.of(&self.unit, std::slice::from_ref(&self.over));
+        Rescaling { origin, rate: self.rate.pretty(), factor: self.factor.pretty(), unit }
     }
 
     pub fn integral(&self) -> Option<Form> {

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 
 use super::measure::measure;
-use super::value::{Evidence, Measured, Place, Value};
+use super::value::{Measured, Notes, Place, Value};
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Function, Measure, Node, Point, Range};
 use crate::kernel::number::{Enclosure, Extended};
 use crate::solver::counterexample::Pair;
 use crate::solver::ranges::Frame;
 use crate::solver::region::as_bindings;
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
 
 /// Groups parts so that no two groups share a variable.
@@ -51,20 +51,18 @@ fn each(kind: Measure, parts: &[Expr], frame: &Frame, digits: u32) -> Result<Vec
 }
 
 fn gather(value: Value, parts: &[Measured]) -> Measured {
-    let evidence = || parts.iter().map(|part| &part.evidence);
-    let places = evidence().map(|evidence| match &evidence.place {
+    let notes = || parts.iter().map(|part| &part.notes);
+    let places = notes().map(|notes| match &notes.place {
         Some(Place::At(point)) => Some(point.clone()),
         _ => None,
     });
-    let evidence = Evidence {
-        pieces: evidence().map(|evidence| evidence.pieces).sum(),
-        enclosed: evidence().map(|evidence| evidence.enclosed).sum(),
-        cut_short: evidence().any(|evidence| evidence.cut_short),
+    let notes = Notes {
+        cut_short: notes().any(|notes| notes.cut_short),
         place: places.collect::<Option<Vec<Point>>>().map(|points| Place::At(points.into_iter().flatten().collect())),
-        steepest: evidence().filter_map(|evidence| evidence.steepest.clone()).reduce(Pair::beside),
-        rows: Vec::new(),
+        steepest: notes().filter_map(|notes| notes.steepest.clone()).reduce(Pair::beside),
+        ..Notes::default()
     };
-    Measured { value, evidence }
+    Measured { value, notes }
 }
 
 /// A supremum or a Lipschitz constant of a sum of functions of different variables is the sum.

@@ -1,18 +1,17 @@
-//! A measured number, and the record of how it was found.
+//! A measured number, and what was noticed on the way to it.
+
+use std::sync::Arc;
 
 use crate::budget;
-use crate::kernel::expr::{Expr, Feature, Point, Symbol};
+use crate::kernel::expr::{Expr, Feature, Point};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::kernel::polynomial::Form;
-use crate::kernel::taylor;
+use crate::kernel::proof::Tiling;
+use crate::kernel::taylor::{self, Area};
 use crate::solver::counterexample::Pair;
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Cell, Leaf, Piece};
-use crate::solver::region::describe;
-use crate::solver::signs::Assumptions;
 
-/// How many pieces a derivation lists.
-pub const MOST_ROWS: usize = 24;
+use crate::solver::signs::Assumptions;
 
 /// What simplifying a constant that is too long to write may cost: so much, and so much for each of its parts.
 const SIMPLIFYING: u64 = 2_000_000;
@@ -25,66 +24,12 @@ pub struct Value {
     pub formula: Option<Expr>,
 }
 
-/// One piece of a function, and what it adds to a quantity.
-#[derive(Clone, Debug)]
-pub struct Contribution {
-    cell: Cell,
-    /// The description of a cell with parameters, which cannot wait: it needs their signs.
-    described: Option<Expr>,
-    given: Option<Expr>,
-    variables: Vec<Symbol>,
-    piece: Piece,
-    share: Option<Form>,
-}
-
-/// Most rows are never shown, so they are written out only when asked for.
-impl Contribution {
-    pub fn new(leaf: &Leaf, variables: &[Symbol], piece: &Piece, share: Option<Form>, order: &Assumptions) -> Self {
-        let has_parameters = leaf.cell.constraints().any(|(affine, _)| !affine.slopes().iter().all(Form::is_constant));
-        let described = has_parameters.then(|| describe(&leaf.cell, variables, order));
-        Self {
-            cell: leaf.cell.clone(),
-            described,
-            given: leaf.given.clone(),
-            variables: variables.to_vec(),
-            piece: piece.clone(),
-            share,
-        }
-    }
-
-    pub fn region(&self) -> Expr {
-        let cell =
-            self.described.clone().unwrap_or_else(|| describe(&self.cell, &self.variables, &Assumptions::none()));
-        self.given.iter().fold(cell, |region, given| region.and(given))
-    }
-
-    pub fn formula(&self) -> Expr {
-        match &self.piece {
-            Piece::Affine(affine) => affine.to_form(&self.variables).reduced().pretty(),
-            Piece::Curved(curved) => curved.clone(),
-        }
-    }
-
-    pub fn share(&self) -> Option<Expr> {
-        self.share.as_ref().map(|share| share.reduced().pretty())
-    }
-
-    pub fn negate(&mut self) {
-        self.share = self.share.as_ref().map(|share| -share);
-        self.piece = match &self.piece {
-            Piece::Affine(affine) => Piece::Affine(affine.map(|part| -part)),
-            Piece::Curved(curved) => Piece::Curved(-curved),
-        };
-    }
-}
-
+/// What was noticed while a quantity was measured.
 #[derive(Clone, Debug, Default)]
-pub struct Evidence {
-    /// The first pieces.
-    pub rows: Vec<Contribution>,
-    /// How many pieces there were, and how many of them had to be enclosed.
-    pub pieces: usize,
-    pub enclosed: usize,
+pub struct Notes {
+    /// What the kernel computed on the way, which a proof need not compute again.
+    pub tiling: Option<Arc<Tiling>>,
+    pub area: Option<Area>,
     pub place: Option<Place>,
     /// Where a function is steepest.
     pub steepest: Option<Pair>,
@@ -104,7 +49,7 @@ pub enum Place {
 #[derive(Clone, Debug)]
 pub struct Measured {
     pub value: Value,
-    pub evidence: Evidence,
+    pub notes: Notes,
 }
 
 impl Place {
@@ -232,16 +177,6 @@ impl Value {
                 signs & order.form(&(a - b)).map_or(Signs::ANY, |form| order.signs(&form))
             }
             _ => signs,
-        }
-    }
-}
-
-impl Evidence {
-    /// Counts a piece, and lists it if it is among the first.
-    pub fn record(&mut self, row: impl FnOnce() -> Contribution) {
-        self.pieces += 1;
-        if self.rows.len() < MOST_ROWS {
-            self.rows.push(row());
         }
     }
 }

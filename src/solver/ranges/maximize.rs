@@ -6,8 +6,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::tail::Tail;
-use super::{Patch, tolerance};
+use super::{Patch, Tail, tolerance};
 use crate::budget::{self, Exhausted};
 use crate::kernel::number::{Enclosure, End, Extended, Float, Interval, Signs};
 use crate::kernel::taylor::{FAST, Side, Smoothness, Taylor, bisect, precision_for};
@@ -74,7 +73,7 @@ struct Search<'a, E> {
 impl<E: End> Search<'_, E> {
     fn consider(&mut self, patch: usize, mut sides: Vec<Side<E>>, ceiling: &E) -> Result<(), Exhausted> {
         let mut range = Interval::new(E::exact(f64::NEG_INFINITY), ceiling.clone());
-        if let ([side], Some(far)) = (sides.as_slice(), &self.patches[patch].far)
+        if let ([side], Some(far)) = (sides.as_slice(), self.patches[patch].far())
             && let Some(tail) = (!side.is_bounded()).then(|| Tail::new(far, &side.lower, self.precision)).flatten()
         {
             self.unbounded |= tail.limit() == Some(Extended::Infinity);

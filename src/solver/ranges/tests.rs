@@ -205,7 +205,7 @@ fn an_integral_is_enclosed_wherever_the_budget_ends() {
     let patch = Patch::new(Expr::from(&x).apply(Function::Cos), vec![(x, Range::unit())]);
     let truth = constant(&(&Expr::from(1).apply(Function::Sin) * &2.into()), 30);
     for steps in (0..14).map(|power| 1 << power) {
-        let work = || integrate(&[patch.clone(), patch.clone()], &Enclosure::zero(), 12).0;
+        let work = || integrate(&[patch.clone(), patch.clone()], &Enclosure::zero(), 12).sum;
         let sum = budget::separately(steps, work).0;
         assert!(sum.lower <= truth.upper && truth.lower <= sum.upper, "with {steps} steps");
     }

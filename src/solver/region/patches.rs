@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::prepared::PreparedRegion;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Bound, Expr, Point, Range, Symbol};
+use crate::kernel::limit::End;
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::taylor;
 use crate::solver::counterexample::holds_at;
-use crate::solver::normalize::Order;
 use crate::solver::ranges::{self, Patch};
-use crate::solver::signs::{End, toward};
-use crate::solver::stop::Stop;
 
 /// A box, and its map into the cell.
 #[derive(Clone, Debug)]
@@ -29,9 +29,8 @@ impl Chart {
 
     /// A function that is already written in the box's variables.
     pub fn patch(&self, function: Expr) -> Patch {
-        let start =
-            self.frame.first().filter(|_| self.is_tail).and_then(|(t, range)| Some((t, &range.lower.as_ref()?.value)));
-        Patch { far: start.map(|(t, start)| toward(&function, t, start)), function, frame: self.frame.clone() }
+        let patch = Patch::new(function, self.frame.clone());
+        if self.is_tail { patch.with_tail() } else { patch }
     }
 
     /// The point of the cell that a point of the box stands for.
@@ -53,17 +52,13 @@ fn above(constant: &Expr) -> Result<Expr, Stop> {
     Ok((upper.clone().floor() + 1u8).max(Rational::from(1)).into())
 }
 
-/// A core, and a tail towards each end that is infinite or where the function has no value.
-fn line_charts(function: &Expr, x: &Symbol, range: Range) -> Result<Vec<Chart>, Stop> {
-    let mut core = range.clone();
-    let mut charts = Vec::new();
+/// The core of an interval, and each end that is infinite or where the function has no value, with the start of its tail.
+pub fn far_ends(function: &Expr, x: &Symbol, range: Range) -> Result<(Range, Vec<(End, Expr)>), Stop> {
+    let (mut core, mut tails) = (range.clone(), Vec::new());
+    let has_value = |at: &Expr| holds_at(&function.defined(), &Point::from([(x.clone(), at.clone())])) == Some(true);
     for (upper, end, other) in [(false, &range.lower, &range.upper), (true, &range.upper, &range.lower)] {
         let start = match (end, other) {
-            (Some(end), _)
-                if holds_at(&function.defined(), &Point::from([(x.clone(), end.value.clone())])) == Some(true) =>
-            {
-                continue;
-            }
+            (Some(end), _) if has_value(&end.value) => continue,
             (Some(end), Some(other)) => above(&(&Expr::from(2) / &(&end.value - &other.value).abs()))?,
             (None, Some(other)) => above(&(&other.value.abs() + &1.into()))?,
             _ => 1.into(),
@@ -71,16 +66,20 @@ fn line_charts(function: &Expr, x: &Symbol, range: Range) -> Result<Vec<Chart>, 
         let end = End { at: end.as_ref().map(|end| end.value.clone()), upper };
         *(if upper { &mut core.upper } else { &mut core.lower }) =
             Some(Bound { value: end.point(x).with(x, &start), open: false });
-        let beyond = Range { lower: Some(Bound { value: start, open: false }), ..Range::default() };
-        charts.push(Chart {
-            frame: vec![(x.clone(), beyond)],
-            map: Point::from([(x.clone(), end.point(x))]),
-            jacobian: end.stretch(x),
-            is_tail: true,
-        });
+        tails.push((end, start));
     }
-    charts.push(Chart::of_box(vec![(x.clone(), core)]));
-    Ok(charts)
+    Ok((core, tails))
+}
+
+fn line_charts(function: &Expr, x: &Symbol, range: Range) -> Result<Vec<Chart>, Stop> {
+    let (core, tails) = far_ends(function, x, range)?;
+    let chart = |(end, start): (End, Expr)| Chart {
+        frame: vec![(x.clone(), Range::starting_at(start))],
+        map: Point::from([(x.clone(), end.point(x))]),
+        jacobian: end.stretch(x),
+        is_tail: true,
+    };
+    Ok(tails.into_iter().map(chart).chain([Chart::of_box(vec![(x.clone(), core)])]).collect())
 }
 
 impl PreparedRegion<'_> {

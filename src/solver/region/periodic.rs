@@ -5,10 +5,10 @@
 
 use super::prepared::{as_bindings, as_frame};
 use crate::kernel::expr::{Binding, Bound, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Integer, Rational};
+use crate::kernel::polyhedra::Affine;
 use crate::kernel::polynomial::Form;
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::Affine;
 use crate::solver::ranges::Frame;
 use crate::solver::signs::Assumptions;
 
@@ -28,7 +28,7 @@ fn rate(argument: &Expr, x: &Symbol) -> Option<Rational> {
 }
 
 /// A period of `x` common to the floors, if any has `x` in it.
-fn period(expr: &Expr, x: &Symbol) -> Option<Rational> {
+pub fn period(expr: &Expr, x: &Symbol) -> Option<Rational> {
     let parts = expr.parts();
     let rates: Vec<Rational> =
         parts.iter().filter_map(rounded).filter(|(_, u)| u.uses(x)).filter_map(|(_, u)| rate(u, x)).collect();
@@ -40,7 +40,7 @@ fn integers(symbols: &[Symbol]) -> Option<Assumptions> {
 }
 
 /// A period of `x`, if it stands only inside waves whose rates are rational multiples of one number.
-fn wavelength(expr: &Expr, x: &Symbol) -> Option<Expr> {
+pub fn wavelength(expr: &Expr, x: &Symbol) -> Option<Expr> {
     let (constants, mut rates) = (Assumptions::none(), Vec::new());
     let rest = expr.rewrite(&mut |part| {
         let Node::Apply(Function::Sin | Function::Cos | Function::Tan, u) = part.node() else { return None };

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
+use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Node, Point, Quantity, Range, Region, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Interval, Rational, Signs};
+use crate::kernel::polyhedra::{Affine, Cell, Coverage, Leaf, Partition, Piece};
 use crate::kernel::polynomial::Form;
 use crate::kernel::taylor::{Expansion, FAST, Side, Taylor};
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::{Affine, Cell, Coverage, Leaf, Partition, Piece};
 use crate::solver::ranges::Frame;
 use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
 
 /// A curve whose derivative of this order is not zero is not tried for a polynomial.
 const HIGH_DEGREE: usize = 16;
@@ -45,8 +45,22 @@ pub fn as_point(variables: &[Symbol], coordinates: &[Form]) -> Point {
     variables.iter().cloned().zip(coordinates.iter().map(|coordinate| coordinate.reduced().pretty())).collect()
 }
 
+/// Whether a closed constraint only touches a bounded, solid cell along a part of another constraint's face.
+fn is_implied(cell: &Cell, affine: &Affine, signs: Signs) -> bool {
+    let touched = |affine: &Affine| cell.vertices().positions(|vertex| affine.at(vertex).is_zero()).collect_vec();
+    if cell.dimension() < 2 || !signs.meets(Signs::ZERO) || !cell.is_bounded() || !cell.is_solid() {
+        return false;
+    }
+    let is_rational = |affine: &Affine| {
+        affine.coefficients().iter().all(|part| part.atoms().iter().all(|atom| atom.symbol().is_some()))
+    };
+    let own = touched(affine);
+    let is_wider = |other: Vec<usize>| other.len() > own.len() && own.iter().all(|vertex| other.contains(vertex));
+    cell.constraints().all(|(wall, _)| is_rational(wall)) && cell.constraints().any(|(wall, _)| is_wider(touched(wall)))
+}
+
 /// The condition that describes a cell: each constraint solved for its last variable.
-pub fn describe(cell: &Cell, variables: &[Symbol], order: &Assumptions) -> Expr {
+pub fn describe(cell: &Cell, variables: &[Symbol], order: &dyn Order) -> Expr {
     let solved = |(affine, signs): (&Affine, Signs)| {
         let mut slopes = affine.slopes().iter().enumerate().rev().filter(|(_, slope)| !slope.is_zero());
         let (axis, slope, sign) = slopes
@@ -58,6 +72,7 @@ pub fn describe(cell: &Cell, variables: &[Symbol], order: &Assumptions) -> Expr 
     // Of two bounds at one edge, the strict one says all.
     let bounds = cell
         .constraints()
+        .filter(|(affine, signs)| !is_implied(cell, affine, *signs))
         .filter_map(solved)
         .sorted_by_key(|(axis, upper, signs, edge)| {
             (*axis, *upper, edge.clone(), *signs != Signs::ZERO, signs.meets(Signs::ZERO))
@@ -83,24 +98,8 @@ impl<'a> PreparedRegion<'a> {
     /// `None` if the region is empty.
     pub fn new(quantity: &Quantity, order: &'a Assumptions) -> Result<Option<Self>, Stop> {
         let variables = quantity.variables();
-        let (mut cell, mut rest) = (Cell::space(variables.len()), Vec::new());
-        let memberships = quantity.over.iter().map(Binding::membership);
-        for condition in memberships.chain([quantity.given.clone()]).flat_map(|condition| condition.conjuncts()) {
-            let linear = match condition.node() {
-                Node::Compare(signs, a, b) if *signs != Signs::NONZERO && rest.is_empty() => {
-                    Affine::of(&order.form(&(a - b))?, &variables).map(|affine| (affine, *signs))
-                }
-                _ => None,
-            };
-            match linear {
-                Some((affine, signs)) => match cell.cut(&affine, signs, order)? {
-                    Some(part) => cell = part,
-                    None => return Ok(None),
-                },
-                None => rest.push(condition),
-            }
-        }
-        Ok(Some(Self { function: quantity.body.clone(), variables, cell, given: Expr::all(rest), order }))
+        let Some((cell, given)) = Cell::of(&quantity.region(), &variables, order)? else { return Ok(None) };
+        Ok(Some(Self { function: quantity.body.clone(), variables, cell, given, order }))
     }
 
     /// Another function, on one leaf.

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Feature, Node, Range, Symbol};
+use crate::kernel::normal::{Normalizer, Order};
 use crate::kernel::number::{Enclosure, Interval, Rational, Signs};
+use crate::kernel::polyhedra::{Affine, Cell};
 use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::taylor::{self, FAST, Side};
-use crate::solver::normalize::{Normalizer, Order};
-use crate::solver::polyhedra::{Affine, Cell};
 use crate::solver::ranges::Frame;
-use crate::solver::stop::Stop;
 
 /// A box with more bounded sides than this has too many corners to be held as a polyhedron.
 const MOST_SIDES: usize = 8;

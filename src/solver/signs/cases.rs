@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::assumptions::Assumptions;
 use crate::budget;
+use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Feature, Node};
+use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::{Form, Poly};
-use crate::solver::normalize::Order;
-use crate::solver::stop::Stop;
 
 const MOST_SPLITS: usize = 60;
 
@@ -70,7 +70,7 @@ impl Assumptions {
 
 /// `poly R 0` with each term on the side where it is positive, as in `γ + a ≤ b`, unless a
 /// symbol that comes late in the alphabet can stand alone, as in `γ ≤ b − a`.
-fn inequality(poly: &Poly, signs: Signs) -> Expr {
+pub fn inequality(poly: &Poly, signs: Signs) -> Expr {
     let alone = poly
         .atoms()
         .into_iter()

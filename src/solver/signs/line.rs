@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::assumptions::Assumptions;
 use crate::budget;
 use crate::kernel::expr::{Expr, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Extended, Rational, Signs, simplest_between};
 use crate::kernel::polynomial::{Poly, Root, Univariate};
-use crate::solver::normalize::Order;
 
 const EFFORT: u64 = 3_000_000;
 

@@ -5,14 +5,14 @@
 
 mod assumptions;
 mod cases;
-mod far;
+
 mod guess;
 mod line;
 mod positive;
 mod sign;
 mod touch;
 
+pub use crate::kernel::limit::{End, FAR, far_tail, toward};
 pub use assumptions::Assumptions;
-pub use cases::{Case, merge};
-pub use far::{End, FAR, far_tail, toward};
+pub use cases::{Case, inequality, merge};
 pub use guess::tidy_numbers;

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::assumptions::Assumptions;
 use crate::budget;
 use crate::kernel::expr::{Bound, Expr, Function, Node, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::{Form, Poly};
-use crate::solver::normalize::Order;
 
 /// How many choices of constraints are tried as coordinates.
 const MOST_CHOICES: usize = 24;

@@ -3,11 +3,11 @@
 use super::assumptions::Assumptions;
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Interval, Rational, Signs, ratio};
+use crate::kernel::polyhedra::Affine;
 use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::taylor::{self, FAST, Side};
-use crate::solver::normalize::Order;
-use crate::solver::polyhedra::Affine;
 
 /// How many rules may wait on one another.
 const DEEPEST: u32 = 7;
@@ -33,6 +33,10 @@ impl Assumptions {
             }
             found
         });
+        #[cfg(test)]
+        if crate::solver::sabotage::strikes(crate::solver::sabotage::Fault::WrongSigns) {
+            return -signs * content.cmp0().into();
+        }
         signs * content.cmp0().into()
     }
 

@@ -10,14 +10,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::assumptions::Assumptions;
-use super::far::{End, toward};
 use super::guess::tidy_numbers;
 use crate::budget;
 use crate::kernel::expr::{Bound, Expr, Feature, Point, Range, Symbol};
+use crate::kernel::limit::{End, toward};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Interval, Rational, Signs, simplest_between};
 use crate::kernel::polynomial::Poly;
 use crate::kernel::taylor::{self, Expansion, FAST, Side, Smoothness, Taylor};
-use crate::solver::normalize::Order;
 use crate::solver::ranges::{Frame, Tail};
 
 /// The highest derivative that may be the first not to vanish, in one variable.

@@ -1,15 +1,13 @@
 //! Bounds on extrema and Lipschitz constants, which are claims about every point.
 
-use itertools::Itertools;
-
-use super::claim::{Claim, judge};
 use super::{Fact, Ground, Sides, Verdict};
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Quantity, Symbol};
 use crate::kernel::number::Signs;
-use crate::solver::decide::{self, Method};
+use crate::kernel::proof::{Claim, Method};
+use crate::solver::decide;
 use crate::solver::quantity::{self, Measured, Value};
-use crate::solver::signs::Assumptions;
-use crate::solver::stop::Stop;
+
+use crate::kernel::Stop;
 use crate::solver::{counterexample, extrema, region};
 
 fn is_real(expr: &Expr) -> bool {
@@ -35,9 +33,9 @@ fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
 /// Judges `lipschitz(g) ≤ ρ` for constants, with two points if it is false.
 pub fn lipschitz_bound(quantity: &Quantity, measured: &Measured, rho: &Expr) -> Fact {
     let region = Expr::all(quantity.over.iter().map(Binding::membership)).and(&quantity.given);
-    let compared = Fact::compared(measured.value.clone(), Signs::NONPOSITIVE, Value::of(rho, 12));
+    let compared = Fact::compared(Method::Decision, measured.value.clone(), Signs::NONPOSITIVE, Value::of(rho, 12));
     match extrema::is_lipschitz(quantity, measured, rho) {
-        Ok(None) => Fact { verdict: Verdict::Proved, ..compared },
+        Ok(None) => Fact::trusting(Method::Decision, Verdict::Proved, compared.ground),
         Ok(Some(pair)) if counterexample::exceeds(&quantity.body, &region, rho, &pair) => {
             let [change, allowance] = counterexample::change_and_allowance(&quantity.body, rho, &pair);
             let values = |digits: u32| Sides {
@@ -48,22 +46,24 @@ pub fn lipschitz_bound(quantity: &Quantity, measured: &Measured, rho: &Expr) -> 
             let sides = Some(values(12))
                 .filter(|sides| sides.left.enclosure.lower > sides.right.enclosure.upper)
                 .unwrap_or_else(|| values(100));
-            Fact { witness: pair.into(), ..Fact::new(Verdict::Refuted, Ground::Sides(Box::new(sides))) }
+            let mut fact = Fact::trusting(Method::Decision, Verdict::Refuted, Ground::Sides(Box::new(sides)));
+            fact.witness = pair.into();
+            fact
         }
-        _ if compared.verdict != Verdict::Undecided => compared,
+        _ if compared.verdict() != Verdict::Undecided => compared,
         found => Fact::open(found.err().unwrap_or(Stop::Exhausted)),
     }
 }
 
 /// A bound on an extremum is a claim about every point, which may be settled where the extremum
 /// is not, and which has a witness.
-pub fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> Option<Fact> {
+pub fn pointwise(claim: &Claim, measured: &[(Expr, Measured)], digits: u32) -> Option<Fact> {
     let (quantity, bound) = as_bound(&claim.statement).filter(|(_, bound)| {
         bound.defined().is(1) || !bound.is_constant() || decide::check_defined(bound, &[]).is_ok()
     })?;
     if quantity.measure == Measure::Lipschitz {
         let measured =
-            premises.last().filter(|_| claim.statement.is_constant() && claim.over.is_empty() && claim.given.is(1))?;
+            measured.last().filter(|_| claim.statement.is_constant() && claim.over.is_empty() && claim.given.is(1))?;
         return Some(lipschitz_bound(quantity, &measured.1, bound));
     }
     let variables = quantity.variables();
@@ -80,41 +80,10 @@ pub fn pointwise(claim: &Claim, premises: &[(Expr, Measured)], digits: u32) -> O
     let function = if quantity.measure == Measure::Linf { quantity.body.abs() } else { quantity.body.clone() };
     let statement =
         claim.statement.rewrite(&mut |part| matches!(part.node(), Node::Quantity(_)).then(|| function.clone()));
-    judge(
-        &Claim {
-            statement,
-            over: [claim.over.clone(), quantity.over.clone()].concat(),
-            given: claim.given.and(&quantity.given),
-        },
-        digits,
-    )
-    .ok()
+    let over = [claim.over.clone(), quantity.over.clone()].concat();
+    let mut fact =
+        Claim { statement, over, given: claim.given.and(&quantity.given) }.decide(digits, &mut Vec::new()).ok()?;
     // The condition found for one point would name the quantity's own variables.
-    .map(|fact| Fact { holds_when: None, ..fact })
-}
-
-/// `|g(x) − g(y)| ≤ ρ|x − y|` for `x` and `y` in one interval follows from `lipschitz(g) ≤ ρ`.
-pub fn by_lipschitz(claim: &Claim, digits: u32) -> Option<Fact> {
-    let Node::Compare(Signs::NONPOSITIVE, left, right) = claim.statement.node() else { return None };
-    let (Node::Apply(Function::Abs, change), Some((x, y))) =
-        (left.node(), claim.bindings().into_iter().collect_tuple())
-    else {
-        return None;
-    };
-    let (order, [first, second]) = (Assumptions::none(), [&x, &y].map(|binding| Expr::from(&binding.symbol)));
-    let function = Expr::sum(change.terms().into_iter().filter(|term| !term.uses(&y.symbol)));
-    let rho = order.form(&(right / &(&first - &second).abs())).ok().filter(|rho| rho.is_constant())?.pretty();
-    let is_change = order.form(&(&(&function - &function.with(&x.symbol, &second)) - change)).ok()?.vanishes();
-    if !is_change
-        || x.region != y.region
-        || x.region.is_discrete()
-        || claim.whole().has(Feature::Quantity)
-        || !is_real(&claim.statement)
-        || !right.defined().is(1)
-    {
-        return None;
-    }
-    let statement = Expr::from(Measure::Lipschitz.of(&function, &[x])).at_most(&rho);
-    let fact = judge(&Claim { statement, over: Vec::new(), given: true.into() }, digits).ok()?;
-    (fact.verdict == Verdict::Proved).then(|| Fact { ground: Ground::Everywhere(Method::default()), ..fact })
+    fact.holds_when = None;
+    Some(fact)
 }

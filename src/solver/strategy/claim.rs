@@ -1,59 +1,45 @@
 //! Judging a claim about every point of a region.
+//!
+//! A short proof is looked for first. Failing that, the solver decides the claim by its own means, which also finds
+//! counterexamples and faults in the input, and a proof of that verdict is looked for.
 
 use itertools::Itertools;
 
-use super::bounds::{by_lipschitz, pointwise};
-use super::induction::by_induction;
+use super::basis::{Basis, proving_steps};
+use super::bounds::pointwise;
+use super::explain::{aside, holds_when, sides_at};
 use super::{Fact, Ground, Sides, Verdict};
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
-use crate::kernel::polynomial::Form;
+use crate::kernel::Stop;
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Region};
+use crate::kernel::proof::{Claim, Method, Proof};
 use crate::solver::counterexample::{self, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
-use crate::solver::quantity::{Evaluator, Value};
+use crate::solver::integrate::with_closed_sums;
+use crate::solver::plan::{
+    CELL_BY_CELL, DEFINEDNESS_PARTS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS, MORE_DIGITS_PARTS,
+    OPEN_CLAIM_PARTS, SEARCH,
+};
+use crate::solver::prove::{Hints, prove};
+use crate::solver::quantity::{Evaluator, Measured, Value};
 use crate::solver::region;
-use crate::solver::signs::{Assumptions, merge};
-use crate::solver::stop::Stop;
+use crate::solver::signs::Assumptions;
 use crate::solver::trouble::Trouble;
 
-/// What the search for the condition under which a refuted claim holds may cost.
-const EXPLAINING: u64 = 3_000_000;
-/// A condition with more nodes than this explains nothing.
-const LONGEST_CONDITION: u32 = 60;
-
-/// `statement for over where given`
-#[derive(Clone, Debug)]
-pub struct Claim {
-    pub statement: Expr,
-    pub over: Vec<Binding>,
-    pub given: Expr,
-}
+const UNSURE: Stop = Stop::Unsupported("it is not known whether both sides are defined on the whole region");
 
 impl Claim {
-    pub(super) fn whole(&self) -> Expr {
-        self.given.implies(&self.statement)
-    }
-
-    /// The symbols that no region binds.
-    pub fn free_symbols(&self) -> Vec<Symbol> {
-        let parts = [&self.statement, &self.given]
-            .into_iter()
-            .chain(self.over.iter().flat_map(|binding| binding.region.parts()));
-        parts
-            .flat_map(Expr::symbols)
-            .filter(|symbol| self.over.iter().all(|binding| binding.symbol != **symbol))
-            .sorted()
-            .dedup()
-            .cloned()
-            .collect()
-    }
-
-    pub(super) fn bindings(&self) -> Vec<Binding> {
-        self.over
-            .iter()
-            .cloned()
-            .chain(self.free_symbols().iter().map(|symbol| Binding::new(symbol, Range::default())))
-            .collect()
+    /// The claim with a formula for each sum that has one.
+    pub fn with_closed_sums(&self) -> Self {
+        let close = |binding: &Binding| Binding {
+            symbol: binding.symbol.clone(),
+            region: binding.region.map(with_closed_sums),
+        };
+        Self {
+            statement: with_closed_sums(&self.statement),
+            over: self.over.iter().map(close).collect(),
+            given: with_closed_sums(&self.given),
+        }
     }
 
     /// The claim with a value for each quantity that has no parameters.
@@ -93,200 +79,194 @@ impl Claim {
         region::as_frame(&self.over).is_some_and(|frame| frame.iter().all(|(_, range)| !range.integers))
     }
 
-    /// The values of the parameters for which the claim holds, if cases settle that exactly.
-    fn condition(&self) -> Option<Expr> {
-        let frame = region::as_frame(&self.bindings()).filter(|frame| (1..=4).contains(&frame.len()))?;
-        let whole = Assumptions::of_frame(&frame).ok()??.given(&self.given).ok()??;
-        let applies = self.whole().defined().and(&self.given);
-        let holds = |case: &Assumptions, condition: &Expr| {
-            case.holds(&Evaluator::new(case, 12).evaluate(condition).map_err(Trouble::stop)?)
+    /// On a region that is written out, a missing value is an error. Free symbols just avoid it.
+    /// This decides whether a condition has a value on those regions.
+    fn has_values(&self, condition: &Expr) -> Result<Decision, Trouble> {
+        let is_written = |guard: &Expr| {
+            guard.symbols().iter().all(|symbol| self.over.iter().any(|binding| binding.symbol == *symbol))
         };
-        let cases =
-            whole.cases(|case| holds(case, &applies)?.then(|| holds(case, &self.statement)).transpose()).ok()?;
-        let merged =
-            merge(&whole, &cases, |truth, (_, other)| truth == other || *truth == Some(true) && other.is_none());
-        let conditions =
-            merged.into_iter().filter(|case| case.result == Some(true)).map(|case| case.when).collect_vec();
-        let condition = conditions.into_iter().reduce(|a, b| a.or(&b))?;
-        let is_readable =
-            condition.size() < LONGEST_CONDITION && condition.number().is_none() && !condition.has(Feature::Enclosed);
-        (is_readable && !restates(&condition, &self.statement)).then_some(condition)
-    }
-}
-
-/// The difference of the sides of each comparison in a condition.
-fn differences(condition: &Expr) -> Result<Vec<Form>, Stop> {
-    match condition.node() {
-        Node::Compare(_, left, right) => Ok(vec![Assumptions::none().form(&(left - right))?]),
-        Node::If(first, then, otherwise) => {
-            [first, then, otherwise].into_iter().map(differences).flatten_ok().collect()
+        match budget::share(DEFINEDNESS_PARTS, || decide(&condition.guards_hold(&is_written), &self.bindings())) {
+            Decision::Fails(witness) => Err(decide::undefined(condition, witness)),
+            decision => Ok(decision),
         }
-        _ => Ok(Vec::new()),
     }
-}
 
-/// Whether a factor is a constant times powers of e, and so has one sign throughout.
-fn is_scale(factor: &Expr) -> bool {
-    match factor.node() {
-        Node::Apply(Function::Exp, _) => true,
-        Node::Power(base, exponent) if exponent.is_constant() => is_scale(base),
-        Node::Product(factors) => factors.iter().all(is_scale),
-        _ => factor.is_constant(),
+    /// A claim that speaks of no point is an error, and one that may not is undecided.
+    fn check_speaks(&self, condition: &Expr) -> Result<(), Trouble> {
+        let search = || decide(&condition.defined().and(condition).negated(), &self.bindings());
+        match budget::separately(EXPLAINING_STEPS + budget::left(), search).0 {
+            Decision::Fails(_) => Ok(()),
+            Decision::Holds => Err(Trouble::Empty),
+            Decision::Open(_) => Err(Stop::Unsupported("no point was found that the claim speaks of").into()),
+        }
     }
-}
 
-/// Whether every comparison of the statement comes back in the condition, only rearranged or scaled.
-fn restates(condition: &Expr, statement: &Expr) -> bool {
-    let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return false };
-    let is_multiple = |a: &Form, b: &Form| !b.is_zero() && is_scale(&(a / b).pretty());
-    let is_same = |told: &Form, asked: &Form| {
-        // Clearing a denominator tells something only if it leaves a symbol to be read off.
-        let is_solved = told.symbols().len() == 1 && told.numerator().degree(|atom| !atom.is_constant()) == 1;
-        is_multiple(told, asked) || !is_solved && is_multiple(&told.numerator().into(), &asked.numerator().into())
-    };
-    asked.iter().filter(|asked| !asked.is_constant()).all(|asked| told.iter().any(|told| is_same(told, asked)))
-}
+    fn refuted_by(&self, witness: Witness, digits: u32) -> Fact {
+        let point = witness.points.iter().exactly_one().ok();
+        let sides = point.and_then(|point| aside(EXPLAINING_STEPS, || sides_at(&self.statement, point, digits)));
+        let ground = sides.map_or(Ground::Proof, |sides| Ground::Sides(Box::new(sides)));
+        let mut fact = Fact::trusting(Method::Decision, Verdict::Refuted, ground);
+        fact.witness = witness.points.into_iter().filter(|point| !point.is_empty()).collect();
+        if !self.free_symbols().is_empty() || self.whole().has(Feature::Quantity) {
+            fact.holds_when = aside(EXPLAINING_STEPS / 2, || holds_when(self));
+        }
+        fact
+    }
 
-/// Runs work that only adds to a verdict, on a meter of its own.
-fn aside<T>(steps: u64, work: impl FnOnce() -> Option<T>) -> Option<T> {
-    budget::separately(steps, || budget::stoppable(work)).0.ok()?
-}
+    fn left_open(&self, reason: Stop) -> Fact {
+        let applies = self.whole().defined().and(&self.given);
+        let agreeing =
+            aside(EXPLAINING_STEPS, || Some(counterexample::agreeing(&applies, &self.statement, &self.bindings())));
+        Fact::new(Verdict::Undecided, Basis::default(), Ground::Open { reason, agreeing: agreeing.unwrap_or(0) })
+    }
 
-/// The comparison to blame for a condition's value at a point, with its two sides there.
-fn sides_at(condition: &Expr, point: &Point, digits: u32) -> Option<Sides> {
-    match condition.node() {
-        Node::Compare(relation, left, right) => {
-            let order = Assumptions::none();
-            let value = |side: &Expr, digits: u32| {
-                Evaluator::new(&order, digits)
-                    .evaluate(&side.at(point))
-                    .ok()
-                    .filter(Expr::is_constant)
-                    .map(|side| Value::of(&side, digits))
+    /// The solver's verdict on a claim whose quantities without parameters have their values.
+    fn decide_settled(&self, digits: u32) -> Result<Fact, Trouble> {
+        let whole = self.whole();
+        if whole.has(Feature::Infinity) && !whole.has(Feature::Quantity) {
+            return Err(Stop::Unsupported("an infinite value stands inside a formula").into());
+        }
+        let is_total = matches!(self.has_values(&whole)?, Decision::Holds);
+        let goal =
+            if is_total && self.free_symbols().is_empty() { whole.clone() } else { whole.defined().implies(&whole) };
+        let is_confirmed = |witness: &Witness| {
+            budget::separately(EXPLAINING_STEPS + budget::left(), || self.confirms(&goal, witness)).0
+        };
+        match decide(&goal, &self.bindings()) {
+            Decision::Fails(witness) if is_confirmed(&witness) => Ok(self.refuted_by(witness, digits)),
+            Decision::Fails(_) => {
+                Ok(Fact::open(Stop::Unsupported("a counterexample was found and could not be confirmed")))
+            }
+            Decision::Open(reason) => Ok(self.left_open(reason)),
+            Decision::Holds => {
+                self.check_speaks(&whole.defined().and(&self.given))?;
+                Ok(if is_total {
+                    Fact::trusting(Method::Decision, Verdict::Proved, Ground::Proof)
+                } else {
+                    Fact::open(UNSURE)
+                })
+            }
+        }
+    }
+
+    /// The values of the two sides, if the claim compares two numbers.
+    fn sides(&self, evaluator: &mut Evaluator<'_>, digits: u32) -> Option<Sides> {
+        let Node::Compare(relation, left, right) = self.statement.node() else { return None };
+        if !self.whole().is_constant() || !self.over.is_empty() {
+            return None;
+        }
+        let [left, right] =
+            [left, right].map(|side| evaluator.evaluate(side).map(|side| Value::of(&side, digits)).ok());
+        Some(Sides { left: left?, relation: *relation, right: right? })
+    }
+
+    /// One try, with quantities measured to the digits of `aim`. Also tells whether more digits could help.
+    fn decide_at(&self, evaluator: &mut Evaluator<'_>, parts: u64, digits: u32) -> Result<(Fact, bool), Trouble> {
+        let settled = budget::share(parts, || self.settled(evaluator))?;
+        let is_rough = settled.whole().has(Feature::Enclosed) && !evaluator.measured.is_empty();
+        let mut fact =
+            match budget::separately(budget::left().max(EXPLAINING_STEPS), || settled.decide_settled(digits)).0 {
+                Err(Trouble::Stopped(reason)) => Fact::open(reason),
+                fact => fact?,
             };
-            let sides = |digits: u32| {
-                Some(Sides { left: value(left, digits)?, relation: *relation, right: value(right, digits)? })
-            };
-            sides(digits)
-                .filter(|sides| sides.left.against(&sides.right).satisfy(*relation).is_some())
-                .or_else(|| sides(4 * digits))
-        }
-        Node::If(first, then, otherwise) => {
-            let next = if holds_at(first, point)? { then } else { otherwise };
-            sides_at(if next.number().is_some() { first } else { next }, point, digits)
-        }
-        _ => None,
-    }
-}
-
-fn judge_settled(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
-    let (whole, bindings) = (claim.whole(), claim.bindings());
-    if whole.has(Feature::Infinity) && !whole.has(Feature::Quantity) {
-        return Err(Stop::Unsupported("an infinite value stands inside a formula").into());
-    }
-    // On a region that is written out, a missing value is an error. Free symbols just avoid it.
-    let is_written =
-        |guard: &Expr| guard.symbols().iter().all(|symbol| claim.over.iter().any(|binding| binding.symbol == *symbol));
-    let unsure = match budget::share(2, || decide(&whole.guards_hold(&is_written), &bindings)) {
-        Decision::Fails(witness) => return Err(decide::undefined(&whole, witness)),
-        Decision::Open(_) => {
-            Some(Stop::Unsupported("it is not known whether both sides are defined on the whole region"))
-        }
-        Decision::Holds(_) => None,
-    };
-    let defined = whole.defined();
-    let goal =
-        if unsure.is_none() && claim.free_symbols().is_empty() { whole.clone() } else { defined.implies(&whole) };
-    Ok(match decide(&goal, &bindings) {
-        Decision::Fails(witness)
-            if budget::separately(EXPLAINING + budget::left(), || claim.confirms(&goal, &witness)).0 =>
+        if fact.verdict() != Verdict::Undecided
+            && let Some(sides) = self.sides(evaluator, digits)
         {
-            let sides = witness
-                .points
-                .iter()
-                .exactly_one()
-                .ok()
-                .and_then(|point| aside(EXPLAINING, || sides_at(&claim.statement, point, digits)));
-            let has_parameters = !claim.free_symbols().is_empty() || whole.has(Feature::Quantity);
-            Fact {
-                holds_when: if has_parameters { aside(EXPLAINING / 2, || claim.condition()) } else { None },
-                witness: witness.points.into_iter().filter(|point| !point.is_empty()).collect(),
-                ..Fact::new(Verdict::Refuted, sides.map_or(Ground::Witness, |sides| Ground::Sides(Box::new(sides))))
+            fact.ground = Ground::Sides(Box::new(sides));
+        }
+        Ok((fact, is_rough))
+    }
+
+    /// The solver's verdict. Quantities are measured to a few digits, and to more while that may settle it.
+    pub fn decide(&self, digits: u32, measured: &mut Vec<(Expr, Measured)>) -> Result<Fact, Trouble> {
+        let (order, mut fact) = (Assumptions::none(), Fact::open(Stop::Exhausted));
+        for (round, aim) in [digits.min(5), digits, 3 * digits].into_iter().dedup().enumerate() {
+            let mut evaluator = Evaluator::new(&order, aim);
+            let found = self.decide_at(&mut evaluator, if round == 0 { 1 } else { MORE_DIGITS_PARTS }, digits);
+            measured.append(&mut evaluator.measured);
+            let is_rough;
+            (fact, is_rough) = match found {
+                Err(Trouble::Stopped(_)) if round > 0 => break,
+                Err(Trouble::Stopped(reason)) => (Fact::open(reason), false),
+                found => found?,
+            };
+            if round == 0 && fact.verdict() != Verdict::Proved {
+                let found = aside(budget::left().max(EXPLAINING_STEPS) / 2, || pointwise(self, measured, digits));
+                fact = found.filter(|found| found.verdict() != Verdict::Undecided).unwrap_or(fact);
+            }
+            if fact.verdict() != Verdict::Undecided || !is_rough {
+                break;
             }
         }
-        Decision::Fails(_) => Fact::open(Stop::Unsupported("a counterexample was found and could not be confirmed")),
-        Decision::Open(reason) => {
-            let agreeing = aside(EXPLAINING, || {
-                Some(counterexample::agreeing(&defined.and(&claim.given), &claim.statement, &bindings))
-            })
-            .unwrap_or(0);
-            Fact::new(Verdict::Undecided, Ground::Open { reason, agreeing })
+        Ok(fact)
+    }
+
+    /// The verdict that a proof gives, once the claim is known to be well posed.
+    fn proved_by(&self, proof: Proof, steps: u64) -> Result<Fact, Trouble> {
+        let (obligation, plain) = (self.obligation(), self.with_closed_sums());
+        let basis = Basis::checked(&obligation, proof, steps)?;
+        let order = Assumptions::none();
+        let mut evaluator = Evaluator::new(&order, 5);
+        let region = Self { statement: true.into(), ..plain.clone() }.settled(&mut evaluator)?;
+        if !plain.statement.has(Feature::Quantity) && !plain.free_symbols().is_empty() {
+            Self { statement: plain.statement.clone(), ..region.clone() }
+                .has_values(&region.given.implies(&plain.statement))?;
         }
-        Decision::Holds(method) => match (
-            unsure,
-            budget::separately(EXPLAINING + budget::left(), || decide(&defined.and(&claim.given).negated(), &bindings))
-                .0,
-        ) {
-            (_, Decision::Holds(_)) => return Err(Trouble::Empty),
-            (None, Decision::Fails(_)) => Fact::new(Verdict::Proved, Ground::Everywhere(method)),
-            (reason, _) => {
-                Fact::open(reason.unwrap_or(Stop::Unsupported("no point was found that the claim speaks of")))
-            }
-        },
-    })
+        if !matches!(region.has_values(&region.given)?, Decision::Holds) {
+            return Err(UNSURE.into());
+        }
+        let granted = Self { statement: obligation.given.clone(), ..region.clone() }.with_closed_sums();
+        granted.check_speaks(&region.given.and(&evaluator.evaluate(&granted.statement)?))?;
+        Ok(Fact::new(Verdict::Proved, basis, Ground::Proof))
+    }
+}
+
+/// The solver's verdict on a claim, with a proof in the place of the solver's word if one is found in so many steps.
+pub fn with_proof(claim: &Claim, fact: Fact, measured: Vec<(Expr, Measured)>, steps: u64) -> Fact {
+    let obligation = match (fact.verdict(), fact.witness.as_slice()) {
+        (Verdict::Undecided, _) => return fact,
+        (Verdict::Proved, _) => claim.obligation(),
+        (Verdict::Refuted, [point]) => claim.failure_at(point),
+        (Verdict::Refuted, _) if claim.bindings().is_empty() => claim.failure_at(&Point::new()),
+        (Verdict::Refuted, _) => claim.failure(),
+    };
+    let hints = Hints { measured, witness: fact.witness.clone() };
+    match Basis::certify(&obligation, &hints, steps, Method::Decision) {
+        Ok(basis) => fact.resting_on(basis),
+        Err(reason) => Fact::open(reason),
+    }
+}
+
+fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    let (allowed, before, whole) = (budget::left(), budget::spent(), claim.whole());
+    if !whole.has(Feature::Quantity) && !claim.bindings().is_empty() {
+        // The solver would cut a network into the same cells, so the kernel may as well do it.
+        let is_endless = |binding: &Binding| matches!(&binding.region, Region::Range(range) if range.integers && range.ends().is_none());
+        let (steps, passes) = match whole.has(Feature::Curve) {
+            false => (allowed / 2, CELL_BY_CELL),
+            true if claim.over.iter().any(is_endless) => ((allowed / OPEN_CLAIM_PARTS).max(FIRST_LOOK_STEPS), SEARCH),
+            true => (FIRST_LOOK_STEPS.min(allowed / 4), FIRST_LOOK),
+        };
+        if let Some(proof) = budget::at_most(steps, || prove(&claim.obligation(), passes, &Hints::default())) {
+            return claim.proved_by(proof, steps);
+        }
+    }
+    let mut measured = Vec::new();
+    let fact = claim.with_closed_sums().decide(digits, &mut measured)?;
+    if fact.verdict() != Verdict::Undecided {
+        return Ok(with_proof(claim, fact, measured, proving_steps(allowed, budget::spent() - before)));
+    }
+    let (hints, steps) = (Hints { measured, witness: Vec::new() }, allowed / OPEN_CLAIM_PARTS);
+    match budget::separately(steps, || prove(&claim.obligation(), SEARCH, &hints)).0 {
+        Some(proof) => budget::separately(EXPLAINING_STEPS, || claim.proved_by(proof, steps)).0,
+        None => Ok(fact),
+    }
 }
 
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.
 pub fn judge(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
-    // An induction is over soon either way, and a search on an endless range may take all that there is.
-    let judge = || budget::share(8, || by_induction(claim, digits)).map_or_else(|| judge_directly(claim, digits), Ok);
-    budget::stoppable(judge).unwrap_or_else(|stop| Ok(Fact::open(stop.into())))
-}
-
-pub(super) fn judge_directly(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
-    let order = Assumptions::none();
-    let is_plain = claim.given.is(1) && claim.statement.defined().is(1);
-    if let Some(fact) = is_plain.then(|| budget::share(4, || by_lipschitz(claim, digits))).flatten() {
-        return Ok(fact);
+    match budget::stoppable(|| judge_unstopped(claim, digits)).unwrap_or_else(|stop| Err(stop.into())) {
+        Err(Trouble::Stopped(reason)) => Ok(Fact::open(reason)),
+        judged => judged,
     }
-    let mut fact = Fact::open(Stop::Exhausted);
-    let aims = [digits.min(5), digits, 3 * digits].into_iter().dedup().collect_vec();
-    for (round, aim) in aims.iter().enumerate() {
-        let mut evaluator = Evaluator::new(&order, *aim);
-        let settled =
-            if round == 0 { claim.settled(&mut evaluator) } else { budget::share(2, || claim.settled(&mut evaluator)) };
-        let premises = std::mem::take(&mut evaluator.measured);
-        let may_improve =
-            settled.as_ref().is_ok_and(|settled| settled.whole().has(Feature::Enclosed)) && !premises.is_empty();
-        let reserve = budget::left().max(EXPLAINING);
-        fact = match settled.and_then(|settled| budget::separately(reserve, || judge_settled(&settled, digits)).0) {
-            Err(Trouble::Stopped(_)) if round > 0 => break,
-            Err(Trouble::Stopped(reason)) => Fact::open(reason),
-            result => result?,
-        };
-        if let (true, Node::Compare(..)) = (
-            claim.whole().is_constant() && claim.over.is_empty() && fact.verdict != Verdict::Undecided,
-            claim.statement.node(),
-        ) {
-            let sides = claim
-                .statement
-                .node()
-                .children()
-                .into_iter()
-                .map(|side| evaluator.evaluate(side).map(|side| Value::of(&side, digits)))
-                .collect_tuple();
-            if let (Some((Ok(left), Ok(right))), Node::Compare(relation, ..)) = (sides, claim.statement.node()) {
-                fact.ground = Ground::Sides(Box::new(Sides { left, relation: *relation, right }));
-            }
-        }
-        if round == 0 && fact.verdict != Verdict::Proved {
-            let found = aside(reserve / 2, || pointwise(claim, &premises, digits));
-            fact = found.filter(|found| found.verdict != Verdict::Undecided).unwrap_or(fact);
-        }
-        fact.premises = premises;
-        if fact.verdict != Verdict::Undecided || !may_improve {
-            break;
-        }
-    }
-    Ok(fact)
 }

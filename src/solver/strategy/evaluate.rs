@@ -1,27 +1,33 @@
 //! The value of an expression: a number, or with free symbols a formula for each case.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
+use super::basis::{Basis, proving_steps};
 use crate::budget;
-use crate::kernel::expr::{Expr, Feature, Node, Point, Range};
+use crate::kernel::Stop;
+use crate::kernel::expr::{Expr, Feature, Measure, Node, Point, Range};
+use crate::kernel::normal::{Normalizer, Order};
 use crate::kernel::number::{Enclosure, Signs};
 use crate::kernel::polynomial::Form;
+use crate::kernel::proof::{Claim, Method};
 use crate::solver::counterexample::holds_at;
 use crate::solver::decide::check_defined;
-use crate::solver::normalize::{Normalizer, Order};
-use crate::solver::quantity::{Evaluator, Evidence, Measured, Value};
+use crate::solver::integrate::with_closed_sums;
+use crate::solver::plan::COMPARING_CASES_STEPS;
+use crate::solver::prove::Hints;
+use crate::solver::quantity::{Evaluator, Measured, Notes, Value};
 use crate::solver::signs::{Assumptions, Case, merge};
-use crate::solver::stop::Stop;
 use crate::solver::trouble::Trouble;
+use crate::solver::{outward, padded};
 
-/// What it may cost to show that the formula of one case serves another too. Mostly it does not.
-const COMPARING_CASES: u64 = 10_000;
-
-/// A value, and the quantities that were measured for it.
+/// A value, the quantities that were measured for it, and what it rests on.
 #[derive(Clone, Debug)]
 pub struct Derived<T> {
     pub value: T,
     pub premises: Vec<(Expr, Measured)>,
+    pub basis: Basis,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +44,17 @@ pub struct Evaluation(Outcome);
 impl Evaluation {
     pub fn open(reason: Stop) -> Self {
         Self(Outcome::Open(reason))
+    }
+
+    /// The same, resting on some more methods too.
+    pub fn also_trusting(mut self, methods: &BTreeSet<Method>) -> Self {
+        let bases = match &mut self.0 {
+            Outcome::Number(derived) => vec![&mut derived.basis],
+            Outcome::Cases(cases) => cases.iter_mut().map(|case| &mut case.result.basis).collect(),
+            Outcome::Open(_) => Vec::new(),
+        };
+        bases.into_iter().for_each(|basis| *basis = std::mem::take(basis).also_trusting(methods.iter().copied()));
+        self
     }
 
     pub fn outcome(&self) -> &Outcome {
@@ -70,12 +87,12 @@ fn number(expr: &Expr, given: &Expr, digits: u32) -> Result<Derived<Value>, Trou
         if let Node::Enclosed { enclosure, .. } = settled.node() {
             value = (**enclosure).clone().into();
         }
-        Ok(Derived { value, premises: evaluator.measured })
+        Ok(Derived { value, premises: evaluator.measured, basis: Basis::default() })
     };
     let mut best = attempt(digits)?;
     // Quantities that cancel need more digits than their result.
     for aim in [digits + 4, 2 * digits + 10] {
-        let is_limited = |(_, Measured { value, evidence: Evidence { cut_short, .. } }): &(Expr, Measured)| {
+        let is_limited = |(_, Measured { value, notes: Notes { cut_short, .. } }): &(Expr, Measured)| {
             *cut_short || !value.enclosure.reaches(digits)
         };
         if best.value.enclosure.is_sharp(digits)
@@ -115,14 +132,14 @@ fn cases(expr: &Expr, given: &Expr, digits: u32) -> Result<Vec<Case<Derived<Expr
         let mut normalizer =
             if expr.has(Feature::Switch) { Normalizer::splitting(case) } else { Normalizer::new(case) };
         let value = if settled.extended().is_some() { settled } else { shortest(&normalizer.form(&settled)?) };
-        Ok(Some(Derived { value, premises: evaluator.measured }))
+        Ok(Some(Derived { value, premises: evaluator.measured, basis: Basis::default() }))
     })?;
     let serves =
         |result: &Option<Derived<Expr>>, (case, other): &(Assumptions, Option<Derived<Expr>>)| match (result, other) {
             (Some(Derived { value, .. }), Some(Derived { value: other, .. })) => {
                 value == other
                     || case.holds(&value.defined()) == Ok(true)
-                        && budget::at_most(COMPARING_CASES, || {
+                        && budget::at_most(COMPARING_CASES_STEPS, || {
                             case.form(&(value - other)).is_ok_and(|form| case.signs(&form) == Signs::ZERO)
                         })
             }
@@ -135,16 +152,53 @@ fn cases(expr: &Expr, given: &Expr, digits: u32) -> Result<Vec<Case<Derived<Expr
     if merged.is_empty() { Err(Trouble::Empty) } else { Ok(merged) }
 }
 
+/// Looks for a proof of what is said of a number: its formula, or else its enclosure.
+fn prove_number(expr: &Expr, derived: &mut Derived<Value>, digits: u32, steps: u64) -> Result<(), Stop> {
+    let Value { enclosure, formula } = &derived.value;
+    let is_extremum = |(quantity, _): &(Expr, Measured)| matches!(quantity.node(), Node::Quantity(quantity) if !matches!(quantity.measure, Measure::Integral | Measure::L1));
+    // The bounds of an extremum are proved by a second computation, which needs room.
+    let wider = padded(enclosure, digits + 1);
+    let has_room = derived.premises.iter().any(is_extremum) && wider.reaches(digits) == enclosure.reaches(digits);
+    let shown = if has_room { wider } else { outward(enclosure, digits + 2) };
+    let formula = formula.as_ref().filter(|formula| *formula != expr || expr.extended().is_some());
+    let [lower, upper] = [&shown.lower, &shown.upper].map(|end| end.finite().cloned().map(Expr::from));
+    let bounds =
+        || Expr::all(lower.map(|end| end.at_most(expr)).into_iter().chain(upper.map(|end| expr.at_most(&end))));
+    let statement = formula.map_or_else(bounds, |formula| expr.compare(Signs::ZERO, formula));
+    let is_widened = formula.is_none() && has_room;
+    let hints = Hints { measured: derived.premises.clone(), witness: Vec::new() };
+    derived.basis = Basis::certify(&statement.into(), &hints, steps, Method::Measurement)?;
+    if is_widened && derived.basis.trusted().is_empty() {
+        derived.value.enclosure = shown;
+    }
+    Ok(())
+}
+
+fn prove_case(expr: &Expr, given: &Expr, case: &mut Case<Derived<Expr>>, steps: u64) -> Result<(), Stop> {
+    let statement = expr.compare(Signs::ZERO, &case.result.value);
+    let claim = Claim { statement, over: Vec::new(), given: given.and(&case.when) };
+    case.result.basis = Basis::certify(&claim.obligation(), &Hints::default(), steps, Method::Measurement)?;
+    Ok(())
+}
+
+fn outcome(expr: &Expr, given: &Expr, digits: u32) -> Result<Outcome, Trouble> {
+    let (allowed, before) = (budget::left(), budget::spent());
+    let steps = || proving_steps(allowed, budget::spent() - before);
+    let [closed, condition] = [expr, given].map(with_closed_sums);
+    if expr.is_constant() && given.is_constant() {
+        let mut derived = number(&closed, &condition, digits)?;
+        prove_number(expr, &mut derived, digits, steps())?;
+        return Ok(Outcome::Number(derived));
+    }
+    let mut cases = cases(&closed, &condition, digits)?;
+    let steps = steps() / cases.len() as u64;
+    cases.iter_mut().try_for_each(|case| prove_case(expr, given, case, steps))?;
+    Ok(Outcome::Cases(cases))
+}
+
 /// Evaluates an expression where a condition holds.
 pub fn evaluate(expr: &Expr, given: &Expr, digits: u32) -> Result<Evaluation, Trouble> {
-    let outcome = || {
-        if expr.is_constant() && given.is_constant() {
-            number(expr, given, digits).map(Outcome::Number)
-        } else {
-            cases(expr, given, digits).map(Outcome::Cases)
-        }
-    };
-    match budget::stoppable(outcome).unwrap_or_else(|stop| Err(stop.into())) {
+    match budget::stoppable(|| outcome(expr, given, digits)).unwrap_or_else(|stop| Err(stop.into())) {
         Err(Trouble::Stopped(reason)) => Ok(Evaluation::open(reason)),
         outcome => outcome.map(Evaluation),
     }

@@ -2,22 +2,22 @@
 
 use itertools::Itertools;
 
-use super::{Fact, Ground, Verdict};
+use super::{Basis, Fact, Ground, Verdict};
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
 use crate::kernel::number::Signs;
+use crate::kernel::proof::{Claim, Proof, Rule};
 use crate::solver::counterexample::{holds_at, simple_points};
-use crate::solver::decide::Method;
+use crate::solver::plan::PROBING_STEPS;
 use crate::solver::region::as_frame;
-use crate::solver::signs::Assumptions;
 
 const POINTS: usize = 6;
 const CANDIDATES: usize = 200;
-const STEPS: u64 = 30_000;
 
 /// The `for` and `where` of some claims, and a few points that are known to meet them.
 pub struct Probe {
-    written: Vec<Symbol>,
+    over: Vec<Binding>,
+    given: Expr,
     points: Vec<Point>,
 }
 
@@ -33,35 +33,47 @@ impl Probe {
         // On a written region, a side condition that may lack a value has to be checked at every point.
         let frame = as_frame(&bindings).filter(|_| over.is_empty() || !given.has(Feature::Partial));
         let candidates = frame.iter().flat_map(|frame| simple_points(frame).take(CANDIDATES));
-        Self { written, points: budget::share(8, || candidates.filter(is_inside).take(POINTS).collect()) }
+        Self {
+            over: over.to_vec(),
+            given: given.clone(),
+            points: budget::share(8, || candidates.filter(is_inside).take(POINTS).collect()),
+        }
     }
 
-    fn evaluate(&self, equation: &Expr, left: &Expr, right: &Expr) -> Option<Fact> {
-        let defined = equation.defined();
-        let mut points = self.points.iter().filter(|point| holds_at(&defined, point) == Some(true)).peekable();
-        // The claim must speak of some point. Normal forms then hold wherever both sides have a value.
-        points.peek().filter(|point| equation.symbols().iter().all(|symbol| point.contains_key(symbol)))?;
-        if (self.written.is_empty() || defined.is(1))
-            && Assumptions::none().form(&(left - right)).is_ok_and(|form| form.vanishes())
+    fn evaluate(&self, equation: &Expr) -> Option<Fact> {
+        let (defined, claim) = (
+            equation.defined(),
+            Claim { statement: equation.clone(), over: self.over.clone(), given: self.given.clone() },
+        );
+        let in_one_step = |claim: Claim, rule: Rule| {
+            Basis::checked(&claim, Proof { claim: claim.clone(), rule, premises: Vec::new() }, 0).ok()
+        };
+        let points = self.points.iter().filter(|point| holds_at(&defined, point) == Some(true));
+        let mut points = points.filter(|point| equation.symbols().iter().all(|symbol| point.contains_key(symbol)));
+        // The claim must speak of some point.
+        let first = points.next()?;
+        let fails = |point: &&Point| holds_at(equation, point) == Some(false);
+        if !fails(&first)
+            && (self.over.is_empty() || defined.is(1))
+            && let Some(basis) = in_one_step(claim.obligation(), Rule::Algebra(Vec::new()))
         {
-            return Some(Fact::new(Verdict::Proved, Ground::Everywhere(Method { cases: 1, ..Method::default() })));
+            return Some(Fact::new(Verdict::Proved, basis, Ground::Proof));
         }
-        let witness = points.find(|point| holds_at(equation, point) == Some(false))?.clone();
-        Some(Fact {
-            witness: Vec::from_iter((!witness.is_empty()).then_some(witness)),
-            ..Fact::new(Verdict::Refuted, Ground::Witness)
-        })
+        let witness = [first].into_iter().chain(points).find(fails)?;
+        let mut fact = Fact::new(Verdict::Refuted, in_one_step(claim.failure_at(witness), Rule::Logic)?, Ground::Proof);
+        fact.witness.extend((!witness.is_empty()).then(|| witness.clone()));
+        Some(fact)
     }
 
     /// A verdict on an equation, if a normal form or one of the points gives it.
     pub fn judge(&self, statement: &Expr) -> Option<Fact> {
-        let Node::Compare(Signs::ZERO, left, right) = statement.node() else { return None };
+        let Node::Compare(Signs::ZERO, ..) = statement.node() else { return None };
         let is_plain = [Feature::Quantity, Feature::Infinity, Feature::Enclosed]
             .into_iter()
             .all(|feature| !statement.has(feature));
         if !is_plain {
             return None;
         }
-        budget::at_most(STEPS, || budget::stoppable(|| self.evaluate(statement, left, right))).ok()?
+        budget::at_most(PROBING_STEPS, || budget::stoppable(|| self.evaluate(statement))).ok()?
     }
 }

@@ -26,7 +26,7 @@ fn a_probe_judges_only_plain_equations_at_points_that_they_speak_of() {
         (cancelled.clone(), free, one, proved),
         (cancelled, written, one, None),
         (equal(&x.abs(), x), written, one, refuted),
-        (equal(&x.abs(), x), written, &x.has_sign(Signs::POSITIVE), None),
+        (equal(&x.abs(), x), written, &x.has_sign(Signs::POSITIVE), proved),
         (equal(&x.abs(), x), free, &has_root, None),
         (equal(&(&x.abs() + &(&x.sqrt() * &0.into())), x), free, one, None),
         (doubled(&(-&(&x.square() + one)).sqrt()), free, one, None),
@@ -38,7 +38,7 @@ fn a_probe_judges_only_plain_equations_at_points_that_they_speak_of() {
         let fact = Probe::new(over, given, std::slice::from_ref(&symbol)).judge(&statement);
         assert_eq!(fact.as_ref().map(|fact| fact.verdict()), verdict, "{statement} where {given}");
         if let Some(fact) = fact.filter(|_| verdict == refuted) {
-            assert!(statement.at(&fact.witness()[0]).is(0));
+            assert!(statement.at(&fact.witness[0]).is(0));
         }
     }
 }

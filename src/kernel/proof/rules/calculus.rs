@@ -1,0 +1,72 @@
+//! Rules that find the sign of a function of one variable from its slope, or from how it grows.
+
+use crate::kernel::expr::{Binding, Expr, Range, Symbol};
+use crate::kernel::limit::{End, toward};
+use crate::kernel::number::{Interval, Signs};
+use crate::kernel::proof::step::{Checked, Rejection, Step, require};
+use crate::kernel::taylor::{FAST, Tail};
+
+#[derive(Clone, Debug)]
+pub struct MeanValue {
+    pub x: Symbol,
+    /// The larger side minus the smaller one, and its derivative.
+    pub function: Expr,
+    pub slope: Expr,
+    /// The point from which the function is followed, and an interval that holds `x`.
+    pub anchor: Expr,
+    pub range: Range,
+}
+
+impl MeanValue {
+    /// The open intervals below and above the anchor, each with the sign that `x − anchor` has there.
+    pub fn stretches(&self) -> [(Signs, Range); 2] {
+        let ([lower, upper], anchor) = (self.range.limits(), Some(self.anchor.clone()));
+        [(Signs::NEGATIVE, Range::open(lower, anchor.clone())), (Signs::POSITIVE, Range::open(anchor, upper))]
+    }
+}
+
+/// The mean value theorem: `φ(x) = φ(c) + φ′(ξ)(x − c)` for some `ξ` strictly between `c` and `x`.
+pub fn mean_value(step: &Step<'_>, data: &MeanValue) -> Checked {
+    let (MeanValue { x, function, slope, anchor, range }, context) = (data, step.context);
+    let (relation, left, right) = step.comparison()?;
+    let turn = if relation.within(Signs::NONPOSITIVE) { Signs::NEGATIVE } else { Signs::POSITIVE };
+    let excess = if turn == Signs::NEGATIVE { right - left } else { left - right };
+    require(context.are_equal(&excess, function), "the function is not the difference of the sides")?;
+    require(context.is_smooth(function, std::slice::from_ref(x)), "the function may have a kink or a jump")?;
+    let interval = Binding::new(x, range.clone());
+    require(!anchor.uses(x) && !interval.is_circular(), "the interval depends on its variable")?;
+    step.needs(&interval.membership(), "the variable may lie outside the interval")?;
+    let start = context
+        .compare(&function.with(x, anchor), &0.into())
+        .ok_or(Rejection("the function may have no value at the anchor"))?;
+    let offset = context.compare(&x.into(), anchor).ok_or(Rejection("the anchor may have no value"))?;
+    let mut change = offset & Signs::ZERO;
+    for (side, stretch) in data.stretches().into_iter().filter(|(side, _)| offset.meets(*side)) {
+        let inside = step.along(x, stretch);
+        require(inside.is_real(function), "the function may have no value on the way")?;
+        require(inside.are_equal(&function.derivative(x), slope), "the slope is not the derivative")?;
+        change = change | (side * inside.compare(slope, &0.into()).unwrap_or(Signs::ANY));
+    }
+    step.concludes_signs(start.plus(change) * turn)
+}
+
+/// Bounds on a function of `x` alone near an end, in a variable that runs from `start` to infinity.
+pub fn tail_of(function: &Expr, x: &Symbol, end: &End, start: &Expr) -> Option<Tail<f64>> {
+    let outward = function.with(x, &end.point(x));
+    let first = Interval::<f64>::rational(start.number()?, FAST);
+    let is_alone = outward.symbols().iter().all(|symbol| symbol == x) && end.at.iter().all(Expr::is_constant);
+    if is_alone { Tail::new(&toward(&outward, x, start), &first, FAST) } else { None }
+}
+
+/// A function that is `c(t)·t^p` for all `t` from some start on has the signs of `c`.
+pub fn tail(step: &Step<'_>, x: &Symbol, end: &End, start: &Expr) -> Checked {
+    let (_, left, right) = step.comparison()?;
+    let (difference, variable) = (left - right, Expr::from(x));
+    require(step.context.is_real(&difference), "a side may have no value")?;
+    let outward = if end.upper { Signs::POSITIVE } else { Signs::NEGATIVE };
+    let is_beyond = variable.compare(outward | Signs::ZERO, &end.point(x).with(x, start));
+    let is_before_end = end.at.iter().map(|at| at.compare(outward, &variable));
+    step.needs(&Expr::all(is_before_end).and(&is_beyond), "the variable may not be that near the end")?;
+    let tail = tail_of(&difference, x, end, start).ok_or(Rejection("the tail has no bounds"))?;
+    step.concludes_signs(tail.signs())
+}

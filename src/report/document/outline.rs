@@ -1,0 +1,296 @@
+//! A proof as numbered lines, each after those that it rests on. Both the page and the JSON are made from this.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::budget;
+use crate::kernel::expr::{Binding, Expr, Node, Point};
+use crate::kernel::number::Signs;
+use crate::kernel::proof::{Claim, Context, Method, Proof, Rule, Theorem};
+use crate::language::script::Checked;
+use crate::language::syntax::Query;
+use crate::notation::{Binder, Names, Shape, Term};
+use crate::solver::outward;
+use crate::solver::quantity::Value;
+use crate::solver::signs::Case;
+use crate::solver::strategy::{Basis, Derived, Fact, Verdict};
+
+/// A proof with more lines shows only so many, and folds the others.
+const MOST_UNFOLDED: usize = 16;
+const FEWEST_SHOWN: usize = 8;
+/// No more lines than this are listed at all.
+const MOST_LINES: usize = 200;
+
+/// A whole statement in the language.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    pub term: Term,
+    pub over: Vec<Binder>,
+    pub given: Option<Term>,
+}
+
+/// Regions and side conditions, from the outside in.
+#[derive(Clone, Default, PartialEq)]
+pub struct Scope {
+    pub over: Vec<Binding>,
+    pub given: Vec<Expr>,
+}
+
+impl Scope {
+    /// A region binds its symbol anew, and what was said of the old one no longer counts.
+    fn enter(&self, claim: &Claim) -> Self {
+        let rebound = claim.over.iter().map(|binding| binding.symbol.clone()).collect_vec();
+        let (over, lost): (Vec<_>, Vec<_>) = self
+            .over
+            .iter()
+            .cloned()
+            .partition(|binding| !binding.membership().uses_any(&rebound) && !rebound.contains(&binding.symbol));
+        let conditions = lost.iter().flat_map(|binding| binding.membership().conjuncts()).chain(self.given.clone());
+        let given = conditions.filter(|condition| !condition.uses_any(&rebound)).chain(claim.given.conjuncts());
+        Self {
+            over: [over, claim.over.clone()].concat(),
+            given: given.filter(|condition| !condition.is(1)).unique().collect(),
+        }
+    }
+}
+
+/// One step of a proof, where it stands.
+pub struct Step<'a> {
+    pub proof: &'a Proof,
+    /// The values of the counts that it is an instance for.
+    pub instance: &'a Point,
+    /// All that it assumes, and the part of that which the claim itself does not.
+    whole: Scope,
+    pub own: Scope,
+    /// The steps around it, each with the number of premises that come before the next.
+    path: Vec<(&'a Proof, usize)>,
+}
+
+impl Step<'_> {
+    /// What the kernel knew when it checked the step.
+    pub fn context(&self) -> Context {
+        let within = |outer: Context, (proof, count): &(&Proof, usize)| {
+            let lemmas =
+                proof.premises[..*count].iter().map(|premise| &premise.claim).filter(|claim| claim.is_unconditional());
+            lemmas.fold(outer.within(&proof.claim.over, &proof.claim.given), |known, claim| {
+                known.assuming(&claim.statement)
+            })
+        };
+        self.path.iter().chain([&(self.proof, self.proof.premises.len())]).fold(Context::default(), within)
+    }
+}
+
+pub struct Line<'a> {
+    /// A line without a step sums up instances, or is the word of a trusted method.
+    pub step: Option<Step<'a>>,
+    pub statement: Statement,
+    /// For each premise, its line if it has one.
+    pub premises: Vec<Option<usize>>,
+    /// Whether some premises have no line for want of room.
+    pub is_abridged: bool,
+    pub is_folded: bool,
+}
+
+impl Line<'_> {
+    pub fn rule(&self) -> &'static str {
+        match &self.step {
+            Some(step) => step.proof.rule.name(),
+            None if self.premises.is_empty() => Rule::Trusted(Method::Decision).name(),
+            None => Rule::Cases(Vec::new()).name(),
+        }
+    }
+
+    pub fn from(&self) -> Vec<usize> {
+        self.premises.iter().flatten().copied().unique().collect()
+    }
+}
+
+pub struct Outline<'a> {
+    pub lines: Vec<Line<'a>>,
+    pub basis: &'a Basis,
+    pub names: Names,
+    /// Whether the page has the last line's statement already.
+    pub is_stated: bool,
+}
+
+/// Whether a proof only shows that its case cannot occur.
+pub fn is_excluded(proof: &Proof) -> bool {
+    let mut cases = proof.premises.iter().filter(|premise| !premise.claim.is_unconditional());
+    match proof.rule {
+        Rule::Contradiction(_) => true,
+        Rule::Cases(_) => cases.all(is_excluded),
+        _ => false,
+    }
+}
+
+/// Whether a premise is said well enough in the step that uses it.
+fn needs_no_line(premise: &Proof, user: &Proof) -> bool {
+    let is_link = matches!(user.rule, Rule::Chain(_)) && premise.premises.is_empty();
+    let is_at_a_glance = matches!(&premise.rule, Rule::Algebra(_) | Rule::Logic);
+    let is_hypothesis =
+        matches!(premise.rule, Rule::Logic) && premise.premises.is_empty() && premise.claim.is_unconditional();
+    premise.claim.statement.is(1) || is_excluded(premise) || is_hypothesis || is_link && is_at_a_glance
+}
+
+impl Statement {
+    fn new(statement: &Expr, scope: &Scope, names: &Names) -> Self {
+        let given = Some(Expr::all(scope.given.iter().cloned())).filter(|given| !given.is(1));
+        Self {
+            term: names.condition(statement),
+            over: scope.over.iter().map(|binding| names.binder(binding)).collect(),
+            given: given.map(|given| names.condition(&given)),
+        }
+    }
+
+    /// The text, which reads back. A primed symbol, which cannot be typed, gets an index that nothing else has.
+    pub fn text(&self) -> String {
+        let written = |rename: &dyn Fn(&str) -> String| {
+            let binder = |binder: &Binder| Binder {
+                name: rename(&binder.name),
+                set: binder.set.map(&|end| end.renamed(rename)),
+                span: binder.span,
+            };
+            let over = (!self.over.is_empty()).then(|| format!(" for {}", self.over.iter().map(binder).join(", ")));
+            let given = self.given.as_ref().map(|given| format!(" where {}", given.renamed(rename)));
+            self.term.renamed(rename).to_string() + &over.unwrap_or_default() + &given.unwrap_or_default()
+        };
+        let plain = written(&|name| name.into());
+        written(&|name| {
+            let stem = name.trim_end_matches('\'');
+            let unused = (1..).map(|index| format!("{stem}{index}")).filter(|other| !plain.contains(other.as_str()));
+            unused.take(name.len() - stem.len()).last().unwrap_or_else(|| name.into())
+        })
+    }
+}
+
+impl<'a> Outline<'a> {
+    /// Lists a step after its premises, and tells its line.
+    fn add(&mut self, step: Step<'a>) -> usize {
+        let (mut premises, mut is_abridged) = (Vec::new(), false);
+        for (position, premise) in step.proof.premises.iter().enumerate() {
+            let (whole, own) = (step.whole.enter(&premise.claim), step.own.enter(&premise.claim));
+            let is_writable =
+                whole.given.iter().chain([&premise.claim.statement]).all(|part| self.names.can_write(part));
+            let is_wanted = !needs_no_line(premise, step.proof);
+            let is_same = |line: &Line<'_>| {
+                line.step.as_ref().is_some_and(|known| {
+                    known.proof.claim.statement == premise.claim.statement
+                        && known.whole == whole
+                        && known.instance == step.instance
+                })
+            };
+            premises.push(match self.lines.iter().position(is_same) {
+                _ if !is_wanted => None,
+                Some(line) => Some(line),
+                None if is_writable && self.lines.len() + step.path.len() < MOST_LINES => {
+                    let path = [step.path.as_slice(), &[(step.proof, position)]].concat();
+                    Some(self.add(Step { proof: premise, instance: step.instance, whole, own, path }))
+                }
+                None => {
+                    is_abridged = true;
+                    None
+                }
+            });
+        }
+        let statement = Statement::new(&step.proof.claim.statement, &step.whole, &self.names);
+        self.lines.push(Line { step: Some(step), statement, premises, is_abridged, is_folded: false });
+        self.lines.len() - 1
+    }
+
+    /// Folds all but the lines nearest to the last, if there are many.
+    fn fold(&mut self) {
+        if self.lines.len() <= MOST_UNFOLDED {
+            return;
+        }
+        self.lines.iter_mut().for_each(|line| line.is_folded = true);
+        let (mut open, mut shown) = (VecDeque::from([self.lines.len() - 1]), 0);
+        while let Some(line) = open.pop_front().filter(|_| shown < FEWEST_SHOWN) {
+            shown += usize::from(std::mem::take(&mut self.lines[line].is_folded));
+            open.extend(self.lines[line].from());
+        }
+    }
+
+    /// The lines of what a result rests on. `stated` is the result in the user's own words.
+    fn new(basis: &'a Basis, names: &Names, stated: Option<Statement>) -> Self {
+        let mut outline =
+            Self { lines: Vec::new(), basis, names: names.clone().with_decimals(), is_stated: stated.is_some() };
+        let (mut instances, mut is_abridged) = (Vec::new(), false);
+        let is_single = matches!(basis.theorems(), [(instance, _)] if instance.is_empty());
+        for (instance, theorem) in basis.theorems() {
+            let (proof, whole) = (theorem.proof(), Scope::default().enter(theorem.claim()));
+            let own =
+                if outline.is_stated && (is_single || !instance.is_empty()) { Scope::default() } else { whole.clone() };
+            let has_line = outline.lines.len() < MOST_LINES
+                && !proof.claim.statement.is(1)
+                && outline.names.can_write(&proof.claim.whole());
+            is_abridged |= !has_line && !proof.claim.statement.is(1);
+            let is_listed = has_line || is_single && outline.is_stated;
+            let add = || outline.add(Step { proof, instance, whole, own, path: Vec::new() });
+            instances.push(is_listed.then(|| budget::separately(u64::MAX, add).0));
+        }
+        match (stated, outline.lines.last_mut()) {
+            (Some(statement), Some(last)) if is_single => last.statement = statement,
+            (Some(statement), _) => {
+                outline.lines.push(Line { step: None, statement, premises: instances, is_abridged, is_folded: false })
+            }
+            (None, _) => {}
+        }
+        outline.fold();
+        outline
+    }
+
+    /// A result whose statement the page does not have in these words.
+    pub fn of_basis(basis: &'a Basis, names: &Names) -> Self {
+        Self::new(basis, names, None)
+    }
+
+    /// The same, ending in a statement of the caller's if the fact is proved.
+    pub fn of_statement(fact: &'a Fact, names: &Names, statement: Statement) -> Self {
+        Self::new(fact.basis(), names, (fact.verdict() == Verdict::Proved).then_some(statement))
+    }
+
+    /// The proof of a claim, or of its failure.
+    pub fn of_claim(checked: &'a Checked) -> Self {
+        let assertion = &checked.assertion;
+        let statement = Statement {
+            term: assertion.statement.clone(),
+            over: assertion.over.clone(),
+            given: assertion.given.clone(),
+        };
+        Self::of_statement(&checked.fact, &checked.names, statement)
+    }
+
+    pub fn of_value(query: &Query, derived: &'a Derived<Value>, digits: u32, names: &Names) -> Self {
+        let (numbers, shown) = (Names::default().with_decimals(), outward(&derived.value.enclosure, digits + 2));
+        let is_equation = |(_, theorem): &(Point, Arc<Theorem>)| {
+            matches!(theorem.claim().statement.node(), Node::Compare(Signs::ZERO, ..))
+                || theorem.claim().statement.is(1)
+        };
+        let formula = derived
+            .value
+            .formula
+            .as_ref()
+            .filter(|formula| formula.is_writable() && derived.basis.theorems().iter().all(is_equation));
+        let [lower, upper] = [shown.lower, shown.upper].map(|end| numbers.term(&end.into()));
+        let term = match formula {
+            Some(formula) => Shape::Chain(query.term.clone().into(), vec![(Signs::ZERO, formula.term())]),
+            None => {
+                Shape::Chain(lower.into(), vec![(Signs::NONPOSITIVE, query.term.clone()), (Signs::NONPOSITIVE, upper)])
+            }
+        };
+        Self::new(
+            &derived.basis,
+            names,
+            Some(Statement { term: term.into(), over: Vec::new(), given: query.given.clone() }),
+        )
+    }
+
+    pub fn of_case(query: &Query, case: &'a Case<Derived<Expr>>, names: &Names) -> Self {
+        let term = Shape::Chain(query.term.clone().into(), vec![(Signs::ZERO, case.result.value.term())]).into();
+        let conditions = query.given.iter().cloned().chain((!case.when.is(1)).then(|| case.when.condition()));
+        let given = conditions.reduce(|first, second| Shape::And(vec![first, second]).into());
+        Self::new(&case.result.basis, names, Some(Statement { term, over: Vec::new(), given }))
+    }
+}

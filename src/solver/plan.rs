@@ -1,0 +1,146 @@
+//! The order in which things are tried, and what each attempt may cost. Costs are in steps of the budget.
+
+use super::prove::Prover;
+use crate::kernel::expr::Expr;
+use crate::kernel::proof::Proof;
+
+/// One way to prove a comparison of real numbers.
+pub struct Attempt {
+    pub method: fn(&Prover<'_>, &Expr) -> Option<Proof>,
+    /// It may spend one of so many equal parts of what is left.
+    pub parts: u64,
+}
+
+macro_rules! attempts {
+    ($($method:ident / $parts:literal),* $(,)?) => {
+        &[$(Attempt { method: |prover, goal| prover.$method(goal), parts: $parts }),*]
+    };
+}
+
+/// What settles a goal in one step, and is tried before the goal is even sampled.
+pub const AT_A_GLANCE: &[Attempt] = attempts![by_identity / 2, by_arithmetic / 1, by_evident_sign / 2];
+
+/// Arguments that a reader can follow, the shortest kinds first.
+const BY_HAND: &[Attempt] = attempts![
+    by_pieces / 1,
+    by_evaluation / 1,
+    by_disjunction / 2,
+    by_lipschitz / 2,
+    by_periodicity / 2,
+    by_induction / 2,
+    by_known_bounds / 2,
+    by_estimate / 2,
+    by_cauchy_schwarz / 2,
+    by_factors / 2,
+    by_squares / 3,
+    by_combination / 3,
+    by_kinks / 2,
+    by_increasing / 3,
+    by_strictness / 2,
+    by_mean_value / 1,
+    by_members / 1,
+    by_contradiction / 1,
+];
+
+/// The same, with interval arithmetic wherever it works.
+const BY_MACHINE: &[Attempt] = attempts![
+    by_pieces / 1,
+    by_evaluation / 1,
+    by_tail / 4,
+    by_subdivision / 3,
+    by_disjunction / 2,
+    by_lipschitz / 2,
+    by_factors / 2,
+    by_kinks / 2,
+    by_periodicity / 2,
+    by_far_ends / 2,
+    by_squares / 4,
+    by_combination / 4,
+    by_known_bounds / 4,
+    by_cauchy_schwarz / 4,
+    by_mean_value / 1,
+    by_strictness / 2,
+    by_zeros / 2,
+    by_induction / 2,
+    by_increasing / 3,
+    by_estimate / 3,
+    by_members / 2,
+    by_small_integers / 2,
+    by_contradiction / 2,
+];
+
+/// What becomes of a quantity whose value the solver knows, and cannot prove.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unproved {
+    Fails,
+    IsTrusted,
+}
+
+/// One search for a proof.
+pub struct Pass {
+    pub attempts: &'static [Attempt],
+    /// How many arguments may rest on one another.
+    pub depth: u32,
+    /// How many times a proof may be split into cases, one inside another.
+    pub splits: u32,
+    /// It may spend one of so many equal parts of what is left.
+    pub parts: u64,
+    pub unproved: Unproved,
+}
+
+const SHORT: Pass = Pass { attempts: BY_HAND, depth: 1, splits: 14, parts: 1, unproved: Unproved::Fails };
+
+/// Before anything else is tried on a claim without curves. What this does not prove is mostly false.
+pub const CELL_BY_CELL: &[Pass] =
+    &[Pass { attempts: attempts![by_pieces / 1, by_evaluation / 1, by_periodicity / 1], depth: 0, splits: 0, ..SHORT }];
+/// Before anything else is tried on a claim with curves.
+pub const FIRST_LOOK: &[Pass] = &[SHORT];
+/// Short arguments, then longer ones, and only then computations.
+pub const SEARCH: &[Pass] = &[
+    Pass { parts: 6, ..SHORT },
+    Pass { depth: 4, parts: 3, ..SHORT },
+    Pass { attempts: BY_MACHINE, depth: 8, ..SHORT },
+];
+
+/// For a verdict that has no whole proof. One with a gap still shows more than none.
+pub const WITH_GAPS: &[Pass] = &[Pass { attempts: BY_MACHINE, depth: 2, unproved: Unproved::IsTrusted, ..SHORT }];
+
+/// However small its part, an attempt may spend this much of what is left, or those deep in a proof would all fail.
+pub const LEAST_ATTEMPT_STEPS: u64 = 150_000;
+
+/// The first look at a claim with curves in it. One without is cut into its pieces, whatever that costs.
+pub const FIRST_LOOK_STEPS: u64 = 600_000;
+/// The part of the budget for the first look at a claim about all integers from some one on, which the solver
+/// could search in vain for all that there is. A claim that the solver leaves open gets the same.
+pub const OPEN_CLAIM_PARTS: u64 = 8;
+/// The search for a proof gets this part of a claim's budget, within these limits, and twice what the verdict cost.
+pub const PROVING_PARTS: u64 = 6;
+pub const PROVING_STEPS: std::ops::RangeInclusive<u64> = 4_000_000..=16_000_000;
+pub const PROVING_WITH_GAPS_STEPS: u64 = 1_000_000;
+/// Checking a proof gets this much, and what finding it was allowed.
+pub const CHECKING_STEPS: u64 = 10_000_000;
+/// Work that only adds to a verdict: the sides at a witness, a point of the region, the condition under which it holds.
+pub const EXPLAINING_STEPS: u64 = 3_000_000;
+/// One equation of many on the same region, as when a class answers a question.
+pub const PROBING_STEPS: u64 = 30_000;
+/// Showing that the formula of one case serves another too. Mostly it does not.
+pub const COMPARING_CASES_STEPS: u64 = 10_000;
+
+/// The parts of what is left for the stages of a decision.
+pub const DEFINEDNESS_PARTS: u64 = 2;
+pub const MORE_DIGITS_PARTS: u64 = 2;
+pub const IDENTITY_PARTS: u64 = 2;
+pub const SIGN_CASES_PARTS: u64 = 2;
+pub const SIMPLE_POINTS_PARTS: u64 = 8;
+pub const CROSSING_PARTS: u64 = 8;
+pub const ENCLOSING_PARTS: u64 = 2;
+/// Enclosures seldom settle an equation, or a region without an end.
+pub const FAINT_ENCLOSING_PARTS: u64 = 40;
+/// Members of finite sets that are too many to be listed to the end.
+pub const UNFINISHED_PARTS: u64 = 2;
+/// A first look by enclosures, before algebra is tried.
+pub const GLANCE_STEPS: u64 = 300_000;
+/// Long ranges of integers are first taken whole.
+pub const WHOLE_RANGES_STEPS: u64 = 5_000_000;
+pub const WHOLE_POINT_STEPS: u64 = 200_000;
+pub const SIMPLER_WITNESS_STEPS: u64 = 1_000_000;

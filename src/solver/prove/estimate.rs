@@ -1,0 +1,250 @@
+//! Estimates: putting a bound in the place of a part, and applying an increasing function to both sides.
+
+use itertools::Itertools;
+
+use super::prover::share;
+use super::prover::{Prover, after, inequality};
+
+use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::number::{Rational, Signs};
+use crate::kernel::polynomial::Form;
+use crate::kernel::proof::{Context, Increasing, Proof, Rule, amplitude_bound, known_bounds};
+
+/// A longer goal is not estimated part by part.
+const LONGEST: u32 = 120;
+const MOST_ESTIMATES: usize = 4;
+const MOST_BOUNDED_PARTS: usize = 4;
+
+fn is_transcendental(expr: &Expr) -> bool {
+    expr.parts()
+        .iter()
+        .any(|part| matches!(part.node(), Node::Apply(function, u) if !function.is_switch() && !u.is_constant()))
+}
+
+impl Prover<'_> {
+    /// A side written so that `part` is seen in it, as `2ⁿ` is in `2·2ⁿ` and `n!` in `(n + 1)·n!`.
+    fn exposing(&self, side: &Expr, part: &Expr) -> Expr {
+        let gap = |a: &Expr, b: &Expr| {
+            self.context.form(&(a - b)).ok()?.rational().filter(|gap| gap.is_integer() && gap.is_positive()).cloned()
+        };
+        side.rewrite(&mut |own| match (own.node(), part.node()) {
+            (Node::Power(base, a), Node::Power(other, b)) if base == other && !b.is_constant() => {
+                Some(&base.pow(&gap(a, b)?.into()) * part)
+            }
+            (Node::Apply(Function::Factorial, a), Node::Apply(Function::Factorial, b)) if gap(a, b)? == 1 => {
+                Some(a * part)
+            }
+            _ => None,
+        })
+    }
+
+    /// The chain from `left` through some expressions to `right`, each link with its relation.
+    fn by_chain(&self, goal: &Expr, links: &[(Expr, Self)]) -> Option<Proof> {
+        let links = links.iter().filter(|(link, _)| !link.is(1)).collect_vec();
+        if links.iter().any(|(link, _)| link == goal || !self.is_plausible(link)) {
+            return None;
+        }
+        let premises = links.iter().map(|(link, prover)| prover.prove(link)).collect::<Option<_>>()?;
+        self.conclude(goal, Rule::Chain(links.iter().map(|(link, _)| link.clone()).collect()), premises)
+    }
+
+    /// The parts of a goal that the hypotheses bound, each with its bound and the relation between the two.
+    fn estimates(&self, goal: &Expr) -> Vec<(Expr, Signs, Expr)> {
+        let mut found = Vec::new();
+        for fact in self.facts_about(goal).iter().rev().filter(|fact| inequality(fact).is_some()) {
+            let Node::Compare(relation, a, b) = fact.node() else { continue };
+            for (part, relation, bound) in [(a, *relation, b), (b, -*relation, a)] {
+                // A variable is put at its end only where that leaves a curve in fewer variables.
+                let is_apt = match part.symbol() {
+                    Some(symbol) => {
+                        goal.symbols().len() > 1 && is_transcendental(goal) && !bound.uses(symbol) && {
+                            goal.parts().iter().all(|own| {
+                                !own.uses(symbol)
+                                    || !matches!(own.node(), Node::Apply(function, _) if !function.is_switch())
+                            })
+                        }
+                    }
+                    None => !part.is_constant() && !bound.is(0) && !bound.parts().contains(part),
+                };
+                found.extend(is_apt.then(|| (part.clone(), relation, bound.clone())));
+            }
+        }
+        found
+    }
+
+    /// `left ≤ middle ≤ right`, where the middle is one of the sides with a part replaced by its bound.
+    pub(in crate::solver) fn by_estimate(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(relation, left, right) = goal.node() else { return None };
+        inequality(goal).filter(|_| goal.size() <= LONGEST)?;
+        let (rest, weak) = (self.deeper()?, *relation | Signs::ZERO);
+        let (at_once, mut chains) = (rest.at_most_deep(0), Vec::new());
+        for (part, own, bound) in self.estimates(goal) {
+            let [first, last] = [left, right].map(|side| self.exposing(side, &part));
+            let strengths = if own.meets(Signs::ZERO) || weak == *relation {
+                vec![(weak, *relation)]
+            } else {
+                vec![(*relation, weak)]
+            };
+            for (estimated, remaining) in strengths {
+                let (from_left, from_right) = (first.replacing(&part, &bound), last.replacing(&part, &bound));
+                if from_left != first {
+                    let links = [
+                        left.compare(Signs::ZERO, &first),
+                        first.compare(estimated, &from_left),
+                        from_left.compare(remaining, right),
+                    ];
+                    let links = links.into_iter().zip([&at_once, &at_once, &rest]).skip(usize::from(*left == first));
+                    chains.push(links.map(|(link, prover)| (link, prover.clone())).collect_vec());
+                }
+                if from_right != last {
+                    let links = [
+                        left.compare(remaining, &from_right),
+                        from_right.compare(estimated, &last),
+                        last.compare(Signs::ZERO, right),
+                    ];
+                    let links =
+                        links.into_iter().zip([&rest, &at_once, &at_once]).take(3 - usize::from(*right == last));
+                    chains.push(links.map(|(link, prover)| (link, prover.clone())).collect_vec());
+                }
+            }
+        }
+        chains.retain(|links| links.iter().all(|(link, _)| self.is_plausible(link)));
+        chains.iter().take(MOST_ESTIMATES).find_map(|links| share(2, || self.by_chain(goal, links)))
+    }
+
+    /// A goal that only says where a function's values lie.
+    pub(super) fn by_range(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(_, left, right) = goal.node() else { return None };
+        let nothing = Context::default();
+        let follows = |side: &&Expr| {
+            !known_bounds(side).is_empty() && nothing.assuming(&Expr::all(known_bounds(side))).holds(goal)
+        };
+        self.conclude(goal, Rule::Range([left, right].into_iter().find(follows)?.clone()), Vec::new())
+    }
+
+    /// Takes in what the definitions of floors, ceilings and bounded functions say, and tries again.
+    pub(in crate::solver) fn by_known_bounds(&self, goal: &Expr) -> Option<Proof> {
+        let is_new = |bound: &Expr| !self.context.facts().contains(bound) && !self.context.holds(bound);
+        let parts = Expr::all(self.facts_about(goal)).and(goal).parts();
+        let bounded = parts.iter().filter(|part| !part.is_constant() && known_bounds(part).iter().any(is_new));
+        let lemma = |(part, bound): (&Expr, Expr)| self.conclude(&bound, Rule::Range(part.clone()), Vec::new());
+        let bounds = bounded
+            .take(MOST_BOUNDED_PARTS)
+            .flat_map(|part| known_bounds(part).into_iter().map(move |bound| (part, bound)));
+        let lemmas = bounds.filter(|(_, bound)| is_new(bound)).filter_map(lemma).collect_vec();
+        if lemmas.is_empty() || goal.size() > LONGEST {
+            return None;
+        }
+        let prover = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
+        prover.using(lemmas, |prover| prover.prove(goal))
+    }
+
+    /// A side that is `a·cos u + b·sin u`, with or without absolute values, is at most `√(a² + b²)`.
+    pub(in crate::solver) fn by_cauchy_schwarz(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) = inequality(goal).filter(|_| goal.size() <= LONGEST)?;
+        let is_wave = |atom: &Expr| match atom.node() {
+            Node::Apply(Function::Abs, inner) => matches!(inner.node(), Node::Apply(Function::Sin | Function::Cos, _)),
+            node => matches!(node, Node::Apply(Function::Sin | Function::Cos, u) if !u.is_constant()),
+        };
+        let poly = -&self.context.form(&difference).ok()?.polynomial()?;
+        let unit: [Expr; 2] = poly.atoms().into_iter().filter(is_wave).collect_array()?;
+        if poly.degree(is_wave) != 1 {
+            return None;
+        }
+        let weights = unit.each_ref().map(|wave| Form::from(poly.coefficient(wave, 1)).pretty());
+        let bound = amplitude_bound(&weights, &unit);
+        if self.context.facts().contains(&bound) {
+            return None;
+        }
+        let lemma = self.conclude(&bound, Rule::CauchySchwarz(weights, unit), Vec::new())?;
+        let proof = self.assuming([&bound]).at_most_deep(1).prove(goal)?;
+        Some(after(vec![lemma], proof))
+    }
+
+    fn by_function(&self, goal: &Expr, data: Increasing, known: &[Expr; 2], mut lemmas: Vec<Proof>) -> Option<Proof> {
+        let Node::Compare(relation, ..) = goal.node() else { return None };
+        let (condition, prover) = (known[0].compare(*relation, &known[1]), self.knowing(&lemmas));
+        if condition.size() > 3 || !prover.context.holds(&condition) {
+            lemmas.push(prover.prove(&condition)?);
+        }
+        self.conclude(goal, Rule::Increasing(Box::new(data)), lemmas)
+    }
+
+    /// `f(u) ≤ f(v)` from `u ≤ v`, also where one side is a constant that `f` takes.
+    pub(super) fn by_inverse(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(_, left, right) = goal.node() else { return None };
+        let is_negative = |term: &Expr| term.to_string().starts_with('-');
+        let values: [Expr; 2] = match self.tidy(&(left - right)).terms().as_slice() {
+            _ if ![left, right].iter().any(|side| matches!(side.node(), Node::Sum(_))) => [left.clone(), right.clone()],
+            [a, b] if is_negative(a) && !a.is_constant() || is_negative(a) && !is_negative(b) => [b.clone(), -a],
+            [a, b] => [a.clone(), -b],
+            _ => return None,
+        };
+        let t = Expr::from(&Symbol::new("t"));
+        let outer = |value: &Expr| match value.node() {
+            Node::Apply(function, u) if !function.is_switch() => Some((t.apply(*function), u.clone())),
+            Node::Power(base, power) if power.number().is_some_and(Rational::is_positive) => {
+                Some((t.pow(power), base.clone()))
+            }
+            _ => None,
+        };
+        let (function, _) = values.iter().filter(|value| !value.is_constant()).find_map(outer)?;
+        let argument = |value: &Expr| match (outer(value), function.node()) {
+            (Some((own, argument)), _) if own == function => Some(argument),
+            _ if !value.is_constant() => None,
+            (_, Node::Apply(Function::Exp, _)) => Some(value.apply(Function::Ln)),
+            (_, Node::Apply(Function::Ln, _)) => Some(value.apply(Function::Exp)),
+            (_, Node::Power(_, power)) => Some(value.pow(&power.recip())),
+            _ => value.is(0).then(|| value.clone()),
+        };
+        let arguments = [argument(&values[0])?, argument(&values[1])?];
+        if !arguments.iter().all(|argument| self.context.is_real(argument)) {
+            return None;
+        }
+        let is_even = matches!(function.node(), Node::Power(_, power) if !power.number().is_some_and(|power| power.is_integer() && power.numer().is_odd()));
+        let lemmas =
+            self.needed(arguments.iter().filter(|_| is_even).map(|argument| argument.has_sign(Signs::NONNEGATIVE)))?;
+        self.by_function(goal, Increasing { function, arguments: arguments.clone(), values }, &arguments, lemmas)
+    }
+
+    /// Applies a function to two expressions whose difference is that of the sides.
+    fn by_applying(&self, goal: &Expr, function: Expr, arguments: [Expr; 2], lemmas: Vec<Proof>) -> Option<Proof> {
+        let (prover, t) = (self.knowing(&lemmas), function.symbols().first()?);
+        let value = |argument: &Expr| Some(prover.context.form(&function.with(t, argument)).ok()?.reduced().pretty());
+        let values = [value(&arguments[0])?, value(&arguments[1])?];
+        self.by_function(goal, Increasing { function, arguments, values: values.clone() }, &values, lemmas)
+    }
+
+    /// Removes logarithms by `exp`, or a root by squaring.
+    pub(in crate::solver) fn by_increasing(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(_, left, right) = goal.node() else { return None };
+        let prover = self.deeper().filter(|_| goal.size() <= LONGEST)?;
+        if let Some(proof) = share(2, || prover.by_inverse(goal)) {
+            return Some(proof);
+        }
+        let (poly, t) = (self.context.form(&(left - right)).ok()?.polynomial()?, Expr::from(&Symbol::new("t")));
+        let is_logarithm = |atom: &Expr| {
+            matches!(atom.node(), Node::Apply(Function::Ln, _)) && (goal.is_constant() || !atom.is_constant())
+        };
+        let stands_alone = |atom: &Expr| {
+            poly.degree_in(atom) == 1
+                && poly.coefficient(atom, 1).rational().is_some_and(|weight| *weight.as_abs() <= 4)
+        };
+        let logarithms = poly.atoms().into_iter().filter(is_logarithm).collect_vec();
+        if !logarithms.is_empty() && logarithms.iter().all(stands_alone) {
+            return prover.by_applying(goal, t.apply(Function::Exp), [left.clone(), right.clone()], Vec::new());
+        }
+        let is_root = |atom: &Expr| {
+            matches!(atom.node(), Node::Power(_, root) if *root == Expr::ratio(1, 2))
+                && (goal.is_constant() || !atom.is_constant())
+        };
+        let root =
+            poly.atoms().into_iter().filter(is_root).filter(|root| poly.degree_in(root) == 1).max_by_key(Expr::size)?;
+        let rest = Form::from(poly.coefficient(&root, 0));
+        let rooted = &Form::from(poly) - &rest;
+        let is_rising = !self.observed(&rooted.to_expr()).meets(Signs::NEGATIVE);
+        let arguments = if is_rising { [rooted, -&rest] } else { [rest, -&rooted] }.map(|side| side.pretty());
+        let lemmas = prover.needed(arguments.iter().map(|argument| argument.has_sign(Signs::NONNEGATIVE)))?;
+        prover.by_applying(goal, t.square(), arguments, lemmas)
+    }
+}

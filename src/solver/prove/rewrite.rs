@@ -1,0 +1,261 @@
+//! Rewriting a difference until it is seen to be 0, or to have a sign: by cancelling, by factors and by squares.
+
+use itertools::Itertools;
+
+use super::prover::{Prover, excess, inequality};
+use crate::budget;
+use crate::kernel::expr::{Expr, Feature, Function, Node};
+use crate::kernel::normal::Order;
+use crate::kernel::number::Signs;
+use crate::kernel::polynomial::{Form, Poly};
+use crate::kernel::proof::{Context, Proof, Rule};
+
+/// A longer expression helps no reader, and is not shown between two others.
+const LONGEST_LINK: u32 = 160;
+/// A polynomial with more terms is neither factored nor written by squares.
+const MOST_TERMS: usize = 60;
+
+/// What it may cost to find a better way to show what the kernel sees anyway.
+const TIDYING_STEPS: u64 = 60_000;
+
+/// An expression with each kink and jump replaced by the branch that the hypotheses choose.
+pub fn without_kinks(context: &Context, expr: &Expr) -> Expr {
+    expr.rewrite(&mut |part| {
+        if !part.has(Feature::Switch) {
+            return Some(part.clone());
+        }
+        let branch = match part.node() {
+            Node::If(test, then, otherwise) => if context.truth(test)? { then } else { otherwise }.clone(),
+            Node::Apply(Function::Floor | Function::Ceil, _) => context.form(part).ok()?.rational()?.clone().into(),
+            _ => {
+                let switch = part.switch()?;
+                switch.resolve(context.compare(&switch.test, &0.into())?)?.clone()
+            }
+        };
+        Some(without_kinks(context, &branch))
+    })
+}
+
+/// An expression with the definitions of the functions that are built from `exp`, `sin` and `cos` put in.
+fn unfolded(expr: &Expr) -> Expr {
+    expr.rewrite(&mut |part| {
+        let Node::Apply(function, u) = part.node() else { return None };
+        let (u, one, two) = (unfolded(u), Expr::from(1), Expr::from(2));
+        let (rising, falling) = (u.apply(Function::Exp), (-&u).apply(Function::Exp));
+        Some(match function {
+            Function::Sinh => &(&rising - &falling) / &two,
+            Function::Cosh => &(&rising + &falling) / &two,
+            Function::Tanh => &(&rising - &falling) / &(&rising + &falling),
+            Function::Sigmoid => (&one + &falling).recip(),
+            Function::Softplus => (&one + &rising).apply(Function::Ln),
+            Function::Tan => &u.apply(Function::Sin) / &u.apply(Function::Cos),
+            _ => u.apply(*function),
+        })
+    })
+}
+
+impl Prover<'_> {
+    /// The shorter of an expression and its normal form.
+    pub(super) fn tidy(&self, expr: &Expr) -> Expr {
+        let plain = without_kinks(&self.context, expr);
+        let form = self.context.form(expr).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS);
+        let forms = form.into_iter().flat_map(|form| [form.pretty(), form.reduced().pretty()]);
+        let spellings = [plain].into_iter().chain(forms).filter(|spelling| self.context.are_equal(spelling, expr));
+        let length = |spelling: &Expr| if spelling.is_writable() { spelling.to_string().len() } else { usize::MAX };
+        spellings.min_by_key(length).unwrap_or_else(|| expr.clone())
+    }
+
+    /// The first things that a reader does to a side: choosing branches, and putting in definitions.
+    fn opened(&self, side: &Expr) -> [Expr; 2] {
+        let plain = without_kinks(&self.context, side);
+        let unfolded = unfolded(&plain);
+        [plain, unfolded]
+    }
+
+    /// Those of some spellings of `start` that are worth a line.
+    fn links(&self, start: &Expr, spellings: impl IntoIterator<Item = Expr>, end: Option<&Expr>) -> Vec<Expr> {
+        let short =
+            spellings.into_iter().filter(|link| link.size() <= LONGEST_LINK && self.context.are_equal(link, start));
+        let ends = [start].into_iter().chain(end).map(ToString::to_string).collect_vec();
+        short.unique_by(ToString::to_string).filter(|link| !ends.contains(&link.to_string())).collect()
+    }
+
+    pub(in crate::solver) fn by_identity(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(relation, left, right) = goal.node() else { return None };
+        let is_long_network = !goal.has(Feature::Curve) && goal.size() > LONGEST_LINK;
+        if !relation.meets(Signs::ZERO) || is_long_network && goal.has(Feature::Switch) && !goal.is_writable() {
+            return None;
+        }
+        if goal.is_constant() && !self.context.enclose(&(left - right)).signs().meets(Signs::ZERO) {
+            return None;
+        }
+        if !self.context.are_equal(left, right) {
+            return None;
+        }
+        let mut links = Vec::new();
+        if goal.size() <= LONGEST_LINK {
+            let [own, other] = [left, right].map(|side| self.context.form(side).ok());
+            let common = own.map(|form| if Some(&form) == other.as_ref() { form } else { form.reduced() });
+            let written = common.map(|form| if form.polynomial().is_some() { form.expanded() } else { form.pretty() });
+            let spellings = self.opened(left).into_iter().chain(written).chain(self.opened(right).into_iter().rev());
+            links = self.links(left, spellings, Some(right));
+        }
+        self.conclude(goal, Rule::Algebra(links), Vec::new())
+    }
+
+    pub(in crate::solver) fn by_arithmetic(&self, goal: &Expr) -> Option<Proof> {
+        if goal.is_constant() || goal.has(Feature::Infinity) {
+            let rule = if goal.is_constant() { Rule::Arithmetic } else { Rule::Logic };
+            return self.conclude(goal, rule, Vec::new());
+        }
+        None
+    }
+
+    /// The step in which the difference of the sides is rewritten to `shown`.
+    pub(super) fn by_sign(&self, goal: &Expr, shown: Expr, lemmas: Vec<Proof>) -> Option<Proof> {
+        let (prover, (difference, _)) = (self.knowing(&lemmas), excess(goal)?);
+        let mut links = prover.links(&difference, prover.opened(&difference), Some(&shown));
+        links.extend((shown != difference).then_some(shown));
+        self.conclude(goal, Rule::Sign(links), lemmas)
+    }
+
+    /// Whether each sum in an expression has its sign from its terms, from a hypothesis, or as a line in one symbol.
+    fn is_read_off(&self, expr: &Expr) -> bool {
+        let is_stated = || {
+            let is_it = |own: Expr| self.context.are_equal(&own, expr) || self.context.are_equal(&-&own, expr);
+            self.facts_about(expr).iter().filter_map(excess).any(|(own, _)| is_it(own))
+        };
+        match expr.node() {
+            Node::Product(factors) => factors.iter().all(|factor| self.is_read_off(factor)),
+            Node::Power(_, exponent)
+                if exponent.number().is_some_and(|power| power.numer().is_even() && power.is_positive()) =>
+            {
+                true
+            }
+            Node::Power(base, _) => self.is_read_off(base),
+            Node::Sum(terms) if self.context.signs_by_parts(expr) != Signs::ANY => {
+                terms.iter().all(|term| self.is_read_off(term))
+            }
+            Node::Sum(_) => expr.symbols().len() <= 1 && !expr.has(Feature::Curve) || is_stated(),
+            _ => true,
+        }
+    }
+
+    /// The difference of the sides is a hypothesis times something simple, whose sign is plain.
+    fn by_multiple(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) = inequality(goal)?;
+        let target = self.context.form(&difference).ok()?;
+        let facts = self.facts_about(goal).into_iter().rev().filter(|fact| fact.has(Feature::Curve));
+        facts.filter_map(|fact| inequality(&fact)).find_map(|(own, _)| {
+            let form = self.context.form(&own).ok().filter(|form| form.numerator().terms().len() > 1)?;
+            let ratio = (&target / &form).reduced();
+            let is_simple = ratio.numerator().terms().len() <= 2 && ratio.denominator().terms().len() == 1;
+            let ratio = Some(ratio.pretty()).filter(|ratio| is_simple && self.is_read_off(ratio))?;
+            self.by_sign(goal, &ratio * &own, Vec::new())
+        })
+    }
+
+    /// A goal that the kernel sees by itself, in the form in which a reader sees it best.
+    pub(in crate::solver) fn by_evident_sign(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, wanted) = excess(goal)?;
+        if !self.context.holds(goal) {
+            return None;
+        }
+        let shows = |spelling: &Expr| {
+            self.context.is_real(spelling)
+                && self.is_read_off(spelling)
+                && self.context.signs_by_parts(spelling).within(wanted)
+        };
+        let is_bare = matches!(goal.node(), Node::Compare(_, a, b) if a.is(0) || b.is(0));
+        if goal.size() > LONGEST_LINK || is_bare && shows(&difference) {
+            return self.conclude(goal, Rule::Sign(Vec::new()), Vec::new());
+        }
+        let form = self.context.form(&difference).ok();
+        let spellings = form.iter().flat_map(|form| [form.pretty(), form.expanded(), form.factored()]);
+        let is_number = |spelling: &Expr| spelling.is_constant() && self.context.signs_of(spelling).within(wanted);
+        let by_parts = spellings.into_iter().find(|spelling| is_number(spelling) || shows(spelling));
+        let by_hypothesis = || {
+            let is_it =
+                |fact: &Expr| inequality(fact).is_some_and(|(own, _)| self.context.are_equal(&own, &difference));
+            self.facts_about(goal).iter().any(is_it).then(|| self.conclude(goal, Rule::Logic, Vec::new()))?
+        };
+        by_hypothesis()
+            .or_else(|| self.by_multiple(goal))
+            .or_else(|| self.by_sign(goal, by_parts?, Vec::new()))
+            .or_else(|| self.by_range(goal))
+            .or_else(|| self.by_inverse(goal))
+            .or_else(|| budget::at_most(TIDYING_STEPS, || self.by_products_of_facts(goal)))
+            .or_else(|| self.by_sign(goal, form?.pretty(), Vec::new()))
+            .or_else(|| self.conclude(goal, Rule::Sign(Vec::new()), Vec::new()))
+            .or_else(|| self.conclude(goal, Rule::Logic, Vec::new()))
+    }
+
+    /// A product or a quotient has the sign that its factors give it.
+    pub(in crate::solver) fn by_factors(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, wanted) = excess(goal).filter(|(_, wanted)| *wanted != Signs::ZERO)?;
+        let form = self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
+        let factors = form.factors().powers;
+        // The normal form divides by exponentials where a reader would not.
+        let is_exponential =
+            |factor: &Poly| factor.as_atom().is_some_and(|atom| matches!(atom.node(), Node::Apply(Function::Exp, _)));
+        let powers =
+            factors.iter().filter(|(factor, _)| !is_exponential(factor)).map(|(_, power)| *power).collect_vec();
+        if powers == [1] && (factors.len() == 1 || matches!(difference.node(), Node::Sum(_))) {
+            return None;
+        }
+        let mut conditions = Vec::new();
+        for (factor, power) in factors {
+            let (known, written) = (self.context.signs(&factor.clone().into()), Form::from(factor.clone()).pretty());
+            let zero = if wanted.meets(Signs::ZERO) || power < 0 { Signs::ZERO } else { Signs::NONE };
+            let seen = self.observed(&written) & Signs::NONZERO;
+            let needed = if power % 2 == 0 || wanted == Signs::NONZERO { Signs::NONZERO | zero } else { seen | zero };
+            if [Signs::NONNEGATIVE, Signs::NONPOSITIVE].iter().any(|side| known.within(*side))
+                && known.within(Signs::NONZERO | zero)
+            {
+                continue;
+            }
+            if power % 2 != 0 && wanted != Signs::NONZERO && seen.single().is_none() {
+                return self.deeper()?.by_sign_of(goal, &factor);
+            }
+            conditions.push(written.has_sign(needed));
+        }
+        let shown = form.factored();
+        let prover = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
+        let mut lemmas = prover.needed(conditions)?;
+        lemmas.extend(prover.knowing(&lemmas).has_value(&shown)?);
+        self.by_sign(goal, shown, lemmas)
+    }
+
+    /// Takes `a·(t + b/2a)²` out of a polynomial that is quadratic in some atom `t`, with a positive `a`.
+    fn square_in(&self, poly: &Form) -> Option<(Expr, Form)> {
+        let top = poly.polynomial()?;
+        let candidates = top.atoms().into_iter().filter(|atom| !atom.is_constant()).filter_map(|atom| {
+            let half = Some(top.degree_in(&atom)).filter(|degree| degree % 2 == 0)? / 2;
+            let [b, a] = [half, 2 * half].map(|power| Form::from(top.coefficient(&atom, power)));
+            let is_quadratic = top.coefficients(&atom).keys().all(|power| power % half == 0);
+            (is_quadratic && a.is_constant() && self.context.signs(&a) == Signs::POSITIVE).then_some((atom, half, a, b))
+        });
+        let (atom, half, a, b) = candidates.min_by_key(|candidate| candidate.3.is_zero())?;
+        let base = &Form::from(Poly::power_of(&atom, half)) + &(&b / &(&a * &2.into()));
+        Some((&a.pretty() * &base.expanded().square(), poly - &(&a * &base.pow(2))))
+    }
+
+    /// Completes squares, until what is left has the sign by itself.
+    pub(in crate::solver) fn by_squares(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, wanted) = inequality(goal)?;
+        let mut rest =
+            self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
+        let (mut squares, mut stages) = (Vec::new(), Vec::new());
+        while let Some((square, next)) = self.square_in(&rest) {
+            squares.push(square);
+            rest = next.reduced();
+            let shown = Expr::sum(squares.iter().cloned().chain([rest.pretty()]));
+            if let Some(proof) = self.by_sign(goal, shown.clone(), Vec::new()) {
+                return Some(proof);
+            }
+            stages.push((shown, rest.pretty().has_sign(wanted)));
+        }
+        let (shown, condition) = stages.into_iter().rfind(|(_, condition)| self.is_plausible(condition))?;
+        self.by_sign(goal, shown, vec![self.deeper()?.prove(&condition)?])
+    }
+}

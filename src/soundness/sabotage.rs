@@ -1,0 +1,63 @@
+//! With faults in the solver, verdicts may be lost. None that the kernel has checked may turn.
+
+use itertools::Itertools;
+
+use super::{PAIRS, claim};
+use crate::budget;
+use crate::kernel::proof::Method;
+use crate::solver::sabotage::{Fault, with_faults};
+use crate::solver::strategy::{Fact, Verdict, judge};
+
+/// Each claim's fact under some faults, with its right verdict. A fault may also end in an error, or in a panic.
+fn judged(faults: &[Fault]) -> Vec<(&'static str, Verdict, Option<Fact>)> {
+    let rows = PAIRS.iter().flat_map(|(holds, fails)| [(*holds, Verdict::Proved), (*fails, Verdict::Refuted)]);
+    let fact = |text: &str| {
+        let claim = claim(text);
+        let work = std::panic::AssertUnwindSafe(|| budget::separately(3_000_000, || judge(&claim, 12)).0.ok());
+        with_faults(faults, || std::panic::catch_unwind(work).ok().flatten())
+    };
+    rows.map(|(text, right)| (text, right, fact(text))).collect()
+}
+
+#[test]
+fn without_faults_every_pair_is_told_apart_by_the_kernel_alone() {
+    for (text, right, fact) in judged(&[]) {
+        let fact = fact.expect(text);
+        assert_eq!((fact.verdict(), fact.basis().trusted().len()), (right, 0), "{text}");
+    }
+}
+
+#[test]
+fn faults_in_the_search_for_proofs_lose_verdicts_and_turn_none() {
+    use Fault::{AlwaysFeasible, AnyStepPasses, SamplesAgree, WrongAntiderivative};
+    let mut lost = 0;
+    for faults in [&[AnyStepPasses, SamplesAgree][..], &[SamplesAgree, AlwaysFeasible, WrongAntiderivative]] {
+        for (text, right, fact) in judged(faults) {
+            let verdict = fact.map_or(Verdict::Undecided, |fact| fact.verdict());
+            assert_ne!(verdict, right.opposite(), "{faults:?}: {text}");
+            lost += usize::from(verdict != right);
+        }
+    }
+    assert!(lost > PAIRS.len(), "the faults did little harm, so this test shows little");
+}
+
+#[test]
+fn a_verdict_that_wrong_signs_turn_says_that_it_is_not_checked() {
+    let facts = judged(&[Fault::WrongSigns])
+        .into_iter()
+        .filter_map(|(text, right, fact)| Some((text, right, fact?)))
+        .collect_vec();
+    for (text, right, fact) in &facts {
+        let trusted = fact.basis().trusted();
+        assert!(
+            fact.verdict() != right.opposite()
+                || trusted.contains(&Method::Decision)
+                || trusted.contains(&Method::Measurement),
+            "{text}"
+        );
+    }
+    assert!(
+        facts.len() < 2 * PAIRS.len() || facts.iter().any(|(_, right, fact)| fact.verdict() != *right),
+        "the fault did no harm"
+    );
+}
