@@ -25,3 +25,11 @@ mod cli;
 mod soundness;
 
 pub use cli::run;
+
+/// Reads a script of claims and words any error, for the fuzzer in `fuzz/`.
+#[cfg(fuzzing)]
+pub fn read_claims(text: &str) -> Result<usize, String> {
+    let mut vocabulary = language::script::PRELUDE.vocabulary.clone();
+    let statements = language::syntax::read(&diagnostic::Source::new("fuzz", text).excerpt(), &mut vocabulary);
+    statements.map(|statements| statements.len()).map_err(|fault| fault.to_string())
+}

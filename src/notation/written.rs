@@ -246,9 +246,17 @@ impl Names {
             Region::Range(Range { lower: None, upper: None, .. }) => Set::Reals,
             Region::Range(range) => {
                 let infinity = Term::name("oo");
-                let ends = [(&range.lower, signed(infinity.clone(), true)), (&range.upper, infinity)];
-                let ends = ends.map(|(bound, infinite)| {
-                    bound.as_ref().map_or((infinite, true), |bound| (self.term(&bound.value), bound.open))
+                let ends = [
+                    (&range.lower, signed(infinity.clone(), true), Function::Ceil),
+                    (&range.upper, infinity, Function::Floor),
+                ];
+                let ends = ends.map(|(bound, infinite, inward)| match bound {
+                    // The reader refuses a fraction at the end of a range of integers.
+                    Some(bound) if range.integers && bound.value.number().is_some() => {
+                        (self.term(&bound.value.apply(inward)), bound.open)
+                    }
+                    Some(bound) => (self.term(&bound.value), bound.open),
+                    None => (infinite, true),
                 });
                 if range.integers { Set::Range(ends.map(|end| end.0)) } else { Set::Interval(ends) }
             }

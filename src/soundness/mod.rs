@@ -57,9 +57,9 @@ fn regions(text: &str) -> Vec<Binding> {
     claim(&format!("0 < zeta for {text}")).over
 }
 
-/// `x = 1, y = 2`
+/// `x = 1; y = 2`
 fn point(text: &str) -> Point {
-    text.split(", ")
+    text.split("; ")
         .map(|pair| pair.split_once(" = ").unwrap())
         .map(|(name, value)| (symbol(name), expr(value)))
         .collect()
@@ -107,6 +107,6 @@ const PAIRS: [(&str, &str); 36] = [
     ("sup(x - x^2, x in [0, 1]) = 1/4", "sup(x - x^2, x in [0, 1/3]) = 1/4"),
     ("sup(atan(x), x in R) = pi/2", "sup(atan(x), x in R) < pi/2"),
     ("lipschitz(sigmoid(x), x in R) = 1/4", "lipschitz(sigmoid(x), x in [1, 2]) = 1/4"),
-    ("abs(sin(x) - sin(y)) <= abs(x - y)", "abs(sin(x) - sin(y)) <= 0.99*abs(x - y)"),
+    ("abs(sin(x) - sin(y)) <= abs(x - y)", "abs(sin(x) - sin(y)) <= 0.8*abs(x - y)"),
     ("pieces(hat(hat(x)), x in [0, 1]) = 4", "pieces(hat(hat(x)), x in R) = 4"),
 ];

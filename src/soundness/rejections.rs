@@ -932,7 +932,7 @@ fn a_lipschitz_constant_comes_from_all_slopes_of_a_continuous_function() {
         ("lipschitz(x^2, x in [0, 3]) >= 4", secant("x = 1", "x = 1"), "a bound may have no value"),
         (
             "lipschitz(x + y, x in R, y in R) > 2",
-            secant("x = 0, y = 0", "x = 1, y = 3"),
+            secant("x = 0; y = 0", "x = 1; y = 3"),
             "the bounds do not give the conclusion",
         ),
         (&format!("abs(x^2 - y^2) <= 2*abs(x - y) for x in [0, 1], y in [0, 1]; {square} <= 2"), used(square), OK),

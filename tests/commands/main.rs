@@ -19,6 +19,7 @@ mod language;
 mod large;
 mod network_file;
 mod networks;
+mod proofs;
 mod prove;
 mod smooth;
 mod surroundings;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Node, Point};
+use crate::kernel::expr::{Binding, Expr, Node, Point, Range, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Context, Method, Proof, Rule, Theorem};
 use crate::language::script::Checked;
@@ -137,9 +137,19 @@ fn needs_no_line(premise: &Proof, user: &Proof) -> bool {
 impl Statement {
     fn new(statement: &Expr, scope: &Scope, names: &Names) -> Self {
         let given = Some(Expr::all(scope.given.iter().cloned())).filter(|given| !given.is(1));
+        // The reader takes a condition on a quantity's variable for a slip, unless that name has a region outside too.
+        let variables = statement.parts().into_iter().flat_map(|part| match part.node() {
+            Node::Quantity(quantity) => quantity.variables(),
+            _ => Vec::new(),
+        });
+        let is_shadowed = |symbol: &Symbol| {
+            given.as_ref().is_some_and(|given| given.uses(symbol))
+                && scope.over.iter().all(|binding| binding.symbol != *symbol)
+        };
+        let shadowed = variables.unique().filter(is_shadowed).map(|symbol| Binding::new(&symbol, Range::default()));
         Self {
             term: names.condition(statement),
-            over: scope.over.iter().map(|binding| names.binder(binding)).collect(),
+            over: shadowed.chain(scope.over.clone()).map(|binding| names.binder(&binding)).collect(),
             given: given.map(|given| names.condition(&given)),
         }
     }

@@ -254,10 +254,17 @@ impl Prover<'_> {
 
     /// A comparison holds somewhere between the two points of the witness.
     fn by_intermediate_value(&self, goal: &Expr, quantity: &Quantity) -> Option<Proof> {
-        let [first, last]: [Point; 2] = self.hints.witness.clone().try_into().ok()?;
         let (Node::Compare(_, left, right), Measure::Sup) = (quantity.body.node(), quantity.measure) else {
             return None;
         };
+        let points = match self.hints.witness.as_slice() {
+            [] if goal.is_constant() => match decide(&quantity.body.opposite(), &quantity.over) {
+                Decision::Fails(witness) => witness.points,
+                _ => return None,
+            },
+            known => known.into(),
+        };
+        let [first, last]: [Point; 2] = points.try_into().ok()?;
         let points = if self.context.holds(&left.at_most(right).at(&first)) { [first, last] } else { [last, first] };
         let mut premises = self.region_lemmas(quantity, Signs::NONNEGATIVE)?;
         for (point, order) in points.iter().zip([Signs::NONPOSITIVE, Signs::NONNEGATIVE]) {

@@ -183,11 +183,16 @@ impl Claim {
         for (round, aim) in [digits.min(5), digits, 3 * digits].into_iter().dedup().enumerate() {
             let mut evaluator = Evaluator::new(&order, aim);
             let found = self.decide_at(&mut evaluator, if round == 0 { 1 } else { MORE_DIGITS_PARTS }, digits);
+            let is_enclosed = evaluator.measured.iter().any(|(_, measured)| measured.value.formula.is_none());
             measured.append(&mut evaluator.measured);
             let is_rough;
             (fact, is_rough) = match found {
-                Err(Trouble::Stopped(_)) if round > 0 => break,
-                Err(Trouble::Stopped(reason)) => (Fact::open(reason), false),
+                Err(Trouble::Stopped(Stop::Exhausted)) if round > 0 => break,
+                // The test of an `if`, or the first half of an `and`, may be what lacks digits.
+                Err(Trouble::Stopped(reason)) => {
+                    let may_pass = is_enclosed && !matches!(reason, Stop::Exhausted);
+                    (Fact::open(reason), may_pass)
+                }
                 found => found?,
             };
             if round == 0 && fact.verdict() != Verdict::Proved {

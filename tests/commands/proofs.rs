@@ -1,0 +1,129 @@
+//! Each verdict comes with its proof: in JSON, in the terminal, and on every kind of page.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::harness::{Folder, eval, judge, list, prove, step, text};
+use crate::support::run;
+
+fn rules(proved: &Value) -> Vec<&str> {
+    list(&proved["steps"]).iter().map(|step| text(&step["rule"])).collect()
+}
+
+fn steps(script: &str) -> String {
+    run(&["check", "-e", script, "--steps"]).stdout
+}
+
+fn page(arguments: &[&str], name: &str) -> String {
+    let folder = Folder::new();
+    folder.expect(0, &[arguments, &["-o", name]].concat());
+    folder.read(name)
+}
+
+#[track_caller]
+fn assert_has(page: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(page.contains(part), "no {part} in\n{page}");
+    }
+}
+
+#[test]
+fn each_kind_of_claim_is_checked_whole_by_its_own_rule() {
+    for (claim, rule) in [
+        ("relu(x - y) + y = max(x, y) for x in R, y in R", "pieces"),
+        ("pieces(hat(hat(x)), x in [0, 1]) = 4", "pieces"),
+        ("tanh(x) = 2*sigmoid(2*x) - 1 for x in R", "algebra"),
+        ("integral(x*exp(x), x in [0, 1]) = 1", "antiderivative"),
+        ("sum(i^3, i in 1..n) = (n*(n + 1)/2)^2 for n in Z where n >= 0", "telescope"),
+        ("2^n >= n^2 for n in Z where n >= 4", "induction"),
+        ("sup(x*(1 - x), x in [0, 1]) = 1/4", "extremum"),
+        ("lipschitz(sin(3*x), x in [0, 1]) = 3", "gradient"),
+        ("sin(5*x) + cos(3*x) + x <= 2.2 for x in [0, 1]", "subdivision"),
+    ] {
+        let proved = judge(&format!("claim {claim}"));
+        assert!(rules(&proved).contains(&rule), "{claim}: {:?}", rules(&proved));
+        assert!(list(&proved["trusted"]).is_empty(), "{claim}");
+    }
+}
+
+#[test]
+fn the_short_argument_comes_before_the_computation() {
+    assert_eq!(rules(&judge("claim x*y <= (x^2 + y^2)/2 for x in [0, 1], y in [0, 1]")), ["sign"]);
+    let proved = judge("claim exp(x) >= 1 + x for x in [-1, 1]");
+    assert!(rules(&proved).contains(&"mean-value") && !rules(&proved).contains(&"subdivision"));
+}
+
+#[test]
+fn each_step_is_a_true_claim_by_itself() {
+    for script in ["claim x - x^3/6 <= sin(x) for x in [0, inf)", "refute x^2 <= x for x in [0, 2]"] {
+        let judged = judge(script);
+        assert!(!rules(&judged).is_empty());
+        for step in list(&judged["steps"]) {
+            assert_eq!(judge(&format!("claim {}", text(&step["claim"])))["verdict"], "proved", "{step}");
+        }
+    }
+}
+
+#[test]
+fn a_value_has_its_proof() {
+    let value = &eval("integral(x*exp(x), x in [0, 1])")["value"];
+    assert!(rules(value).contains(&"antiderivative") && list(&value["trusted"]).is_empty());
+}
+
+#[test]
+fn what_is_not_checked_is_named_in_json_and_on_the_page() {
+    let document = prove("sin(pi*x)*y", "--eps 1/10");
+    assert!(list(&step(&document, "lipschitz")["trusted"]).is_empty());
+    let trusted = list(&document["claims"]).iter().flat_map(|claim| list(&claim["trusted"])).map(text).collect_vec();
+    assert!(trusted.contains(&"lecture"), "{trusted:?}");
+    assert_has(&page(&["prove", "sin(pi*x)*y", "--eps", "1/10"], "out.md"), &["takes on trust"]);
+}
+
+#[test]
+fn the_terminal_shows_steps_only_when_asked() {
+    let script = "claim exp(x) >= 1 + x for x in R";
+    assert_has(&steps(script), &["exp(x) - 1"]);
+    assert!(!run(&["check", "-e", script]).stdout.contains("exp(x) - 1"));
+}
+
+#[test]
+fn a_proof_keeps_the_names_of_its_claim() {
+    let shown = steps("let loss(t) = (t - 1)^2; claim integral(loss(u), u in [0, 1]) = 1/3");
+    assert_has(&shown, &["= loss(u)"]);
+}
+
+#[test]
+fn a_chain_is_aligned_with_a_reason_for_each_link() {
+    let page = page(&["check", "-e", "claim rho/ceil(rho/eps) <= eps where rho > 0 and eps > 0"], "out.tex");
+    assert_has(&page, &[r"\begin{aligned}", r"&\le", r"&& \text{"]);
+    assert!(!page.contains("cannot occur"), "{page}");
+}
+
+#[test]
+fn what_is_long_folds_into_a_sentence_that_opens_in_html() {
+    let arguments = ["eval", "integral(iterate(hat, 5, x), x in [0, 1])"];
+    let (html, markdown) = (page(&arguments, "out.html"), page(&arguments, "out.md"));
+    assert_has(&html, &["<details", "<table"]);
+    assert_has(&markdown, &["32 pieces"]);
+    assert!(markdown.lines().count() < 32, "{markdown}");
+}
+
+#[test]
+fn the_lecture_derives_its_hypothesis_and_its_formulas() {
+    let page = page(&["prove", "sin(pi*x)*y", "--eps", "1/10"], "out.md");
+    assert_has(&page, &["partial derivatives", r"\cos", "| Piece |"]);
+}
+
+#[test]
+fn handouts_solutions_and_feedback_show_the_proof() {
+    let folder = Folder::new()
+        .with("notes.md", "# Notes\n\n```pulsecheck\n#| steps: true\nclaim exp(x) >= 1 + x for x in R\n```\n")
+        .with("hw.toml", "[[question]]\nid = 'q'\ntext = 'Integrate.'\nkey = 'integral(x*exp(x), x in [0, 2])'")
+        .with("class.csv", "student,q\nada,3\n");
+    folder.expect(0, &["handout", "notes.md", "-o", "out.md"]);
+    assert_has(&folder.read("out.md"), &[r"\varphi"]);
+    folder.expect(0, &["sheet", "hw.toml", "--solutions", "-o", "solutions.md"]);
+    assert_has(&folder.read("solutions.md"), &["So the integral is"]);
+    folder.expect(0, &["grade", "hw.toml", "class.csv", "--out", "marks", "--feedback", "md", "--reveal"]);
+    assert_has(&folder.read("marks/feedback/ada.md"), &["So the integral is"]);
+}
