@@ -35,7 +35,7 @@ impl Run {
             let warnings = warn(marker.task(position)?.warning().as_slice(), &[]);
             let answer = Marked::new(&mut marker, position, &response, &[])?;
             if examiner.typesets {
-                let sheet = Sheet::new(&mut marker)?;
+                let sheet = Sheet::new(&mut marker, Disclosure::Hidden)?;
                 let (page, _) = sheet.page(
                     &assignment.owner(None, variant),
                     answer.below(&sheet.questions[position].0, &response, question.points, &self.templates)?,

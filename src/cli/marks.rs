@@ -55,7 +55,7 @@ impl Run {
         examiner: &Examiner<'_>,
     ) -> Result<Vec<File>, Diagnostic> {
         let sheets: Vec<Sheet> = (0..book.assignment.variants.count())
-            .map(|variant| Sheet::new(&mut Marker::new(examiner, variant)?))
+            .map(|variant| Sheet::new(&mut Marker::new(examiner, variant)?, Disclosure::Hidden))
             .try_collect()?;
         let names = book.class.file_names().iter().map(|name| format!("{PAGES}/{name}.{format}")).collect_vec();
         let bar = progress("writing", "pages");

@@ -85,10 +85,11 @@ impl Run {
             }
             return Ok(Verdict::Refuted);
         }
+        let solutions = if flags.solutions { Disclosure::Shown } else { Disclosure::Hidden };
         // What was read so far is what marking needs.
         let (needed, mut sheets) = (self.files.inputs(), Vec::<Sheet>::new());
         for variant in 0..assignment.variants.count() {
-            let mut sheet = Sheet::new(&mut Marker::new(examiner, variant)?)?;
+            let mut sheet = Sheet::new(&mut Marker::new(examiner, variant)?, solutions)?;
             if !sheet.report.faults.is_empty() {
                 return Err(sheet.report.faults.into());
             }
@@ -101,7 +102,7 @@ impl Run {
         let (documents, bundles): (Vec<_>, Vec<_>) =
             self.common.output.iter().partition(|path| outputs::is_document(path));
         let (mut written, mut listed) = (Vec::<File>::new(), Vec::new());
-        let solutions = if flags.solutions { Disclosure::Shown } else { Disclosure::Hidden };
+
         let owners = self.owners(flags, examiner)?;
         for (tag, student, variant) in &owners {
             let document = sheets[*variant].document(&assignment.owner(student.as_ref(), *variant), solutions)?;

@@ -24,5 +24,6 @@ mod trouble;
 
 pub use crate::kernel::Stop;
 pub use graph::{Trace, faces, roughly, sample, trace};
+pub use prove::opened;
 pub use rounding::{outward, padded};
 pub use trouble::Trouble;

@@ -66,7 +66,7 @@ fn point(text: &str) -> Point {
 }
 
 /// True claims, each with a false one that is as like it as can be.
-const PAIRS: [(&str, &str); 36] = [
+const PAIRS: [(&str, &str); 38] = [
     ("x*y <= (x^2 + y^2)/2", "x*y < (x^2 + y^2)/2"),
     ("x^2 + y^2 + z^2 >= x*y + y*z + z*x", "x^2 + y^2 + z^2 >= x*y + y*z + 2*z*x"),
     ("x + y <= 3 where x <= 1 and 2y <= x + 3", "x + y < 3 where x <= 1 and 2y <= x + 3"),
@@ -105,6 +105,8 @@ const PAIRS: [(&str, &str); 36] = [
         "l1(pulse(x, 0, 1, g) - ind(0 <= x <= 1), x in R) = g where 0 < g <= 2",
     ),
     ("sup(x - x^2, x in [0, 1]) = 1/4", "sup(x - x^2, x in [0, 1/3]) = 1/4"),
+    ("linf(x^2 - x + hat(x)/4, x in [0, 1]) = 1/16", "linf(x^2 - x + hat(x)/4, x in [0, 1]) = 0"),
+    ("inf(x^2 - abs(x), x in [-1, 1]) = -1/4", "inf(x^2 - abs(x), x in [-1/3, 1/3]) = -1/4"),
     ("sup(atan(x), x in R) = pi/2", "sup(atan(x), x in R) < pi/2"),
     ("lipschitz(sigmoid(x), x in R) = 1/4", "lipschitz(sigmoid(x), x in [1, 2]) = 1/4"),
     ("abs(sin(x) - sin(y)) <= abs(x - y)", "abs(sin(x) - sin(y)) <= 0.8*abs(x - y)"),

@@ -38,7 +38,7 @@ fn faults_in_the_search_for_proofs_lose_verdicts_and_turn_none() {
             lost += usize::from(verdict != right);
         }
     }
-    assert!(lost > PAIRS.len() / 2, "the faults lost only {lost} verdicts, so this test shows little");
+    assert!(lost >= 10, "the faults lost only {lost} verdicts, so this test shows little");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn the_short_argument_comes_before_the_computation() {
 
 #[test]
 fn each_step_is_a_true_claim_by_itself() {
-    for script in ["claim x - x^3/6 <= sin(x) for x in [0, inf)", "refute x^2 <= x for x in [0, 2]"] {
+    for script in ["claim x - x^3/6 <= sin(x) for x in [0, inf)", "refute exp(x) <= 1 + 2*x for x in [0, 2]"] {
         let judged = judge(script);
         assert!(!rules(&judged).is_empty());
         for step in list(&judged["steps"]) {
@@ -88,15 +88,32 @@ fn the_terminal_shows_steps_only_when_asked() {
 
 #[test]
 fn a_proof_keeps_the_names_of_its_claim() {
-    let shown = steps("let loss(t) = (t - 1)^2; claim integral(loss(u), u in [0, 1]) = 1/3");
-    assert_has(&shown, &["= loss(u)"]);
+    let shown = steps("let loss(t) = t*(1 - t); claim sup(loss(u), u in [0, 1]) = 1/4");
+    assert_has(&shown, &["loss(u) <= 1/4"]);
+}
+
+#[test]
+fn a_page_defines_the_built_in_networks_that_it_uses() {
+    let page = page(&["eval", "integral(pulse(x, 0, 1, 1/2), x in R)"], "out.md");
+    assert_eq!(page.matches(":=").count(), 2, "{page}");
+}
+
+#[test]
+fn a_line_inside_a_case_names_that_case_too() {
+    let shown = run(&["eval", "integral(abs(x - a), x in [0, 1])", "--steps"]).stdout;
+    assert!(shown.contains("0 < a < 1") && !shown.contains("For a < 1"), "{shown}");
 }
 
 #[test]
 fn a_chain_is_aligned_with_a_reason_for_each_link() {
-    let page = page(&["check", "-e", "claim rho/ceil(rho/eps) <= eps where rho > 0 and eps > 0"], "out.tex");
-    assert_has(&page, &[r"\begin{aligned}", r"&\le", r"&& \text{"]);
-    assert!(!page.contains("cannot occur"), "{page}");
+    let page = page(&["check", "-e", "claim 2^n >= n^2 for n in 4..oo"], "out.tex");
+    assert_has(&page, &[r"\begin{aligned}", r"&\ge", r"&& \text{"]);
+}
+
+#[test]
+fn cases_that_the_hypothesis_excludes_are_left_out() {
+    let shown = steps("claim rho/ceil(rho/eps) <= eps where rho > 0 and eps > 0");
+    assert!(shown.contains("rho/eps <= ceil(rho/eps)") && !shown.contains("case"), "{shown}");
 }
 
 #[test]
@@ -118,7 +135,7 @@ fn the_lecture_derives_its_hypothesis_and_its_formulas() {
 fn handouts_solutions_and_feedback_show_the_proof() {
     let folder = Folder::new()
         .with("notes.md", "# Notes\n\n```pulsecheck\n#| steps: true\nclaim exp(x) >= 1 + x for x in R\n```\n")
-        .with("hw.toml", "[[question]]\nid = 'q'\ntext = 'Integrate.'\nkey = 'integral(x*exp(x), x in [0, 2])'")
+        .with("hw.toml", "[[question]]\nid = 'q'\nprompt = 'Integrate.'\nkey = 'integral(x*exp(x), x in [0, 2])'")
         .with("class.csv", "student,q\nada,3\n");
     folder.expect(0, &["handout", "notes.md", "-o", "out.md"]);
     assert_has(&folder.read("out.md"), &[r"\varphi"]);

@@ -72,7 +72,12 @@ fn rules(task: &Task<'_>) -> Data {
     })
 }
 
-fn question(marker: &mut Marker<'_>, position: usize, runner: &mut Runner<'_>) -> Read<(Vec<Block>, Block)> {
+fn question(
+    marker: &mut Marker<'_>,
+    position: usize,
+    runner: &mut Runner<'_>,
+    solutions: Disclosure,
+) -> Read<(Vec<Block>, Block)> {
     let templates = marker.paper.examiner.templates;
     let question = &marker.paper.examiner.assignment.questions[position];
     let prose = |runner: &mut Runner<'_>, text: &Option<Excerpt>| {
@@ -102,7 +107,12 @@ fn question(marker: &mut Marker<'_>, position: usize, runner: &mut Runner<'_>) -
     }
     let task = marker.task(position)?;
     asked.extend(templates.blocks("grade/rules.md", rules(task), Figures::new())?);
-    let mut solution = templates.blocks("grade/key.md", json!({ "key": key_data(task, TYPESET) }), Figures::new())?;
+    let mut solution = match solutions {
+        Disclosure::Shown => {
+            templates.blocks("grade/key.md", json!({ "key": key_data(task, TYPESET) }), Figures::new())?
+        }
+        Disclosure::Hidden => Vec::new(),
+    };
     runner.begin_solution();
     solution.extend(prose(runner, &question.solution));
     runner.end_solution();
@@ -110,7 +120,8 @@ fn question(marker: &mut Marker<'_>, position: usize, runner: &mut Runner<'_>) -
 }
 
 impl Sheet {
-    pub fn new(marker: &mut Marker<'_>) -> Read<Self> {
+    /// The claims in the solutions are judged in any case. The keys are derived only if they will be shown.
+    pub fn new(marker: &mut Marker<'_>, solutions: Disclosure) -> Read<Self> {
         let paper = &marker.paper;
         let (examiner, assignment) = (paper.examiner, paper.examiner.assignment);
         let mut runner = Runner::new(paper.script.clone(), examiner.setting());
@@ -130,8 +141,9 @@ impl Sheet {
         let mut opening = assignment.instructions.as_ref().map(|text| runner.blocks(text)).unwrap_or_default();
         let data = json!({ "given": given, "points": assignment.points().to_string() });
         opening.extend(examiner.templates.blocks("grade/sheet.md", data, Figures::new())?);
-        let questions =
-            (0..assignment.questions.len()).map(|position| question(marker, position, &mut runner)).try_collect()?;
+        let questions = (0..assignment.questions.len())
+            .map(|position| question(marker, position, &mut runner, solutions))
+            .try_collect()?;
         Ok(Self { title, opening, questions, report: runner.finish() })
     }
 

@@ -1,4 +1,4 @@
-//! Claims and quantities of piecewise-linear functions, computed cell by cell.
+//! Claims and quantities of piecewise-linear functions, and of some with polynomial pieces, computed cell by cell.
 //!
 //! There is nothing to search for: the kinks say where to cut. So the kernel does this itself, once, and keeps
 //! only the total and the first few cells.
@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::context::Context;
 use super::step::{Bounds, Checked, Step, require};
 use crate::kernel::Stop;
-use crate::kernel::expr::{Expr, Feature, Measure, Node, Quantity, Symbol};
+use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Quantity, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Extended, Rational, Signs};
 use crate::kernel::polyhedra::{Affine, Cell, Coverage, Leaf, Partition, Piece, count_pieces};
@@ -166,17 +166,52 @@ impl<'a> Tiler<'a> {
         Ok(if self.order.abs(&gain)? == gain { value } else { best })
     }
 
+    /// On a bounded interval a parabola has its extrema at the ends or at its vertex. So has its absolute value its maximum.
+    fn top_of_parabola(&self, leaf: &Leaf, sign: &Form) -> Result<Form, Stop> {
+        let ([x], Piece::Curved(curved), None) = (self.variables, &*leaf.piece, &leaf.given) else {
+            return Err(CURVED);
+        };
+        let (parabola, is_absolute) = match curved.node() {
+            Node::Apply(Function::Abs, inner) if sign.is_one() => (self.polynomial(inner)?.to_expr(), true),
+            _ => (self.polynomial(curved)?.to_expr(), false),
+        };
+        let slope = Affine::of(&self.order.form(&parabola.derivative(x))?, self.variables).ok_or(CURVED)?;
+        let end = |outward: Form| {
+            let top = leaf.cell.top(&Affine::offset(0, &0.into(), 1).scale(&outward), self.order)?;
+            Ok::<_, Stop>(&top.ok_or(CURVED)?.value * &outward)
+        };
+        let mut places = vec![end((-1).into())?, end(1.into())?];
+        let [at_first, at_last] = [0, 1].map(|index| self.order.sign(&slope.at(&places[index..=index])));
+        let (at_first, at_last) = (at_first?, at_last?);
+        // A slope that changes its sign is not constant, so it has one zero.
+        if at_first.is_ne() && at_first == at_last.reverse() {
+            places.push(self.order.form(&-&(&slope.intercept().to_expr() / &slope.slopes()[0].to_expr()))?);
+        }
+        let mut best = None;
+        for place in places {
+            let value = self.order.form(&parabola.with(x, &place.to_expr()))?;
+            best = Some(self.larger(best, if is_absolute { self.order.abs(&value)? } else { &value * sign })?);
+        }
+        best.ok_or(EMPTY)
+    }
+
     /// The supremum of `sign·function`, times `sign`.
     fn extremum(&mut self, function: &Expr, sign: i32) -> Result<Expr, Stop> {
         let (mut best, mut is_unbounded, sign) = (None, false, Form::from(sign));
         self.partition(function, Coverage::EveryPoint)?.each(&self.cell.clone(), |leaf| {
-            let affine = self.affine(&leaf)?;
-            let top = leaf.cell.top(&affine.scale(&sign), self.order)?.map(|top| top.value);
+            let (formula, top) = match self.affine(&leaf) {
+                Ok(affine) => {
+                    let top = leaf.cell.top(&affine.scale(&sign), self.order)?.map(|top| top.value);
+                    (Piece::Affine(affine), top)
+                }
+                Err(split @ Stop::Split(_)) => return Err(split),
+                Err(_) => ((*leaf.piece).clone(), Some(self.top_of_parabola(&leaf, &sign)?)),
+            };
             is_unbounded |= top.is_none();
             if let Some(top) = &top {
                 best = Some(self.larger(best.take(), top.clone())?);
             }
-            self.record_share(leaf.cell, Piece::Affine(affine), top.map(|top| &top * &sign));
+            self.record_share(leaf.cell, formula, top.map(|top| &top * &sign));
             Ok(())
         })?;
         if is_unbounded {

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::diagnostic::Source;
 use crate::language::syntax::{self, Definition, Role, Statement, Vocabulary};
+use crate::notation::Term;
 
 pub static PRELUDE: LazyLock<Prelude> = LazyLock::new(|| {
     let mut entries: Vec<Entry> = entries_of(include_str!("../../../grammar/functions.claims")).collect();
@@ -48,6 +49,24 @@ impl Prelude {
     /// Whether a name is one of the networks, such as `pulse`.
     pub fn is_network(&self, name: &str) -> bool {
         self.position(name).is_some_and(|position| position >= self.functions)
+    }
+
+    /// The networks that some terms or the user's own definitions rest on. A reader cannot be expected to know them.
+    pub fn networks_behind<'t>(
+        &self,
+        terms: impl IntoIterator<Item = &'t Term>,
+        own: &'t [Definition],
+    ) -> Vec<Definition> {
+        let used = terms.into_iter().chain(own.iter().map(|definition| &definition.body)).flat_map(Term::names);
+        let mut names: Vec<&str> = used.filter(|name| own.iter().all(|definition| definition.name != *name)).collect();
+        let mut found = Vec::new();
+        for position in (self.functions..self.count()).rev() {
+            if names.contains(&self.entries[position].name) {
+                names.extend(self.definition(position).body.names());
+                found.insert(0, (**self.definition(position)).clone());
+            }
+        }
+        found
     }
 
     pub fn definition(&self, position: usize) -> &Arc<Definition> {

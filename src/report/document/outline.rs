@@ -18,8 +18,8 @@ use crate::solver::signs::Case;
 use crate::solver::strategy::{Basis, Derived, Fact, Verdict};
 
 /// A proof with more lines shows only so many, and folds the others.
-const MOST_UNFOLDED: usize = 16;
-const FEWEST_SHOWN: usize = 8;
+const MOST_UNFOLDED: usize = 30;
+const FEWEST_SHOWN: usize = 12;
 /// No more lines than this are listed at all.
 const MOST_LINES: usize = 200;
 
@@ -301,6 +301,13 @@ impl<'a> Outline<'a> {
         let term = Shape::Chain(query.term.clone().into(), vec![(Signs::ZERO, case.result.value.term())]).into();
         let conditions = query.given.iter().cloned().chain((!case.when.is(1)).then(|| case.when.condition()));
         let given = conditions.reduce(|first, second| Shape::And(vec![first, second]).into());
-        Self::new(&case.result.basis, names, Some(Statement { term, over: Vec::new(), given }))
+        let mut outline = Self::new(&case.result.basis, names, Some(Statement { term, over: Vec::new(), given }));
+        // A line that says "for a < 2" would seem to hold outside its case.
+        for step in outline.lines.iter_mut().filter_map(|line| line.step.as_mut()) {
+            if !step.own.given.is_empty() {
+                step.own.given = step.whole.given.clone();
+            }
+        }
+        outline
     }
 }

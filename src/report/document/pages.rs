@@ -14,7 +14,7 @@ use super::tree::{Block, Document};
 use crate::budget::Effort;
 use crate::diagnostic::Diagnostic;
 use crate::kernel::expr::Symbol;
-use crate::language::script::{Answer, Checked, Domain, Evaluated, Report};
+use crate::language::script::{Answer, Checked, Domain, Evaluated, PRELUDE, Report};
 use crate::language::syntax::{Definition, Query};
 use crate::networks::construction::{Construction, Sweep, Tuning};
 use crate::notation::Term;
@@ -78,7 +78,9 @@ impl Style {
                 let is_earlier = |definition: &&Definition| definition.span.start < claim.assertion.span.start;
                 self.claim(&self.apart(report.definitions.iter().filter(is_earlier)).checked(claim), detail)
             };
-            let definitions = self.apart(&report.definitions).definitions(&report.definitions);
+            let statements = report.claims.iter().map(|claim| &claim.assertion.statement);
+            let own = self.apart(&report.definitions).definitions(&report.definitions);
+            let definitions = [PRELUDE.networks_behind(statements, &report.definitions), own].concat();
             json!({ "definitions": self.definitions(&definitions), "claims": report.claims.iter().map(claim).collect_vec() })
         };
         json!({
@@ -196,7 +198,9 @@ impl Subject {
                 let apart = style.apart(&evaluated.definitions);
                 let mut data =
                     style.answer(&apart.query(&evaluated.query), &apart.answer(&evaluated.answer), *digits, detail);
-                data["definitions"] = style.definitions(&apart.definitions(&evaluated.definitions)).into();
+                let networks = PRELUDE.networks_behind([&evaluated.query.term], &evaluated.definitions);
+                data["definitions"] =
+                    style.definitions(&[networks, apart.definitions(&evaluated.definitions)].concat()).into();
                 ("eval.md", data)
             }
         };

@@ -16,6 +16,7 @@ mod simplex;
 mod slope;
 
 pub use prover::{Hints, Prover};
+pub use rewrite::opened;
 
 use crate::budget;
 use crate::kernel::proof::{Claim, Proof};

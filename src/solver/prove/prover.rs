@@ -132,6 +132,9 @@ impl<'a> Prover<'a> {
 
     /// The same for all points of a region. Together they are one premise at most.
     pub(super) fn needed_for(&self, over: &[Binding], given: &Expr, conditions: Vec<Expr>) -> Option<Vec<Proof>> {
+        if conditions.iter().all(|condition| condition.is(1)) {
+            return Some(Vec::new());
+        }
         let inside = self.inside(over, given);
         let open = conditions.iter().flat_map(Expr::conjuncts).unique().filter(|part| !inside.context.holds(part));
         match Expr::all(open) {

@@ -170,16 +170,14 @@ impl Prover<'_> {
         if quantity.measure == Measure::Sum {
             return self.by_telescope(quantity).ok_or(NO_PROOF);
         }
-        let is_integral = matches!(quantity.measure, Measure::Integral | Measure::L1);
         let tiling = match share(2, || self.tiling(quantity)) {
             Err(split @ Stop::Split(_)) => return Err(split),
             tiling => tiling.ok(),
         };
-        // One polynomial on one interval is integrated by its antiderivative, which a table would hide.
+        // For one polynomial on one interval, a table would hide the antiderivative or the square.
         let is_one_curve =
             |tiling: &Tiling| matches!(tiling.rows(), [row] if matches!(row.formulas[..], [Piece::Curved(_)]));
-        let (first, last) =
-            if is_integral && tiling.as_deref().is_some_and(is_one_curve) { (None, tiling) } else { (tiling, None) };
+        let (first, last) = if tiling.as_deref().is_some_and(is_one_curve) { (None, tiling) } else { (tiling, None) };
         if let Some(proof) = first.and_then(|tiling| self.by_tiling(quantity, tiling)) {
             return Ok(proof);
         }

@@ -36,6 +36,13 @@ pub fn without_kinks(context: &Context, expr: &Expr) -> Expr {
     })
 }
 
+/// The first things that a reader does to a side: choosing branches, and putting in definitions.
+pub fn opened(context: &Context, side: &Expr) -> [Expr; 2] {
+    let plain = without_kinks(context, side);
+    let unfolded = unfolded(&plain);
+    [plain, unfolded]
+}
+
 /// An expression with the definitions of the functions that are built from `exp`, `sin` and `cos` put in.
 fn unfolded(expr: &Expr) -> Expr {
     expr.rewrite(&mut |part| {
@@ -65,13 +72,6 @@ impl Prover<'_> {
         spellings.min_by_key(length).unwrap_or_else(|| expr.clone())
     }
 
-    /// The first things that a reader does to a side: choosing branches, and putting in definitions.
-    fn opened(&self, side: &Expr) -> [Expr; 2] {
-        let plain = without_kinks(&self.context, side);
-        let unfolded = unfolded(&plain);
-        [plain, unfolded]
-    }
-
     /// Those of some spellings of `start` that are worth a line.
     fn links(&self, start: &Expr, spellings: impl IntoIterator<Item = Expr>, end: Option<&Expr>) -> Vec<Expr> {
         let short =
@@ -97,7 +97,10 @@ impl Prover<'_> {
             let [own, other] = [left, right].map(|side| self.context.form(side).ok());
             let common = own.map(|form| if Some(&form) == other.as_ref() { form } else { form.reduced() });
             let written = common.map(|form| if form.polynomial().is_some() { form.expanded() } else { form.pretty() });
-            let spellings = self.opened(left).into_iter().chain(written).chain(self.opened(right).into_iter().rev());
+            let spellings = opened(&self.context, left)
+                .into_iter()
+                .chain(written)
+                .chain(opened(&self.context, right).into_iter().rev());
             links = self.links(left, spellings, Some(right));
         }
         self.conclude(goal, Rule::Algebra(links), Vec::new())
@@ -114,7 +117,7 @@ impl Prover<'_> {
     /// The step in which the difference of the sides is rewritten to `shown`.
     pub(super) fn by_sign(&self, goal: &Expr, shown: Expr, lemmas: Vec<Proof>) -> Option<Proof> {
         let (prover, (difference, _)) = (self.knowing(&lemmas), excess(goal)?);
-        let mut links = prover.links(&difference, prover.opened(&difference), Some(&shown));
+        let mut links = prover.links(&difference, opened(&prover.context, &difference), Some(&shown));
         links.extend((shown != difference).then_some(shown));
         self.conclude(goal, Rule::Sign(links), lemmas)
     }

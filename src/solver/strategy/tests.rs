@@ -28,7 +28,7 @@ fn a_probe_judges_only_plain_equations_at_points_that_they_speak_of() {
         (equal(&x.abs(), x), written, one, refuted),
         (equal(&x.abs(), x), written, &x.has_sign(Signs::POSITIVE), proved),
         (equal(&x.abs(), x), free, &has_root, proved),
-        (equal(&(&x.abs() + &(&x.sqrt() * &0.into())), x), free, one, None),
+        (equal(&(&x.abs() + &(&x.sqrt() * &0.into())), x), free, one, proved),
         (doubled(&(-&(&x.square() + one)).sqrt()), free, one, None),
         (doubled(z), free, one, None),
         (doubled(&Extended::Infinity.into()), free, one, None),

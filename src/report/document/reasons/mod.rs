@@ -1,0 +1,246 @@
+//! The lines of a proof as the data that `parts/proof.md` prints: for each rule, the formulas that carry its argument.
+
+mod comparisons;
+mod quantities;
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use crate::budget;
+use crate::kernel::expr::{Binding, Expr, Node, Point, Quantity};
+use crate::kernel::number::{Enclosure, Signs};
+use crate::kernel::proof::{Claim, Context, Rescaling, Rule, amplitude_bound, known_bounds};
+use crate::notation::{Names, Shape, Term, yielding};
+use crate::report::document::numbers::Style;
+use crate::report::document::outline::{Line, Outline, Step};
+
+/// What writing out the reason for one line may cost.
+const LINE_STEPS: u64 = 2_000_000;
+/// A longer expression is not written out a second time, with its definitions put in.
+const LONGEST_UNFOLDED: u32 = 120;
+const MOST_SUMMANDS: usize = 8;
+/// The digits of an enclosure that only shows a sign.
+const FEW_DIGITS: u32 = 3;
+
+/// Writes the reason for one line.
+struct Reason<'a> {
+    style: Style,
+    names: &'a Names,
+    line: &'a Line<'a>,
+    step: &'a Step<'a>,
+    context: Context,
+}
+
+/// Some conditions, without those that the others plainly give.
+fn without_consequences(mut conditions: Vec<Expr>) -> Vec<Expr> {
+    for index in (0..conditions.len()).rev() {
+        let condition = conditions.remove(index);
+        if !Context::default().assuming(&Expr::all(conditions.clone())).holds(&condition) {
+            conditions.insert(index, condition);
+        }
+    }
+    conditions
+}
+
+impl Reason<'_> {
+    fn expr(&self, expr: &Expr) -> String {
+        self.style.term(&self.names.term(expr))
+    }
+
+    /// With the user's definitions put in, unless that is long.
+    fn unfolded(&self, expr: &Expr) -> String {
+        if expr.size() > LONGEST_UNFOLDED {
+            self.expr(expr)
+        } else {
+            self.style.term(&Names::default().with_decimals().term(expr))
+        }
+    }
+
+    fn condition(&self, condition: &Expr) -> String {
+        self.style.term(&self.names.condition(condition))
+    }
+
+    /// A comparison as it is written, also where its truth is plain.
+    fn compared(&self, left: &Expr, relation: Signs, right: &Expr) -> String {
+        self.style.term(&Shape::Chain(self.names.term(left).into(), vec![(relation, self.names.term(right))]).into())
+    }
+
+    fn point(&self, point: &Point) -> String {
+        point.iter().map(|(symbol, value)| self.compared(&symbol.into(), Signs::ZERO, value)).join(", ")
+    }
+
+    fn regions(&self, over: &[Binding]) -> String {
+        self.style.binders(&over.iter().map(|binding| self.names.binder(binding)).collect_vec())
+    }
+
+    fn interval(&self, enclosure: &Enclosure) -> String {
+        Style { digits: FEW_DIGITS, ..self.style }.interval(enclosure)
+    }
+
+    /// A helper function of one argument, such as `F(x)` or `F′(x)`.
+    fn applied(&self, letter: &str, primes: usize, argument: &Expr) -> String {
+        let letter = if self.style.tex { yielding(&Term::name(letter).tex()) } else { letter.into() };
+        let argument = self.expr(argument);
+        let (open, close) =
+            if self.style.tex && argument.contains(r"\frac") { (r"\left(", r"\right)") } else { ("(", ")") };
+        format!("{letter}{}{open}{argument}{close}", "'".repeat(primes))
+    }
+
+    /// The statement with something put in, side by side, so that two numbers stay two numbers.
+    fn restated(&self, convert: impl Fn(&Expr) -> Expr) -> String {
+        match self.step.proof.claim.statement.node() {
+            Node::Compare(relation, left, right) => self.compared(&convert(left), *relation, &convert(right)),
+            _ => self.condition(&convert(&self.step.proof.claim.statement)),
+        }
+    }
+
+    fn sides(&self) -> Option<(Signs, &Expr, &Expr)> {
+        if let Node::Compare(relation, left, right) = self.step.proof.claim.statement.node() {
+            Some((*relation, left, right))
+        } else {
+            None
+        }
+    }
+
+    fn quantity(&self) -> Option<Quantity> {
+        let parts = self.step.proof.claim.statement.parts();
+        parts
+            .iter()
+            .find_map(|part| if let Node::Quantity(quantity) = part.node() { Some((**quantity).clone()) } else { None })
+    }
+
+    /// The number of the line of the last premise that fits.
+    fn line_of(&self, fits: impl Fn(&Claim) -> bool) -> Option<usize> {
+        let position = self.step.proof.premises.iter().rposition(|premise| fits(&premise.claim))?;
+        Some(self.line.premises[position]? + 1)
+    }
+
+    fn data(&self) -> Option<Data> {
+        Some(match &self.step.proof.rule {
+            Rule::Logic | Rule::Norm | Rule::Trusted(_) => json!({}),
+            Rule::Cases(conditions) => self.cases(conditions),
+            Rule::Contradiction(zero) => json!({ "zero": self.expr(zero) }),
+            Rule::Substitution(pairs) => {
+                let put = |side: &Expr| pairs.iter().fold(side.clone(), |side, (old, new)| side.replacing(old, new));
+                let values = pairs.iter().map(|(old, new)| self.compared(old, Signs::ZERO, new)).collect_vec();
+                let rest = put(&self.step.proof.claim.statement);
+                let known = self
+                    .line_of(|claim| pairs.iter().any(|(old, new)| claim.statement == old.compare(Signs::ZERO, new)));
+                json!({ "values": values, "known": known, "rest": self.restated(put), "line": self.line_of(|claim| claim.statement == rest) })
+            }
+            Rule::Instance(general, point) => {
+                json!({ "point": self.point(point), "line": self.line_of(|claim| claim == general) })
+            }
+            Rule::Evaluation(over, _) => {
+                let count: usize = over.iter().filter_map(|binding| Some(binding.region.members()?.len())).product();
+                json!({ "sets": self.regions(over), "count": count })
+            }
+            Rule::Induction(n, first) => json!({
+                "variable": self.expr(&n.into()),
+                "first": self.compared(&n.into(), Signs::ZERO, first),
+                "base": self.restated(|side| side.with(n, first)),
+                "base_line": self.line_of(|claim| claim.statement == self.step.proof.claim.statement.with(n, first)),
+                "line": self.line_of(|claim| !claim.over.is_empty()),
+            }),
+            Rule::Periodicity(x, period) => json!({ "variable": self.expr(&x.into()), "period": self.expr(period) }),
+            Rule::Arithmetic => self.arithmetic().unwrap_or_else(|| json!({ "values": [] })),
+            Rule::Algebra(links) => {
+                let (start, chain) = self.sides().map(|(_, left, right)| self.equalities(left, links, Some(right)))?;
+                json!({ "start": start, "chain": chain })
+            }
+            Rule::Sign(links) => self.sign(links)?,
+            Rule::Chain(links) => self.chain(links)?,
+            Rule::Increasing(data) => self.increasing(data)?,
+            Rule::Range(value) => json!({ "bounds": self.condition(&Expr::all(known_bounds(value))) }),
+            Rule::CauchySchwarz(weights, unit) => json!({
+                "length": self.compared(&(&unit[0].square() + &unit[1].square()), Signs::ZERO, &1.into()),
+                "bound": self.condition(&amplitude_bound(weights, unit)),
+            }),
+            Rule::MeanValue(data) => self.mean_value(data),
+            Rule::Tail(x, end, start) => self.tail(x, end, start)?,
+            Rule::Subdivision(subdivision) => self.subdivision(subdivision),
+            Rule::Pieces(tiling) => self.pieces(tiling),
+            Rule::Congruence(function) => json!({ "function": self.expr(function) }),
+            Rule::Antiderivative(data) => self.antiderivative(data)?,
+            Rule::Additivity(parts) => {
+                let share = |part: &Quantity| {
+                    self.context
+                        .bounds(&part.clone().into())
+                        .filter(|bounds| bounds.lower == bounds.upper)
+                        .map(|bounds| self.names.term(&bounds.lower))
+                };
+                let shares: Option<Vec<Term>> = parts.iter().map(share).collect();
+                let cuts = parts.iter().skip(1).filter_map(|part| part.line()?.1.limits()[0].clone());
+                json!({
+                    "cuts": cuts.map(|cut| self.expr(&cut)).join(", "),
+                    "sum": shares.filter(|shares| (2..=MOST_SUMMANDS).contains(&shares.len())).map(|shares| self.style.term(&Shape::Sum(shares).into())),
+                })
+            }
+            Rule::Fubini(_) => json!({ "variable": self.expr(&(&self.quantity()?.over.last()?.symbol).into()) }),
+            Rule::Rescaling(data) => {
+                let Rescaling { origin, rate, factor, unit } = &**data;
+                let x = Expr::from(unit.line()?.0);
+                json!({ "old": self.expr(&x), "new": self.expr(&(origin + &(&x / rate))), "factor": self.expr(&(factor / rate)) })
+            }
+            Rule::Inversion(end, _) => {
+                let quantity = self.quantity()?;
+                let x = quantity.line()?.0;
+                json!({ "old": self.expr(&x.into()), "new": self.expr(&end.point(x)) })
+            }
+            Rule::Quadrature(area) => {
+                let has_tail = area.patches().iter().any(|patch| patch.far().is_some());
+                json!({ "panels": area.panels(), "tail": has_tail, "infinite": area.sum().ends().is_none() })
+            }
+            Rule::Telescope(partial) => self.telescope(partial)?,
+            Rule::Extremum(data) => self.extremum(data)?,
+            Rule::Gradient(slopes, steepest) => self.gradient(slopes, steepest),
+            Rule::Secant(points) => self.secant(points)?,
+            Rule::Lipschitz(..) | Rule::IntermediateValue(_) => json!({}),
+        })
+    }
+}
+
+impl Style {
+    fn line(self, outline: &Outline<'_>, position: usize) -> Data {
+        let (line, names) = (&outline.lines[position], &outline.names);
+        let mut data = json!({
+            "number": position + 1,
+            "rule": line.rule(),
+            "statement": self.term(&line.statement.term),
+            "from": line.from().iter().map(|line| line + 1).collect_vec(),
+            "abridged": line.is_abridged,
+            "instances": line.step.is_none().then_some(line.premises.len()),
+        });
+        let Some(step) = &line.step else { return data };
+        let is_used = |binding: &&Binding| {
+            step.own.given.iter().chain([&step.proof.claim.statement]).any(|part| part.uses(&binding.symbol))
+        };
+        let fewest = || without_consequences(step.own.given.clone());
+        let given = budget::separately(LINE_STEPS, || budget::stoppable(fewest)).0.unwrap_or(step.own.given.clone());
+        let given = Some(Expr::all(given)).filter(|given| !given.is(1));
+        data["instance"] = self.point(step.instance).into();
+        data["over"] = self
+            .binders(&step.own.over.iter().filter(is_used).map(|binding| names.binder(binding)).collect_vec())
+            .into();
+        data["given"] = json!(given.map(|given| self.term(&names.condition(&given))));
+        let reason = || Reason { style: self, names, line, step, context: step.context() }.data();
+        data["why"] = json!(budget::separately(LINE_STEPS, || budget::stoppable(reason)).0.ok().flatten());
+        data
+    }
+
+    /// The lines, in runs that are shown and runs that are folded.
+    pub fn proof(self, outline: &Outline<'_>) -> Data {
+        let runs = (0..outline.lines.len()).chunk_by(|position| outline.lines[*position].is_folded);
+        let run = |(is_folded, positions): (bool, _)| {
+            let lines: Vec<Data> = Iterator::map(positions, |position| self.line(outline, position)).collect();
+            json!({ "folded": is_folded && lines.len() > 1, "lines": lines })
+        };
+        json!({
+            "runs": runs.into_iter().map(run).collect_vec(),
+            "count": outline.lines.len(),
+            "stated": outline.is_stated,
+            "tex": self.tex,
+            "trusted": outline.basis.trusted().iter().map(|method| method.name()).collect_vec(),
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! The reasons for steps that measure a quantity, or work cell by cell.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use crate::kernel::expr::{Expr, Measure, Point, Quantity, Symbol};
+use crate::kernel::limit::End;
+use crate::kernel::number::{Extended, Signs};
+use crate::kernel::polyhedra::Piece;
+use crate::kernel::proof::{Antiderivative, Approach, Context, Extremum, Tiling};
+use crate::notation::{Shape, Term};
+use crate::solver::quantity::Value;
+use crate::solver::region::describe;
+
+use super::{MOST_SUMMANDS, Reason, without_consequences};
+
+/// A table with more rows is folded.
+const MOST_OPEN_ROWS: usize = 12;
+
+impl Reason<'_> {
+    pub(super) fn pieces(&self, tiling: &Tiling) -> Data {
+        let (variables, quantity) = (tiling.variables(), self.quantity().filter(|_| tiling.measured().is_some()));
+        let order =
+            if quantity.is_some() { Context::default().assuming(tiling.hypotheses()) } else { Context::default() };
+        let pretty = |expr: Expr| order.form(&expr).map_or(expr, |form| form.reduced().pretty());
+        let rows = tiling.rows().iter().map(|row| {
+            let region = describe(&row.cell, variables, &order);
+            json!({
+                "region": (!region.is(1)).then(|| self.style.condition(&region)),
+                "formulas": row.formulas.iter().map(|formula| self.style.term(&pretty(formula.to_expr(variables)).term())).collect_vec(),
+                "share": row.share.as_ref().map(|share| self.style.expr(&share.reduced().pretty())),
+            })
+        });
+        let rows = rows.collect_vec();
+        let shares: Option<Vec<Term>> =
+            tiling.rows().iter().map(|row| Some(row.share.as_ref()?.reduced().pretty().term())).collect();
+        let sum = shares.filter(|shares| {
+            (2..=MOST_SUMMANDS).contains(&tiling.cells()) && shares.iter().all(|share| share.to_string().len() < 24)
+        });
+        let about_parameters =
+            tiling.hypotheses().conjuncts().into_iter().filter(|fact| quantity.is_some() && !fact.is_constant());
+        let about_parameters =
+            Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
+        let is_extremum =
+            tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
+        json!({
+            "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
+            "cells": tiling.cells(),
+        "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
+            "has_formulas": tiling.rows().iter().all(|row| !row.formulas.is_empty()),
+            "folded": rows.len() > MOST_OPEN_ROWS,
+            "rows": rows,
+            "sum": sum.map(|shares| self.style.term(&Shape::Sum(shares).into())),
+            "value": tiling.measured().map(|(_, value)| self.style.expr(&if value.extended().is_some() { value.clone() } else { pretty(value.clone()) })),
+            "infinite": tiling.measured().is_some_and(|(_, value)| value.extended().is_some_and(|value| value.finite().is_none())),
+            "order": about_parameters.map(|facts| self.condition(&facts)),
+        })
+    }
+
+    pub(super) fn antiderivative(&self, Antiderivative { primitive, ends }: &Antiderivative) -> Option<Data> {
+        let quantity = self.quantity()?;
+        let ((x, range), variable) = (quantity.line()?, Expr::from(quantity.line()?.0));
+        let end = |((at, value), infinity): ((Option<Expr>, &Expr), i32)| {
+            let is_limit = at.as_ref().is_none_or(|at| !self.context.is_real(&primitive.with(x, at)));
+            let place = at.unwrap_or_else(|| &Expr::from(infinity) * &Extended::Infinity.into());
+            let at = if is_limit { self.expr(&place) } else { self.applied("F", 0, &place) };
+            json!({ "limit": is_limit, "at": at, "value": self.expr(value) })
+        };
+        let change =
+            Shape::Sum(vec![self.names.term(&ends[1]), Shape::Negation(self.names.term(&ends[0]).into()).into()]);
+        Some(json!({
+            "function": format!("{} = {}", self.applied("F", 0, &variable), self.unfolded(primitive)),
+            "slope": format!("{} = {}", self.applied("F", 1, &variable), self.unfolded(&quantity.operand())),
+            "ends": range.limits().into_iter().zip(ends).zip([-1, 1]).map(end).collect_vec(),
+            "change": self.style.term(&change.into()),
+        }))
+    }
+
+    pub(super) fn telescope(&self, partial: &Expr) -> Option<Data> {
+        let quantity = self.quantity()?;
+        let (i, range) = quantity.line()?;
+        let ((first, last), index, one) = (range.ends()?, Expr::from(i), Expr::from(1));
+        Some(json!({
+            "function": format!("{} = {}", self.applied("F", 0, &index), self.unfolded(partial)),
+            "difference": format!("{} - {}", self.applied("F", 0, &index), self.applied("F", 0, &(&index - &one))),
+            "total": format!("{} - {}", self.applied("F", 0, last), self.applied("F", 0, &(first - &one))),
+            "start": format!("{} = {}", self.applied("F", 0, &(first - &one)), self.expr(&self.context.form(&partial.with(i, &(first - &one))).ok()?.pretty())),
+        }))
+    }
+
+    pub(super) fn extremum(&self, Extremum { bound, approach, value }: &Extremum) -> Option<Data> {
+        let quantity = self.quantity()?;
+        let (how, place) = match approach {
+            Approach::At(point) => ("at", self.point(point)),
+            Approach::Near(point) => ("near", self.point(point)),
+            Approach::Within(over) => ("within", self.regions(over)),
+            Approach::Towards(End { at, upper }) => {
+                let infinity = &Expr::from(if *upper { 1 } else { -1 }) * &Extended::Infinity.into();
+                let arrow = if self.style.tex { r"\to" } else { "->" };
+                (
+                    "towards",
+                    format!(
+                        "{} {arrow} {}",
+                        self.expr(&quantity.line()?.0.into()),
+                        self.expr(at.as_ref().unwrap_or(&infinity))
+                    ),
+                )
+            }
+        };
+        let statement = &self.step.proof.claim.statement;
+        let is_one_sided =
+            self.sides().is_some_and(|(relation, ..)| relation != Signs::ZERO) && statement.conjuncts().len() == 1;
+        let known = (value.is_constant() && value.extended().is_none())
+            .then(|| self.style.value(&Value::of(value, self.style.digits).enclosure.into()).is);
+        Some(json!({
+            "least": quantity.measure == Measure::Inf,
+            "bound": bound.as_ref().map(|bound| self.expr(bound)),
+            "line": self.line_of(|claim| claim.over == quantity.over && bound.is_some()),
+            "reached": bound.is_none() || !is_one_sided,
+            "how": how,
+            "place": place,
+            "value": self.expr(value),
+            "known": known,
+        }))
+    }
+
+    pub(super) fn gradient(&self, slopes: &[Expr], steepest: &Quantity) -> Data {
+        let slope =
+            |(x, slope): (Symbol, &Expr)| json!({ "variable": self.expr(&(&x).into()), "slope": self.unfolded(slope) });
+        let is_smooth =
+            self.quantity().is_some_and(|quantity| self.context.is_smooth(&quantity.body, &quantity.variables()));
+        json!({ "smooth": is_smooth, "slopes": steepest.variables().into_iter().zip(slopes).map(slope).collect_vec() })
+    }
+
+    pub(super) fn secant(&self, points: &[Point; 2]) -> Option<Data> {
+        let function = self.quantity()?.body;
+        let value = |point: &Point| self.style.value(&Value::of(&function.at(point), self.style.digits + 6));
+        let is_constant = points.iter().all(|point| function.at(point).is_constant());
+        let end = |point: &Point| json!({ "point": self.point(point), "value": if is_constant { value(point).is } else { format!("= {}", self.expr(&function.at(point))) } });
+        Some(json!({ "ends": points.iter().map(end).collect_vec() }))
+    }
+}
