@@ -47,6 +47,13 @@ fn expand(part: &Expr, t: &Symbol, beyond: &Context) -> Option<Expr> {
         let sign = beyond.sign(&u).ok().filter(|sign| sign.is_ne())?;
         return Some(&(&Expr::pi() * &Expr::ratio(sign as i64, 2)) - &u.to_expr().recip().apply(Function::Atan));
     }
+    if function == Function::Erf && tail.limit().is_some() {
+        // 0 ≤ 1 − erf u ≤ exp(−u²) for u ≥ 0.
+        let sign = beyond.sign(&u).ok().filter(|sign| sign.is_ne())?;
+        let share = Expr::enclosed(part.clone(), Enclosure::new(Rational::new(), Rational::from(1)));
+        let gap = &share * &(-&u.to_expr().square()).apply(Function::Exp);
+        return Some(&Expr::from(sign as i32) * &(&Expr::from(1) - &gap));
+    }
     if function == Function::Acosh || !tail.tends_to_zero() {
         return None;
     }

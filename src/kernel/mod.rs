@@ -3,6 +3,7 @@
 //! Nothing here looks for a proof, or knows of the solver.
 
 pub mod expr;
+pub mod growth;
 pub mod limit;
 pub mod normal;
 pub mod number;

@@ -15,6 +15,7 @@ pub use tokens::{argument, token};
 pub use written::Names;
 
 use crate::diagnostic::Span;
+use crate::kernel::expr::Side;
 use crate::kernel::number::Signs;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +68,8 @@ pub enum Set {
     /// `1..n`
     Range([Term; 2]),
     Listed(Vec<Term>),
+    /// Where the variable of a limit goes, and from which side.
+    Towards(Term, Side),
 }
 
 /// How tightly a shape binds, loosest first.
@@ -235,6 +238,7 @@ impl Set {
             Self::Interval(ends) => Self::Interval(ends.each_ref().map(|(end, open)| (convert(end), *open))),
             Self::Oriented(ends) => Self::Oriented(ends.each_ref().map(convert)),
             Self::Range(ends) => Self::Range(ends.each_ref().map(convert)),
+            Self::Towards(place, side) => Self::Towards(convert(place), *side),
             Self::Listed(members) => Self::Listed(members.iter().map(convert).collect()),
         }
     }
@@ -244,6 +248,7 @@ impl Set {
             Self::Reals | Self::Integers => Vec::new(),
             Self::Interval(ends) => ends.iter().map(|(end, _)| end).collect(),
             Self::Range(ends) | Self::Oriented(ends) => ends.iter().collect(),
+            Self::Towards(place, _) => vec![place],
             Self::Listed(members) => members.iter().collect(),
         }
     }
@@ -258,5 +263,14 @@ pub fn relation_signs(relation: Signs) -> (&'static str, &'static str) {
         Signs::NONNEGATIVE => (">=", r"\ge"),
         Signs::POSITIVE => (">", ">"),
         _ => ("!=", r"\ne"),
+    }
+}
+
+/// What follows the destination of a one-sided limit.
+fn side_sign(side: Side) -> &'static str {
+    match side {
+        Side::Above => "+",
+        Side::Below => "-",
+        Side::Both => "",
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::{Binder, Level, Set, Shape, Term, relation_signs};
+use super::{Binder, Level, Set, Shape, Term, relation_signs, side_sign};
 
 /// A term in a place that needs brackets around anything looser than the level.
 struct At<'a>(&'a Term, Level);
@@ -60,13 +60,14 @@ impl Display for Term {
 
 impl Display for Binder {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{} in {}", self.name, self.set)
+        write!(out, "{} {} {}", self.name, if matches!(self.set, Set::Towards(..)) { "->" } else { "in" }, self.set)
     }
 }
 
 impl Display for Set {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Towards(place, side) => write!(out, "{place}{}", side_sign(*side)),
             Self::Reals => out.write_str("R"),
             Self::Integers => out.write_str("Z"),
             Self::Interval([(lower, open_below), (upper, open_above)]) => {

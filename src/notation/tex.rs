@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::names::{GREEK, split_index};
 use super::symbols::{RELU, yielding};
-use super::{Binder, Level, Set, Shape, Term, relation_signs};
+use super::{Binder, Level, Set, Shape, Term, relation_signs, side_sign};
+use crate::kernel::expr::Side;
 
 const OPERATORS: [&str; 15] =
     ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "ln", "min", "max", "log"];
@@ -61,7 +62,7 @@ fn member(owner: &str, member: &str) -> String {
 
 /// Delimiters grow only around what is tall: `\left` also adds space.
 fn fenced(open: &str, inside: &str, close: &str) -> String {
-    if [r"\frac", r"\sum", r"\prod", r"\int", r"\begin"].iter().any(|tall| inside.contains(tall)) {
+    if [r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom"].iter().any(|tall| inside.contains(tall)) {
         format!(r"\left{open} {inside} \right{close}")
     } else if open.starts_with('\\') {
         format!("{open} {inside} {close}")
@@ -88,6 +89,17 @@ fn call(function: &str, arguments: &[Term]) -> String {
         ("factorial", [argument]) if argument.head() == Some("factorial") => return format!("({})!", argument.tex()),
         ("factorial", [argument]) => return format!("{}!", argument.tex_at(Level::Atom)),
         ("ind", [condition]) => return format!(r"\mathbf{{1}}{}", fenced("[", &condition.tex(), "]")),
+        ("diff", [body, variable]) => {
+            return format!(r"\frac{{d}}{{d {}}}{}", variable.tex(), fenced("(", &body.tex(), ")"));
+        }
+        ("binom", [n, k]) => return format!(r"\binom{{{}}}{{{}}}", n.tex(), k.tex()),
+        ("cases", [_, _, ..]) => {
+            let row = |case: &[Term]| match case {
+                [condition, value] => format!("{} & {}", value.tex(), condition.tex()),
+                _ => format!(r"{} & \text{{otherwise}}", list(case)),
+            };
+            return format!(r"\begin{{cases}} {} \end{{cases}}", arguments.chunks(2).map(row).join(r" \\ "));
+        }
         ("relu", _) => RELU.to_string(),
         ("log2" | "log10", _) => format!(r"\log_{{{}}}", &function[3..]),
         ("asin" | "acos" | "atan", _) => format!(r"\arc{}", &function[1..]),
@@ -138,6 +150,10 @@ fn conditioned(operator: &str, body: &Term, conditions: &[Term], binders: &[Bind
 }
 
 fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
+    if operator == "l2" {
+        let square = Shape::Power(body.clone().into(), Term::from(Shape::Number("2".into())).into()).into();
+        return format!(r"\sqrt{{{}}}", big_operator("integral", &square, binders));
+    }
     let body = if matches!(operator, "l1" | "linf") { magnitude(body) } else { body.tex_at(Level::Product) };
     let under = |head: &str| format!("{head}_{{{}}} {body}", binders.iter().map(Binder::tex).join(", "));
     match (operator, binders) {
@@ -153,6 +169,7 @@ fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
             format!(r"\{operator}_{{{} = {}}}^{{{}}} {body}", name(index), first.tex(), last.tex())
         }
         ("sum" | "prod" | "sup" | "inf", _) => under(&format!(r"\{operator}")),
+        ("limit", _) => under(r"\lim"),
         ("linf", _) => under(r"\sup"),
         _ => under(&name(operator).replace(r"\mathrm", r"\operatorname")),
     }
@@ -248,7 +265,7 @@ impl Term {
     /// Whether the term ends in an operator that would swallow a following factor.
     fn is_big_operator(&self) -> bool {
         match &self.shape {
-            Shape::Call(_, _, binders) => !binders.is_empty(),
+            Shape::Call(name, _, binders) => !binders.is_empty() || name == "diff",
             Shape::Product(factors) => factors.last().is_some_and(Self::is_big_operator),
             _ => false,
         }
@@ -265,13 +282,20 @@ impl Term {
 
 impl Binder {
     pub fn tex(&self) -> String {
-        format!(r"{} \in {}", name(&self.name), self.set.tex())
+        format!(
+            "{} {} {}",
+            name(&self.name),
+            if matches!(self.set, Set::Towards(..)) { r"\to" } else { r"\in" },
+            self.set.tex()
+        )
     }
 }
 
 impl Set {
     pub fn tex(&self) -> String {
         match self {
+            Self::Towards(place, Side::Both) => place.tex(),
+            Self::Towards(place, side) => format!("{}^{{{}}}", place.tex_at(Level::Atom), side_sign(*side)),
             Self::Reals => r"\mathbb{R}".to_string(),
             Self::Integers => r"\mathbb{Z}".to_string(),
             Self::Interval([(lower, open_below), (upper, open_above)]) => {

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::{Binder, Set, Shape, Term};
-use crate::kernel::expr::{Binding, Expr, Function, Node, Range, Region};
+use crate::kernel::expr::{Binding, Expr, Function, Measure, Node, Range, Region, Side};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
@@ -48,13 +48,6 @@ fn decimal(number: &Rational) -> Option<Term> {
     }
     let decimal = Decimal::round(&size, MOST_DECIMAL_DIGITS, Direction::Down);
     (decimal.to_rational()? == size).then(|| signed(Shape::Number(decimal.to_text(5)).into(), number.is_negative()))
-}
-
-fn is_condition(expr: &Expr) -> bool {
-    match expr.node() {
-        Node::If(_, then, otherwise) => is_condition(then) && is_condition(otherwise),
-        node => matches!(node, Node::Compare(..)) || expr.is(0) || expr.is(1),
-    }
 }
 
 impl Names {
@@ -184,9 +177,19 @@ impl Names {
             Node::Max(a, b) => call("max", &[a, b]),
             Node::Min(a, b) => call("min", &[a, b]),
             Node::Compare(..) => Term::call("ind", vec![self.truth(expr)]),
-            Node::If(..) if is_condition(expr) => Term::call("ind", vec![self.truth(expr)]),
+            Node::If(..) if expr.is_condition() => Term::call("ind", vec![self.truth(expr)]),
             Node::If(condition, then, otherwise) => {
                 Term::call("if", vec![self.truth(condition), self.number(then), self.number(otherwise)])
+            }
+            Node::Quantity(quantity)
+                if let (Measure::Limit(side), Some((x, ends))) = (quantity.measure, quantity.approach()) =>
+            {
+                let set = match &ends[0].at {
+                    Some(place) => Set::Towards(self.number(place), side),
+                    None => Set::Towards(signed(Term::name("oo"), side == Side::Above), Side::Both),
+                };
+                let binder = Binder { name: x.to_string(), set, span: Default::default() };
+                Shape::Call("limit".into(), vec![self.number(&quantity.body)], vec![binder]).into()
             }
             Node::Quantity(quantity) => {
                 let given = (!quantity.given.is(1)).then(|| self.truth(&quantity.given));
@@ -226,13 +229,13 @@ impl Names {
             Node::If(first, then, otherwise) if then.is(0) && otherwise.is(1) => {
                 Shape::Not(self.truth(first).into()).into()
             }
-            Node::If(first, then, second) if then.is(0) && is_condition(second) => {
+            Node::If(first, then, second) if then.is(0) && second.is_condition() => {
                 both(self.truth(&first.opposite()), second)
             }
-            Node::If(first, then, otherwise) if otherwise.is(1) && is_condition(then) => {
+            Node::If(first, then, otherwise) if otherwise.is(1) && then.is_condition() => {
                 Shape::Or(vec![self.truth(&first.opposite()), self.truth(then)]).into()
             }
-            Node::If(first, then, otherwise) if is_condition(expr) => {
+            Node::If(first, then, otherwise) if expr.is_condition() => {
                 Shape::Or(vec![both(self.truth(first), then), both(self.truth(&first.opposite()), otherwise)]).into()
             }
             _ => chain(self.number(expr), Signs::ZERO, integer(&1.into())),

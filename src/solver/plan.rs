@@ -25,19 +25,24 @@ const BY_HAND: &[Attempt] = attempts![
     by_pieces / 1,
     by_evaluation / 1,
     by_disjunction / 2,
+    by_equations / 2,
     by_lipschitz / 2,
     by_periodicity / 2,
-    by_induction / 2,
+    by_induction / 3,
     by_known_bounds / 2,
     by_estimate / 2,
     by_cauchy_schwarz / 2,
+    by_convexity / 3,
     by_factors / 2,
     by_squares / 3,
     by_combination / 3,
+    by_binomials / 3,
     by_kinks / 2,
     by_increasing / 3,
     by_strictness / 2,
-    by_mean_value / 1,
+    by_mean_value / 2,
+    by_tangents / 2,
+    by_logarithms / 1,
     by_members / 1,
     by_contradiction / 1,
 ];
@@ -49,6 +54,7 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_tail / 4,
     by_subdivision / 3,
     by_disjunction / 2,
+    by_equations / 2,
     by_lipschitz / 2,
     by_factors / 2,
     by_kinks / 2,
@@ -61,6 +67,8 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_mean_value / 1,
     by_strictness / 2,
     by_zeros / 2,
+    by_tangents / 4,
+    by_logarithms / 3,
     by_induction / 2,
     by_increasing / 3,
     by_estimate / 3,
@@ -95,6 +103,8 @@ pub const CELL_BY_CELL: &[Pass] =
     &[Pass { attempts: attempts![by_pieces / 1, by_evaluation / 1, by_periodicity / 1], depth: 0, splits: 0, ..SHORT }];
 /// Before anything else is tried on a claim with curves.
 pub const FIRST_LOOK: &[Pass] = &[SHORT];
+/// The same where there are several symbols. The solver is slow there, and a sample stops this at once if the claim is false.
+pub const LONGER_LOOK: &[Pass] = &[Pass { parts: 2, ..SHORT }, Pass { depth: 4, ..SHORT }];
 /// Short arguments, then longer ones, and only then computations.
 pub const SEARCH: &[Pass] = &[
     Pass { parts: 6, ..SHORT },
@@ -110,6 +120,7 @@ pub const LEAST_ATTEMPT_STEPS: u64 = 150_000;
 
 /// The first look at a claim with curves in it. One without is cut into its pieces, whatever that costs.
 pub const FIRST_LOOK_STEPS: u64 = 600_000;
+pub const LONGER_LOOK_PARTS: u64 = 16;
 /// The part of the budget for the first look at a claim about all integers from some one on, which the solver
 /// could search in vain for all that there is. A claim that the solver leaves open gets the same.
 pub const OPEN_CLAIM_PARTS: u64 = 8;
@@ -144,3 +155,5 @@ pub const GLANCE_STEPS: u64 = 300_000;
 pub const WHOLE_RANGES_STEPS: u64 = 5_000_000;
 pub const WHOLE_POINT_STEPS: u64 = 200_000;
 pub const SIMPLER_WITNESS_STEPS: u64 = 1_000_000;
+/// The numerical search for a point.
+pub const DESCENT_STEPS: u64 = 3_000_000;

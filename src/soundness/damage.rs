@@ -47,6 +47,7 @@ fn convert(step: &mut Proof, change: &dyn Fn(&Expr) -> Expr) {
         | Rule::Fubini(one)
         | Rule::Range(one) => vec![one],
         Rule::MeanValue(data) => vec![&mut data.function, &mut data.slope, &mut data.anchor],
+        Rule::Tangent(data) => vec![&mut data.touching, &mut data.argument],
         Rule::Increasing(data) => data.arguments.iter_mut().chain(&mut data.values).collect(),
         Rule::Antiderivative(data) => data.ends.iter_mut().chain([&mut data.primitive]).collect(),
         Rule::Extremum(data) => data.bound.iter_mut().chain([&mut data.value]).collect(),

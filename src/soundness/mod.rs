@@ -66,7 +66,7 @@ fn point(text: &str) -> Point {
 }
 
 /// True claims, each with a false one that is as like it as can be.
-const PAIRS: [(&str, &str); 38] = [
+const PAIRS: [(&str, &str); 44] = [
     ("x*y <= (x^2 + y^2)/2", "x*y < (x^2 + y^2)/2"),
     ("x^2 + y^2 + z^2 >= x*y + y*z + z*x", "x^2 + y^2 + z^2 >= x*y + y*z + 2*z*x"),
     ("x + y <= 3 where x <= 1 and 2y <= x + 3", "x + y < 3 where x <= 1 and 2y <= x + 3"),
@@ -107,6 +107,12 @@ const PAIRS: [(&str, &str); 38] = [
     ("sup(x - x^2, x in [0, 1]) = 1/4", "sup(x - x^2, x in [0, 1/3]) = 1/4"),
     ("linf(x^2 - x + hat(x)/4, x in [0, 1]) = 1/16", "linf(x^2 - x + hat(x)/4, x in [0, 1]) = 0"),
     ("inf(x^2 - abs(x), x in [-1, 1]) = -1/4", "inf(x^2 - abs(x), x in [-1/3, 1/3]) = -1/4"),
+    ("limit((1 - cos(x))/x^2, x -> 0) = 1/2", "limit((1 - cos(x))/x^2, x -> 0) = 1"),
+    ("sum(1/3^i, i in 1..oo) = 1/2", "sum(1/3^i, i in 0..oo) = 1/2"),
+    ("exp(x) >= exp(y)*(1 + x - y)", "exp(x) > exp(y)*(1 + x - y)"),
+    ("x = 3 where x^2 = 9 and x > 0", "x = 3 where x^2 = 9"),
+    ("x^2 + 1/x^2 = 7 where x + 1/x = 3", "x^2 + 1/x^2 = 9 where x + 1/x = 3"),
+    ("x^4 + y^4 + 2 >= 4*x*y", "x^4 + y^4 + 1 >= 4*x*y"),
     ("sup(atan(x), x in R) = pi/2", "sup(atan(x), x in R) < pi/2"),
     ("lipschitz(sigmoid(x), x in R) = 1/4", "lipschitz(sigmoid(x), x in [1, 2]) = 1/4"),
     ("abs(sin(x) - sin(y)) <= abs(x - y)", "abs(sin(x) - sin(y)) <= 0.8*abs(x - y)"),

@@ -9,8 +9,8 @@ use crate::kernel::expr::{Expr, Range, Region};
 use crate::kernel::limit::End;
 use crate::kernel::number::Enclosure;
 use crate::kernel::proof::{
-    self, Antiderivative, Approach, Context, Extremum, Increasing, MeanValue, Method, Proof, Rescaling, Rule,
-    Subdivision, Tiling,
+    self, Antiderivative, Approach, Context, Extremum, Increasing, MeanValue, Method, Proof, Recursion, Rescaling,
+    Rule, Series, Subdivision, Tangent, Tiling,
 };
 use crate::kernel::taylor::{FAST, Patch};
 use crate::solver::ranges::integrate;
@@ -62,6 +62,14 @@ fn logic_reads_off_only_what_is_there() {
         ("x > 0 and y > 0; x > 0", NO),
         ("x > 0 or y > 0; x > 0", OK),
         ("x > 0 where x > 0 or y > 0", NO),
+        ("x < 0 or y < 0 where y > 1", NO),
+        ("not (x > 0 or y < 0) where y > 0", NO),
+        ("not (x > 0 or y < 0) where x < 0", NO),
+        ("sup(x*y, x in R) = sup(x*y, x in R) where y > 1", NO),
+        ("if(x > 0, oo, 0) < if(x > 0, oo, 0) + 1", NO),
+        ("x >= 2 where x^2 + x >= 2", NO),
+        ("(x - y)^2 < 0 where x < y", NO),
+        ("sqrt(x - y) <= 0 where x > y", NO),
         ("y > 0 where (x > 0 or y > 0) and x < 0", OK),
         ("x > 0 where (x > 0 or y > 0) and y < 0", OK),
         ("x > 0 where not (x > 0 and y > 0)", NO),
@@ -454,6 +462,7 @@ fn a_tail_speaks_only_of_its_end() {
         ("x^3 < sin(x) where x >= -2", tail("-oo", "2"), NEAR),
         ("1/x > sin(x) where 0 < x <= 1/2", tail("0+", "2"), OK),
         ("1/x > sin(x) where x != 0 and x <= 1/2", tail("0+", "2"), NEAR),
+        ("y > 0 where x >= 8", tail("oo", "8"), "the tail has no bounds"),
         ("x > y where x >= 8", tail("oo", "8"), "the tail has no bounds"),
         ("x + 0*tan(x) > 0 where x >= 8", tail("oo", "8"), "a side may have no value"),
     ]);
@@ -529,6 +538,10 @@ fn cells_are_used_for_what_they_were_cut_for() {
             "an end of the region may have no value",
         ),
         ("inf(abs(x) - 1, x in R) = -1", of("inf(abs(x) - 1, x in R)"), OK),
+        ("relu(x/x) = 1", holds("relu(x/x) = 1", "1 = 1").unwrap(), "a side may have no value"),
+        ("sup(x - x^2, x in [0, 1]) = 1/4", of("sup(x - x^2, x in [0, 1])"), OK),
+        ("sup(x - x^2, x in [0, 1/3]) = 2/9", of("sup(x - x^2, x in [0, 1/3])"), OK),
+        ("lipschitz(x^2 + abs(x), x in [-2, 1]) = 5", of("lipschitz(x^2 + abs(x), x in [-2, 1])"), OK),
         ("inf(x, x in R) = -oo", of("inf(x, x in R)"), OK),
         ("sup(ind(x = 1/3), x in [0, 1]) = 1", of("sup(ind(x = 1/3), x in [0, 1])"), OK),
         ("integral(-1, x in R) = -oo", of("integral(-1, x in R)"), OK),
@@ -547,6 +560,14 @@ fn cells_are_used_for_what_they_were_cut_for() {
         "integral(1, x in [0, 1] where x < 1/2 and x != x + 0*x)",
         "integral(1, x in [0, 1] where cos(x) > x)",
         "integral(sin(x), x in [0, 1])",
+        "integral(x^2, x in [0, oo))",
+        "integral(x^2, x in [0, 1] where sin(x) > 1/2)",
+        "sup(x, x in {1, 2})",
+        "sup(x, x in 1..2)",
+        "sup(x + sup(y, y in [0, 1]), x in [0, 1])",
+        "sup(x + oo, x in [0, 1])",
+        "lipschitz(x^2*step(x - 1/2), x in [0, 1])",
+        "lipschitz(x^2*ind((x - 1/2)^2 > 0), x in [0, 1])",
         "sup(x^3, x in [0, 1])",
         "sup(x^2, x in [0, oo))",
         "inf(abs(x^2 - 1), x in [0, 2])",
@@ -847,6 +868,9 @@ fn an_extremum_is_bounded_and_approached() {
             by(Some("0"), Approach::Towards(end("oo")), "0"),
             "the interval has another end",
         ),
+        ("sup(-1/x, x in 1..oo) = 0; -1/x <= 0 for x in 1..oo", by(Some("0"), Approach::Towards(end("oo")), "0"), OK),
+        ("sup(x, x in [a, 1]) >= 1", by(None, Approach::Towards(end("1-")), "1"), "an interval may be empty"),
+        ("sup(x, x in 0..1) >= 1", by(None, Approach::Towards(end("1-")), "1"), "the region is no box"),
         ("sup(-1/x, x in [1, oo)) = 1", by(Some("1"), Approach::Towards(end("oo")), "1"), "the limit is not shown"),
         (
             "sup(sin(x), x in R) >= 1; sup(sin(x), x in [0, 2]) = 1",
@@ -972,4 +996,153 @@ fn a_claim_is_granted_only_the_values_of_its_free_symbols() {
     ] {
         assert!(!fails(text, at), "{text}");
     }
+}
+
+#[test]
+fn a_tangent_lies_on_the_side_that_the_bend_gives() {
+    let by = |function: &str, touching: &str, argument: &str| {
+        Rule::Tangent(Box::new(Tangent {
+            function: expr(function),
+            touching: expr(touching),
+            argument: expr(argument),
+        }))
+    };
+    const BENDS: &str = "the function is not seen to bend one way there";
+    const GIVES: &str = "the tangent does not give the conclusion";
+    table(&[
+        ("exp(x) >= 1 + x", by("exp(t)", "0", "x"), OK),
+        ("exp(x) > 1 + x", by("exp(t)", "0", "x"), GIVES),
+        ("exp(x) > 1 + x where x != 0", by("exp(t)", "0", "x"), OK),
+        ("exp(x) <= 1 + x", by("exp(t)", "0", "x"), GIVES),
+        ("exp(sqrt(x)) >= 1 + sqrt(x)", by("exp(t)", "0", "sqrt(x)"), BENDS),
+        ("ln(x) <= x - 1 where x > 0", by("ln(t)", "1", "x"), OK),
+        ("ln(x) <= x - 1", by("ln(t)", "1", "x"), BENDS),
+        ("x^3 >= 1 + 3*(x - 1)", by("t^3", "1", "x"), BENDS),
+        ("x^3 >= -1 + 3*(x + 1) where x > 0", by("t^3", "-1", "x"), BENDS),
+        ("x^p >= 1 + p*(x - 1) where x > 0 and p >= 1", by("t^p", "1", "x"), OK),
+        ("x^p >= 1 + p*(x - 1) where x > 0 and p >= 0", by("t^p", "1", "x"), BENDS),
+        ("x^p >= 1 + p*(x - 1) where x > 0 and 0 < p < 1", by("t^p", "1", "x"), GIVES),
+        ("x^x >= x where x > 0 and t > 1", by("t^t", "1", "x"), BENDS),
+        ("sin(x) >= x", by("sin(t)", "0", "x"), BENDS),
+    ]);
+}
+
+#[test]
+fn a_limit_exists_from_each_side_that_it_asks_for() {
+    const SHOWN: &str = "the limit is not shown";
+    const BOUNDS: &str = "the bounds do not give the conclusion";
+    let rows = [
+        ("limit(sin(x)/x, x -> 0) = 1", OK),
+        ("limit(sin(x)/x, x -> 0) = 0", BOUNDS),
+        ("limit(step(x), x -> 0+) = 1", OK),
+        ("limit(step(x), x -> 0-) = 1", BOUNDS),
+        ("limit(step(x), x -> 0) = 0", "the two sides may have different limits"),
+        ("limit(sin(x), x -> oo) = 0", SHOWN),
+        ("limit(x*sin(x), x -> oo) = oo", SHOWN),
+        ("limit(x*ln(x), x -> 0) = 0", SHOWN),
+        ("limit(sqrt(x), x -> 0-) = 0", SHOWN),
+        ("limit((-1)^x/x, x -> oo) = 0", SHOWN),
+        ("limit(1/(x - x), x -> oo) = 0", SHOWN),
+        ("limit(sin(x)^2/(x*sin(x)), x -> oo) = 0", SHOWN),
+        ("limit(1/(a*x), x -> oo) = 0", SHOWN),
+        ("limit(1/(a*x), x -> oo) = 0 where a < 0", OK),
+        ("limit(exp(-a*x), x -> oo) = 0 where a >= 0", SHOWN),
+        ("limit(sqrt(a)/x, x -> oo) = 0", SHOWN),
+        ("limit(exp(-sqrt(x))*exp(x), x -> oo) = 0", SHOWN),
+        ("limit(floor(1 - 1/x), x -> oo) = 1", BOUNDS),
+        ("limit(x*t, x -> 1) = t", OK),
+        ("sup(x, x in [0, 1]) = 1", SHOWN),
+    ];
+    table(&rows.map(|(text, reason)| (text, Rule::Limit, reason)));
+    let elsewhere = "limit(step(x), x -> 0-) = 1; step(x) = 1 for x in {0}";
+    table(&[(elsewhere, Rule::Congruence(expr("1")), "the quantity looks beyond its region")]);
+}
+
+#[test]
+fn a_series_is_of_the_kind_that_is_named() {
+    const KIND: &str = "the series is not of that kind";
+    const BOUNDS: &str = "the bounds do not give the conclusion";
+    let (telescoping, exponential) = (
+        |partial: &str| Rule::Series(Series::Telescoping(expr(partial))),
+        |x: &str| Rule::Series(Series::Exponential(expr(x))),
+    );
+    let (divergent, enclosed) = (|| Rule::Series(Series::Divergent), || Rule::Series(Series::Enclosed(10)));
+    table(&[
+        ("sum(1/2^i, i in 1..oo) = 1", telescoping("-1/2^i"), OK),
+        ("sum(1/2^i, i in 0..oo) = 1", telescoping("-1/2^i"), BOUNDS),
+        ("sum(1/3^i, i in 1..oo) = 1", telescoping("-1/2^i"), KIND),
+        ("sum(2^i, i in 0..oo) = -1", telescoping("2^(i + 1)"), BOUNDS),
+        ("sum((-1)^i, i in 0..oo) = 1/2", telescoping("(-1)^i/2"), KIND),
+        ("sum(1/(i*(i + 1)), i in -3..oo) = -1/3", telescoping("-1/(i + 1)"), KIND),
+        ("sum(1/2^i, i in a..oo) = 2/2^a", telescoping("-1/2^i"), KIND),
+        ("sum(2^i/i!, i in 0..oo) = exp(2)", exponential("2"), OK),
+        ("sum(2^i/i!, i in 0..oo) = exp(1)", exponential("1"), KIND),
+        ("sum(2^i/i!, i in 1..oo) = 2*exp(2)", exponential("2"), KIND),
+        ("sum(1/i, i in 1..oo) = oo", divergent(), OK),
+        ("sum(-1/i, i in 1..oo) = oo", divergent(), BOUNDS),
+        ("sum(1/i^2, i in 1..oo) = oo", divergent(), KIND),
+        ("sum(1/(i*ln(i)^2), i in 2..oo) = oo", divergent(), KIND),
+        ("sum(sin(i)/i, i in 1..oo) = oo", divergent(), KIND),
+        ("1.64 <= sum(1/i^2, i in 1..oo) <= 1.65", enclosed(), OK),
+        ("sum(1/i^2, i in 1..oo) <= 1.644", enclosed(), BOUNDS),
+        ("sum(1/i^2, i in 1..oo) >= 1.645", enclosed(), BOUNDS),
+        ("sum(1/i, i in 1..oo) <= 100", enclosed(), KIND),
+        ("sum(1/i^2, i in 20..oo) >= 0.09", enclosed(), KIND),
+    ]);
+}
+
+#[test]
+fn a_recursion_needs_its_base_and_its_step() {
+    let by = |sum: &str, first: &str, value: &str| {
+        Rule::Recursion(Box::new(Recursion {
+            quantity: quantity(sum),
+            n: symbol("n"),
+            first: expr(first),
+            value: symbol(value),
+        }))
+    };
+    const STEPS: &str = "the quantity does not take one step for each n";
+    let (ones, count) = ("sup(1, i in 1..n)", |first: &str| by("sup(1, i in 1..n)", first, "q"));
+    table(&[
+        ("sup(1, i in 1..n) = n for n in 0..oo", count("0"), OK),
+        ("sup(1, i in 1..n) = n + 1 for n in 0..oo", count("0"), "the base case is not proved"),
+        ("sup(1, i in 1..n) = 2*n for n in 0..oo", count("0"), "the step from n to n + 1 is not proved"),
+        ("sup(1, i in 1..n) >= 1 for n in 0..oo", count("1"), "the variable may not be an integer from the first on"),
+        ("sup(1, i in 1..n) = n for n in -2..oo", count("-2"), STEPS),
+        ("sup(1, i in 1..n) >= q for n in 0..oo", by(ones, "0", "q"), "the symbol for the value is taken"),
+        ("sup(1, i in 1..2*n) = n for n in 0..oo", by("sup(1, i in 1..2*n)", "0", "q"), STEPS),
+        ("sup(n, i in 1..n) >= 0 for n in 0..oo", by("sup(n, i in 1..n)", "0", "q"), STEPS),
+        ("sup(1, i in 1..n) <= sup(x, x in R) for n in 0..oo", count("0"), "there is another quantity"),
+        (
+            "sup(0/(i - 5), i in 1..n) = 0 for n in 0..oo",
+            by("sup(0/(i - 5), i in 1..n)", "0", "q"),
+            "the next value may not exist",
+        ),
+        (
+            "sup(0/(i - 1), i in 1..n) = 0 for n in 1..oo",
+            by("sup(0/(i - 1), i in 1..n)", "1", "q"),
+            "the first value may not exist",
+        ),
+    ]);
+}
+
+#[test]
+fn no_rule_measures_where_there_is_no_value_or_no_region() {
+    const VALUE: &str = "the function may have no value somewhere";
+    const EMPTY: &str = "an interval may be empty";
+    let parts = |texts: &[&str]| Rule::Additivity(texts.iter().map(|text| quantity(text)).collect());
+    let secant = |first: &str, last: &str| Rule::Secant([point(first), point(last)]);
+    let inversion = || Rule::Inversion(end("0+"), expr("1"));
+    let steepest = quantity("sup(abs(1), x in [-1, 1])");
+    table(&[
+        ("lipschitz(x + 0/x, x in [-1, 1]) <= 1", Rule::Gradient(all(&["1"]), steepest), VALUE),
+        ("lipschitz(1/x, x in [-1, 1]) >= 1", secant("x = -1", "x = 1"), VALUE),
+        ("lipschitz(x^2, x in [0, 1]) >= 5", secant("x = 0", "x = 5"), "the point may lie outside the region"),
+        ("integral(0/x, x in [0, 1]) = 0; integral(0, x in (0, 1)) = 0", parts(&["integral(0, x in (0, 1))"]), VALUE),
+        ("integral(0, x in [a, 1]) = 0; integral(0, x in [a, 1]) = 0", parts(&["integral(0, x in [a, 1])"]), EMPTY),
+        ("integral(0, x in [0, 1]) = 0", parts(&["integral(0, x in [0, a])", "integral(0, x in [a, 1])"]), EMPTY),
+        ("integral(1/sqrt(x), x in [0, 1]) = 2", inversion(), VALUE),
+        ("integral(1, x in (a, 1)) = 1", inversion(), EMPTY),
+        ("sup(1, i in [1, 3]) = 3", Rule::Telescope(expr("i")), "the quantity is no sum"),
+    ]);
 }

@@ -93,9 +93,15 @@ impl Quantity {
     /// Its region is not empty, and its function is defined throughout its region.
     fn guard(&self) -> Expr {
         let variables = self.variables();
+        let is_series = matches!(self.count(), Some((_, _, None)));
+        if is_series || matches!(self.measure, Measure::Limit(_) | Measure::Iterate) {
+            // Where these look at their function is no finite region. Whoever measures them has to see that it has values.
+            let conditions = self.parts().flat_map(|part| part.defined().conjuncts());
+            return Expr::all(conditions.filter(|condition| !condition.uses_any(&variables)));
+        }
         let is_inhabited = |binding: &Binding| match &binding.region {
             Region::Range(range)
-                if self.measure == Measure::Sum
+                if self.measure.is_counted()
                     && let Some((first, last)) = range.ends() =>
             {
                 Expr::all([first.is_whole(), last.is_whole(), first.at_most(&(last + &1.into()))])
@@ -139,6 +145,12 @@ impl Expr {
         let within = |u: &Self, signs: Signs| Self::from(-1).compare(signs, u).and(&u.compare(signs, &1.into()));
         match self.node() {
             Node::Power(base, exponent) => match exponent.number() {
+                // Dividing by a condition changes no value, and leaves none where that fails.
+                Some(power)
+                    if power.is_negative() && !base.is_constant() && base.is_writable() && base.is_condition() =>
+                {
+                    (base.clone(), "it has no value there, as at a kink of what is differentiated or outside all cases")
+                }
                 Some(power) if power.is_integer() && power.is_negative() => (is_nonzero(base), "it divides by zero"),
                 Some(power) if power.is_integer() => (true.into(), ""),
                 Some(power) if power.is_negative() => {

@@ -32,7 +32,23 @@ impl Function {
             Self::Atanh => (&one - &u.square()).recip(),
             Self::Sigmoid => &u.apply(Self::Sigmoid) * &(-u).apply(Self::Sigmoid),
             Self::Softplus => u.apply(Self::Sigmoid),
+            Self::Erf => &(&Expr::from(2) / &Expr::pi().sqrt()) * &(-&u.square()).apply(Self::Exp),
         }
+    }
+
+    /// The value at `u` by `exp`, `ln`, `sin` and `cos`, for a function that is defined by those.
+    pub fn definition(self, u: &Expr) -> Option<Expr> {
+        let (one, two) = (Expr::from(1), Expr::from(2));
+        let (rising, falling) = (u.apply(Self::Exp), (-u).apply(Self::Exp));
+        Some(match self {
+            Self::Sinh => &(&rising - &falling) / &two,
+            Self::Cosh => &(&rising + &falling) / &two,
+            Self::Tanh => &(&rising - &falling) / &(&rising + &falling),
+            Self::Sigmoid => (&one + &falling).recip(),
+            Self::Softplus => (&one + &rising).apply(Self::Ln),
+            Self::Tan => &u.apply(Self::Sin) / &u.apply(Self::Cos),
+            _ => return None,
+        })
     }
 }
 

@@ -27,13 +27,14 @@ pub enum Function {
     Atanh,
     Sigmoid,
     Softplus,
+    Erf,
 }
 
 /// The largest `n` for which `n!` is computed exactly.
 const LARGEST_FACTORIAL: u32 = 100_000;
 
 impl Function {
-    pub const NAMES: [(&'static str, Self); 23] = [
+    pub const NAMES: [(&'static str, Self); 24] = [
         ("relu", Self::Relu),
         ("abs", Self::Abs),
         ("step", Self::Step),
@@ -57,6 +58,7 @@ impl Function {
         ("atanh", Self::Atanh),
         ("sigmoid", Self::Sigmoid),
         ("softplus", Self::Softplus),
+        ("erf", Self::Erf),
     ];
 
     pub fn named(name: &str) -> Option<Self> {

@@ -13,7 +13,7 @@ mod switch;
 mod symbol;
 
 pub use function::Function;
-pub use region::{Binding, Bound, Frame, Measure, Quantity, Range, Region};
+pub use region::{Binding, Bound, Frame, Measure, Quantity, Range, Region, Side};
 pub use switch::Switch;
 pub use symbol::{Point, Symbol};
 
@@ -222,6 +222,14 @@ impl Expr {
         match self.node() {
             Node::Symbol(symbol) => Some(symbol),
             _ => None,
+        }
+    }
+
+    /// Whether its only values are 1 and 0, by the way it is written.
+    pub fn is_condition(&self) -> bool {
+        match self.node() {
+            Node::If(_, then, otherwise) => then.is_condition() && otherwise.is_condition(),
+            node => matches!(node, Node::Compare(..)) || self.is(0) || self.is(1),
         }
     }
 

@@ -46,8 +46,21 @@ pub enum Measure {
     Linf,
     Lipschitz,
     Pieces,
-    /// A sum over one range of integers, which may stop just before its start.
+    /// A sum over one range of integers, which may stop just before its start, or have no end.
     Sum,
+    Product,
+    /// The function is applied to the one member of the first region, once for each member of the second.
+    Iterate,
+    /// The limit towards the one member of the region. If there is none, it is towards an infinity.
+    Limit(Side),
+}
+
+/// The side from which a variable comes. It comes to +∞ from below.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    Below,
+    Above,
+    Both,
 }
 
 /// A number that is measured from a function on a region.
@@ -197,7 +210,18 @@ impl Measure {
     }
 
     pub fn name(self) -> &'static str {
-        Self::NAMES.get(self as usize).map_or("sum", |entry| entry.0)
+        match self {
+            Self::Sum => "sum",
+            Self::Product => "prod",
+            Self::Iterate => "iterate",
+            Self::Limit(_) => "limit",
+            _ => Self::NAMES.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0),
+        }
+    }
+
+    /// Whether it takes one step for each member of a range of integers.
+    pub fn is_counted(self) -> bool {
+        matches!(self, Self::Sum | Self::Product | Self::Iterate)
     }
 
     pub fn of(self, body: &Expr, over: &[Binding]) -> Quantity {

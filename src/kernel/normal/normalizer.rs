@@ -195,6 +195,7 @@ impl<'a> Normalizer<'a> {
             Function::Atanh => Ok(&(&self.ln(&(&one + u))? - &self.ln(&(&one - u))?) * &half),
             Function::Sigmoid => over(&one, &(&one + &self.exp(&-u)?)),
             Function::Softplus => self.ln(&(&one + &self.exp(u)?)),
+            Function::Erf if u.leads_negatively() => Ok(-&self.apply(function, &-u)?),
             _ => Ok(Form::atom(&u.to_expr().apply(function))),
         }
     }

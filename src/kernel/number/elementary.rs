@@ -21,7 +21,7 @@ impl<E: End> Interval<E> {
             Monotone::Ln => ((0.0, OO), (-OO, OO)),
             Monotone::Ln1p => ((-1.0, OO), (-OO, OO)),
             Monotone::Asin | Monotone::Atanh => ((-1.0, 1.0), (-OO, OO)),
-            Monotone::Tanh => ((-OO, OO), (-1.0, 1.0)),
+            Monotone::Tanh | Monotone::Erf => ((-OO, OO), (-1.0, 1.0)),
             Monotone::Acosh => ((1.0, OO), (0.0, OO)),
             Monotone::Atan | Monotone::Sinh | Monotone::Asinh => ((-OO, OO), (-OO, OO)),
         };

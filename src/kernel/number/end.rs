@@ -30,6 +30,7 @@ pub enum Monotone {
     Asinh,
     Acosh,
     Atanh,
+    Erf,
 }
 
 /// Every result lies on the named side of the true one. Callers never form ∞ − ∞, 0·∞ or 0/0.
@@ -234,6 +235,7 @@ impl End for f64 {
             Monotone::Asinh => (core_math::asinh(*self), 0.0),
             Monotone::Acosh => (core_math::acosh(*self), 1.0),
             Monotone::Atanh => (core_math::atanh(*self), 0.0),
+            Monotone::Erf => (core_math::erf(*self), 0.0),
         };
         if *self == exact_at { nearest } else { direction.step(nearest) }
     }
@@ -302,7 +304,13 @@ fn rounded(argument: &Float, function: Monotone, direction: Direction) -> (Float
         Monotone::Asinh => Float::asinh_round,
         Monotone::Acosh => Float::acosh_round,
         Monotone::Atanh => Float::atanh_round,
+        Monotone::Erf => Float::erf_round,
     };
+    if function == Monotone::Erf {
+        // MPFR sums its series term by term, at about one product for each bit.
+        let bits = argument.prec() as usize;
+        crate::budget::charge(4 * bits * (1 + bits / 64));
+    }
     let mut result = argument.clone();
     let error = operation(&mut result, direction.mode());
     (result, error)
@@ -425,7 +433,7 @@ mod tests {
     fn the_fallback_gives_neighbouring_doubles_around_the_true_value() {
         for argument in ARGUMENTS {
             let precise = Float::with_val(300, argument);
-            for function in [Sqrt, Exp, Ln, Ln1p, Asin, Atan, Sinh, Tanh, Asinh, Acosh, Atanh] {
+            for function in [Sqrt, Exp, Ln, Ln1p, Asin, Atan, Sinh, Tanh, Asinh, Acosh, Atanh, Monotone::Erf] {
                 let truth = precise.apply_both_ways(function);
                 if !truth.0.is_nan() {
                     let end = |direction| apply_by_mpfr(argument, function, direction);

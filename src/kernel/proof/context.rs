@@ -9,7 +9,9 @@ use super::evident::Levels;
 use super::step::Bounds;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Symbol};
-use crate::kernel::normal::Normalizer;
+use crate::kernel::growth::limit;
+use crate::kernel::limit::{End, tends_to};
+use crate::kernel::normal::{Normalizer, Order};
 use crate::kernel::number::{Extended, Rational, Signs};
 use crate::kernel::polynomial::Form;
 
@@ -226,6 +228,21 @@ impl Context {
             _ => self.truth(conjunct) == Some(true),
         };
         self.is_absurd || condition.conjuncts().iter().all(is_true)
+    }
+
+    /// Ends with `Stop::Split` if a comparison among some conditions is not settled, and its sign would settle it.
+    pub fn ask(&self, conditions: &Expr) -> Result<(), Stop> {
+        for condition in conditions.conjuncts() {
+            if let (Node::Compare(_, a, b), None) = (condition.node(), self.truth(&condition)) {
+                return Err(self.split(&self.form(&(a - b))?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a function is shown to tend to a value, finite or not, towards an end.
+    pub fn tends_to(&self, function: &Expr, x: &Symbol, end: &End, value: &Expr) -> bool {
+        tends_to(function, x, end, value) || limit(function, x, end, self).is_ok_and(|limit| self.agree(&limit, value))
     }
 
     /// What the facts say of a quantity. If they say anything, it has a value.

@@ -264,7 +264,7 @@ impl Context {
         let own = match atom.node() {
             Node::Apply(Function::Exp | Function::Factorial, _) => Signs::POSITIVE,
             Node::Apply(Function::Abs, u) => of(u).pow(2),
-            Node::Apply(Function::Asin | Function::Atan, u) => of(u),
+            Node::Apply(Function::Asin | Function::Atan | Function::Erf, u) => of(u),
             Node::Apply(Function::Ln, u) => of(&(u - &1.into())),
             Node::Apply(Function::Sin, u) => self.sine_signs(u),
             Node::Apply(Function::Cos, u) => self.sine_signs(&(u + &(&Expr::pi() / &2.into()))),

@@ -18,8 +18,8 @@ pub use claim::Claim;
 pub use context::Context;
 pub use rule::{Method, Rule};
 pub use rules::{
-    Antiderivative, Approach, Extremum, Increasing, MeanValue, Rescaling, amplitude_bound, known_bounds, tail_of,
-    towards_infinity,
+    Antiderivative, Approach, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent, amplitude_bound,
+    known_bounds, one_sided_limits, tail_of, towards_infinity,
 };
 pub use step::{Bounds, Rejection};
 pub use subdivision::Subdivision;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Proof;
 use super::claim::Claim;
 use super::context::Context;
-use super::rules::{self, Antiderivative, Extremum, Increasing, MeanValue, Rescaling};
+use super::rules::{self, Antiderivative, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent};
 use super::step::{Checked, Rejection, Step};
 use super::subdivision::Subdivision;
 use super::tiling::Tiling;
@@ -86,6 +86,10 @@ pub enum Rule {
     Secant([Point; 2]),
     /// The Lipschitz constant, and the two points at which it is used.
     Lipschitz(Quantity, [Point; 2]),
+    Tangent(Box<Tangent>),
+    Limit,
+    Series(Series),
+    Recursion(Box<Recursion>),
     Trusted(Method),
 }
 
@@ -126,6 +130,10 @@ impl Rule {
             Self::Gradient(..) => "gradient",
             Self::Secant(_) => "secant",
             Self::Lipschitz(..) => "lipschitz",
+            Self::Tangent(_) => "tangent",
+            Self::Limit => "limit",
+            Self::Series(_) => "series",
+            Self::Recursion(_) => "recursion",
             Self::Trusted(_) => "trusted",
         }
     }
@@ -168,6 +176,10 @@ impl Rule {
             Self::Gradient(slopes, steepest) => rules::gradient(step, slopes, steepest),
             Self::Secant(points) => rules::secant(step, points),
             Self::Lipschitz(constant, points) => rules::lipschitz(step, constant, points),
+            Self::Tangent(data) => rules::tangent(step, data),
+            Self::Limit => rules::limit(step),
+            Self::Series(series) => rules::series(step, series),
+            Self::Recursion(data) => rules::recursion(step, data),
             Self::Trusted(_) => Err(Rejection("a trusted method is not checked")),
         }
     }

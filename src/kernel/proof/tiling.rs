@@ -166,6 +166,39 @@ impl<'a> Tiler<'a> {
         Ok(if self.order.abs(&gain)? == gain { value } else { best })
     }
 
+    /// The ends of a bounded interval.
+    fn ends(&self, cell: &Cell) -> Result<[Form; 2], Stop> {
+        let end = |outward: Form| {
+            let top = cell.top(&Affine::offset(0, &0.into(), 1).scale(&outward), self.order)?;
+            Ok::<_, Stop>(&top.ok_or(CURVED)?.value * &outward)
+        };
+        Ok([end((-1).into())?, end(1.into())?])
+    }
+
+    /// A parabola is steepest at an end. The function must not jump there.
+    fn steepest_on_parabola(&self, function: &Expr, leaf: &Leaf) -> Result<Form, Stop> {
+        let ([x], Piece::Curved(curved), None) = (self.variables, &*leaf.piece, &leaf.given) else {
+            return Err(CURVED);
+        };
+        let parabola = self.polynomial(curved)?.to_expr();
+        let slope = Affine::of(&self.order.form(&parabola.derivative(x))?, self.variables).ok_or(CURVED)?;
+        for part in self.partition(function, Coverage::EveryPoint)?.leaves(&leaf.cell)? {
+            let agrees_at = |end: &Form| {
+                let [own, whole] = [&parabola, function].map(|side| side.with(x, &end.to_expr()));
+                self.order.are_equal(&own, &whole)
+            };
+            let agrees = !part.cell.is_solid() || self.order.are_equal(&part.piece.to_expr(self.variables), &parabola);
+            if !agrees || part.given.is_some() || !self.ends(&part.cell)?.iter().all(agrees_at) {
+                return Err(CURVED);
+            }
+        }
+        let mut best = None;
+        for end in self.ends(&leaf.cell)? {
+            best = Some(self.larger(best, self.order.abs(&slope.at(&[end]))?)?);
+        }
+        best.ok_or(EMPTY)
+    }
+
     /// On a bounded interval a parabola has its extrema at the ends or at its vertex. So has its absolute value its maximum.
     fn top_of_parabola(&self, leaf: &Leaf, sign: &Form) -> Result<Form, Stop> {
         let ([x], Piece::Curved(curved), None) = (self.variables, &*leaf.piece, &leaf.given) else {
@@ -176,11 +209,7 @@ impl<'a> Tiler<'a> {
             _ => (self.polynomial(curved)?.to_expr(), false),
         };
         let slope = Affine::of(&self.order.form(&parabola.derivative(x))?, self.variables).ok_or(CURVED)?;
-        let end = |outward: Form| {
-            let top = leaf.cell.top(&Affine::offset(0, &0.into(), 1).scale(&outward), self.order)?;
-            Ok::<_, Stop>(&top.ok_or(CURVED)?.value * &outward)
-        };
-        let mut places = vec![end((-1).into())?, end(1.into())?];
+        let mut places = Vec::from(self.ends(&leaf.cell)?);
         let [at_first, at_last] = [0, 1].map(|index| self.order.sign(&slope.at(&places[index..=index])));
         let (at_first, at_last) = (at_first?, at_last?);
         // A slope that changes its sign is not constant, so it has one zero.
@@ -227,7 +256,15 @@ impl<'a> Tiler<'a> {
         }
         let (mut best, mut jumps) = (None, false);
         self.partition(function, Coverage::AlmostEverywhere)?.each(&self.cell.clone(), |leaf| {
-            let affine = self.affine(&leaf)?;
+            let affine = match self.affine(&leaf) {
+                Err(Stop::Unsupported(_)) => {
+                    let slope = self.steepest_on_parabola(function, &leaf)?;
+                    best = Some(self.larger(best.take(), slope.clone())?);
+                    self.record_share(leaf.cell, (*leaf.piece).clone(), Some(slope));
+                    return Ok(());
+                }
+                affine => affine?,
+            };
             if function.has(Feature::Jump) {
                 // It is continuous if each cell's formula holds up to that cell's boundary.
                 let agrees = function.compare(Signs::ZERO, &affine.to_expr(self.variables));
@@ -310,7 +347,7 @@ impl Tiling {
             Measure::Inf => tiler.extremum(&quantity.body, -1),
             Measure::Lipschitz => tiler.lipschitz(&quantity.body),
             Measure::Pieces => tiler.pieces(&quantity.body),
-            Measure::L1 | Measure::Linf | Measure::Sum => Err(CURVED),
+            _ => Err(CURVED),
         }?;
         Ok(tiler.finish(Finding::Equals(quantity, value), Expr::all(order.facts().iter().cloned())))
     }

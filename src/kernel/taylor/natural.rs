@@ -6,7 +6,11 @@ use rustc_hash::FxHashMap;
 
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
+use crate::kernel::number::factorial;
 use crate::kernel::number::{Enclosure, End, Float, Interval, Monotone, Signs, bits};
+
+/// The next factorial is beyond the doubles.
+const LARGEST_FACTORIAL: f64 = 170.0;
 
 /// The precision of `f64`.
 pub const FAST: u32 = f64::MANTISSA_DIGITS;
@@ -29,7 +33,7 @@ pub fn image<E: End>(function: Function, u: &Interval<E>, precision: u32) -> Int
         Function::Sign => by_sign(|sign| f64::from(sign as i8)),
         Function::Floor => u.floor(),
         Function::Ceil => -&(-u).floor(),
-        Function::Factorial => Interval::new(u.max(&Interval::one()).lower, E::exact(f64::INFINITY)),
+        Function::Factorial => factorials(u, precision),
         Function::Exp => u.exp(),
         Function::Ln => u.ln(),
         Function::Sin => u.sin_cos().0,
@@ -49,7 +53,19 @@ pub fn image<E: End>(function: Function, u: &Interval<E>, precision: u32) -> Int
         Function::Atanh => u.apply(Monotone::Atanh),
         Function::Sigmoid => u.sigmoid(),
         Function::Softplus => u.softplus(),
+        Function::Erf => u.apply(Monotone::Erf),
     }
+}
+
+/// The factorials of the natural numbers in an interval. They rise, and are at least their argument.
+fn factorials<E: End>(u: &Interval<E>, precision: u32) -> Interval<E> {
+    let of = |end: &E| {
+        let count = Some(end.floor().estimate().max(0.0)).filter(|count| *count <= LARGEST_FACTORIAL)?;
+        Some(Interval::<E>::rational(&factorial(count as usize), precision))
+    };
+    let roughly = Interval::new(u.max(&Interval::one()).lower, E::exact(f64::INFINITY));
+    let lower = of(&u.lower).map_or(roughly.lower, |least| least.lower);
+    Interval::new(lower, of(&u.upper).map_or(roughly.upper, |most| most.upper))
 }
 
 /// An exponent that is a machine integer.

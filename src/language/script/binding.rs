@@ -12,14 +12,25 @@ use crate::budget;
 use crate::diagnostic::{Code, Span};
 use crate::kernel::expr::{Binding, Bound, Expr, Measure, Node, Point, Quantity, Range, Region, Symbol};
 use crate::kernel::number::{Extended, Integer, Rational, Signs};
-use crate::notation::{Binder, Set, Term};
+use crate::notation::{Binder, Set, Shape, Term};
 use crate::solver::counterexample::holds_at;
-use crate::solver::integrate::{partial_sums, with_closed_sums};
 
 impl Scope {
     /// Whether an argument or a value has this symbol in it.
-    fn holds(&self, symbol: &Symbol) -> bool {
+    pub(super) fn holds(&self, symbol: &Symbol) -> bool {
         self.locals.values().chain(self.values.values()).any(|value| value.uses(symbol))
+    }
+
+    /// The same, for all but the value of one name.
+    pub(super) fn holds_apart_from(&self, name: &str, symbol: &Symbol) -> bool {
+        let locals = self.locals.iter().filter(|(own, _)| own.as_str() != name).map(|(_, value)| value);
+        let values = self.values.iter().filter(|(own, _)| **own != Symbol::new(name)).map(|(_, value)| value);
+        locals.chain(values).any(|value| value.uses(symbol))
+    }
+
+    /// Whether each name stands for itself, so that a term means the same outside.
+    pub(super) fn is_top(&self) -> bool {
+        self.locals.iter().all(|(name, value)| value.symbol() == Some(&Symbol::new(name)))
     }
 
     /// The scope in which a name is a variable of its own, whatever it meant before.
@@ -68,6 +79,15 @@ impl Script<'_> {
         let mut ends = [None, None];
         match &binder.set {
             Set::Reals | Set::Integers => {}
+            Set::Towards(..) => {
+                return Err(self.fault(
+                    Code::Arguments,
+                    binder.span,
+                    scope,
+                    "only a limit takes `->`",
+                    "a region is written x in [0, 1]",
+                ));
+            }
             Set::Oriented(limits) => {
                 let [from, to] = [self.number(&limits[0], scope)?, self.number(&limits[1], scope)?];
                 let Some(range) = oriented::between(&from, &to) else {
@@ -176,7 +196,7 @@ impl Script<'_> {
                 Code::Arguments,
                 binder.span,
                 scope,
-                "a sum or a product needs a finite set",
+                "a product needs a finite set, and a sum that or the integers from some one on",
                 "write i in 1..n, or i in {1, 2, 4}",
             )),
         }
@@ -192,19 +212,7 @@ impl Script<'_> {
         Ok(())
     }
 
-    fn closed_series(&mut self, body: &Term, binders: &[Binder], scope: &Scope) -> Option<Expr> {
-        let [Binder { name, set: Set::Range([first, last]), .. }] = binders else { return None };
-        let (first, last) = (self.number(first, scope).ok()?, self.number(last, scope).ok()?);
-        let is_taken = |symbol: &Symbol| scope.holds(symbol) || first.uses(symbol) || last.uses(symbol);
-        let i =
-            Some(Symbol::new(name)).filter(|own| !is_taken(own)).unwrap_or_else(|| Symbol::new(name).fresh(is_taken));
-        let term = self.number(body, &scope.clone().with_value(name, &(&i).into())).ok()?;
-        partial_sums(&with_closed_sums(&term), &i)?;
-        let range = Range { integers: true, ..Range::closed(first, last) };
-        Some(Measure::Sum.of(&term, &[Binding::new(&i, range)]).into())
-    }
-
-    /// Runs `work` with each sum whose count is a symbol kept as a sum, if it has a closed form.
+    /// Runs `work` with each sum, product and iteration whose count is a symbol kept whole.
     pub(super) fn closing_sums<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.closes_sums = true;
         let result = work(self);
@@ -296,11 +304,28 @@ impl Script<'_> {
         self.distinct(binders, scope)?;
         match (name, Measure::named(name), arguments, self.lookup(name, scope)) {
             (_, Some(measure), [_, ..], None) => self.quantity(measure, arguments, binders, scope),
+            ("l2", _, [body, conditions @ ..], None) => {
+                let square = Term {
+                    shape: Shape::Power(body.clone().into(), Term::from(Shape::Number("2".into())).into()),
+                    span,
+                };
+                Ok(self.quantity(Measure::Integral, &[&[square], conditions].concat(), binders, scope)?.sqrt())
+            }
+            ("limit", _, [body], None) => self.limit(body, binders, span, scope),
+            ("sum", _, [body], None)
+                if let [binder @ Binder { set: Set::Range([_, last]), .. }] = binders
+                    && self.is_infinity(last, scope) =>
+            {
+                self.unlisted(Measure::Sum, body, binder, scope)
+            }
             ("sum" | "prod", _, [body], None) => {
                 let mut terms = Vec::new();
                 match self.series(body, binders, scope, &mut terms) {
-                    Err(open @ Unresolved::Symbolic(_)) if name == "sum" && self.closes_sums => {
-                        self.closed_series(body, binders, scope).ok_or(open)
+                    Err(Unresolved::Symbolic(_))
+                        if self.closes_sums
+                            && let [binder @ Binder { set: Set::Range(_), .. }] = binders =>
+                    {
+                        self.unlisted(if name == "sum" { Measure::Sum } else { Measure::Product }, body, binder, scope)
                     }
                     listed => listed.map(|()| if name == "sum" { Expr::sum(terms) } else { Expr::product(terms) }),
                 }

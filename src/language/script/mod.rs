@@ -2,8 +2,10 @@
 
 mod assert;
 mod binding;
+mod calculus;
 mod condition;
 mod define;
+mod derivative;
 mod domain;
 mod faults;
 mod imaginary;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::calculus::binomial;
 use super::faults::Unresolved;
 use super::prelude::PRELUDE;
 use super::state::{Scope, Script, Sort};
@@ -88,6 +89,7 @@ impl Script<'_> {
         }
         match (name, Function::named(name), arguments.as_slice()) {
             (_, Some(function), [argument]) => Ok(argument.apply(function)),
+            ("binom", _, [n, k]) => Ok(binomial(n, k)),
             ("max" | "min", _, [_, ..]) => Ok(arguments
                 .into_iter()
                 .tree_reduce(|a, b| if name == "max" { a.larger(&b) } else { a.smaller(&b) })
@@ -196,7 +198,12 @@ impl Script<'_> {
     }
 
     fn iterate(&mut self, name: &str, count: &Term, start: &Term, span: Span, scope: &Scope) -> Resolved<Expr> {
-        let times = self.integer(count, scope)?;
+        let times = match self.integer(count, scope) {
+            Err(Unresolved::Symbolic(_)) if self.closes_sums => {
+                return self.recurrence(name, count, start, span, scope);
+            }
+            times => times?,
+        };
         if times.is_negative() {
             return Err(self.fault(
                 Code::Arguments,
@@ -287,7 +294,9 @@ impl Script<'_> {
                     ("iterate", [Term { shape: Shape::Name(function), .. }, count, start], None) => {
                         self.iterate(function, count, start, span, scope)?
                     }
-                    ("ind" | "if" | "iterate" | "construction" | "network", _, None) => {
+                    ("diff", [body, variable], None) => self.derivative(term, body, variable, scope)?,
+                    ("cases", [_, _, ..], None) => self.cases(arguments, scope)?,
+                    ("ind" | "if" | "cases" | "iterate" | "construction" | "network", _, None) => {
                         self.apply(name, Vec::new(), span, scope)?
                     }
                     _ => {
@@ -349,10 +358,14 @@ pub fn usage(name: &str) -> String {
         "ind" => "write ind(condition)".into(),
         "if" => "write if(condition, a, b)".into(),
         "iterate" => "write iterate(f, n, x), where f is the name of a function".into(),
+        "diff" => "write diff(expression, x)".into(),
+        "limit" => "write limit(expression, x -> a), or 0+, 0-, oo or -oo for a".into(),
+        "binom" => "write binom(n, k)".into(),
+        "cases" => "write cases(condition, value, …), and last the value at all other points".into(),
         "sum" | "prod" => format!("write {name}(expression, i in 1..n)"),
         "construction" => "name it first: let T = construction(target, eps = 1/10)".into(),
         "network" => "name it first: let N = network(\"file.json\"), or let N = network(formula)".into(),
-        _ if Measure::named(name).is_some() => {
+        _ if name == "l2" || Measure::named(name).is_some() => {
             format!("write {name}(expression, x in [0, 1]), with a region for each variable")
         }
         _ => "only a quantity, a sum or a product takes regions, and only a function takes arguments".into(),

@@ -51,8 +51,8 @@ impl Reader<'_> {
                 && above.iter().any(|factor| base(factor).is_name("d"))
                 && !self.written(bottom.span).contains('*'),
             top.span.to(bottom.span),
-            "this looks like a derivative, and there are none",
-            "write the formula out, or write * for a product with d",
+            "this looks like a derivative, and is not written as one",
+            r"write diff(f, x) or \frac{d}{dx}(f), or * for a product with d",
         )
     }
 

@@ -12,19 +12,29 @@ use crate::notation::{Binder, Set, Shape, Term};
 
 /// The operator that ends a product, if nothing marks the end of its body.
 fn open_operator<'a>(product: &Pair<'a>) -> Option<Pair<'a>> {
-    product.clone().into_inner().next_back().filter(|last| matches!(last.as_rule(), Rule::series | Rule::operator))
+    product.clone().into_inner().next_back().filter(|last| match last.as_rule() {
+        Rule::derivative => !last.clone().into_inner().next_back().is_some_and(|body| rules_of(&body) == [Rule::group]),
+        rule => matches!(rule, Rule::series | Rule::operator),
+    })
+}
+
+fn rules_of(product: &Pair<'_>) -> Vec<Rule> {
+    product.clone().into_inner().map(|part| part.as_rule()).collect()
 }
 
 /// The variables of all operators that end with a product.
 fn open_variables<'a>(product: &Pair<'a>) -> Vec<String> {
     let inner = |operator: &Pair<'a>| open_operator(&operator.clone().into_inner().next_back()?);
     let variable = |part: Pair<'_>| match part.as_rule() {
-        Rule::binder => part.into_inner().next().map(|word| canonical(word.as_str())),
+        Rule::binder | Rule::approach => part.into_inner().next().map(|word| canonical(word.as_str())),
         Rule::word => Some(canonical(part.as_str())),
         _ => None,
     };
     std::iter::successors(open_operator(product), inner)
-        .flat_map(|operator| operator.into_inner().skip(1))
+        .flat_map(|operator| {
+            let signs = usize::from(operator.as_rule() != Rule::derivative);
+            operator.into_inner().skip(signs)
+        })
         .filter_map(variable)
         .collect()
 }
@@ -93,7 +103,20 @@ impl Reader<'_> {
         }
         let product = inside.pop().expect("an operator has a body");
         let body = self.term(product.clone())?;
-        let name = inside.remove(0).as_str().trim_start_matches('\\');
+        if rule == Rule::derivative {
+            self.doubt(
+                matches!(rules_of(&product)[..], [Rule::group, next, ..] if next != Rule::raise),
+                body.span,
+                "this has two readings: the derivative may be that of the bracket, or of the whole product",
+                "put brackets around all that the operator applies to, or around the operator with its term",
+            )?;
+            let variable = Term { shape: Shape::Name(canonical(inside[0].as_str())), span: self.span(&inside[0]) };
+            return Ok(Shape::Call("diff".into(), vec![body, variable], Vec::new()));
+        }
+        let name = match inside.remove(0).as_str().trim_start_matches('\\') {
+            "lim" => "limit",
+            name => name,
+        };
         let binders = match rule {
             Rule::series => {
                 vec![Binder { name: canonical(inside.remove(0).as_str()), set: Set::Range(self.two(inside)?), span }]

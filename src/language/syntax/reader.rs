@@ -10,6 +10,7 @@ use super::spelling::Spelled;
 use super::vocabulary::{Role, Vocabulary, canonical, is_symbol};
 use super::{Assertion, Definition, Exhibit, Query, Statement};
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
+use crate::kernel::expr::Side;
 use crate::kernel::number::Signs;
 use crate::notation::{Binder, Set, Shape, Term};
 
@@ -149,6 +150,16 @@ impl<'a> Reader<'a> {
 
     pub fn binder(&mut self, pair: Pair<'_>) -> Read<Binder> {
         let span = self.span(&pair);
+        if pair.as_rule() == Rule::approach {
+            let mut inside = parts(pair);
+            let side = match inside.get(2).map(|sign| sign.as_str()) {
+                Some("+") => Side::Above,
+                Some(_) => Side::Below,
+                None => Side::Both,
+            };
+            let set = Set::Towards(self.term(inside.remove(1))?, side);
+            return Ok(Binder { name: canonical(inside[0].as_str()), set, span });
+        }
         let (name, region) = parts(pair).into_iter().collect_tuple().expect("a binder has a name and a region");
         let set = self.set(region)?;
         Ok(Binder { name: canonical(name.as_str()), set, span })
@@ -157,7 +168,7 @@ impl<'a> Reader<'a> {
     /// The arguments and the binders inside a pair of brackets. A `where` counts as an argument.
     pub fn arguments(&mut self, group: Pair<'_>) -> Read<(Vec<Term>, Vec<Binder>)> {
         let (binders, terms): (Vec<_>, Vec<_>) =
-            parts(group).into_iter().partition(|part| part.as_rule() == Rule::binder);
+            parts(group).into_iter().partition(|part| matches!(part.as_rule(), Rule::binder | Rule::approach));
         Ok((self.terms(terms)?, binders.into_iter().map(|binder| self.binder(binder)).try_collect()?))
     }
 
@@ -216,6 +227,25 @@ impl<'a> Reader<'a> {
             }
             Rule::text => Shape::Text(text.trim_matches('"').into()),
             Rule::magnitude => call("abs", self.terms(inside)?),
+            Rule::positive_part => call("relu", self.terms(inside)?),
+            Rule::binomial => call("binom", self.terms(inside)?),
+            Rule::cases => {
+                // Each condition comes before its value. A last value by itself is for all other points.
+                let (mut arguments, count) = (Vec::new(), inside.len());
+                for (position, case) in inside.into_iter().enumerate() {
+                    let (value, condition) =
+                        parts(case).into_iter().collect_tuple().expect("a case has a value and a condition");
+                    if condition.as_rule() != Rule::otherwise {
+                        arguments.push(self.term(condition)?);
+                    } else if position + 1 < count {
+                        return Err(self
+                            .fault(Code::Syntax, self.span(&condition), "`otherwise` is not the last case")
+                            .hint("move it to the end"));
+                    }
+                    arguments.push(self.term(value)?);
+                }
+                call("cases", arguments)
+            }
             Rule::floor => call("floor", self.terms(inside)?),
             Rule::ceiling => call("ceil", self.terms(inside)?),
             Rule::fraction => {
@@ -244,7 +274,9 @@ impl<'a> Reader<'a> {
                 .map(|word| canonical(word.as_str()));
             match pair.as_rule() {
                 Rule::parameters => self.bound.extend(words),
-                Rule::binder | Rule::series | Rule::integral => self.bound.extend(words.next()),
+                Rule::binder | Rule::approach | Rule::derivative | Rule::series | Rule::integral => {
+                    self.bound.extend(words.next())
+                }
                 Rule::product => {
                     let row = pair.into_inner().map(Some).chain([None]).tuple_windows();
                     let bare = row.filter_map(|(word, next)| {

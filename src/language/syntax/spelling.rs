@@ -10,7 +10,11 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::notation::GREEK;
 
 /// Characters and LaTeX commands, separated by spaces, and what each stands for.
-const SIGNS: [(&str, &str); 39] = [
+const SIGNS: [(&str, &str); 43] = [
+    (r"→ \to \rightarrow", "->"),
+    (r"∂ \partial", " partial "),
+    (r"\binom \dbinom \tbinom", r"\binom "),
+    (r"\choose", r" \choose "),
     ("− – ‐ ‑", "-"),
     (r"· × ⋅ ∗ ∙ \cdot \times \ast", "*"),
     (r"÷ ∕ ⁄ \div", "/"),
@@ -71,7 +75,8 @@ const FRACTIONS: [(char, u8, u8); 9] = [
     ('⅛', 1, 8),
     ('⅒', 1, 10),
 ];
-const KEYWORDS: [&str; 9] = ["let", "claim", "refute", "for", "where", "in", "and", "or", "not"];
+const CASES: [[&str; 2]; 2] = [[r"\begin{cases}", r"\end{cases}"], [r"\begin{dcases}", r"\end{dcases}"]];
+const KEYWORDS: [&str; 10] = ["if", "let", "claim", "refute", "for", "where", "in", "and", "or", "not"];
 
 /// What each sign, Greek letter and fraction stands for. Of two meanings the last counts.
 static MEANINGS: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
@@ -111,6 +116,8 @@ struct Speller<'a> {
     brackets: Brackets,
     /// Integral signs that still wait for their `dx`.
     integrals: usize,
+    /// Definitions by cases that have begun and not ended.
+    cases: usize,
 }
 
 fn translate((from, to): (&str, &str), character: char) -> Option<char> {
@@ -228,7 +235,7 @@ impl<'a> Speller<'a> {
         let hint = match sign {
             "%" => "write a fraction, as in 5/100",
             "&" => "conditions are joined by `and`, `or` and `not`",
-            "'" => "there are no derivatives or primed names; write the formula out",
+            "'" => "there are no primed names; a derivative is written diff(f(x), x)",
             _ => "the language reference lists the signs that can be read",
         };
         (
@@ -261,6 +268,21 @@ impl<'a> Speller<'a> {
         match character {
             '#' => self.put(rest.find('\n').unwrap_or(rest.len()), " "),
             '\n' => self.put(1, if self.brackets.is_empty() { ";" } else { " " }),
+            '\\' if let Some(opening) =
+                CASES.iter().map(|[opening, _]| opening).find(|opening| rest.starts_with(**opening)) =>
+            {
+                self.cases += 1;
+                self.put(opening.len(), r"\cases{")
+            }
+            '\\' if let Some(closing) =
+                CASES.iter().map(|[_, closing]| closing).find(|closing| rest.starts_with(**closing)) =>
+            {
+                self.cases = self.cases.saturating_sub(1);
+                self.put(closing.len(), "}")
+            }
+            '\\' if self.cases > 0 && rest.starts_with(r"\\") => self.put(2, r"\\"),
+            '&' if self.cases > 0 => self.put(1, "&"),
+            '₊' => self.put(length, "_+"),
             '"' | '“' => {
                 let inside =
                     rest[length..].find(['"', '”', '\n']).filter(|end| !rest[length + end..].starts_with('\n'));
@@ -321,7 +343,7 @@ impl<'a> Speller<'a> {
 
 pub fn spell(source: &str) -> Result<Spelled, Fault> {
     let mut speller =
-        Speller { source, position: 0, out: Spelled::default(), brackets: Brackets::default(), integrals: 0 };
+        Speller { source, position: 0, out: Spelled::default(), brackets: Brackets::default(), integrals: 0, cases: 0 };
     while let Some(character) = speller.rest().chars().next() {
         speller.next(character)?;
     }

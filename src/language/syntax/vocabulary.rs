@@ -7,9 +7,24 @@ use crate::kernel::expr::{Function, Measure};
 use crate::notation::{GREEK, split_index};
 
 /// The functions that are neither primitive nor defined in the language.
-const FORMS: [&str; 9] = ["min", "max", "ind", "if", "sum", "prod", "iterate", "construction", "network"];
+const FORMS: [&str; 14] = [
+    "diff",
+    "limit",
+    "l2",
+    "binom",
+    "cases",
+    "min",
+    "max",
+    "ind",
+    "if",
+    "sum",
+    "prod",
+    "iterate",
+    "construction",
+    "network",
+];
 
-const ALIASES: [(&str, &str); 9] = [
+const ALIASES: [(&str, &str); 11] = [
     ("epsilon", "eps"),
     ("varepsilon", "eps"),
     ("varphi", "phi"),
@@ -18,6 +33,8 @@ const ALIASES: [(&str, &str); 9] = [
     ("log", "ln"),
     ("sgn", "sign"),
     ("ceiling", "ceil"),
+    ("lim", "limit"),
+    ("swish", "silu"),
     ("prove", "construction"),
 ];
 

@@ -5,10 +5,12 @@ use itertools::Itertools;
 use super::fractions::polynomial;
 use super::primitive::guess;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
+use crate::kernel::growth;
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Interval, Rational, Signs, ratio};
 use crate::kernel::polyhedra::Affine;
 use crate::kernel::polynomial::{Form, Root, Univariate};
+use crate::kernel::proof::Context;
 use crate::kernel::taylor::FAST;
 use crate::solver::graph::{roughly, sample};
 use crate::solver::ranges::Tail;
@@ -32,7 +34,9 @@ pub fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
         let is_limit = |value: &Expr| far_tail(&(&outward - value), x).is_some_and(|tail| tail.tends_to_zero());
         tidy_numbers(&near).into_iter().take(3).find(is_limit)
     };
-    Some(Expr::sum(constant)).filter(|limit| vanishes && !limit.has(Feature::Enclosed)).or_else(guessed)
+    Some(Expr::sum(constant)).filter(|limit| vanishes && !limit.has(Feature::Enclosed)).or_else(guessed).or_else(|| {
+        growth::limit(function, x, end, &Context::default()).ok().filter(|limit| !limit.has(Feature::Infinity))
+    })
 }
 
 /// Where samples change sign inside an interval, if each such place is close to a simple number.

@@ -11,4 +11,4 @@ pub use antiderivative::{limit, simple_roots};
 pub use integral::{enclosed_integral, integral};
 pub use primitive::guess as guess_primitive;
 pub use straighten::straightened;
-pub use sums::{partial_sums, with_closed_sums};
+pub use sums::{kinds_of_series, partial_sums, with_closed_sums};

@@ -111,11 +111,11 @@ impl Guesser<'_> {
 
     /// An inverse function times something algebraic, by differentiating the former.
     fn by_inverse(&self, (factor, rest): &Split<'_>) -> Option<Expr> {
-        use Function::{Acos, Asin, Asinh, Atan, Ln};
+        use Function::{Acos, Asin, Asinh, Atan, Erf, Ln};
         let base = if let Node::Power(base, _) = factor.node() { base } else { factor };
         let is_algebraic =
             rest.parts().iter().all(|part| !part.uses(self.x) || !matches!(part.node(), Node::Apply(..)));
-        let fits = matches!(base.node(), Node::Apply(Ln | Atan | Asin | Acos | Asinh, _)) && is_algebraic;
+        let fits = matches!(base.node(), Node::Apply(Ln | Atan | Asin | Acos | Asinh | Erf, _)) && is_algebraic;
         self.by_parts(factor, &fits.then(|| self.sum(rest))??.terms())
     }
 
@@ -129,6 +129,24 @@ impl Guesser<'_> {
         let size = Some(&a.square() + &b.square()).filter(|size| !size.uses(self.x))?;
         let terms = [&a * wave, &-&b * &function.slope(v)].map(|part| &(growth * &part) / &size);
         self.by_parts(&self.polynomial(self.form(&beside)?)?.to_expr(), &terms)
+    }
+
+    /// A polynomial times `exp(u)`, where `u` is a parabola that opens downwards.
+    fn by_bell(&self, (bell, rest): &Split<'_>) -> Option<Expr> {
+        let Node::Apply(Function::Exp, u) = bell.node() else { return None };
+        let (x, slope) = (Expr::from(self.x), self.polynomial(self.form(&u.derivative(self.x))?)?.to_expr());
+        let steepness = self.form(&(&slope.derivative(self.x) / &(-2).into()))?;
+        if steepness.symbols().contains(self.x) || self.order.signs(&steepness) != Signs::POSITIVE {
+            return None;
+        }
+        let (steepness, p) = (steepness.pretty(), self.polynomial(self.form(rest)?)?.to_expr());
+        let middle = self.form(&(&slope.with(self.x, &0.into()) / &(&steepness * &2.into())))?.pretty();
+        // With p = p(middle) + q·u′, the second part is integrated by parts.
+        let (height, root) = (p.with(self.x, &middle), steepness.sqrt());
+        let q = self.polynomial(self.form(&(&(&p - &height) / &slope))?.reduced())?.to_expr();
+        let scale = &(&height * &bell.with(self.x, &middle)) * &(&Expr::pi().sqrt() / &(&root * &2.into()));
+        let others = if q.is(0) { q } else { self.by_parts(&q, &[(*bell).clone()])? };
+        Some(&(&scale * &(&root * &(&x - &middle)).apply(Function::Erf)) + &others)
     }
 
     /// A polynomial times an odd power of the root of a quadratic.
@@ -149,9 +167,9 @@ impl Guesser<'_> {
         let factors = self.factors(term);
         let splits = splits(&factors).filter(|split| split.0.uses(self.x)).collect_vec();
         let each = |rule: fn(&Self, &Split<'_>) -> Option<Expr>| splits.iter().find_map(|split| rule(self, split));
-        each(Self::by_substitution)
-            .or_else(|| self.by_fractions(form.as_ref()?))
-            .or_else(|| [Self::by_root, Self::by_damped_wave, Self::by_inverse].into_iter().find_map(each))
+        each(Self::by_substitution).or_else(|| self.by_fractions(form.as_ref()?)).or_else(|| {
+            [Self::by_root, Self::by_damped_wave, Self::by_bell, Self::by_inverse].into_iter().find_map(each)
+        })
     }
 
     /// Term by term as it is written, or else with its products multiplied out.

@@ -3,9 +3,12 @@
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Quantity, Range, Symbol};
 
 use crate::kernel::polynomial::Form;
+use crate::kernel::proof::Series;
 use crate::solver::decide::check_defined;
 use crate::solver::signs::Assumptions;
 
+/// The most terms of a series that are added one by one.
+const MOST_ADDED: u32 = 2000;
 const HIGHEST_DEGREE: i32 = 30;
 
 fn next(expr: &Expr, i: &Symbol) -> Expr {
@@ -19,7 +22,7 @@ fn guess(term: &Expr, i: &Symbol, order: &Assumptions) -> Option<Expr> {
         |factor: &Expr| order.form(factor).is_ok_and(|form| form.is_polynomial_in(std::slice::from_ref(i)));
     let (polynomial, powers): (Vec<_>, Vec<_>) = factors.into_iter().partition(is_polynomial);
     let (mut difference, power) = (Expr::product(polynomial), Expr::product(powers));
-    let r = Some(order.form(&(&next(&power, i) / &power)).ok()?.reduced()).filter(Form::is_constant)?;
+    let r = Some(order.form(&(&next(&power, i) / &power)).ok()?.reduced()).filter(|r| !r.symbols().contains(i))?;
     let (mut weight, mut sum) = (Form::from(1), Form::from(0));
     for k in 0..=HIGHEST_DEGREE {
         if r.is_one() {
@@ -35,6 +38,36 @@ fn guess(term: &Expr, i: &Symbol, order: &Assumptions) -> Option<Expr> {
         }
     }
     None
+}
+
+/// The same for a fraction such as `1/(i(i + 1))`, where `F` is the term with one factor fewer below the line.
+fn guess_fraction(term: &Expr, i: &Symbol, order: &Assumptions) -> Option<Expr> {
+    let form = order.form(term).ok()?.reduced();
+    form.denominator().factors().powers.into_keys().find_map(|factor| {
+        let shorter = (&form * &factor.into()).reduced().pretty();
+        let difference = order.form(&(&next(&shorter, i) - &shorter)).ok().filter(|form| !form.is_zero())?;
+        let weight = Some((&form / &difference).reduced()).filter(|weight| !weight.symbols().contains(i))?;
+        Some(&weight.pretty() * &shorter)
+    })
+}
+
+/// The kinds that an infinite series may be of, those with an exact value first.
+pub fn kinds_of_series(sum: &Quantity, digits: u32) -> Vec<Series> {
+    let Some((i, first, None)) = sum.count().filter(|_| sum.measure == Measure::Sum) else { return Vec::new() };
+    let start = if first.is_constant() { first } else { 0.into() };
+    let others =
+        sum.body.symbols().iter().filter(|symbol| *symbol != i).map(|symbol| (symbol.clone(), Range::default()));
+    let frame = others.chain([(i.clone(), Range { integers: true, ..Range::starting_at(start) })]).collect();
+    let Ok(Some(order)) = Assumptions::of_frame(&frame) else { return Vec::new() };
+    let partial = |term: &Expr| guess(term, i, &order).or_else(|| guess_fraction(term, i, &order));
+    let termwise = || sum.body.terms().iter().map(partial).collect::<Option<Vec<_>>>().map(Expr::sum);
+    let telescoping = termwise().or_else(|| partial(&sum.body)).map(|partial| Series::Telescoping(next(&partial, i)));
+    let ratio = order
+        .form(&(&sum.body.with(i, &1.into()) / &sum.body.with(i, &0.into())))
+        .map(|ratio| ratio.reduced().pretty());
+    let exponential = ratio.ok().map(Series::Exponential);
+    let count = (4_u32 << digits.min(9)).min(MOST_ADDED);
+    telescoping.into_iter().chain(exponential).chain([Series::Divergent, Series::Enclosed(count)]).collect()
 }
 
 /// An `F` with `F(i + 1) − F(i) = term` for all integers `i`.

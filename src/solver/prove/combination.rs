@@ -20,6 +20,8 @@ const MOST_COLUMNS: usize = 900;
 const MOST_TERMS: usize = 40;
 /// With more things to multiply, only pairs of them are.
 const MOST_FOR_TRIPLES: usize = 12;
+/// No more monomials than this are squared in pairs.
+const MOST_MONOMIALS: usize = 24;
 /// With more atoms, their sums and differences are not squared.
 const MOST_PAIRED_ATOMS: usize = 5;
 
@@ -174,6 +176,7 @@ impl Prover<'_> {
             signs: Signs::POSITIVE,
         });
         let varying = atoms.iter().filter(|atom| !atom.is_constant()).cloned().collect_vec();
+        let inverses = target.denominator().atoms().iter().filter_map(|atom| self.term(atom.recip())).collect_vec();
         (1..=3).map_while(move |degree| {
             let mut terms = self
                 .term(1.into())
@@ -196,6 +199,8 @@ impl Prover<'_> {
                 terms.extend(equations.cartesian_product(&free).map(|(a, b)| a.times(b)));
                 terms.extend(factors.iter().combinations_with_replacement(2).map(|pair| pair[0].times(pair[1])));
                 terms.extend(squares.iter().cloned());
+                terms.extend(squares.iter().cartesian_product(&inverses).map(|(a, b)| a.times(b)));
+
                 if degree == 3 {
                     terms.extend(factors.iter().cartesian_product(&squares).map(|(a, b)| a.times(b)));
                     terms.extend(
@@ -232,6 +237,37 @@ impl Prover<'_> {
 
     pub(in crate::solver) fn by_combination(&self, goal: &Expr) -> Option<Proof> {
         self.combined(goal, if self.depth == 0 { 2 } else { 3 })
+    }
+
+    /// A polynomial as a sum of squares of monomials and of their differences, each perhaps times a positive symbol.
+    pub(in crate::solver) fn by_binomials(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, wanted) = inequality(goal)?;
+        let target = self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
+        let (top, below) = (target.numerator(), Form::from(target.denominator()).pretty().recip());
+        let atoms = top.atoms().into_iter().filter(|atom| !atom.is_constant()).collect_vec();
+        let degree = |monomial: &Monomial| monomial.iter().map(|(_, power)| power).sum::<u32>();
+        let (least, most) = top.terms().map(|(monomial, _)| degree(monomial)).minmax().into_option()?;
+        if most < 3 || atoms.is_empty() || atoms.len() > MOST_PAIRED_ATOMS {
+            return None;
+        }
+        let weights = atoms.iter().filter_map(|atom| Some((self.term(atom * &below)?, 1)));
+        let mut terms = Vec::new();
+        for (weight, own) in weights.chain([(self.term(below.clone())?, 0)]) {
+            let powers = atoms.iter().map(|atom| 0..=top.degree_in(atom) / 2).multi_cartesian_product();
+            let fits = |powers: &Vec<u32>| (least..=most).contains(&(2 * powers.iter().sum::<u32>() + own));
+            let monomial = |powers: Vec<u32>| {
+                atoms.iter().zip(powers).fold(Poly::one(), |all, (atom, power)| {
+                    if power == 0 { all } else { &all * &Poly::power_of(atom, power) }
+                })
+            };
+            let basis = powers.take(MOST_COLUMNS).filter(fits).map(monomial).take(MOST_MONOMIALS).collect_vec();
+            let pairs = basis.iter().array_combinations().flat_map(|[a, b]| [a - b, a + b]);
+            for base in basis.iter().cloned().chain(pairs).map(Form::from) {
+                let signs = if base.is_constant() { Signs::POSITIVE } else { Signs::NONNEGATIVE };
+                terms.push(Term { written: base.expanded().square(), form: base.pow(2), signs }.times(&weight));
+            }
+        }
+        self.by_sign(goal, combine(&target, wanted, terms)?, Vec::new())
     }
 
     /// Hypotheses that no sample meets may be shown to add up to `0 > 0`.

@@ -208,21 +208,52 @@ impl Prover<'_> {
     }
 
     /// Applies a function to two expressions whose difference is that of the sides.
-    fn by_applying(&self, goal: &Expr, function: Expr, arguments: [Expr; 2], lemmas: Vec<Proof>) -> Option<Proof> {
+    pub(super) fn by_applying(
+        &self,
+        goal: &Expr,
+        function: Expr,
+        arguments: [Expr; 2],
+        lemmas: Vec<Proof>,
+    ) -> Option<Proof> {
         let (prover, t) = (self.knowing(&lemmas), function.symbols().first()?);
-        let value = |argument: &Expr| Some(prover.context.form(&function.with(t, argument)).ok()?.reduced().pretty());
+        let value = |argument: &Expr| {
+            let applied = function.with(t, argument);
+            match (function.node(), argument.node()) {
+                // The normal form would take these apart.
+                (Node::Apply(Function::Ln, _), Node::Apply(Function::Cosh | Function::Sinh, _)) => Some(applied),
+                (Node::Apply(Function::Ln, _), Node::Power(base, power))
+                    if prover.context.holds(&base.has_sign(Signs::POSITIVE)) =>
+                {
+                    Some(power * &base.apply(Function::Ln))
+                }
+                _ => Some(prover.context.form(&applied).ok()?.reduced().pretty()),
+            }
+        };
         let values = [value(&arguments[0])?, value(&arguments[1])?];
         self.by_function(goal, Increasing { function, arguments, values: values.clone() }, &values, lemmas)
     }
 
-    /// Removes logarithms by `exp`, or a root by squaring.
+    /// Removes logarithms by `exp`, or a root by a power.
     pub(in crate::solver) fn by_increasing(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(_, left, right) = goal.node() else { return None };
         let prover = self.deeper().filter(|_| goal.size() <= LONGEST)?;
         if let Some(proof) = share(2, || prover.by_inverse(goal)) {
             return Some(proof);
         }
-        let (poly, t) = (self.context.form(&(left - right)).ok()?.polynomial()?, Expr::from(&Symbol::new("t")));
+        let t = Expr::from(&Symbol::new("t"));
+        let degree = |side: &Expr| match side.node() {
+            Node::Power(_, root)
+                if !side.is_constant() && root.number().is_some_and(|root| *root.numer() == 1 && *root.denom() > 2) =>
+            {
+                Some(root.recip())
+            }
+            _ => None,
+        };
+        if let Some(degree) = degree(left).or_else(|| degree(right)) {
+            let lemmas = prover.needed([left, right].map(|side| side.has_sign(Signs::NONNEGATIVE)))?;
+            return prover.by_applying(goal, t.pow(&degree), [left.clone(), right.clone()], lemmas);
+        }
+        let poly = self.context.form(&(left - right)).ok()?.polynomial()?;
         let is_logarithm = |atom: &Expr| {
             matches!(atom.node(), Node::Apply(Function::Ln, _)) && (goal.is_constant() || !atom.is_constant())
         };

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::prover::{Prover, after};
 use super::quantities::{Measuring, NO_PROOF, equals, lies_in};
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Region};
+use crate::kernel::growth;
 use crate::kernel::limit::End;
 use crate::kernel::number::{Enclosure, Extended, Signs, power_of_ten, simplest_between};
 use crate::kernel::proof::{Approach, Extremum, Proof, Rule};
@@ -115,8 +116,34 @@ impl Prover<'_> {
         (1..20).map(near).chain([point.clone()]).find(|point| self.context.holds(&is_beyond.at(point)))
     }
 
+    /// An extremum on a line, with parameters or over the integers: at a zero of the slope, at an end, or towards one.
+    fn by_critical_points(&self, quantity: &Quantity) -> Option<Proof> {
+        let ((x, range), function) = (quantity.line()?, quantity.operand());
+        let inside = self.inside(&quantity.over, &quantity.given);
+        let places =
+            inside.anchors(&inside.tidy(&function.derivative(x)), x, range).into_iter().filter(|place| !place.uses(x));
+        let reached = places
+            .map(|place| Point::from([(x.clone(), place)]))
+            .filter(|point| {
+                self.is_plausible(&quantity.region().at(point)) && self.is_plausible(&function.at(point).defined())
+            })
+            .map(|point| (self.tidy(&function.at(&point)), Approach::At(point)));
+        let ends = range.limits().into_iter().zip([false, true]).map(|(at, upper)| End { at, upper });
+        let approached = ends.filter_map(|end| {
+            Some((self.tidy(&growth::limit(&function, x, &end, &self.context).ok()?), Approach::Towards(end)))
+        });
+        reached.chain(approached).find_map(|(value, approach)| {
+            let bound = Some(value.clone()).filter(|value| !value.has(Feature::Infinity));
+            let is_bound = bound.iter().all(|bound| inside.is_plausible(&function.compare(side(quantity), bound)));
+            is_bound.then(|| self.by_extremum(&equals(quantity, &value), quantity, bound, approach, Some(value)))?
+        })
+    }
+
     pub(super) fn extremum(&self, quantity: &Quantity, digits: u32) -> Measuring {
-        let measured = self.guess(quantity, digits)?;
+        let measured = match self.guess(quantity, digits) {
+            Err(stop) => return self.by_critical_points(quantity).ok_or(stop),
+            measured => measured?,
+        };
         if let Some(value) = &measured.value.formula {
             let bound = Some(value.clone()).filter(|value| !value.has(Feature::Infinity));
             let attempt = |approach: Approach| {
@@ -166,7 +193,10 @@ impl Prover<'_> {
     /// The same function without the curves or the jumps that are none, as in `√(x²)` and `u·step(u)`.
     fn plainer(&self, quantity: &Quantity) -> Option<Expr> {
         let tidy = Self::new(self.pass, self.hints).tidy(&quantity.body);
-        if quantity.body.has(Feature::Curve) && !tidy.has(Feature::Curve) {
+        if [Feature::Curve, Feature::Partial]
+            .into_iter()
+            .any(|feature| quantity.body.has(feature) && !tidy.has(feature))
+        {
             return Some(tidy);
         }
         let test = |part: &Expr| match part.node() {

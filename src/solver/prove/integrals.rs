@@ -11,7 +11,8 @@ use super::rewrite::without_kinks;
 
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Range, Symbol};
-use crate::kernel::limit::{End, tends_to};
+use crate::kernel::growth;
+use crate::kernel::limit::End;
 use crate::kernel::number::{Enclosure, Extended, Signs};
 use crate::kernel::polyhedra::{Cell, Coverage, Partition};
 use crate::kernel::proof::{Antiderivative, Proof, Rescaling, Rule, towards_infinity};
@@ -41,7 +42,7 @@ impl Prover<'_> {
     }
 
     /// The infinity that an expression comes to, if it is one.
-    fn infinity(&self, expr: &Expr) -> Option<Expr> {
+    pub(super) fn infinity(&self, expr: &Expr) -> Option<Expr> {
         [Extended::Infinity, Extended::NegativeInfinity]
             .map(Expr::from)
             .into_iter()
@@ -124,8 +125,9 @@ impl Prover<'_> {
             return Some((self.knowing(&lemmas).tidy(&value), lemmas));
         }
         let infinities = [Extended::Infinity, Extended::NegativeInfinity].map(Expr::from);
-        let guesses = limit(primitive, x, end).map(|value| self.tidy(&value)).into_iter().chain(infinities);
-        Some((guesses.into_iter().find(|value| tends_to(primitive, x, end, value))?, Vec::new()))
+        let found = growth::limit(primitive, x, end, &self.context).ok().or_else(|| limit(primitive, x, end));
+        let guesses = found.map(|value| self.tidy(&value)).into_iter().chain(infinities);
+        Some((guesses.into_iter().find(|value| self.context.tends_to(primitive, x, end, value))?, Vec::new()))
     }
 
     fn by_antiderivative(&self, quantity: &Quantity) -> Option<Proof> {

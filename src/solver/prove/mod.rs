@@ -4,9 +4,12 @@
 
 mod boxes;
 mod combination;
+mod convexity;
+mod equations;
 mod estimate;
 mod extrema;
 mod integrals;
+mod limits;
 mod logic;
 mod prover;
 mod quantities;

@@ -164,11 +164,12 @@ impl Prover<'_> {
 
     /// A proof of a quantity's value, or else of an enclosure with so many digits.
     pub(super) fn measure(&self, quantity: &Quantity, digits: u32) -> Measuring {
-        if quantity.body.has(Feature::Quantity) {
-            return self.by_inner_values(quantity, digits);
-        }
-        if quantity.measure == Measure::Sum {
-            return self.by_telescope(quantity).ok_or(NO_PROOF);
+        match quantity.measure {
+            Measure::Limit(_) => return self.limit(quantity),
+            Measure::Product | Measure::Iterate => return Err(NO_PROOF),
+            _ if quantity.body.has(Feature::Quantity) => return self.by_inner_values(quantity, digits),
+            Measure::Sum => return self.by_telescope(quantity).map_or_else(|| self.series(quantity, digits), Ok),
+            _ => {}
         }
         let tiling = match share(2, || self.tiling(quantity)) {
             Err(split @ Stop::Split(_)) => return Err(split),
@@ -185,7 +186,7 @@ impl Prover<'_> {
             Measure::Integral | Measure::L1 => self.integral(quantity, digits),
             Measure::Sup | Measure::Inf | Measure::Linf => self.extremum(quantity, digits),
             Measure::Lipschitz => self.lipschitz_constant(quantity, digits),
-            Measure::Pieces | Measure::Sum => Err(NO_PROOF),
+            _ => Err(NO_PROOF),
         };
         found.or_else(|stop| last.and_then(|tiling| self.by_tiling(quantity, tiling)).ok_or(stop))
     }
@@ -330,7 +331,10 @@ impl Prover<'_> {
                 Ok(_) => {}
             }
         }
-        self.by_members(goal).or_else(|| self.by_disjunction(goal)).or_else(|| self.by_degenerate_ends(goal, quantity))
+        self.by_recursion(goal, quantity)
+            .or_else(|| self.by_members(goal))
+            .or_else(|| self.by_disjunction(goal))
+            .or_else(|| self.by_degenerate_ends(goal, quantity))
     }
 
     /// Parts the case in which an interval is a single point from the others.

@@ -47,17 +47,8 @@ pub fn opened(context: &Context, side: &Expr) -> [Expr; 2] {
 fn unfolded(expr: &Expr) -> Expr {
     expr.rewrite(&mut |part| {
         let Node::Apply(function, u) = part.node() else { return None };
-        let (u, one, two) = (unfolded(u), Expr::from(1), Expr::from(2));
-        let (rising, falling) = (u.apply(Function::Exp), (-&u).apply(Function::Exp));
-        Some(match function {
-            Function::Sinh => &(&rising - &falling) / &two,
-            Function::Cosh => &(&rising + &falling) / &two,
-            Function::Tanh => &(&rising - &falling) / &(&rising + &falling),
-            Function::Sigmoid => (&one + &falling).recip(),
-            Function::Softplus => (&one + &rising).apply(Function::Ln),
-            Function::Tan => &u.apply(Function::Sin) / &u.apply(Function::Cos),
-            _ => u.apply(*function),
-        })
+        let u = unfolded(u);
+        Some(function.definition(&u).unwrap_or_else(|| u.apply(*function)))
     })
 }
 

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::prover::{Prover, excess};
 use super::rewrite::without_kinks;
-use crate::kernel::polynomial::Form;
+use crate::kernel::polynomial::{Form, Poly};
 
-use crate::kernel::expr::{Binding, Expr, Node, Range, Symbol};
-use crate::kernel::number::Signs;
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
+use crate::kernel::number::{Extended, Signs};
 use crate::kernel::proof::{MeanValue, Proof, Rule};
 use crate::solver::graph::roughly;
 use crate::solver::integrate::simple_roots;
@@ -18,7 +18,43 @@ const MOST_ANCHORS: usize = 3;
 /// How far roots are looked for in an interval without an end.
 const REACH: i32 = 8;
 
+/// Where an expression takes a value, if `x` occurs in it once, inside exponentials, logarithms and powers.
+fn solved(expr: &Expr, value: Expr, x: &Symbol) -> Option<Expr> {
+    let parted = |parts: &[Expr]| {
+        let (own, others): (Vec<_>, Vec<_>) = parts.iter().cloned().partition(|part| part.uses(x));
+        Some((own.into_iter().exactly_one().ok()?, others))
+    };
+    match expr.node() {
+        Node::Symbol(_) => Some(value),
+        Node::Sum(terms) => parted(terms).and_then(|(own, others)| solved(&own, &value - &Expr::sum(others), x)),
+        Node::Product(factors) => {
+            parted(factors).and_then(|(own, others)| solved(&own, &value / &Expr::product(others), x))
+        }
+        Node::Apply(Function::Exp, u) => solved(u, value.apply(Function::Ln), x),
+        Node::Apply(Function::Ln, u) => solved(u, value.apply(Function::Exp), x),
+        Node::Power(base, power) if !power.uses(x) => solved(base, value.pow(&power.recip()), x),
+        _ => None,
+    }
+}
+
+/// A zero of a polynomial in which one power of one function of `x` occurs.
+fn zero_of(poly: &Poly, x: &Symbol) -> Option<Expr> {
+    let atom = poly.atoms().into_iter().filter(|atom| atom.uses(x)).exactly_one().ok()?;
+    let degree = poly.degree_in(&atom);
+    poly.coefficients(&atom).keys().all(|power| [0, degree].contains(power)).then_some(())?;
+    let value = Form::fraction(-&poly.coefficient(&atom, 0), poly.coefficient(&atom, degree)).pretty();
+    solved(&atom, value.pow(&Expr::ratio(1, degree.into())), x).filter(|zero| !zero.defined().is(0))
+}
+
 impl Prover<'_> {
+    /// The function's value at the anchor, or its limit where it has none.
+    fn start(&self, data: &MeanValue) -> Option<Expr> {
+        let there = (!data.anchor.has(Feature::Infinity)).then(|| data.function.with(&data.x, &data.anchor));
+        there
+            .filter(|there| !there.defined().is(0) && self.is_plausible(&there.defined()))
+            .or_else(|| data.start(&self.context))
+    }
+
     /// Simple points of an interval at which a function may be least: where its slope changes sign, and the ends.
     pub(super) fn anchors(&self, slope: &Expr, x: &Symbol, range: &Range) -> Vec<Expr> {
         let [lower, upper] = range.limits();
@@ -28,14 +64,12 @@ impl Prover<'_> {
             slope.symbols() == [x.clone()] && from.is_constant() && to.is_constant() && roughly(&from) < roughly(&to);
         let roots = is_plain.then(|| simple_roots(slope, x, (&from, &to))).flatten().unwrap_or_default();
         let others = slope.symbols().iter().filter(|symbol| *symbol != x).map(Expr::from);
-        let solved =
-            self.context.form(slope).into_iter().flat_map(|form| form.factors().powers.into_keys()).filter_map(
-                |factor| {
-                    let [rest, rate] = [0, 1].map(|power| factor.coefficient(&x.into(), power));
-                    let root = (factor.degree_in(&x.into()) == 1).then(|| Form::fraction(-&rest, rate).pretty())?;
-                    (!root.uses(x)).then_some(root)
-                },
-            );
+        let solved = self
+            .context
+            .form(slope)
+            .into_iter()
+            .flat_map(|form| form.factors().powers.into_keys())
+            .filter_map(|factor| zero_of(&factor, x).map(|zero| self.tidy(&zero)));
         roots
             .into_iter()
             .chain(solved)
@@ -59,9 +93,9 @@ impl Prover<'_> {
     }
 
     fn by_anchor(&self, goal: &Expr, data: MeanValue, start: Signs, change: Signs) -> Option<Proof> {
-        let MeanValue { x, function, anchor, .. } = &data;
+        let MeanValue { x, function, .. } = &data;
         let (base, slopes, always) =
-            (function.with(x, anchor).has_sign(start), self.slope_goals(&data, change)?, Expr::from(true));
+            (self.start(&data)?.has_sign(start), self.slope_goals(&data, change)?, Expr::from(true));
         if !self.is_plausible(&base)
             || slopes.iter().any(|(over, slope)| !self.inside(over, &always).is_plausible(slope))
         {
@@ -83,7 +117,11 @@ impl Prover<'_> {
         let inside = self.inside(&[Binding::new(x, range.interior())], &function.derivative(x).defined());
         let slope = inside.tidy(&function.derivative(x));
         let mut plans = Vec::new();
-        for anchor in self.anchors(&slope, x, &range) {
+        let infinities = range.limits().into_iter().zip([Extended::NegativeInfinity, Extended::Infinity]);
+        let infinities = infinities
+            .filter(|(end, _)| end.is_none() && range.lower.is_some() != range.upper.is_some())
+            .map(|(_, infinity)| infinity.into());
+        for anchor in self.anchors(&slope, x, &range).into_iter().chain(infinities) {
             let is_apart = self.context.holds(&Expr::from(x).compare(Signs::NONZERO, &anchor));
             let strengths = match wanted {
                 Signs::POSITIVE if is_apart => vec![(wanted, Signs::NONNEGATIVE), (Signs::NONNEGATIVE, wanted)],
@@ -97,17 +135,16 @@ impl Prover<'_> {
                 anchor,
                 range: range.clone(),
             };
-            let start = function.with(x, &data.anchor);
-            let has_start = !start.defined().is(0) && self.is_plausible(&start.defined());
-            let is_possible =
-                |(signs, _): &(Signs, Signs)| has_start && self.context.truth(&start.has_sign(*signs)) != Some(false);
+            let Some(start) = self.start(&data) else { continue };
+            let is_possible = |(signs, _): &(Signs, Signs)| {
+                self.context.truth(&start.has_sign(*signs)) != Some(false) && self.is_plausible(&start.has_sign(*signs))
+            };
             plans
                 .extend(strengths.into_iter().filter(is_possible).map(|(start, change)| (data.clone(), start, change)));
         }
-        let is_likely = |(data, start, change): &(MeanValue, Signs, Signs)| {
+        let is_likely = |(data, _, change): &(MeanValue, Signs, Signs)| {
             let slopes = self.slope_goals(data, *change).unwrap_or_default();
-            self.is_plausible(&function.with(x, &data.anchor).has_sign(*start))
-                && slopes.iter().all(|(over, slope)| self.inside(over, &true.into()).is_plausible(slope))
+            slopes.iter().all(|(over, slope)| self.inside(over, &true.into()).is_plausible(slope))
         };
         let mut likely = plans.into_iter().filter(is_likely).take(MOST_ANCHORS);
         likely.find_map(|(data, start, change)| self.by_anchor(goal, data, start, change))

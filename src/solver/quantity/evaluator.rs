@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
+use super::limits;
 use super::measure::measure;
 use super::value::Measured;
 use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Expr, Feature, Function, Node, Point, Quantity};
+use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Point, Quantity};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::solver::counterexample::Witness;
@@ -115,6 +116,10 @@ impl<'a> Evaluator<'a> {
         for binding in &mut own.over {
             binding.symbol = renaming.get(&binding.symbol).and_then(Expr::symbol).unwrap_or(&binding.symbol).clone();
         }
+        if own.measure.is_counted() || matches!(own.measure, Measure::Limit(_)) {
+            let measured = limits::measure(&own, self.order, self.digits)?;
+            return self.noted(expr, measured);
+        }
         let own = self.inner(&own)?;
         if own.parts().any(|part| part.has(Feature::Infinity) || part.parts().iter().any(may_be_infinite)) {
             return Err(NOT_FINITE.into());
@@ -137,6 +142,10 @@ impl<'a> Evaluator<'a> {
         if expr.is_constant() {
             check_inhabited(&own, &measured)?;
         }
+        self.noted(expr, measured)
+    }
+
+    fn noted(&mut self, expr: &Expr, measured: Measured) -> Result<Expr, Trouble> {
         if !expr.is_constant() && measured.value.formula.is_none() {
             return Err(Stop::Unsupported("a quantity with parameters has no formula").into());
         }

@@ -106,15 +106,13 @@ fn tiled(tiling: Tiling, order: &Assumptions, digits: u32) -> Result<Measured, S
     Ok(Measured { value, notes: Notes { tiling: Some(Arc::new(tiling)), ..Notes::default() } })
 }
 
-/// The kernel counts pieces. It is told each sign of the parameters that it asks for, if that is known.
-fn pieces(quantity: &Quantity, order: &Assumptions) -> Result<Measured, Stop> {
+/// Runs a computation of the kernel's. It is told each sign of the parameters that it asks for, if that is known.
+pub(super) fn in_case<T>(order: &Assumptions, compute: impl Fn(&Context) -> Result<T, Stop>) -> Result<T, Stop> {
     let mut context = Context::default();
     loop {
-        let poly = match Tiling::of_quantity(quantity, &context) {
-            Ok(tiling) => return tiled(tiling, order, 1),
+        let poly = match compute(&context) {
             Err(Stop::Split(poly)) => poly,
-            Err(Stop::Unsupported(_)) => return Err(CURVED),
-            Err(stop) => return Err(stop),
+            found => return found,
         };
         let sign = poly.to_expr().has_sign(order.sign(&order.form(&poly.to_expr())?)?.into());
         if context.facts().contains(&sign) {
@@ -122,6 +120,14 @@ fn pieces(quantity: &Quantity, order: &Assumptions) -> Result<Measured, Stop> {
         }
         context = context.assuming(&sign);
     }
+}
+
+fn pieces(quantity: &Quantity, order: &Assumptions) -> Result<Measured, Stop> {
+    let count = |context: &Context| match Tiling::of_quantity(quantity, context) {
+        Err(Stop::Unsupported(_)) => Err(CURVED),
+        found => found,
+    };
+    tiled(in_case(order, count)?, order, 1)
 }
 
 /// The value of a quantity whose function is defined on its region and has no quantity in it.

@@ -1,6 +1,7 @@
 //! The values of quantities, such as integrals and norms, and the choice of a method for each.
 
 mod evaluator;
+mod limits;
 mod measure;
 mod rescale;
 mod separate;

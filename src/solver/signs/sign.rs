@@ -160,7 +160,7 @@ impl Assumptions {
             }),
             Node::Apply(Function::Exp | Function::Factorial, _) => Signs::POSITIVE,
             Node::Apply(Function::Abs, u) => of(u).pow(2),
-            Node::Apply(Function::Asin | Function::Atan, u) => of(u),
+            Node::Apply(Function::Asin | Function::Atan | Function::Erf, u) => of(u),
             Node::Apply(Function::Sin, u) => self.sine_signs(&Form::read(u)),
             Node::Apply(Function::Cos, u) => {
                 self.sine_signs(&(&Form::read(u) + &Form::read(&(&Expr::pi() / &2.into()))))

@@ -12,13 +12,14 @@ use super::{Fact, Ground, Sides, Verdict};
 use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Region};
+use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Method, Proof};
 use crate::solver::counterexample::{self, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
 use crate::solver::integrate::with_closed_sums;
 use crate::solver::plan::{
-    CELL_BY_CELL, DEFINEDNESS_PARTS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS, MORE_DIGITS_PARTS,
-    OPEN_CLAIM_PARTS, SEARCH,
+    CELL_BY_CELL, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS, LONGER_LOOK,
+    LONGER_LOOK_PARTS, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, SEARCH,
 };
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::{Evaluator, Measured, Value};
@@ -91,12 +92,30 @@ impl Claim {
         }
     }
 
+    /// A point of its regions at which a condition holds, from a numerical search.
+    fn point_where(&self, condition: &Expr) -> Option<Witness> {
+        let bindings = self.bindings();
+        let variables = bindings.iter().map(|binding| binding.symbol.clone()).collect_vec();
+        let inside = Expr::all(bindings.iter().map(Binding::membership)).and(condition);
+        aside(DESCENT_STEPS, || counterexample::point_where(&inside, &variables))
+    }
+
+    /// Whether the side condition confines the points to a curve, which cutting a region into parts does not find.
+    fn lies_on_curve(&self) -> bool {
+        let is_curve = |part: &Expr| matches!(part.node(), Node::Compare(Signs::ZERO, ..)) && part.has(Feature::Curve);
+        self.given.conjuncts().iter().any(is_curve)
+    }
+
     /// A claim that speaks of no point is an error, and one that may not is undecided.
     fn check_speaks(&self, condition: &Expr) -> Result<(), Trouble> {
+        if self.lies_on_curve() && self.point_where(condition).is_some() {
+            return Ok(());
+        }
         let search = || decide(&condition.defined().and(condition).negated(), &self.bindings());
         match budget::separately(EXPLAINING_STEPS + budget::left(), search).0 {
             Decision::Fails(_) => Ok(()),
             Decision::Holds => Err(Trouble::Empty),
+            Decision::Open(_) if self.point_where(condition).is_some() => Ok(()),
             Decision::Open(_) => Err(Stop::Unsupported("no point was found that the claim speaks of").into()),
         }
     }
@@ -132,7 +151,14 @@ impl Claim {
         let is_confirmed = |witness: &Witness| {
             budget::separately(EXPLAINING_STEPS + budget::left(), || self.confirms(&goal, witness)).0
         };
-        match decide(&goal, &self.bindings()) {
+        let by_descent =
+            || self.point_where(&self.given.and(&self.statement.opposite())).filter(is_confirmed).map(Decision::Fails);
+        let decision =
+            match self.lies_on_curve().then(by_descent).flatten().unwrap_or_else(|| decide(&goal, &self.bindings())) {
+                open @ Decision::Open(_) if !self.lies_on_curve() => by_descent().unwrap_or(open),
+                decision => decision,
+            };
+        match decision {
             Decision::Fails(witness) if is_confirmed(&witness) => Ok(self.refuted_by(witness, digits)),
             Decision::Fails(_) => {
                 Ok(Fact::open(Stop::Unsupported("a counterexample was found and could not be confirmed")))
@@ -250,6 +276,9 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
         let (steps, passes) = match whole.has(Feature::Curve) {
             false => (allowed / 2, CELL_BY_CELL),
             true if claim.over.iter().any(is_endless) => ((allowed / OPEN_CLAIM_PARTS).max(FIRST_LOOK_STEPS), SEARCH),
+            true if claim.bindings().len() > 1 => {
+                ((allowed / LONGER_LOOK_PARTS).max(FIRST_LOOK_STEPS.min(allowed / 4)), LONGER_LOOK)
+            }
             true => (FIRST_LOOK_STEPS.min(allowed / 4), FIRST_LOOK),
         };
         if let Some(proof) = budget::at_most(steps, || prove(&claim.obligation(), passes, &Hints::default())) {

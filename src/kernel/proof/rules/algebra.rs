@@ -66,10 +66,12 @@ pub struct Increasing {
 
 /// A strictly increasing function keeps the order of two numbers, so either pair tells that of the other.
 pub fn increasing(step: &Step<'_>, Increasing { function, arguments, values }: &Increasing) -> Checked {
-    use Function::{Acosh, Asin, Asinh, Atan, Atanh, Exp, Ln, Sigmoid, Sinh, Softplus, Tanh};
+    use Function::{Acosh, Asin, Asinh, Atan, Atanh, Erf, Exp, Ln, Sigmoid, Sinh, Softplus, Tanh};
     let (context, unknown) = (step.context, Rejection("the function is not known to increase"));
     let t: &Symbol = match function.node() {
-        Node::Apply(Exp | Ln | Asin | Atan | Sinh | Tanh | Asinh | Acosh | Atanh | Sigmoid | Softplus, t) => t.symbol(),
+        Node::Apply(Exp | Ln | Asin | Atan | Sinh | Tanh | Asinh | Acosh | Atanh | Sigmoid | Softplus | Erf, t) => {
+            t.symbol()
+        }
         Node::Power(t, exponent) if exponent.number().is_some_and(Rational::is_positive) => {
             let is_odd = exponent.number().is_some_and(|power| power.is_integer() && power.numer().is_odd());
             let is_nonnegative = |argument: &Expr| context.holds(&argument.has_sign(Signs::NONNEGATIVE));
@@ -100,7 +102,7 @@ pub fn known_bounds(value: &Expr) -> Vec<Expr> {
         Function::Floor => ((u - &one, less), (at_most, u.clone())),
         Function::Ceil => ((u.clone(), at_most), (less, u + &one)),
         Function::Sin | Function::Cos | Function::Sign => ((-&one, at_most), (at_most, one)),
-        Function::Tanh => ((-&one, less), (less, one)),
+        Function::Tanh | Function::Erf => ((-&one, less), (less, one)),
         Function::Sigmoid => ((0.into(), less), (less, one)),
         Function::Atan => ((-&quarter_turn, less), (less, quarter_turn)),
         Function::Asin => ((-&quarter_turn, at_most), (at_most, quarter_turn)),

@@ -1,8 +1,10 @@
 //! Rules that find the sign of a function of one variable from its slope, or from how it grows.
 
-use crate::kernel::expr::{Binding, Expr, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
+use crate::kernel::growth::limit;
 use crate::kernel::limit::{End, toward};
 use crate::kernel::number::{Interval, Signs};
+use crate::kernel::proof::Context;
 use crate::kernel::proof::step::{Checked, Rejection, Step, require};
 use crate::kernel::taylor::{FAST, Tail};
 
@@ -18,9 +20,21 @@ pub struct MeanValue {
 }
 
 impl MeanValue {
+    /// The function's value at the anchor. Where it has none, a finite limit from the side of `x` serves as well.
+    pub fn start(&self, context: &Context) -> Option<Expr> {
+        let is_finite = !self.anchor.has(Feature::Infinity);
+        let there = is_finite.then(|| self.function.with(&self.x, &self.anchor));
+        there.filter(|there| context.is_real(there)).or_else(|| {
+            let side = context.compare(&(&self.x).into(), &self.anchor)?.single().filter(|side| side.is_ne())?;
+            let end = End { at: is_finite.then(|| self.anchor.clone()), upper: side.is_lt() };
+            limit(&self.function, &self.x, &end, context).ok().filter(|limit| context.is_real(limit))
+        })
+    }
+
     /// The open intervals below and above the anchor, each with the sign that `x − anchor` has there.
     pub fn stretches(&self) -> [(Signs, Range); 2] {
-        let ([lower, upper], anchor) = (self.range.limits(), Some(self.anchor.clone()));
+        let ([lower, upper], anchor) =
+            (self.range.limits(), Some(self.anchor.clone()).filter(|at| !at.has(Feature::Infinity)));
         [(Signs::NEGATIVE, Range::open(lower, anchor.clone())), (Signs::POSITIVE, Range::open(anchor, upper))]
     }
 }
@@ -36,8 +50,9 @@ pub fn mean_value(step: &Step<'_>, data: &MeanValue) -> Checked {
     let interval = Binding::new(x, range.clone());
     require(!anchor.uses(x) && !interval.is_circular(), "the interval depends on its variable")?;
     step.needs(&interval.membership(), "the variable may lie outside the interval")?;
-    let start = context
-        .compare(&function.with(x, anchor), &0.into())
+    let start = data
+        .start(context)
+        .and_then(|start| context.compare(&start, &0.into()))
         .ok_or(Rejection("the function may have no value at the anchor"))?;
     let offset = context.compare(&x.into(), anchor).ok_or(Rejection("the anchor may have no value"))?;
     let mut change = offset & Signs::ZERO;
@@ -48,6 +63,43 @@ pub fn mean_value(step: &Step<'_>, data: &MeanValue) -> Checked {
         change = change | (side * inside.compare(slope, &0.into()).unwrap_or(Signs::ANY));
     }
     step.concludes_signs(start.plus(change) * turn)
+}
+
+/// A function of one symbol, the point at which its tangent is drawn, and the point at which the two are compared.
+#[derive(Clone, Debug)]
+pub struct Tangent {
+    pub function: Expr,
+    pub touching: Expr,
+    pub argument: Expr,
+}
+
+impl Tangent {
+    /// The function's value against the tangent's, if the function is seen to be convex or concave between the points.
+    pub fn bound(&self, context: &Context) -> Option<Expr> {
+        let Self { function, touching, argument } = self;
+        let is_positive = || [touching, argument].iter().all(|point| context.holds(&point.has_sign(Signs::POSITIVE)));
+        let (t, bend) = match function.node() {
+            Node::Apply(Function::Exp, t) => (t.symbol()?, Signs::POSITIVE),
+            Node::Apply(Function::Ln, t) if is_positive() => (t.symbol()?, Signs::NEGATIVE),
+            // The second derivative of tᵖ has the sign of p(p − 1).
+            Node::Power(t, p) if is_positive() && !p.uses(t.symbol()?) => {
+                (t.symbol()?, context.compare(p, &0.into())? * context.compare(p, &1.into())?)
+            }
+            _ => return None,
+        };
+        let apart = context.compare(argument, touching)?.pow(2);
+        let relation = Some(bend * apart).filter(|signs| !Signs::NONZERO.within(*signs))?;
+        let line = &function.with(t, touching) + &(&function.derivative(t).with(t, touching) * &(argument - touching));
+        let value = function.with(t, argument);
+        (context.is_real(&line) && context.is_real(&value) && !context.is_absurd())
+            .then(|| value.compare(relation, &line))
+    }
+}
+
+/// A convex function lies above each of its tangents, and a concave one below.
+pub fn tangent(step: &Step<'_>, tangent: &Tangent) -> Checked {
+    let bound = tangent.bound(step.context).ok_or(Rejection("the function is not seen to bend one way there"))?;
+    require(step.context.assuming(&bound).holds(step.conclusion), "the tangent does not give the conclusion")
 }
 
 /// Bounds on a function of `x` alone near an end, in a variable that runs from `start` to infinity.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::kernel::expr::{Binding, Expr, Measure, Node, Point, Quantity, Range, Region};
-use crate::kernel::limit::{End, tends_to};
+use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::proof::step::{Bounds, Checked, Rejection, Step, require};
 
@@ -61,10 +61,13 @@ fn approaches(step: &Step<'_>, quantity: &Quantity, approach: &Approach, value: 
             );
         }
         Approach::Towards(end) => {
-            step.sides(quantity, Signs::POSITIVE)?;
             let (x, range) = quantity.line().ok_or(Rejection("the region is no interval"))?;
+            // The integers reach to infinity as the reals do.
+            if !range.integers || end.at.is_some() || quantity.over[0].is_circular() {
+                step.sides(quantity, Signs::POSITIVE)?;
+            }
             require(range.limits()[usize::from(end.upper)] == end.at, "the interval has another end")?;
-            return require(tends_to(&function, x, end, value), "the limit is not shown");
+            return require(step.context.tends_to(&function, x, end, value), "the limit is not shown");
         }
     };
     require(step.context.agree(&function.at(point), value), "the function has another value there")

@@ -2,7 +2,7 @@
 
 use super::tail_of;
 use crate::kernel::expr::{Binding, Bound, Expr, Measure, Quantity, Range, Region, Symbol};
-use crate::kernel::limit::{End, FAR, far_tail, tends_to};
+use crate::kernel::limit::{End, FAR, far_tail};
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::kernel::proof::Context;
 use crate::kernel::proof::step::{Bounds, Checked, Rejection, Step, require};
@@ -19,6 +19,7 @@ fn integral(step: &Step<'_>) -> Checked<Quantity> {
 /// Functions that agree on a region have the same quantities there. Those of `|f|` are the norms of `f`.
 pub fn congruence(step: &Step<'_>, function: &Expr) -> Checked {
     let quantity = step.quantity()?;
+    require(!matches!(quantity.measure, Measure::Limit(_) | Measure::Iterate), "the quantity looks beyond its region")?;
     require(
         step.inside(&quantity.over, &quantity.given).agree(&quantity.operand(), function),
         "the functions are not shown to agree",
@@ -69,7 +70,7 @@ pub fn antiderivative(step: &Step<'_>, Antiderivative { primitive, ends }: &Anti
         let end = End { at, upper };
         let is_value = |at: &Expr| context.agree(&primitive.with(x, at), value);
         let has_room = || step.sides(&quantity, Signs::POSITIVE).is_ok();
-        let is_limit = || has_room() && tends_to(primitive, x, &end, value);
+        let is_limit = || has_room() && context.tends_to(primitive, x, &end, value);
         require(
             end.at.as_ref().is_some_and(is_value) || is_limit(),
             "a value at an end is not that of the antiderivative",

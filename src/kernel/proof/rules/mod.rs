@@ -4,10 +4,12 @@ mod algebra;
 mod calculus;
 mod extrema;
 mod integrals;
+mod limits;
 mod logic;
 
 pub use algebra::*;
 pub use calculus::*;
 pub use extrema::*;
 pub use integrals::*;
+pub use limits::*;
 pub use logic::*;

@@ -15,6 +15,7 @@ use crate::solver::region::as_bindings;
 use crate::solver::{opened, outward};
 
 use super::{LONGEST_UNFOLDED, Reason};
+use crate::kernel::proof::Tangent;
 
 /// What a function makes of an argument is not worked out if it is as short as `exp(ln(2))`.
 const LONGEST_AT_A_GLANCE: u32 = 4;
@@ -220,7 +221,8 @@ impl Reason<'_> {
 
     pub(super) fn mean_value(&self, data: &MeanValue) -> Data {
         let MeanValue { x, function, slope, anchor, .. } = data;
-        let (variable, start) = (Expr::from(x), function.with(x, anchor));
+        let (variable, start) = (Expr::from(x), data.start(&self.context).unwrap_or_else(|| function.with(x, anchor)));
+        let is_limit = anchor.has(Feature::Infinity) || start != function.with(x, anchor);
         let value = self.context.form(&start).map_or(start.clone(), |form| form.reduced().pretty());
         let offset = self.context.compare(&variable, anchor).unwrap_or(Signs::ANY);
         let side = |(side, stretch)| {
@@ -253,10 +255,22 @@ impl Reason<'_> {
         json!({
             "function": format!("{} = {}", self.applied("phi", 0, &variable), self.unfolded(function)),
             "slope": format!("{} = {}", self.applied("phi", 1, &variable), self.unfolded(slope)),
-            "start": format!("{} = {}", self.applied("phi", 0, anchor), self.unfolded(&value)),
+            "start": if is_limit { self.tending(&self.applied("phi", 0, &variable), &value) } else { format!("{} = {}", self.applied("phi", 0, anchor), self.unfolded(&value)) },
+        "towards": is_limit.then(|| self.tending(&self.expr(&variable), anchor)),
             "result": format!("{} {} 0", self.applied("phi", 0, &variable), self.style.relation(relation)),
             "sides": data.stretches().into_iter().filter_map(side).collect_vec(),
         })
+    }
+
+    pub(super) fn tangent(&self, tangent: &Tangent) -> Option<Data> {
+        let (bound, t) = (tangent.bound(&self.context)?, tangent.function.node().children()[0].clone());
+        Some(json!({
+            "function": self.expr(&tangent.function),
+            "convex": matches!(bound.node(), Node::Compare(relation, ..) if relation.within(Signs::NONNEGATIVE)),
+            "touching": self.compared(&t, Signs::ZERO, &tangent.touching),
+            "argument": self.compared(&t, Signs::ZERO, &tangent.argument),
+            "bound": (bound != self.step.proof.claim.statement).then(|| self.condition(&bound)),
+        }))
     }
 
     pub(super) fn tail(&self, x: &Symbol, end: &End, start: &Expr) -> Option<Data> {

@@ -1,6 +1,7 @@
 //! The lines of a proof as the data that `parts/proof.md` prints: for each rule, the formulas that carry its argument.
 
 mod comparisons;
+mod limits;
 mod quantities;
 
 use itertools::Itertools;
@@ -194,6 +195,10 @@ impl Reason<'_> {
             Rule::Telescope(partial) => self.telescope(partial)?,
             Rule::Extremum(data) => self.extremum(data)?,
             Rule::Gradient(slopes, steepest) => self.gradient(slopes, steepest),
+            Rule::Tangent(tangent) => self.tangent(tangent)?,
+            Rule::Limit => self.limit()?,
+            Rule::Series(series) => self.series(series)?,
+            Rule::Recursion(data) => self.recursion(data)?,
             Rule::Secant(points) => self.secant(points)?,
             Rule::Lipschitz(..) | Rule::IntermediateValue(_) => json!({}),
         })

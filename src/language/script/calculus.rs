@@ -1,0 +1,136 @@
+//! Derivatives, limits, binomials, definitions by cases, and what counts up to a symbol or without an end.
+
+use itertools::Itertools;
+
+use super::derivative::derivative;
+use super::faults::Unresolved;
+use super::resolve::{Resolved, usage};
+use super::state::{Scope, Script};
+use crate::diagnostic::{Code, Span};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Range, Region, Side, Symbol};
+use crate::kernel::number::{Extended, Rational, factorial};
+use crate::networks::construction::Failure;
+use crate::notation::{Binder, Set, Term};
+use crate::solver::integrate::with_closed_sums;
+
+/// A binomial coefficient with a lower index up to this one is written out as a polynomial.
+const MOST_CHOSEN: u16 = 1000;
+
+/// A polynomial in `n` if `k` is a number. Otherwise both are natural numbers, or `k` is any integer.
+pub fn binomial(n: &Expr, k: &Expr) -> Expr {
+    let count = k.number().filter(|k| k.is_integer()).and_then(|k| k.numer().to_u16());
+    if let Some(count) = count.filter(|count| (1..=MOST_CHOSEN).contains(count)) {
+        return &Expr::product((0..count).map(|step| n - &Rational::from(step).into()))
+            / &factorial(count.into()).into();
+    }
+    let [all, chosen, left] = [n, k, &(n - k)].map(|count| count.apply(Function::Factorial));
+    let is_counted = Expr::all([n.is_whole(), Expr::from(0).at_most(n), k.is_whole()]);
+    let is_possible = Expr::from(0).at_most(k).and(&k.at_most(n));
+    is_possible.select(&(&all / &(&chosen * &left)), &(&Expr::from(0) / &is_counted))
+}
+
+impl Script<'_> {
+    /// A term as a function of a name. The variable's symbol is one that no argument, and nothing `beside` it, has.
+    fn function_of(&mut self, body: &Term, name: &str, beside: &[&Expr], scope: &Scope) -> Resolved<(Expr, Symbol)> {
+        let is_taken =
+            |symbol: &Symbol| scope.holds_apart_from(name, symbol) || beside.iter().any(|part| part.uses(symbol));
+        let own = Symbol::new(name);
+        let variable = if is_taken(&own) { own.fresh(is_taken) } else { own };
+        let inside = if variable == Symbol::new(name) {
+            scope.clone().with_variable(name)
+        } else {
+            scope.clone().with_value(name, &(&variable).into())
+        };
+        Ok((self.number(body, &inside)?, variable))
+    }
+
+    /// `diff(body, x)`, at the value that `x` has here.
+    pub(super) fn derivative(&mut self, whole: &Term, body: &Term, variable: &Term, scope: &Scope) -> Resolved<Expr> {
+        let place = self.number(variable, scope)?;
+        let is_variable = |name: &&str| {
+            variable.is_name(name)
+                && (scope.locals.contains_key(*name)
+                    || scope.values.contains_key(&Symbol::new(name))
+                    || place.symbol() == Some(&Symbol::new(name)))
+        };
+        let Some(name) = variable.head().filter(is_variable) else {
+            return Err(self.fault(
+                Code::Arguments,
+                variable.span,
+                scope,
+                "a derivative is taken in a variable",
+                usage("diff"),
+            ));
+        };
+        let (function, x) = self.function_of(body, name, &[], scope)?;
+        let slope = derivative(&function, &x).map_err(Failure::Open)?.with(&x, &place);
+        if scope.is_top() {
+            self.note(&slope, whole.clone(), &[], scope);
+        }
+        Ok(slope)
+    }
+
+    /// `cases(condition, value, …)`, perhaps with a last value for all other points. The first case that applies counts.
+    pub(super) fn cases(&mut self, arguments: &[Term], scope: &Scope) -> Resolved<Expr> {
+        Ok(match arguments {
+            [] => Expr::undefined(),
+            [otherwise] => self.number(otherwise, scope)?,
+            [condition, value, rest @ ..] => match self.condition(condition, scope)? {
+                truth if truth.is(1) => self.number(value, scope)?,
+                truth if truth.is(0) => self.cases(rest, scope)?,
+                condition if rest.is_empty() => condition.select(&self.number(value, scope)?, &condition.recip()),
+                condition => condition.select(&self.number(value, scope)?, &self.cases(rest, scope)?),
+            },
+        })
+    }
+
+    pub(super) fn limit(&mut self, body: &Term, binders: &[Binder], span: Span, scope: &Scope) -> Resolved<Expr> {
+        let [Binder { name, set: Set::Towards(place, side), .. }] = binders else {
+            return Err(self.fault(
+                Code::Arguments,
+                span,
+                scope,
+                "a limit needs one variable and its destination",
+                usage("limit"),
+            ));
+        };
+        let place = self.number(place, scope)?;
+        let (side, members) = match place.extended() {
+            Some(Extended::Infinity) => (Side::Below, Vec::new()),
+            Some(Extended::NegativeInfinity) => (Side::Above, Vec::new()),
+            _ => (*side, vec![place.clone()]),
+        };
+        let (function, symbol) = self.function_of(body, name, &[&place], scope)?;
+        Ok(Measure::Limit(side)
+            .of(&with_closed_sums(&function), &[Binding { symbol, region: Region::Listed(members) }])
+            .into())
+    }
+
+    /// A sum or a product that is not written out, since its count is a symbol or infinite.
+    pub(super) fn unlisted(&mut self, measure: Measure, body: &Term, binder: &Binder, scope: &Scope) -> Resolved<Expr> {
+        let Binding { region, .. } = self.region(&Binder { name: "#".into(), ..binder.clone() }, scope)?;
+        let (term, symbol) = self.function_of(body, &binder.name, &region.parts(), scope)?;
+        Ok(measure.of(&term, &[Binding { symbol, region }]).into())
+    }
+
+    /// An iteration whose count is a symbol.
+    pub(super) fn recurrence(
+        &mut self,
+        name: &str,
+        count: &Term,
+        start: &Term,
+        span: Span,
+        scope: &Scope,
+    ) -> Resolved<Expr> {
+        let (count, start) = (self.number(count, scope)?, self.number(start, scope)?);
+        // No name that can be typed has a prime, so these capture nothing.
+        let is_taken = |symbol: &Symbol| count.uses(symbol) || start.uses(symbol) || scope.holds(symbol);
+        let [t, i] = ["t", "i"].map(|stem| Symbol::new(stem).fresh(is_taken));
+        let function = self.apply(name, vec![(&t).into()], span, scope)?;
+        if function.has(Feature::Quantity) {
+            return Err(Unresolved::Symbolic(count.symbols().iter().cloned().collect_vec()));
+        }
+        let steps = Binding::new(&i, Range { integers: true, ..Range::closed(1.into(), count) });
+        Ok(Measure::Iterate.of(&function, &[Binding { symbol: t, region: Region::Listed(vec![start]) }, steps]).into())
+    }
+}

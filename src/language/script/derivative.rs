@@ -1,0 +1,144 @@
+//! The derivative of a function with kinks and jumps, which has a value exactly where both one-sided derivatives agree.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::kernel::Stop;
+use crate::kernel::expr::{Expr, Feature, Function, Node, Switch, Symbol};
+use crate::kernel::number::Signs;
+use crate::kernel::proof::Context;
+
+const UNKNOWN: Stop = Stop::Unsupported("the derivative of a quantity, a factorial or a curved jump is not taken");
+
+/// Looks at functions just to one side of a point.
+struct Beside<'a> {
+    x: &'a Symbol,
+    /// 1 to the right, and −1 to the left.
+    direction: Expr,
+    done: FxHashMap<Expr, [Expr; 2]>,
+}
+
+impl Beside<'_> {
+    fn slope_of_line(&self, line: &Expr) -> Result<Expr, Stop> {
+        let is_whole = !line.parts().iter().any(|part| part.uses(self.x) && is_broken(part));
+        Some(line.derivative(self.x)).filter(|slope| is_whole && !slope.uses(self.x)).ok_or(UNKNOWN)
+    }
+
+    /// The sign of a line just beside the point: its own, or where it is 0 that of its change.
+    fn sign_of_line(&self, line: &Expr) -> Result<Expr, Stop> {
+        Ok(line.has_sign(Signs::ZERO).select(&(&self.slope_of_line(line)? * &self.direction), line))
+    }
+
+    /// A function's limit from this side, and its rate of change as the variable moves this way.
+    fn of(&mut self, expr: &Expr) -> Result<[Expr; 2], Stop> {
+        if !expr.parts().iter().any(|part| part.uses(self.x) && is_broken(part)) {
+            return Ok([expr.clone(), &expr.derivative(self.x) * &self.direction]);
+        }
+        if let Some(known) = self.done.get(expr) {
+            return Ok(known.clone());
+        }
+        let found = match (expr.node(), expr.switch()) {
+            (Node::If(test, then, otherwise), _) => {
+                let ([truth, _], then, otherwise) = (self.of(test)?, self.of(then)?, self.of(otherwise)?);
+                [0, 1].map(|part| truth.has_sign(Signs::POSITIVE).select(&then[part], &otherwise[part]))
+            }
+            (_, Some(switch)) => {
+                let sign = if switch.continuous {
+                    // Where the test and its change are both 0, all branches change alike.
+                    let [limit, change] = self.of(&switch.test)?;
+                    limit.has_sign(Signs::ZERO).select(&change, &limit)
+                } else if switch.test.uses(self.x) {
+                    self.sign_of_line(&switch.test)?
+                } else {
+                    switch.test.clone()
+                };
+                let [below, at, above] = switch.branches.each_ref().map(|branch| self.of(branch));
+                let (branches, beside) = ([below?, at?, above?], Switch { test: sign, ..switch });
+                [0, 1].map(|part| beside.choose(branches.each_ref().map(|branch| branch[part].clone())))
+            }
+            (Node::Apply(function @ (Function::Floor | Function::Ceil), u), _) => {
+                let (turn, rounded) = (if *function == Function::Floor { 1 } else { -1 }, u.apply(*function));
+                // At an integer it steps away, if its argument moves against the rounding.
+                let change = &(&self.slope_of_line(u)? * &self.direction) * &turn.into();
+                let steps = u.is_whole().and(&change.has_sign(Signs::NEGATIVE));
+                [steps.select(&(&rounded - &turn.into()), &rounded), 0.into()]
+            }
+            (Node::Quantity(_) | Node::Apply(Function::Factorial, _), _) => return Err(UNKNOWN),
+            // The chain rule, with a symbol for each argument.
+            (node, _) => {
+                let children = node.children();
+                let symbol = |child: &Expr| {
+                    Symbol::indexed("#", children.iter().position(|own| *own == child).unwrap_or(0) as u32)
+                };
+                let general =
+                    expr.map(|child| if child.uses(self.x) { (&symbol(child)).into() } else { child.clone() });
+                let varying = children.iter().filter(|child| child.uses(self.x)).unique();
+                let inner: Vec<_> =
+                    varying.map(|child| Ok::<_, Stop>((symbol(child), self.of(child)?))).try_collect()?;
+                let limits = inner.iter().map(|(symbol, [limit, _])| (symbol.clone(), limit.clone())).collect();
+                let changes =
+                    inner.iter().map(|(symbol, [_, change])| &general.derivative(symbol).at(&limits) * change);
+                [general.at(&limits), Expr::sum(changes)]
+            }
+        };
+        self.done.insert(expr.clone(), found.clone());
+        Ok(found)
+    }
+}
+
+/// Whether an operation may have a kink or a jump, or has no formula for its derivative.
+fn is_broken(part: &Expr) -> bool {
+    part.switch().is_some()
+        || matches!(part.node(), Node::Quantity(_))
+        || matches!(part.node(), Node::Apply(function, _) if function.jumps())
+}
+
+/// The derivative from the right, and the condition under which it is the derivative.
+fn from_both_sides(function: &Expr, x: &Symbol) -> Result<[Expr; 2], Stop> {
+    let [right, left] =
+        [1, -1].map(|side| Beside { x, direction: side.into(), done: FxHashMap::default() }.of(function));
+    let ([from_right, rightward], [from_left, leftward]) = (right?, left?);
+    let limits = [from_right, from_left].into_iter().filter(|_| function.has(Feature::Jump));
+    let is_continuous = Expr::all(limits.map(|limit| limit.compare(Signs::ZERO, function)));
+    let exists = is_continuous.and(&(&rightward + &leftward).has_sign(Signs::ZERO));
+    Ok([rightward, exists])
+}
+
+/// The same as a reader would write it, if the kinks and jumps lie at known numbers: the usual formula, with exceptions.
+fn with_exceptions(function: &Expr, x: &Symbol, [slope, exists]: &[Expr; 2]) -> Option<[Expr; 2]> {
+    let (nothing, usual) = (Context::default(), function.derivative(x));
+    let place = |part: Expr| {
+        let test = part.switch().map(|switch| switch.test).filter(|test| !test.has(Feature::Switch))?;
+        let rate = Some(test.derivative(x)).filter(|rate| rate.number().is_some_and(|rate| !rate.is_zero()))?;
+        Some(-&(&test.with(x, &0.into()) / &rate)).filter(|place| place.number().is_some())
+    };
+    let breaks = function
+        .parts()
+        .into_iter()
+        .filter(|part| part.uses(x) && is_broken(part) && !matches!(part.node(), Node::If(..)));
+    let (mut formula, mut excluded) = (usual.clone(), Vec::new());
+    for place in breaks.map(place).collect::<Option<Vec<_>>>()?.into_iter().unique() {
+        let is_there = Expr::from(x).compare(Signs::ZERO, &place);
+        if !nothing.truth(&exists.with(x, &place))? {
+            excluded.push(is_there.opposite());
+        } else if !nothing.are_equal(&slope.with(x, &place), &usual.with(x, &place)) {
+            formula = is_there.select(&slope.with(x, &place), &formula);
+        }
+    }
+    Some([formula, Expr::all(excluded)])
+}
+
+/// The derivative. It has no value where the function has none, at a kink, and at a jump.
+pub fn derivative(function: &Expr, x: &Symbol) -> Result<Expr, Stop> {
+    let [slope, exists] = if function.parts().iter().any(|part| part.uses(x) && is_broken(part)) {
+        let general = from_both_sides(function, x)?;
+        with_exceptions(function, x, &general).unwrap_or(general)
+    } else {
+        [function.derivative(x), true.into()]
+    };
+    let implied = slope.defined().conjuncts();
+    let missing =
+        Expr::all(function.defined().and(&exists).conjuncts().into_iter().filter(|own| !implied.contains(own)));
+    // Dividing by the condition changes no value, and leaves none where it fails.
+    Ok(if missing.is(1) { slope } else { &slope / &missing })
+}

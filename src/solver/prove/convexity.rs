@@ -1,0 +1,122 @@
+//! Proofs by tangents to convex and concave functions, and by taking logarithms so that those can be drawn.
+
+use itertools::Itertools;
+
+use super::prover::{Prover, inequality, share};
+use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::normal::Order;
+use crate::kernel::number::Signs;
+use crate::kernel::proof::{Proof, Rule, Tangent};
+
+const LONGEST: u32 = 120;
+/// With more values of one function, no tangents are drawn between them.
+const MOST_POINTS: usize = 5;
+/// How much longer than the goal what remains of it may be.
+const SLACK: u32 = 4;
+
+/// A value of `exp`, `ln` or a power that is no polynomial, as that function of `t` and its argument.
+fn as_curve(value: &Expr, t: &Expr) -> Option<(Expr, Expr)> {
+    match value.node() {
+        _ if value.is_constant() => None,
+        Node::Apply(function @ (Function::Exp | Function::Ln), u) => Some((t.apply(*function), u.clone())),
+        Node::Power(u, power) if !u.is_constant() && !power.number().is_some_and(|power| power.is_integer()) => {
+            Some((t.pow(power), u.clone()))
+        }
+        _ => None,
+    }
+}
+
+impl Prover<'_> {
+    /// Takes from the difference of the sides the multiple of each tangent's gap that removes one value of the function.
+    fn by_gaps(&self, goal: &Expr, tangents: Vec<(Expr, Tangent)>) -> Option<Proof> {
+        let ((difference, wanted), value) = (inequality(goal)?, self.new_symbol(goal));
+        let rate = |expr: &Expr, part: &Expr| {
+            Some(expr.replacing(part, &(&value).into()).derivative(&value)).filter(|rate| !rate.uses(&value))
+        };
+        let (mut lemmas, mut multiples) = (Vec::new(), Vec::new());
+        for (part, tangent) in tangents {
+            let bound = tangent.bound(&self.context)?;
+            let (gap, rule) = (inequality(&bound)?.0, Rule::Tangent(Box::new(tangent)));
+            if self.context.are_equal(&gap, &difference) {
+                return self.conclude(goal, rule, Vec::new());
+            }
+            let weight = self.tidy(&(&rate(&difference, &part)? / &rate(&gap, &part)?));
+            if self.context.holds(&weight.has_sign(Signs::NONNEGATIVE)) {
+                lemmas.push(self.conclude(&bound, rule, Vec::new())?);
+                multiples.push(&weight * &gap);
+            }
+        }
+        let taken = Some(Expr::sum(multiples.clone())).filter(|_| !lemmas.is_empty())?;
+        let rest = self.context.form(&(&difference - &taken)).ok()?.reduced().pretty();
+        let shown = Expr::sum(multiples.into_iter().chain([rest.clone()]));
+        self.by_sign(goal, shown.clone(), lemmas.clone()).or_else(|| {
+            let remains = Some(rest.has_sign(wanted))
+                .filter(|remains| rest.size() < difference.size() + SLACK && self.is_plausible(remains))?;
+            lemmas.push(self.deeper()?.at_most_deep(1).prove(&remains)?);
+            self.by_sign(goal, shown, lemmas)
+        })
+    }
+
+    /// Compares all values of one function with its value at one point: by the tangent there, or by each one's own.
+    pub(in crate::solver) fn by_tangents(&self, goal: &Expr) -> Option<Proof> {
+        inequality(goal).filter(|_| goal.size() <= LONGEST)?;
+        let letters = ["t", "s", "u"].map(Symbol::new);
+        let t = Expr::from(letters.iter().find(|letter| !goal.uses(letter))?);
+        let curves =
+            goal.parts().iter().filter_map(|part| as_curve(part, &t).map(|curve| (part.clone(), curve))).collect_vec();
+        curves.iter().map(|(_, (function, _))| function).unique().find_map(|function| {
+            let values = curves
+                .iter()
+                .filter(|(_, (own, _))| own == function)
+                .map(|(part, (_, argument))| (part, argument))
+                .collect_vec();
+            let simplest = Expr::from(i32::from(*function != t.apply(Function::Exp)));
+            let centres = [&simplest].into_iter().chain(values.iter().map(|(_, argument)| *argument));
+            centres.filter(|_| values.len() <= MOST_POINTS).cartesian_product([false, true]).find_map(
+                |(centre, is_own)| {
+                    let tangent = |(part, argument): &(&Expr, &Expr)| {
+                        let [touching, argument] = if is_own { [argument, &centre] } else { [&centre, argument] }
+                            .map(|point| (*point).clone());
+                        ((*part).clone(), Tangent { function: function.clone(), touching, argument })
+                    };
+                    share(3, || {
+                        self.by_gaps(
+                            goal,
+                            values.iter().filter(|(_, argument)| *argument != centre).map(tangent).collect(),
+                        )
+                    })
+                },
+            )
+        })
+    }
+
+    /// In several variables, or on the integers, tangents are shorter than derivatives.
+    pub(in crate::solver) fn by_convexity(&self, goal: &Expr) -> Option<Proof> {
+        if matches!(goal.symbols(), [x] if !self.context.is_integer(x)) {
+            return None;
+        }
+        self.by_tangents(goal).or_else(|| self.by_logarithms(goal))
+    }
+
+    /// Takes logarithms of two positive products, to bring a varying exponent down.
+    pub(in crate::solver) fn by_logarithms(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(_, left, right) = goal.node() else { return None };
+        let prover = self.deeper().filter(|_| inequality(goal).is_some() && goal.size() <= LONGEST)?;
+        let is_raised = |factor: &Expr| matches!(factor.node(), Node::Power(_, u) | Node::Apply(Function::Exp, u) if !u.is_constant());
+        let factors =
+            |side: &Expr| if let Node::Product(factors) = side.node() { factors.clone() } else { vec![side.clone()] };
+        let positive = [left, right].map(|side| side.has_sign(Signs::POSITIVE));
+        if ![left, right].into_iter().flat_map(factors).any(|factor| is_raised(&factor))
+            || !positive.iter().all(|condition| self.is_plausible(condition))
+        {
+            return None;
+        }
+        let lemmas = prover.at_most_deep(0).needed(positive)?;
+        prover.by_applying(
+            goal,
+            Expr::from(&Symbol::new("t")).apply(Function::Ln),
+            [left.clone(), right.clone()],
+            lemmas,
+        )
+    }
+}

@@ -1,0 +1,128 @@
+//! Proofs from hypotheses that are equations: removing roots, taking factors apart, and dividing by them.
+
+use itertools::Itertools;
+
+use super::prover::{Prover, after, excess};
+use crate::budget;
+use crate::kernel::expr::{Expr, Node};
+use crate::kernel::normal::Order;
+use crate::kernel::number::{Rational, Signs};
+use crate::kernel::polynomial::{Form, Monomial, Poly};
+use crate::kernel::proof::{Proof, Rule};
+
+const MOST_TERMS: usize = 40;
+
+fn written(poly: &Poly) -> Expr {
+    Form::from(poly.clone()).expanded()
+}
+
+/// The base and the degree of a root.
+fn as_root(atom: &Expr) -> Option<(&Expr, u32)> {
+    let Node::Power(base, power) = atom.node() else { return None };
+    Some((base, power.number().filter(|power| *power.numer() == 1)?.denom().to_u32()?))
+}
+
+/// The quotients and the remainder of a division by several polynomials, with monomials ordered by their degree first.
+fn divided(mut rest: Poly, divisors: &[Poly]) -> Option<(Vec<Poly>, Poly)> {
+    let atoms = divisors.iter().chain([&rest]).flat_map(Poly::atoms).unique().collect_vec();
+    let powers = |monomial: &Monomial| {
+        let power = |atom: &Expr| monomial.iter().find(|(own, _)| own == atom).map_or(0, |(_, power)| *power);
+        atoms.iter().map(power).collect_vec()
+    };
+    let leading = |poly: &Poly| {
+        let rank = |(monomial, _): &(&Monomial, &Rational)| (powers(monomial).iter().sum::<u32>(), powers(monomial));
+        poly.terms().max_by_key(rank).map(|(monomial, scale)| Poly::term(monomial.clone(), scale.clone()))
+    };
+    let heads: Vec<Poly> = divisors.iter().map(leading).collect::<Option<_>>()?;
+    let (mut quotients, mut remainder) = (vec![Poly::default(); divisors.len()], Poly::default());
+    while let Some(term) = leading(&rest) {
+        budget::spend(rest.terms().len() * atoms.len()).ok()?;
+        match heads.iter().enumerate().find_map(|(index, head)| Some((index, term.divide(head).ok()??))) {
+            Some((index, factor)) => {
+                rest = &rest - &(&factor * &divisors[index]);
+                quotients[index] = &quotients[index] + &factor;
+            }
+            None => (rest, remainder) = (&rest - &term, &remainder + &term),
+        }
+    }
+    Some((quotients, remainder))
+}
+
+impl Prover<'_> {
+    /// The polynomials that the hypotheses say are 0, and that solve for no symbol.
+    fn equations(&self, goal: &Expr) -> Vec<Poly> {
+        let differences = self.facts_about(goal).into_iter().filter_map(|fact| excess(&fact));
+        let forms =
+            differences.filter(|(_, signs)| *signs == Signs::ZERO).filter_map(|(own, _)| self.context.form(&own).ok());
+        let is_whole = |atom: &Expr| matches!(atom.node(), Node::Apply(function, _) if function.jumps());
+        let is_usable =
+            |poly: &Poly| !poly.is_constant() && poly.terms().len() <= MOST_TERMS && !poly.atoms().iter().any(is_whole);
+        forms.map(|form| form.numerator().primitive().1).filter(is_usable).unique().collect()
+    }
+
+    /// Multiplies `a + b·√r = 0` by `b·√r − a`.
+    fn without_root(&self, equation: &Poly) -> Option<Proof> {
+        let is_root =
+            |atom: &Expr| as_root(atom).is_some_and(|(_, degree)| degree == 2) && equation.degree_in(atom) == 1;
+        let root =
+            equation.atoms().into_iter().filter(is_root).max_by_key(|root| (!root.is_constant(), root.size()))?;
+        let plain = equation.coefficient(&root, 0);
+        let conjugate = equation - &(&plain + &plain);
+        let product = -&Form::from(equation * &conjugate).reduced();
+        let lemma = Some(product.expanded().has_sign(Signs::ZERO)).filter(|lemma| !self.context.holds(lemma))?;
+        self.by_sign(&lemma, &written(equation) * &written(&conjugate), Vec::new())
+    }
+
+    /// A product is 0 only if one of its factors is.
+    fn by_zero_product(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
+        let factors = Some(equation.factors().powers).filter(|powers| powers.values().sum::<i64>() > 1)?;
+        let signs = |factor: &Poly| self.context.signs(&factor.clone().into());
+        if factors.keys().any(|factor| signs(factor) == Signs::ZERO) {
+            return None;
+        }
+        match factors.keys().find(|factor| signs(factor).meets(Signs::ZERO)) {
+            Some(factor) => {
+                self.by_cases(goal, [Signs::ZERO, Signs::NONZERO].map(|signs| written(factor).has_sign(signs)).into())
+            }
+            None => {
+                let zero = Expr::sum([Form::from(equation.clone()).factored().square(), -&written(equation).square()]);
+                self.conclude(goal, Rule::Contradiction(zero), Vec::new())
+            }
+        }
+    }
+
+    /// The difference of the sides as multiples of the equations, and a remainder whose sign is plain.
+    fn by_division(&self, goal: &Expr, equations: &[Poly]) -> Option<Proof> {
+        let (difference, _) = excess(goal)?;
+        // Beside one of its roots, a symbol is a power of that.
+        let roots = equations.iter().flat_map(Poly::atoms).filter(|atom| as_root(atom).is_some()).collect_vec();
+        let by_root = |atom: &Expr| {
+            roots.iter().find_map(|root| {
+                as_root(root).filter(|(base, _)| *base == atom).map(|(_, degree)| Poly::power_of(root, degree).into())
+            })
+        };
+        let form = self.context.form(&difference).ok()?;
+        [Some(form.clone()), form.replace(&by_root)].into_iter().flatten().dedup().find_map(|form| {
+            let (quotients, remainder) = divided(form.numerator(), equations)?;
+            let used = quotients.iter().zip(equations).filter(|(quotient, _)| !quotient.is_zero());
+            let multiples = used.map(|(quotient, equation)| &written(quotient) * &written(equation)).collect_vec();
+            if multiples.is_empty() {
+                return None;
+            }
+            let top = Expr::sum(multiples.into_iter().chain([written(&remainder)]));
+            self.by_sign(goal, &top / &written(&form.denominator()), Vec::new())
+        })
+    }
+
+    pub(in crate::solver) fn by_equations(&self, goal: &Expr) -> Option<Proof> {
+        let equations = Some(self.equations(goal)).filter(|equations| !equations.is_empty())?;
+        let next = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
+        self.by_division(goal, &equations)
+            .or_else(|| equations.iter().find_map(|equation| self.by_zero_product(goal, equation)))
+            .or_else(|| {
+                let lemma = vec![equations.iter().find_map(|equation| self.without_root(equation))?];
+                let proof = next.knowing(&lemma).prove(goal)?;
+                Some(after(lemma, proof))
+            })
+    }
+}
