@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::{Binder, Set, Shape, Term};
-use crate::kernel::expr::{Binding, Expr, Function, Measure, Node, Range, Region, Side};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range, Region, Side};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
@@ -76,14 +76,20 @@ impl Names {
     /// Whether an expression is short enough to be written with these names.
     pub fn can_write(&self, expr: &Expr) -> bool {
         let (mut open, mut count) = (vec![expr], 0);
-        while let Some(part) = open.pop().filter(|_| !expr.is_writable() && count <= LONGEST_NAMED) {
+        if expr.is_writable() && !expr.has(Feature::Quantity) {
+            return true;
+        }
+        while let Some(part) = open.pop().filter(|_| expr.is_writable() || count <= LONGEST_NAMED) {
             count += 1;
             match self.known.get(part) {
                 Some((_, arguments)) => open.extend(arguments),
+                None if matches!(part.node(), Node::Quantity(quantity) if quantity.measure == Measure::Iterate) => {
+                    return false;
+                }
                 None => open.extend(part.node().children()),
             }
         }
-        count <= LONGEST_NAMED
+        expr.is_writable() || count <= LONGEST_NAMED
     }
 
     /// A sum whose terms keep their brackets, for when the argument lies in how they are grouped.

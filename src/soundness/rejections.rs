@@ -566,7 +566,7 @@ fn cells_are_used_for_what_they_were_cut_for() {
         "sup(x, x in 1..2)",
         "sup(x + sup(y, y in [0, 1]), x in [0, 1])",
         "sup(x + oo, x in [0, 1])",
-        "lipschitz(x^2*step(x - 1/2), x in [0, 1])",
+        "lipschitz(x^2 + step(x - 1/2), x in [0, 1])",
         "lipschitz(x^2*ind((x - 1/2)^2 > 0), x in [0, 1])",
         "sup(x^3, x in [0, 1])",
         "sup(x^2, x in [0, oo))",

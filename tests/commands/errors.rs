@@ -117,7 +117,7 @@ fn arguments() {
         "integral(x)",
         "relu(x, x in R)",
         "sum(i, i in 1..5/2)",
-        "sum(1/2^i, i in 1..oo)",
+        "prod(1/2^i, i in 1..oo)",
         "iterate(hat, -1, x)",
         "x[-1]",
         "\"f.json\" + 1",

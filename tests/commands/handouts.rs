@@ -110,9 +110,7 @@ fn the_students_version_has_no_trace_of_the_solutions() {
 
 #[test]
 fn a_claim_that_is_not_proved_stops_the_build_unless_it_is_a_draft() {
-    for (claim, status) in
-        [("claim 1 = 2", 1), ("refute 1 = 1", 1), ("claim sum(1/i, i in 1..n) >= 1 for n in 1..oo", 3)]
-    {
+    for (claim, status) in [("claim 1 = 2", 1), ("refute 1 = 1", 1), ("claim limit(sin(x), x -> oo) = 0", 3)] {
         let folder = Folder::new()
             .with("in.md", format!("Text.\n\n::: solution\n```pulsecheck\n{claim}\n```\n:::\n"))
             .with("out.md", "old");

@@ -26,3 +26,4 @@ mod surroundings;
 mod symbolic;
 mod tune;
 mod verdicts;
+mod words;

@@ -81,8 +81,15 @@ pub fn is_bulleted(text: &str) -> bool {
     text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("- "))
 }
 
-/// The rows of LaTeX's aligned equations, as lines.
+/// The rows of LaTeX's aligned equations, as lines. Those of a definition by cases stay as they are, on one line.
 pub fn unaligned(text: &str) -> String {
+    if let Some(start) = text.find(r"\begin{cases}")
+        && let Some(length) = text[start..].find(r"\end{cases}")
+    {
+        let (before, rest) = text.split_at(start);
+        let (cases, after) = rest.split_at(length);
+        return unaligned(before) + &cases.replace('\n', " ") + &unaligned(after);
+    }
     let marks = ["begin", "end"].into_iter().cartesian_product(["align*", "align", "aligned"]);
     let text = marks.fold(text.to_string(), |text, (end, name)| text.replace(&format!(r"\{end}{{{name}}}"), " "));
     text.replace(r"\\", "\n").replace('&', " ")

@@ -74,7 +74,10 @@ pub fn equals(task: &Task<'_>, answer: &Expr, key: &Expr, tolerance: Option<&Exp
 fn is_measured(task: &Task<'_>, term: &Term) -> bool {
     let bodies = task.script.definitions_behind([term], &[]).into_iter().map(|definition| &definition.body);
     let mut parts = bodies.chain([term]).flat_map(Term::mentions);
-    parts.any(|part| part.head().and_then(Measure::named).is_some() || matches!(part.shape, Shape::Member(..)))
+    parts.any(|part| {
+        part.head().is_some_and(|name| name == "l2" || Measure::named(name).is_some())
+            || matches!(part.shape, Shape::Member(..))
+    })
 }
 
 /// What may be said of a condition that fails. A bound on an error or a value at one point can be

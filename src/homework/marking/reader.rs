@@ -12,7 +12,7 @@ use crate::kernel::number::Signs;
 use crate::language::script::{PRELUDE, Scope};
 use crate::language::syntax::{self, Query, Statement, lists};
 use crate::networks::construction::Failure;
-use crate::notation::{Shape, Term};
+use crate::notation::{Binder, Set, Shape, Term};
 
 const MOST_READINGS: usize = 64;
 const MOST_LINKS: usize = 100;
@@ -120,6 +120,10 @@ fn unresolved(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
     }
 }
 
+fn is_endless(binder: &Binder) -> bool {
+    matches!(&binder.set, Set::Range([_, last]) if last.names().any(|name| name == "oo"))
+}
+
 /// The first name that would do the question's work for the student.
 fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
     let is_tool =
@@ -127,6 +131,10 @@ fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
     let own = match &term.shape {
         Shape::Text(_) => return Some("a file"),
         Shape::Call(name, ..) if ["construction", "network"].contains(&name.as_str()) => return Some(name),
+        Shape::Call(name, ..) if ["diff", "limit", "l2"].contains(&name.as_str()) && !task.vocabulary.defines(name) => {
+            Some(name.as_str())
+        }
+        Shape::Call(name, _, binders) if name == "sum" && binders.iter().any(is_endless) => Some("sum"),
         Shape::Member(owner, ..) => Some(owner.as_str()),
         _ => term.head().filter(|name| is_tool(name)),
     };

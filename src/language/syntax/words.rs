@@ -105,6 +105,8 @@ impl Reader<'_> {
         }
         match self.vocabulary.built_in(&name) {
             Some(("inf", _)) if usage == Usage::Bare => return token("oo", Role::Number),
+            // This is also a letter with an index.
+            Some(("l2", _)) if usage == Usage::Bare || self.is_known_number("l2") => return token("l2", Role::Number),
             Some((name, role)) => return token(name, role),
             None if name == "sigma"
                 && usage == Usage::Applied

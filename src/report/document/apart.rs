@@ -15,8 +15,10 @@ use crate::notation::{Binder, Names, RELU, Term, YIELDING, appearance, argument,
 use crate::report::figure::Label;
 
 /// Names that are printed as something built in is, beside the functions and the quantities.
-const BUILT_IN: [&str; 14] =
-    ["pi", "e", "oo", "min", "max", "ind", "if", "sum", "prod", "arcsin", "arccos", "arctan", "ReLU", "units"];
+const BUILT_IN: [&str; 18] = [
+    "diff", "limit", "binom", "cases", "pi", "e", "oo", "min", "max", "ind", "if", "sum", "prod", "arcsin", "arccos",
+    "arctan", "ReLU", "units",
+];
 /// The letters to which the derivation of the theorem gives a meaning.
 const THEOREM: [&str; 23] = [
     "f", "g", "h", "k", "d", "u", "a", "b", "p", "q", "t", "i", "j", "w", "A", "B", "L", "N", "R", "eps", "rho",
