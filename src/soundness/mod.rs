@@ -22,8 +22,8 @@ fn claim(text: &str) -> Claim {
         panic!("{text} is no claim");
     };
     let scope = assertion.over.iter().fold(script.top(), |scope, binder| scope.with_variable(&binder.name));
-    let over = assertion.over.iter().map(|binder| script.region(binder, &scope).ok().expect(text)).collect();
-    let mut condition = |term| script.condition(term, &scope).ok().expect(text);
+    let over = assertion.over.iter().map(|binder| script.region(binder, &scope).expect(text)).collect();
+    let mut condition = |term| script.condition(term, &scope).expect(text);
     let given = assertion.given.as_ref().map_or(true.into(), &mut condition);
     let as_sum = &mut |part: &Expr| match part.node() {
         Node::Quantity(quantity) if quantity.line().is_some_and(|(i, range)| range.integers && *i == symbol("i")) => {

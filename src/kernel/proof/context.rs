@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -29,6 +30,15 @@ pub struct Context {
     /// Whether the facts were seen to contradict each other.
     pub(super) is_absurd: bool,
     defined: RefCell<FxHashMap<Expr, bool>>,
+    /// The region that was last entered from here. Most rules ask for the same one several times.
+    entered: RefCell<Option<Rc<Entered>>>,
+}
+
+#[derive(Debug)]
+struct Entered {
+    over: Vec<Binding>,
+    given: Expr,
+    inside: Context,
 }
 
 /// Whether a fact may say more once more is known.
@@ -49,6 +59,8 @@ impl Context {
     /// The points at which one more condition has a value and is true.
     pub fn assuming(&self, condition: &Expr) -> Self {
         let mut narrower = self.clone();
+        narrower.entered.take();
+
         narrower.learn(condition);
         if narrower.facts.len() > self.facts.len() {
             let is_rewritten = narrower.levels.rewrites() > self.levels.rewrites();
@@ -70,8 +82,21 @@ impl Context {
 
     /// The hypotheses inside `for over where given`. The regions bind their symbols anew.
     pub fn within(&self, over: &[Binding], given: &Expr) -> Self {
+        if over.is_empty() {
+            return if given.is(1) { self.clone() } else { self.assuming(given) };
+        }
+        if let Some(known) = self.entered.borrow().as_ref().filter(|known| known.over == over && known.given == *given)
+        {
+            return known.inside.clone();
+        }
         let symbols: Vec<Symbol> = over.iter().map(|binding| binding.symbol.clone()).collect();
-        self.without(&symbols).assuming(&Expr::all(over.iter().map(Binding::membership)).and(given))
+        let inside = self.without(&symbols).assuming(&Expr::all(over.iter().map(Binding::membership)).and(given));
+        self.entered.replace(Some(Rc::new(Entered {
+            over: over.to_vec(),
+            given: given.clone(),
+            inside: inside.clone(),
+        })));
+        inside
     }
 
     fn learn(&mut self, condition: &Expr) {

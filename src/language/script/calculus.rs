@@ -44,6 +44,19 @@ impl Script<'_> {
         Ok((self.number(body, &inside)?, variable))
     }
 
+    /// An argument is a number, but in `let D(u) = diff(u, x)` it is meant to be a function.
+    fn captured(&self, name: &str, span: Span, scope: &Scope) -> Unresolved {
+        let message =
+            format!("this has two readings: the `{name}` in an argument may be this variable, or a fixed number");
+        self.fault(
+            Code::Ambiguous,
+            span,
+            scope,
+            message,
+            "write the function out here, or give the variable another name",
+        )
+    }
+
     /// `diff(body, x)`, at the value that `x` has here.
     pub(super) fn derivative(&mut self, whole: &Term, body: &Term, variable: &Term, scope: &Scope) -> Resolved<Expr> {
         let place = self.number(variable, scope)?;
@@ -63,6 +76,9 @@ impl Script<'_> {
             ));
         };
         let (function, x) = self.function_of(body, name, &[], scope)?;
+        if !scope.locals.contains_key(name) && x != Symbol::new(name) {
+            return Err(self.captured(name, variable.span, scope));
+        }
         let slope = derivative(&function, &x).map_err(Failure::Open)?.with(&x, &place);
         if scope.is_top() {
             self.note(&slope, whole.clone(), &[], scope);
@@ -101,6 +117,9 @@ impl Script<'_> {
             _ => (*side, vec![place.clone()]),
         };
         let (function, symbol) = self.function_of(body, name, &[&place], scope)?;
+        if !function.uses(&symbol) && function.uses(&Symbol::new(name)) {
+            return Err(self.captured(name, span, scope));
+        }
         Ok(Measure::Limit(side)
             .of(&with_closed_sums(&function), &[Binding { symbol, region: Region::Listed(members) }])
             .into())
@@ -110,6 +129,9 @@ impl Script<'_> {
     pub(super) fn unlisted(&mut self, measure: Measure, body: &Term, binder: &Binder, scope: &Scope) -> Resolved<Expr> {
         let Binding { region, .. } = self.region(&Binder { name: "#".into(), ..binder.clone() }, scope)?;
         let (term, symbol) = self.function_of(body, &binder.name, &region.parts(), scope)?;
+        if region.parts().len() == 1 && !term.uses(&symbol) && term.uses(&Symbol::new(&binder.name)) {
+            return Err(self.captured(&binder.name, binder.span, scope));
+        }
         Ok(measure.of(&term, &[Binding { symbol, region }]).into())
     }
 

@@ -3,11 +3,15 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Expr, Feature, Function, Node, Switch, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range, Region, Side, Switch, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::Context;
+use crate::solver::decide::{Decision, decide};
 
+/// What it may cost to compare the domain of a derivative's formula with that of its function.
+const DOMAIN_STEPS: u64 = 300_000;
 const UNKNOWN: Stop = Stop::Unsupported("the derivative of a quantity, a factorial or a curved jump is not taken");
 
 /// Looks at functions just to one side of a point.
@@ -128,6 +132,23 @@ fn with_exceptions(function: &Expr, x: &Symbol, [slope, exists]: &[Expr; 2]) -> 
     Some([formula, Expr::all(excluded)])
 }
 
+/// Whether a function has no derivative where a condition fails: it has no value there, or none just beside.
+fn is_necessary(condition: &Expr, defined: &Expr, x: &Symbol) -> bool {
+    let follows = |conclusion: &Expr| {
+        let goal = defined.implies(&conclusion.defined().and(conclusion));
+        let space = goal.symbols().iter().map(|symbol| Binding::new(symbol, Range::default())).collect_vec();
+        matches!(budget::at_most(DOMAIN_STEPS, || decide(&goal, &space)), Decision::Holds)
+    };
+    let is_edge = || {
+        let Node::Compare(relation @ (Signs::POSITIVE | Signs::NEGATIVE), a, b) = condition.node() else {
+            return false;
+        };
+        let is_crossed = a.compare(Signs::ZERO, b).implies(&(a - b).derivative(x).has_sign(Signs::NONZERO));
+        !(a - b).has(Feature::Switch) && follows(&a.compare(*relation | Signs::ZERO, b)) && follows(&is_crossed)
+    };
+    condition.is(1) || defined.conjuncts().contains(condition) || follows(condition) || is_edge()
+}
+
 /// The derivative. It has no value where the function has none, at a kink, and at a jump.
 pub fn derivative(function: &Expr, x: &Symbol) -> Result<Expr, Stop> {
     let [slope, exists] = if function.parts().iter().any(|part| part.uses(x) && is_broken(part)) {
@@ -136,9 +157,18 @@ pub fn derivative(function: &Expr, x: &Symbol) -> Result<Expr, Stop> {
     } else {
         [function.derivative(x), true.into()]
     };
-    let implied = slope.defined().conjuncts();
-    let missing =
-        Expr::all(function.defined().and(&exists).conjuncts().into_iter().filter(|own| !implied.contains(own)));
-    // Dividing by the condition changes no value, and leaves none where it fails.
-    Ok(if missing.is(1) { slope } else { &slope / &missing })
+    let (defined, has_formula) = (function.defined(), exists.defined().and(&slope.defined()));
+    // Dividing by a condition changes no value, and leaves none where it fails.
+    let only_where = |value: Expr, condition: Expr| if condition.is(1) { value } else { &value / &condition };
+    if has_formula.conjuncts().iter().all(|condition| is_necessary(condition, &defined, x)) {
+        let implied = slope.defined().conjuncts();
+        let missing = defined.and(&exists).conjuncts().into_iter().filter(|own| !implied.contains(own));
+        return Ok(only_where(slope, Expr::all(missing)));
+    }
+    // The formula has a gap at which there may still be a derivative, as that of √(x⁴) has at 0.
+    let h = Symbol::new("h").fresh(|symbol| function.uses(symbol));
+    let quotient = &(&function.with(x, &(&Expr::from(x) + &(&h).into())) - function) / &(&h).into();
+    let limit =
+        Measure::Limit(Side::Both).of(&quotient, &[Binding { symbol: h, region: Region::Listed(vec![0.into()]) }]);
+    Ok(only_where(has_formula.select(&only_where(slope, exists), &limit.into()), defined))
 }

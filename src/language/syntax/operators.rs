@@ -13,7 +13,7 @@ use crate::notation::{Binder, Set, Shape, Term};
 /// The operator that ends a product, if nothing marks the end of its body.
 fn open_operator<'a>(product: &Pair<'a>) -> Option<Pair<'a>> {
     product.clone().into_inner().next_back().filter(|last| match last.as_rule() {
-        Rule::derivative => !last.clone().into_inner().next_back().is_some_and(|body| rules_of(&body) == [Rule::group]),
+        Rule::derivative => last.clone().into_inner().next_back().is_none_or(|body| rules_of(&body) != [Rule::group]),
         rule => matches!(rule, Rule::series | Rule::operator),
     })
 }

@@ -44,7 +44,13 @@ impl Prover<'_> {
         if links.iter().any(|(link, _)| link == goal || !self.is_plausible(link)) {
             return None;
         }
-        let premises = links.iter().map(|(link, prover)| prover.prove(link)).collect::<Option<_>>()?;
+        let mut premises = Vec::new();
+        for (link, prover) in &links {
+            let proof = prover.prove(link)?;
+            // The kernel will know the earlier links here, and that may change a normal form.
+            let knowing = prover.knowing(&premises);
+            premises.push(if knowing.context.accepts(&proof) { proof } else { knowing.prove(link)? });
+        }
         self.conclude(goal, Rule::Chain(links.iter().map(|(link, _)| link.clone()).collect()), premises)
     }
 

@@ -230,10 +230,11 @@ impl Prover<'_> {
             _ => return None,
         };
         let prover = if *relation == Signs::ZERO { self.deeper()?.at_most_deep(1) } else { self.clone() };
-        let lemmas = relations
-            .into_iter()
-            .map(|relation| prover.prove(&left.compare(relation, right)))
-            .collect::<Option<_>>()?;
+        let mut lemmas = Vec::new();
+        for relation in relations {
+            // The kernel will know the earlier lemma here, and that may change a normal form.
+            lemmas.push(prover.knowing(&lemmas).prove(&left.compare(relation, right))?);
+        }
         self.conclude(goal, Rule::Logic, lemmas)
     }
 

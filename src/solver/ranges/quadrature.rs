@@ -77,7 +77,9 @@ impl<'a, E: End> Refinement<'a, E> {
         }
         let error = |index: usize| (&self.panels.each()[index].removable * &self.scale).width();
         self.errors[index] = error(index);
-        self.errors.extend((self.errors.len()..self.panels.each().len()).map(error));
+        for added in self.errors.len()..self.panels.each().len() {
+            self.errors.push(error(added));
+        }
         Ok(())
     }
 
