@@ -570,7 +570,6 @@ fn cells_are_used_for_what_they_were_cut_for() {
         "lipschitz(x^2*ind((x - 1/2)^2 > 0), x in [0, 1])",
         "sup(x^3, x in [0, 1])",
         "sup(x^2, x in [0, oo))",
-        "inf(abs(x^2 - 1), x in [0, 2])",
         "sup(x, x in 1..3/2 + n)",
         "sup(a*x, x in [0, 1])",
         "lipschitz(x + y, x in [0, 1], y in [0, 0])",

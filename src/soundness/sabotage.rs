@@ -1,10 +1,9 @@
-//! With faults in the solver, verdicts may be lost. None that the kernel has checked may turn.
+//! With faults in the solver, verdicts may be lost. None may turn.
 
 use itertools::Itertools;
 
 use super::{PAIRS, claim};
 use crate::budget;
-use crate::kernel::proof::Method;
 use crate::solver::sabotage::{Fault, with_faults};
 use crate::solver::strategy::{Fact, Verdict, judge};
 
@@ -42,22 +41,11 @@ fn faults_in_the_search_for_proofs_lose_verdicts_and_turn_none() {
 }
 
 #[test]
-fn a_verdict_that_wrong_signs_turn_says_that_it_is_not_checked() {
-    let facts = judged(&[Fault::WrongSigns])
-        .into_iter()
-        .filter_map(|(text, right, fact)| Some((text, right, fact?)))
-        .collect_vec();
-    for (text, right, fact) in &facts {
-        let trusted = fact.basis().trusted();
-        assert!(
-            fact.verdict() != right.opposite()
-                || trusted.contains(&Method::Decision)
-                || trusted.contains(&Method::Measurement),
-            "{text}"
-        );
-    }
-    assert!(
-        facts.len() < 2 * PAIRS.len() || facts.iter().any(|(_, right, fact)| fact.verdict() != *right),
-        "the fault did no harm"
-    );
+fn wrong_signs_in_the_solver_lose_verdicts_and_turn_none() {
+    let facts = judged(&[Fault::WrongSigns]);
+    let verdict = |fact: &Option<Fact>| fact.as_ref().map_or(Verdict::Undecided, Fact::verdict);
+    let turned =
+        facts.iter().filter(|(_, right, fact)| verdict(fact) == right.opposite()).map(|row| row.0).collect_vec();
+    assert!(turned.is_empty(), "{turned:?}");
+    assert!(facts.iter().any(|(_, right, fact)| verdict(fact) != *right), "the fault did no harm");
 }

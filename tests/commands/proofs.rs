@@ -105,6 +105,11 @@ fn a_line_inside_a_case_names_that_case_too() {
 }
 
 #[test]
+fn logarithms_are_merged_in_a_link_of_their_own() {
+    assert_has(&steps("claim softplus(x) - softplus(-x) = x"), &["ln((1 + exp(x))/(1 + exp(-x)))"]);
+}
+
+#[test]
 fn a_chain_is_aligned_with_a_reason_for_each_link() {
     let page = page(&["check", "-e", "claim 2^n >= n^2 for n in 4..oo"], "out.tex");
     assert_has(&page, &[r"\begin{aligned}", r"&\ge", r"&& \text{"]);

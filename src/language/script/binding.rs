@@ -196,7 +196,7 @@ impl Script<'_> {
                 Code::Arguments,
                 binder.span,
                 scope,
-                "a product needs a finite set, and a sum that or the integers from some one on",
+                "this needs a finite set; only a sum in one index may run to oo",
                 "write i in 1..n, or i in {1, 2, 4}",
             )),
         }

@@ -52,6 +52,19 @@ fn unfolded(expr: &Expr) -> Expr {
     })
 }
 
+/// The number whose logarithm a sum of multiples of logarithms is.
+fn under_one_logarithm(expr: &Expr) -> Option<Expr> {
+    let raised = |term: &Expr| {
+        let factors =
+            if let Node::Product(factors) = term.node() { factors.as_slice() } else { std::slice::from_ref(term) };
+        let (last, weight) = factors.split_last()?;
+        let Node::Apply(Function::Ln, u) = last.node() else { return None };
+        Some(u.pow(&Some(Expr::product(weight.to_vec())).filter(|weight| weight.number().is_some())?))
+    };
+    let Node::Sum(terms) = expr.node() else { return None };
+    terms.iter().map(raised).collect::<Option<Vec<_>>>().map(Expr::product)
+}
+
 impl Prover<'_> {
     /// The shorter of an expression and its normal form.
     pub(super) fn tidy(&self, expr: &Expr) -> Expr {
@@ -88,8 +101,12 @@ impl Prover<'_> {
             let [own, other] = [left, right].map(|side| self.context.form(side).ok());
             let common = own.map(|form| if Some(&form) == other.as_ref() { form } else { form.reduced() });
             let written = common.map(|form| if form.polynomial().is_some() { form.expanded() } else { form.pretty() });
-            let spellings = opened(&self.context, left)
+            let [plain, unfolded] = opened(&self.context, left);
+            let merged =
+                under_one_logarithm(&unfolded).into_iter().flat_map(|product| [product.clone(), self.tidy(&product)]);
+            let spellings = [plain, unfolded]
                 .into_iter()
+                .chain(merged.map(|product| product.apply(Function::Ln)))
                 .chain(written)
                 .chain(opened(&self.context, right).into_iter().rev());
             links = self.links(left, spellings, Some(right));

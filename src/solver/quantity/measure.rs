@@ -154,7 +154,7 @@ pub fn measure(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<
         return over_members(
             quantity,
             index,
-            values.ok_or(Stop::Unsupported("only extrema over finite sets of integers are computed"))?,
+            values.ok_or(Stop::Unsupported("no formula was found for what is taken over a range of integers"))?,
             order,
             digits,
         );

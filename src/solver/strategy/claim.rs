@@ -232,6 +232,13 @@ impl Claim {
         Ok(fact)
     }
 
+    /// A counterexample that the kernel confirms. It is looked for before the solver is taken at its word.
+    fn checked_refutation(&self, digits: u32, steps: u64) -> Option<Fact> {
+        let witness = self.point_where(&self.given.and(&self.statement.opposite()))?;
+        let fact = with_proof(self, self.refuted_by(witness, digits), Vec::new(), steps);
+        (fact.verdict() == Verdict::Refuted && fact.basis().trusted().is_empty()).then_some(fact)
+    }
+
     /// The verdict that a proof gives, once the claim is known to be well posed.
     fn proved_by(&self, proof: Proof, steps: u64) -> Result<Fact, Trouble> {
         let (obligation, plain) = (self.obligation(), self.with_closed_sums());
@@ -288,7 +295,10 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     let mut measured = Vec::new();
     let fact = claim.with_closed_sums().decide(digits, &mut measured)?;
     if fact.verdict() != Verdict::Undecided {
-        return Ok(with_proof(claim, fact, measured, proving_steps(allowed, budget::spent() - before)));
+        let steps = proving_steps(allowed, budget::spent() - before);
+        let fact = with_proof(claim, fact, measured, steps);
+        let is_unchecked = fact.verdict() == Verdict::Proved && !fact.basis().trusted().is_empty();
+        return Ok(is_unchecked.then(|| claim.checked_refutation(digits, steps)).flatten().unwrap_or(fact));
     }
     let (hints, steps) = (Hints { measured, witness: Vec::new() }, allowed / OPEN_CLAIM_PARTS);
     match budget::separately(steps, || prove(&claim.obligation(), SEARCH, &hints)).0 {
