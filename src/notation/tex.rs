@@ -7,6 +7,8 @@ use super::symbols::{RELU, yielding};
 use super::{Binder, Level, Set, Shape, Term, relation_signs, side_sign};
 use crate::kernel::expr::Side;
 
+/// More variables with one region are abridged under an operator, where no line can break. That does not read back.
+const MOST_REGIONS: usize = 8;
 const OPERATORS: [&str; 15] =
     ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "ln", "min", "max", "log"];
 
@@ -155,7 +157,15 @@ fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
         return format!(r"\sqrt{{{}}}", big_operator("integral", &square, binders));
     }
     let body = if matches!(operator, "l1" | "linf") { magnitude(body) } else { body.tex_at(Level::Product) };
-    let under = |head: &str| format!("{head}_{{{}}} {body}", binders.iter().map(Binder::tex).join(", "));
+    let regions = match binders {
+        [first, .., last]
+            if binders.len() > MOST_REGIONS && binders.iter().map(|binder| binder.set.tex()).all_equal() =>
+        {
+            format!(r"{}, \dots, {}", name(&first.name), last.tex())
+        }
+        _ => binders.iter().map(Binder::tex).join(", "),
+    };
+    let under = |head: &str| format!("{head}_{{{regions}}} {body}");
     match (operator, binders) {
         ("integral" | "l1", _) => match innermost_first(binders) {
             Some(binders) => binders.into_iter().fold(body.clone(), |inner, binder| {

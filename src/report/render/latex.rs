@@ -143,7 +143,7 @@ impl Writer<'_> {
         match anchor {
             Some(anchor) => self.counted(anchor, environment("equation", &label(anchor), &fitted)),
             None if width(&tex) > VERY_WIDE && !has_rows && !tex.contains(r"\left") => {
-                environment("center", "", &format!(r"$\displaystyle {tex}$"))
+                environment("center", "", &format!(r"$\displaystyle {}$", tex.replace(", ", r",\allowbreak ")))
             }
             None => format!(r"\[ {fitted} \]"),
         }
