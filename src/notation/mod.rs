@@ -15,7 +15,7 @@ pub use tokens::{argument, token};
 pub use written::Names;
 
 use crate::diagnostic::Span;
-use crate::kernel::expr::Side;
+use crate::kernel::expr::{Side, Symbol};
 use crate::kernel::number::Signs;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +70,8 @@ pub enum Set {
     Listed(Vec<Term>),
     /// Where the variable of a limit goes, and from which side.
     Towards(Term, Side),
+    /// The points with so many coordinates, each in a set.
+    Power(Box<Set>, Term),
 }
 
 /// How tightly a shape binds, loosest first.
@@ -231,6 +233,14 @@ impl Term {
     }
 }
 
+impl Binder {
+    /// Its variable. A point is the function that gives its coordinates.
+    pub fn symbol(&self) -> Symbol {
+        let symbol = Symbol::new(&self.name);
+        if matches!(self.set, Set::Power(..)) { symbol.as_function() } else { symbol }
+    }
+}
+
 impl Set {
     pub fn map(&self, convert: &dyn Fn(&Term) -> Term) -> Self {
         match self {
@@ -240,6 +250,7 @@ impl Set {
             Self::Range(ends) => Self::Range(ends.each_ref().map(convert)),
             Self::Towards(place, side) => Self::Towards(convert(place), *side),
             Self::Listed(members) => Self::Listed(members.iter().map(convert).collect()),
+            Self::Power(side, dimension) => Self::Power(side.map(convert).into(), convert(dimension)),
         }
     }
 
@@ -250,6 +261,7 @@ impl Set {
             Self::Range(ends) | Self::Oriented(ends) => ends.iter().collect(),
             Self::Towards(place, _) => vec![place],
             Self::Listed(members) => members.iter().collect(),
+            Self::Power(side, dimension) => side.parts().into_iter().chain([dimension]).collect(),
         }
     }
 }

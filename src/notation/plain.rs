@@ -79,6 +79,10 @@ impl Display for Set {
                 )
             }
             Self::Oriented([from, to]) => write!(out, "{from} to {to}"),
+            Self::Power(side, dimension) if matches!(**side, Self::Range(_)) => {
+                write!(out, "({side})^{}", At(dimension, Level::Atom))
+            }
+            Self::Power(side, dimension) => write!(out, "{side}^{}", At(dimension, Level::Atom)),
             Self::Range([first, last]) => write!(out, "{first}..{last}"),
             Self::Listed(members) => write!(out, "{{{}}}", members.iter().format(", ")),
         }

@@ -314,6 +314,7 @@ impl Set {
             }
             Self::Oriented([from, to]) => format!(r"{} \text{{ to }} {}", from.tex(), to.tex()),
             Self::Range([first, last]) => format!(r"\lbrace {}, \dots, {} \rbrace", first.tex(), last.tex()),
+            Self::Power(side, dimension) => format!("{}^{{{}}}", side.tex(), dimension.tex()),
             Self::Listed(members) => fenced(r"\lbrace", &list(members), r"\rbrace"),
         }
     }

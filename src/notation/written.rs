@@ -20,6 +20,8 @@ pub struct Names {
     known: FxHashMap<Expr, (Term, Vec<Expr>)>,
     /// Whether a number such as 33/10 is written as a decimal.
     decimals: bool,
+    /// The names of points, whose coordinates are written with an index.
+    points: Vec<String>,
 }
 
 fn integer(number: &Integer) -> Term {
@@ -61,6 +63,10 @@ impl Names {
         }
     }
 
+    pub fn insert_point(&mut self, name: &str) {
+        self.points.push(name.into());
+    }
+
     pub fn with_decimals(self) -> Self {
         Self { decimals: true, ..self }
     }
@@ -70,7 +76,7 @@ impl Names {
         let entry = |(expr, (head, arguments)): (&Expr, &(Term, Vec<Expr>))| {
             (expr.clone(), (head.renamed(rename), arguments.clone()))
         };
-        Self { known: self.known.iter().map(entry).collect(), decimals: self.decimals }
+        Self { known: self.known.iter().map(entry).collect(), ..self.clone() }
     }
 
     /// Whether an expression is short enough to be written with these names.
@@ -187,6 +193,21 @@ impl Names {
             Node::If(condition, then, otherwise) => {
                 Term::call("if", vec![self.truth(condition), self.number(then), self.number(otherwise)])
             }
+            Node::Unknown(name, arguments) if arguments.is_empty() => Term::name(name.to_string()),
+            Node::Unknown(name, arguments) => match arguments.as_slice() {
+                [index] if self.points.contains(&name.to_string().replace('\'', "")) => {
+                    Shape::Index(name.to_string(), self.number(index).into()).into()
+                }
+                _ => call(&name.to_string(), &arguments.iter().collect::<Vec<_>>()),
+            },
+            // A point is written as a formula in whole points, as `floor(k*x)/k` is.
+            Node::Quantity(point) if point.measure == Measure::Function => {
+                let index = Expr::from(&point.over[0].symbol);
+                self.number(&point.body.rewrite(&mut |part| match part.node() {
+                    Node::Unknown(name, arguments) if *arguments == [index.clone()] => Some(name.into()),
+                    _ => None,
+                }))
+            }
             Node::Quantity(quantity)
                 if let (Measure::Limit(side), Some((x, ends))) = (quantity.measure, quantity.approach()) =>
             {
@@ -249,7 +270,16 @@ impl Names {
     }
 
     pub fn binder(&self, binding: &Binding) -> Binder {
-        let set = match &binding.region {
+        Binder { name: binding.symbol.to_string(), set: self.set(&binding.region), span: Default::default() }
+    }
+
+    fn set(&self, region: &Region) -> Set {
+        match region {
+            Region::Power(side, dimension) => {
+                Set::Power(self.set(&Region::Range(side.clone())).into(), self.term(dimension))
+            }
+            // A function is known by its name alone.
+            Region::Functions(_) => Set::Listed(Vec::new()),
             Region::Listed(members) => Set::Listed(members.iter().map(|member| self.term(member)).collect()),
             Region::Range(Range { lower: None, upper: None, integers: true }) => Set::Integers,
             Region::Range(Range { lower: None, upper: None, .. }) => Set::Reals,
@@ -269,8 +299,7 @@ impl Names {
                 });
                 if range.integers { Set::Range(ends.map(|end| end.0)) } else { Set::Interval(ends) }
             }
-        };
-        Binder { name: binding.symbol.to_string(), set, span: Default::default() }
+        }
     }
 }
 

@@ -31,7 +31,11 @@ impl From<bool> for Expr {
 
 impl From<&Symbol> for Expr {
     fn from(symbol: &Symbol) -> Self {
-        Self::intern(Node::Symbol(symbol.clone()))
+        if symbol.is_function() {
+            Self::unknown(symbol, Vec::new())
+        } else {
+            Self::intern(Node::Symbol(symbol.clone()))
+        }
     }
 }
 
@@ -68,6 +72,10 @@ impl Expr {
     /// An expression that has no value.
     pub fn undefined() -> Self {
         Self::from(0).recip()
+    }
+
+    pub fn unknown(name: &Symbol, arguments: Vec<Self>) -> Self {
+        Self::intern(Node::Unknown(name.as_function(), arguments))
     }
 
     pub fn enclosed(label: Self, enclosure: Enclosure) -> Self {

@@ -94,6 +94,9 @@ impl Quantity {
     fn guard(&self) -> Expr {
         let variables = self.variables();
         let is_series = matches!(self.count(), Some((_, _, None)));
+        if matches!(self.measure, Measure::All | Measure::Function) {
+            return true.into();
+        }
         if is_series || matches!(self.measure, Measure::Limit(_) | Measure::Iterate) {
             // Where these look at their function is no finite region. Whoever measures them has to see that it has values.
             let conditions = self.parts().flat_map(|part| part.defined().conjuncts());

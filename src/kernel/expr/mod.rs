@@ -3,6 +3,7 @@
 //! Equal expressions are one allocation. Comparing them is a pointer test, and a network that
 //! uses a unit many times holds it once.
 
+mod binder;
 mod build;
 mod defined;
 mod derivative;
@@ -11,11 +12,13 @@ mod region;
 mod rewrite;
 mod switch;
 mod symbol;
+mod written_out;
 
 pub use function::Function;
 pub use region::{Binding, Bound, Frame, Measure, Quantity, Range, Region, Side};
 pub use switch::Switch;
 pub use symbol::{Point, Symbol};
+pub use written_out::written_out_regions;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -56,6 +59,9 @@ pub enum Node {
     /// Only the branch that is taken has to be defined.
     If(Expr, Expr, Expr),
     Quantity(Box<Quantity>),
+    /// The value of an unknown function, or a coordinate of a point. It has one wherever its arguments have.
+    /// Without arguments it is the function itself, which only stands for another name.
+    Unknown(Symbol, Vec<Expr>),
 }
 
 struct Shared {
@@ -81,6 +87,8 @@ pub enum Feature {
     Enclosed = 32,
     /// Anything but the arithmetic of a network: a curve, a power, a product of two unknowns.
     Curve = 64,
+    /// An unknown function, a point of any dimension, or a statement about all of a region. Each counts as a quantity too.
+    Unknown = 128,
 }
 
 /// Shared parts make an expression exponentially longer when written out.
@@ -94,7 +102,7 @@ impl Node {
     pub fn children(&self) -> SmallVec<[&Expr; 3]> {
         match self {
             Self::Number(_) | Self::Pi | Self::Infinity | Self::Enclosed { .. } | Self::Symbol(_) => SmallVec::new(),
-            Self::Sum(parts) | Self::Product(parts) => parts.iter().collect(),
+            Self::Sum(parts) | Self::Product(parts) | Self::Unknown(_, parts) => parts.iter().collect(),
             Self::Apply(_, argument) => smallvec::smallvec![argument],
             Self::Power(a, b) | Self::Max(a, b) | Self::Min(a, b) | Self::Compare(_, a, b) => smallvec::smallvec![a, b],
             Self::If(condition, then, otherwise) => smallvec::smallvec![condition, then, otherwise],
@@ -107,6 +115,9 @@ impl Node {
         match self {
             Self::Symbol(symbol) => Arc::new([symbol.clone()]),
             Self::Quantity(quantity) => quantity.free_symbols().into(),
+            Self::Unknown(name, arguments) => {
+                arguments.iter().flat_map(Expr::symbols).chain([name]).sorted().dedup().cloned().collect()
+            }
             _ => {
                 let all = || children.iter().flat_map(|child| child.symbols());
                 match children.iter().max_by_key(|child| child.symbols().len()) {
@@ -124,7 +135,12 @@ impl Node {
             Self::Number(_) | Self::Pi | Self::Symbol(_) | Self::Sum(_) => 0,
             Self::Infinity => Feature::Infinity as u8 | Partial as u8,
             Self::Enclosed { enclosure, .. } => Feature::Enclosed as u8 | flag(Partial, enclosure.ends().is_none()),
-            Self::Quantity(_) => Feature::Quantity as u8 | Partial as u8,
+            Self::Quantity(quantity) => {
+                let is_general = matches!(quantity.measure, Measure::All | Measure::Function)
+                    || quantity.over.iter().any(Binding::is_general);
+                Feature::Quantity as u8 | Partial as u8 | flag(Feature::Unknown, is_general)
+            }
+            Self::Unknown(..) => Feature::Unknown as u8 | Feature::Quantity as u8 | Partial as u8,
             Self::Product(factors) => flag(Curve, factors.iter().filter(|factor| !factor.is_constant()).count() > 1),
             Self::Power(base, exponent) => {
                 let whole = exponent.number().is_some_and(|power| power.is_integer() && !power.is_negative());
@@ -221,6 +237,13 @@ impl Expr {
     pub fn symbol(&self) -> Option<&Symbol> {
         match self.node() {
             Node::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn quantity(&self) -> Option<&Quantity> {
+        match self.node() {
+            Node::Quantity(quantity) => Some(quantity),
             _ => None,
         }
     }

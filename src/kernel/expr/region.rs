@@ -29,6 +29,10 @@ pub type Frame = Vec<(Symbol, Range)>;
 pub enum Region {
     Range(Range),
     Listed(Vec<Expr>),
+    /// The points with so many coordinates, each in the range.
+    Power(Range, Expr),
+    /// The Borel functions of some arguments, each a point with so many coordinates, or with 0 a number.
+    Functions(Vec<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,6 +57,10 @@ pub enum Measure {
     Iterate,
     /// The limit towards the one member of the region. If there is none, it is towards an infinity.
     Limit(Side),
+    /// It is 1 if the condition has a value and is true throughout the region, and else 0.
+    All,
+    /// The function itself, which is no number. Over `j in 1..d` it is a point.
+    Function,
 }
 
 /// The side from which a variable comes. It comes to +∞ from below.
@@ -79,6 +87,11 @@ impl Range {
     pub fn closed(lower: Expr, upper: Expr) -> Self {
         let bound = |value: Expr| Some(Bound { value, open: false });
         Self { lower: bound(lower), upper: bound(upper), integers: false }
+    }
+
+    /// The integers from one to another.
+    pub fn counting(first: Expr, last: Expr) -> Self {
+        Self { integers: true, ..Self::closed(first, last) }
     }
 
     pub fn unit() -> Self {
@@ -126,6 +139,18 @@ impl Range {
         })
     }
 
+    pub fn map(&self, mut convert: impl FnMut(&Expr) -> Expr) -> Self {
+        let mut bound = |bound: &Bound| Bound { value: convert(&bound.value), open: bound.open };
+        let lower = self.lower.as_ref().map(&mut bound);
+        Self { lower, upper: self.upper.as_ref().map(bound), integers: self.integers }
+    }
+
+    /// The condition that a number lies in it.
+    pub fn holds(&self, member: &Expr) -> Expr {
+        let whole = self.integers.then(|| member.is_whole());
+        Expr::all(self.constraints().map(|(bound, signs)| member.compare(signs, bound)).chain(whole))
+    }
+
     pub fn ends(&self) -> Option<(&Expr, &Expr)> {
         Some((&self.lower.as_ref()?.value, &self.upper.as_ref()?.value))
     }
@@ -135,18 +160,17 @@ impl Region {
     pub fn parts(&self) -> Vec<&Expr> {
         match self {
             Self::Range(range) => range.constraints().map(|(bound, _)| bound).collect(),
-            Self::Listed(members) => members.iter().collect(),
+            Self::Listed(members) | Self::Functions(members) => members.iter().collect(),
+            Self::Power(side, dimension) => side.constraints().map(|(bound, _)| bound).chain([dimension]).collect(),
         }
     }
 
     pub fn map(&self, mut convert: impl FnMut(&Expr) -> Expr) -> Self {
         match self {
             Self::Listed(members) => Self::Listed(members.iter().map(convert).collect()),
-            Self::Range(range) => {
-                let mut bound = |bound: &Bound| Bound { value: convert(&bound.value), open: bound.open };
-                let lower = range.lower.as_ref().map(&mut bound);
-                Self::Range(Range { lower, upper: range.upper.as_ref().map(bound), integers: range.integers })
-            }
+            Self::Range(range) => Self::Range(range.map(convert)),
+            Self::Power(side, dimension) => Self::Power(side.map(&mut convert), convert(dimension)),
+            Self::Functions(dimensions) => Self::Functions(dimensions.iter().map(convert).collect()),
         }
     }
 
@@ -154,6 +178,7 @@ impl Region {
     pub fn members(&self) -> Option<Vec<Expr>> {
         match self {
             Self::Listed(members) => Some(members.clone()),
+            Self::Power(..) | Self::Functions(_) => None,
             Self::Range(range) => {
                 // An end that depended on a symbol need not be whole.
                 let (lower, upper) = range.ends().filter(|_| range.integers)?;
@@ -165,13 +190,26 @@ impl Region {
     }
 
     pub fn is_discrete(&self) -> bool {
-        !matches!(self, Self::Range(Range { integers: false, .. }))
+        self.side().map_or(matches!(self, Self::Listed(_)), |side| side.integers)
+    }
+
+    /// The range of a number, or of each coordinate of a point.
+    pub fn side(&self) -> Option<&Range> {
+        match self {
+            Self::Range(side) | Self::Power(side, _) => Some(side),
+            Self::Listed(_) | Self::Functions(_) => None,
+        }
     }
 }
 
 impl Binding {
     pub fn new(symbol: &Symbol, range: Range) -> Self {
         Self { symbol: symbol.clone(), region: Region::Range(range) }
+    }
+
+    /// Whether its symbol is a point or a function.
+    pub fn is_general(&self) -> bool {
+        matches!(self.region, Region::Power(..) | Region::Functions(_))
     }
 
     pub fn is_circular(&self) -> bool {
@@ -186,10 +224,13 @@ impl Binding {
                 let equalities = members.iter().map(|value| member.compare(Signs::ZERO, value));
                 equalities.tree_reduce(|a, b| a.or(&b)).unwrap_or_else(|| false.into())
             }
-            Region::Range(range) => {
-                let whole = range.integers.then(|| member.is_whole());
-                Expr::all(range.constraints().map(|(bound, signs)| member.compare(signs, bound)).chain(whole))
+            Region::Range(range) => range.holds(&member),
+            Region::Power(side, dimension) => {
+                let index = Binding::index(dimension, &self.region.parts());
+                let coordinate = Expr::unknown(&self.symbol, vec![(&index.symbol).into()]);
+                Expr::for_all(&[index], &true.into(), &side.holds(&coordinate))
             }
+            Region::Functions(_) => true.into(),
         }
     }
 }
@@ -215,6 +256,8 @@ impl Measure {
             Self::Product => "prod",
             Self::Iterate => "iterate",
             Self::Limit(_) => "limit",
+            Self::All => "all",
+            Self::Function => "point",
             _ => Self::NAMES.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0),
         }
     }

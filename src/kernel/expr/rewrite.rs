@@ -27,6 +27,7 @@ impl Expr {
                 condition => condition.select(&convert(then), &convert(otherwise)),
             },
             Node::Quantity(quantity) => quantity.map(convert).into(),
+            Node::Unknown(name, arguments) => Self::unknown(name, arguments.iter().map(convert).collect()),
         }
     }
 
@@ -66,6 +67,9 @@ impl Expr {
             _ if !part.symbols().iter().any(|symbol| point.contains_key(symbol)) => Some(part.clone()),
             Node::Symbol(symbol) => point.get(symbol).cloned(),
             Node::Quantity(quantity) => Some(quantity.at(point).into()),
+            Node::Unknown(name, arguments) => {
+                point.get(name)?.applied_to(arguments.iter().map(|argument| argument.at(point)).collect())
+            }
             _ => None,
         })
     }

@@ -13,6 +13,8 @@ pub struct Symbol {
     index: Option<u32>,
     /// Users cannot write a prime, so a primed symbol never meets one of theirs.
     primes: u32,
+    /// It names an unknown function, or a point as the function that gives its coordinates.
+    is_function: bool,
 }
 
 /// A value for each of some symbols.
@@ -23,12 +25,21 @@ impl Symbol {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         match name[stem.len()..].parse() {
             Ok(index) if format!("{stem}{index}") == name => Self::indexed(stem, index),
-            _ => Self { stem: name.into(), index: None, primes: 0 },
+            _ => Self { stem: name.into(), index: None, primes: 0, is_function: false },
         }
     }
 
     pub fn indexed(stem: &str, index: u32) -> Self {
-        Self { stem: stem.into(), index: Some(index), primes: 0 }
+        Self { stem: stem.into(), index: Some(index), primes: 0, is_function: false }
+    }
+
+    /// The function with the same name, which has nothing to do with the number.
+    pub fn as_function(&self) -> Self {
+        Self { is_function: true, ..self.clone() }
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.is_function
     }
 
     pub fn parts(&self) -> (&str, Option<u32>) {
@@ -38,6 +49,11 @@ impl Symbol {
     /// Whether it names an input by custom.
     pub fn is_coordinate(&self) -> bool {
         ["x", "y", "z"].contains(&&*self.stem)
+    }
+
+    /// This symbol if it is not taken, and else a primed variant.
+    pub fn unless(&self, taken: impl Fn(&Self) -> bool) -> Self {
+        if taken(self) { self.fresh(taken) } else { self.clone() }
     }
 
     /// A primed variant of this symbol that is not taken.

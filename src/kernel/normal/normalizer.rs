@@ -19,16 +19,22 @@ pub struct Normalizer<'a> {
     pub(super) order: &'a dyn Order,
     /// Whether an unknown sign asks for a case split, or leaves the function as an atom.
     pub(super) splitting: bool,
+    /// Whether the quantities are known to be real numbers, and so may be atoms.
+    has_real_quantities: bool,
     done: FxHashMap<Expr, Form>,
 }
 
 impl<'a> Normalizer<'a> {
     pub fn new(order: &'a dyn Order) -> Self {
-        Self { order, splitting: false, done: FxHashMap::default() }
+        Self { order, splitting: false, has_real_quantities: false, done: FxHashMap::default() }
     }
 
     pub fn splitting(order: &'a dyn Order) -> Self {
         Self { splitting: true, ..Self::new(order) }
+    }
+
+    pub fn with_real_quantities(order: &'a dyn Order) -> Self {
+        Self { has_real_quantities: true, ..Self::new(order) }
     }
 
     pub fn form(&mut self, expr: &Expr) -> Result<Form, Stop> {
@@ -66,7 +72,9 @@ impl<'a> Normalizer<'a> {
                 self.apply(*function, &argument)?
             }
             Node::Infinity => return Err(Stop::Unsupported("an infinite value stands inside a formula")),
-            Node::Quantity(_) => return Err(Stop::Unsupported("a quantity has no formula")),
+            Node::Quantity(_) | Node::Unknown(..) if !self.has_real_quantities => {
+                return Err(Stop::Unsupported("a quantity has no formula"));
+            }
             _ => Form::atom(expr),
         };
         if form.rational().is_some_and(|number| bits(number) > 2 * MAX_BITS) {

@@ -93,7 +93,7 @@ impl<'a> Tape<'a> {
             Node::Apply(Function::Ceil, u) => {
                 Operation::Linear(0.into(), vec![((-1).into(), self.add(&(-u).apply(Function::Floor))?)])
             }
-            Node::Quantity(_) => Operation::Curve(Vec::new()),
+            Node::Quantity(_) | Node::Unknown(..) => Operation::Curve(Vec::new()),
             node => {
                 Operation::Curve(node.children().into_iter().map(|child| self.add(child)).collect::<Result<_, _>>()?)
             }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::kernel::expr::{Binding, Expr, Feature, Measure, Point, Quantity, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Point, Quantity, Range, Symbol, written_out_regions};
 use crate::kernel::number::Signs;
 
 /// `statement for over where given`
@@ -26,6 +26,15 @@ impl Claim {
 
     pub fn whole(&self) -> Expr {
         self.given.implies(&self.statement)
+    }
+
+    /// The same claim with a variable for each coordinate of a point, and each sum written out whose length is a number.
+    pub fn written_out(&self) -> Option<Self> {
+        let (over, points) = written_out_regions(&self.over, &[&self.statement, &self.given])?;
+        let plain = |part: &Expr| part.at(&points).written_out();
+        let over =
+            over.iter().map(|binding| Binding { symbol: binding.symbol.clone(), region: binding.region.map(plain) });
+        Some(Self { statement: plain(&self.statement), over: over.collect(), given: plain(&self.given) })
     }
 
     /// The symbols that no region binds.

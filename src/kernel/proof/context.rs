@@ -133,11 +133,13 @@ impl Context {
                 if let Some(symbol) = a.symbol().filter(|_| *fact == a.is_whole()) {
                     self.levels.make_integer(symbol);
                 }
-                if *relation == Signs::ZERO && matches!(a.node(), Node::Quantity(_)) && !b.has(Feature::Quantity) {
+                let is_measured = a.quantity().is_some() && !a.has(Feature::Unknown) && !b.has(Feature::Quantity);
+                if *relation == Signs::ZERO && is_measured {
                     let others = self.facts.iter().filter(|other| *other != fact && other.has(Feature::Quantity));
                     self.learn(&Expr::all(others.map(|other| other.replacing(a, b))));
                 }
                 if fact.size() <= LONGEST_DIGESTED
+                    && !fact.has(Feature::Unknown)
                     && let Ok(difference) = self.form(&(a - b))
                 {
                     self.record(&difference, *relation);
@@ -177,7 +179,7 @@ impl Context {
             return *known;
         }
         let is_real = match expr.node() {
-            Node::Quantity(_) | Node::Infinity | Node::Enclosed { .. } => false,
+            Node::Quantity(_) | Node::Unknown(..) | Node::Infinity | Node::Enclosed { .. } => false,
             Node::If(test, then, otherwise) => match self.truth(test) {
                 Some(truth) => self.is_real(if truth { then } else { otherwise }),
                 None if [test, then, otherwise].iter().all(|part| self.is_real(part)) => true,
@@ -299,7 +301,7 @@ impl Context {
                 base.number().is_some_and(Rational::is_positive)
                     || self.without(symbols).holds(&base.has_sign(Signs::POSITIVE))
             }
-            node => !matches!(node, Node::Compare(..) | Node::If(..) | Node::Quantity(_)),
+            node => !matches!(node, Node::Compare(..) | Node::If(..) | Node::Quantity(_) | Node::Unknown(..)),
         })
     }
 

@@ -4,18 +4,21 @@
 //! and so is each unconditional premise that comes before it. To conclude a statement is to show that it has a
 //! value and is true, at every point at which the hypotheses have a value and are true.
 
+mod canonical;
 mod claim;
 mod context;
 mod evident;
+mod finite;
+mod laws;
 mod rule;
 mod rules;
 mod step;
 mod subdivision;
-
 mod tiling;
 
 pub use claim::Claim;
 pub use context::Context;
+pub use laws::{Abstraction, Inference, Law, Linearity, Need, volume};
 pub use rule::{Method, Rule};
 pub use rules::{
     Antiderivative, Approach, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent, amplitude_bound,
@@ -61,6 +64,9 @@ fn check_step(proof: &Proof, outer: &Context, trusted: &mut BTreeSet<Method>) ->
     if let Rule::Trusted(method) = proof.rule {
         trusted.insert(method);
         return Ok(());
+    }
+    if let Rule::Lemma(lemma) = &proof.rule {
+        trusted.extend(lemma.trusted());
     }
     let mut context = outer.within(&proof.claim.over, &proof.claim.given);
     for premise in &proof.premises {

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Proof;
 use super::claim::Claim;
 use super::context::Context;
+use super::laws::{self, Abstraction, Law};
 use super::rules::{self, Antiderivative, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent};
-use super::step::{Checked, Rejection, Step};
+use super::step::{Checked, Rejection, Step, require};
 use super::subdivision::Subdivision;
 use super::tiling::Tiling;
-use crate::kernel::expr::{Binding, Expr, Point, Quantity, Symbol};
+use super::{Proof, Theorem};
+use crate::kernel::expr::{Binding, Expr, Feature, Point, Quantity, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::taylor::Area;
 
@@ -90,6 +91,11 @@ pub enum Rule {
     Limit,
     Series(Series),
     Recursion(Box<Recursion>),
+    /// The names under which the variables are fixed.
+    Generalization(Vec<Symbol>),
+    Lemma(Arc<Theorem>),
+    Abstraction(Box<Abstraction>),
+    Law(Box<Law>),
     Trusted(Method),
 }
 
@@ -134,14 +140,28 @@ impl Rule {
             Self::Limit => "limit",
             Self::Series(_) => "series",
             Self::Recursion(_) => "recursion",
+            Self::Generalization(_) => "generalization",
+            Self::Lemma(_) => "lemma",
+            Self::Abstraction(_) => "abstraction",
+            Self::Law(law) => law.name(),
             Self::Trusted(_) => "trusted",
         }
+    }
+
+    /// Whether it may speak of unknown functions and of points of any dimension. The others need formulas.
+    fn is_general(&self) -> bool {
+        use Rule::{Abstraction, Cases, Chain, Generalization, Induction, Law, Lemma, Logic};
+        matches!(
+            self,
+            Logic | Cases(_) | Induction(..) | Chain(_) | Generalization(_) | Lemma(_) | Abstraction(_) | Law(_)
+        )
     }
 
     /// Whether the rule gives a conclusion from premises that are taken to be true. The unconditional ones are
     /// expected in the context. This makes no theorem, so a search may ask it freely.
     pub fn admits(&self, context: &Context, conclusion: &Expr, premises: &[Proof]) -> Checked {
         let step = &Step { context, conclusion, premises };
+        require(self.is_general() || !conclusion.has(Feature::Unknown), "the rule needs a formula for each function")?;
         match self {
             Self::Logic => rules::logic(step),
             Self::Cases(conditions) => rules::cases(step, conditions),
@@ -180,6 +200,10 @@ impl Rule {
             Self::Limit => rules::limit(step),
             Self::Series(series) => rules::series(step, series),
             Self::Recursion(data) => rules::recursion(step, data),
+            Self::Generalization(variables) => laws::generalization(step, variables),
+            Self::Lemma(lemma) => laws::lemma(step, lemma),
+            Self::Abstraction(data) => laws::abstraction(step, data),
+            Self::Law(law) => law.gives(step),
             Self::Trusted(_) => Err(Rejection("a trusted method is not checked")),
         }
     }

@@ -102,7 +102,7 @@ pub fn range<E: End>(expr: &Expr, of: &dyn Fn(&Symbol) -> Interval<E>, precision
         let value = match part.node() {
             Node::Number(number) => Interval::rational(number, precision),
             Node::Pi => Interval::pi(precision),
-            Node::Infinity | Node::Quantity(_) => Interval::entire(),
+            Node::Infinity | Node::Quantity(_) | Node::Unknown(..) => Interval::entire(),
             Node::Enclosed { enclosure, .. } => Interval::enclosing(enclosure, precision),
             Node::Symbol(symbol) => of(symbol).widen(precision),
             Node::Sum(terms) => terms.iter().map(|term| done[term].clone()).sum(),

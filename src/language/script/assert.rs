@@ -7,9 +7,9 @@ use super::faults::Unresolved;
 use super::oriented;
 use super::resolve::Resolved;
 use super::state::{Scope, Script};
-use crate::budget::{self, Effort};
+use crate::budget::{self, Effort, Exhausted};
 use crate::diagnostic::{Code, Diagnostic, Place};
-use crate::kernel::expr::{Expr, Node, Point, Symbol};
+use crate::kernel::expr::{Binding, Expr, Node, Point, Symbol};
 use crate::kernel::number::Rational;
 use crate::language::syntax::Assertion;
 use crate::networks::construction::Failure;
@@ -92,7 +92,7 @@ impl Script<'_> {
     }
 
     fn claim(&mut self, assertion: &Assertion, over: &[Binder], scope: &Scope) -> Resolved<Claim> {
-        let scope = &over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
+        let scope = &self.with_binders(over, scope)?;
         let bindings: Vec<_> = over.iter().map(|binder| self.region(binder, scope)).try_collect()?;
         if let Some(Ok(given)) = assertion
             .given
@@ -112,7 +112,8 @@ impl Script<'_> {
             (statement, _) => statement,
         };
         let given = self.given(assertion.given.as_ref(), &statement, over, scope)?;
-        Ok(Claim { statement: oriented::directed(&statement, &bindings, &given), given, over: bindings })
+        let claim = Claim { statement: oriented::directed(&statement, &bindings, &given), given, over: bindings };
+        if claim.over.iter().any(Binding::is_general) { claim.written_out().ok_or(Exhausted.into()) } else { Ok(claim) }
     }
 
     /// The binder whose values must be taken first.

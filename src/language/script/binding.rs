@@ -55,7 +55,7 @@ impl Scope {
 impl Script<'_> {
     /// An end of an interval, or `None` for the infinity on that side.
     fn end(&mut self, term: &Term, side: &Extended, scope: &Scope) -> Resolved<Option<Expr>> {
-        let value = self.number(term, scope)?;
+        let value = self.scalar(term, scope)?;
         match value.extended().filter(|value| value.finite().is_none()) {
             Some(infinity) if infinity == *side => Ok(None),
             Some(_) => {
@@ -79,6 +79,7 @@ impl Script<'_> {
         let mut ends = [None, None];
         match &binder.set {
             Set::Reals | Set::Integers => {}
+            Set::Power(side, dimension) => return self.power_region(binder, side, dimension, scope),
             Set::Towards(..) => {
                 return Err(self.fault(
                     Code::Arguments,
@@ -237,7 +238,7 @@ impl Script<'_> {
     fn quantity(&mut self, measure: Measure, arguments: &[Term], binders: &[Binder], scope: &Scope) -> Resolved<Expr> {
         // An argument may hold a symbol with the name of a variable. The two trade places with a
         // fresh symbol while the body is resolved, so that the argument is not captured.
-        let variables = binders.iter().map(|binder| Symbol::new(&binder.name)).collect_vec();
+        let variables = binders.iter().map(Binder::symbol).collect_vec();
         let is_outside = |symbol: &Symbol| scope.holds(symbol);
         let fresh = variables
             .iter()
@@ -252,7 +253,7 @@ impl Script<'_> {
             .values_mut()
             .chain(Rc::make_mut(&mut outer.values).values_mut())
             .for_each(|value| *value = value.at(&swap));
-        let inner = binders.iter().fold(outer.clone(), |inner, binder| inner.with_variable(&binder.name));
+        let inner = self.with_binders(binders, &outer)?;
         let mut over = Vec::new();
         for binder in binders {
             let others = binders
@@ -260,7 +261,10 @@ impl Script<'_> {
                 .filter(|other| other.name != binder.name)
                 .fold(outer.clone(), |scope, other| scope.with_variable(&other.name));
             let binding = self.region(binder, &others)?;
-            if binding.region.is_discrete() && !matches!(measure, Measure::Sup | Measure::Inf | Measure::Linf) {
+            if binding.region.is_discrete()
+                && !measure.is_counted()
+                && !matches!(measure, Measure::Sup | Measure::Inf | Measure::Linf)
+            {
                 return Err(self.fault(
                     Code::Arguments,
                     binder.span,
@@ -274,7 +278,7 @@ impl Script<'_> {
         let given = Expr::all(
             arguments[1..].iter().map(|condition| self.condition(condition, &inner)).collect::<Resolved<Vec<_>>>()?,
         );
-        let body = oriented::directed(&self.number(&arguments[0], &inner)?, &over, &given);
+        let body = oriented::directed(&self.scalar(&arguments[0], &inner)?, &over, &given);
         let mut quantity = Quantity { measure, body, over, given }.map(|part| part.at(&swap));
         for binding in &mut quantity.over {
             binding.symbol =
@@ -290,7 +294,33 @@ impl Script<'_> {
             }
             return Ok(integral);
         }
-        Ok(quantity.into())
+        // Only a theorem keeps points whole.
+        let has_points = quantity.over.iter().any(Binding::is_general);
+        let whole = Expr::from(quantity);
+        Ok(if has_points && self.unknowns.is_none() { whole.written_out() } else { whole })
+    }
+
+    /// A sum or a product in a theorem, or over tuples: one inside another for each index, each kept whole.
+    fn nested(&mut self, name: &str, body: &Term, binders: &[Binder], scope: &Scope) -> Resolved<Expr> {
+        let (measure, (first, rest)) = (
+            if name == "sum" { Measure::Sum } else { Measure::Product },
+            binders.split_first().expect("there is a binder"),
+        );
+        let inner = if rest.is_empty() {
+            body.clone()
+        } else {
+            Term { shape: Shape::Call(name.into(), vec![body.clone()], rest.into()), span: body.span }
+        };
+        if !self.region(first, scope)?.region.is_discrete() {
+            return Err(self.fault(
+                Code::Arguments,
+                first.span,
+                scope,
+                "this needs a finite set",
+                "write i in 1..n, or i in (1..n)^d",
+            ));
+        }
+        self.quantity(measure, &[inner], std::slice::from_ref(first), scope)
     }
 
     pub fn binding(
@@ -318,9 +348,13 @@ impl Script<'_> {
             {
                 self.unlisted(Measure::Sum, body, binder, scope)
             }
+            ("sum" | "prod", _, [body], None) if binders.iter().any(|binder| matches!(binder.set, Set::Power(..))) => {
+                self.nested(name, body, binders, scope)
+            }
             ("sum" | "prod", _, [body], None) => {
                 let mut terms = Vec::new();
                 match self.series(body, binders, scope, &mut terms) {
+                    Err(Unresolved::Symbolic(_)) if self.unknowns.is_some() => self.nested(name, body, binders, scope),
                     Err(Unresolved::Symbolic(_))
                         if self.closes_sums
                             && let [binder @ Binder { set: Set::Range(_), .. }] = binders =>

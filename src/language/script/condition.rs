@@ -46,7 +46,7 @@ impl Script<'_> {
             Shape::Chain(first, links) => {
                 let sides: Vec<Expr> = std::iter::once(&**first)
                     .chain(links.iter().map(|link| &link.1))
-                    .map(|side| self.number(side, scope))
+                    .map(|side| self.scalar(side, scope))
                     .try_collect()?;
                 let chain =
                     Expr::all(sides.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.0, b)));

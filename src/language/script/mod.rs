@@ -11,6 +11,7 @@ mod faults;
 mod imaginary;
 mod objects;
 mod oriented;
+mod points;
 mod prelude;
 mod resolve;
 mod run;

@@ -16,7 +16,7 @@ use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Extended, Integer, Rational};
 use crate::kernel::proof::Method;
 use crate::language::syntax;
-use crate::notation::{Shape, Term};
+use crate::notation::{Shape, Term, split_index};
 use crate::solver::decide::check_defined;
 use crate::solver::quantity::{Evaluator, Value};
 use crate::solver::signs::Assumptions;
@@ -74,6 +74,9 @@ impl Script<'_> {
 
     /// Applies a function of numbers, by name.
     pub fn apply(&mut self, name: &str, arguments: Vec<Expr>, span: Span, scope: &Scope) -> Resolved<Expr> {
+        if let Some(signature) = self.signature(name, scope) {
+            return self.unknown(name, &signature, &arguments, span, scope);
+        }
         if let Some((inputs, formula)) = self.bound_as(name, scope) {
             self.inputs(inputs.len(), &arguments, span, scope)?;
             let values = scope.values.iter().map(|(symbol, value)| (symbol.clone(), value.clone()));
@@ -135,6 +138,13 @@ impl Script<'_> {
             || Measure::named(name).is_some()
         {
             return self.apply(name, Vec::new(), span, scope);
+        }
+        let (stem, digits) = split_index(name);
+        if digits.parse::<u32>().is_ok()
+            && let Some(coordinate) =
+                self.indexed(stem, &Term { shape: Shape::Number(digits.into()), span }, span, scope)?
+        {
+            return Ok(coordinate);
         }
         let symbol = Symbol::new(name);
         Ok(match name {
@@ -247,6 +257,7 @@ impl Script<'_> {
                 if exponent == 0 { whole } else { &whole * &Expr::from(10).pow(&Rational::from(exponent).into()) }
             }
             Shape::Name(name) => self.name(name, span, scope)?,
+            Shape::Index(stem, index) if let Some(coordinate) = self.indexed(stem, index, span, scope)? => coordinate,
             // A subscript that has no value is just part of the name.
             Shape::Index(stem, index)
                 if let Shape::Name(letter) = &index.shape

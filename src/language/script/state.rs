@@ -12,7 +12,7 @@ use super::objects::Objects;
 use super::prelude::PRELUDE;
 use crate::budget::Effort;
 use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
-use crate::kernel::expr::{Expr, Point, Symbol};
+use crate::kernel::expr::{Expr, Point, Quantity, Symbol};
 use crate::language::syntax::{Definition, Vocabulary};
 use crate::notation::{Names, Term};
 
@@ -66,6 +66,8 @@ pub struct Script<'a> {
     pub(super) names: Names,
     pub(super) depth: u32,
     pub(super) closes_sums: bool,
+    /// Inside a theorem, its unknown functions, each with the region of its arguments.
+    pub(super) unknowns: Option<BTreeMap<String, Quantity>>,
 }
 
 impl<'a> Script<'a> {
@@ -84,6 +86,7 @@ impl<'a> Script<'a> {
             names: Names::default(),
             depth: 0,
             closes_sums: false,
+            unknowns: None,
         }
     }
 

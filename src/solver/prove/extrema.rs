@@ -177,7 +177,7 @@ impl Prover<'_> {
         let raw = quantity.variables().iter().map(|x| quantity.body.derivative(x)).collect_vec();
         let open = |binding: &Binding| match &binding.region {
             Region::Range(range) => Binding::new(&binding.symbol, range.interior()),
-            Region::Listed(_) => binding.clone(),
+            _ => binding.clone(),
         };
         let has_slopes = |over: Vec<Binding>| {
             Some((prover.needed_for(&over, &always, raw.iter().map(Expr::defined).collect())?, over))

@@ -45,7 +45,7 @@ impl Quantity {
     }
 
     /// Its value before any step.
-    fn initial(&self) -> Option<Expr> {
+    pub fn initial(&self) -> Option<Expr> {
         match self.measure {
             Measure::Sum => Some(0.into()),
             Measure::Product => Some(1.into()),
@@ -54,7 +54,7 @@ impl Quantity {
     }
 
     /// Its value after the step with an index, from the value before that.
-    fn after(&self, before: &Expr, index: &Expr) -> Expr {
+    pub fn after(&self, before: &Expr, index: &Expr) -> Expr {
         let values = if self.measure == Measure::Iterate { vec![before, index] } else { vec![index] };
         let own = self.body.at(&self.variables().into_iter().zip(values.into_iter().cloned()).collect());
         match self.measure {

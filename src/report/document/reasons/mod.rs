@@ -201,6 +201,8 @@ impl Reason<'_> {
             Rule::Recursion(data) => self.recursion(data)?,
             Rule::Secant(points) => self.secant(points)?,
             Rule::Lipschitz(..) | Rule::IntermediateValue(_) => json!({}),
+            // Only written proofs use these, and those are printed as they were written.
+            Rule::Generalization(_) | Rule::Lemma(_) | Rule::Abstraction(_) | Rule::Law(_) => return None,
         })
     }
 }
