@@ -1,6 +1,6 @@
 //! The `prove`, `tune`, `eval` and `check` commands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -19,6 +19,7 @@ use crate::report::document::{Subject, reason};
 use crate::report::handout::{self, Purpose, Setting};
 use crate::report::render::{self, Layout};
 use crate::solver::strategy::Verdict;
+use crate::solver::strategy::draft::Lemma;
 
 const MOST_ROWS: u32 = 500;
 
@@ -79,15 +80,34 @@ impl Run {
         Ok((parameter, values))
     }
 
-    fn check(&self, path: &Path) -> Report {
+    /// The theorems of a file that others import.
+    pub fn lemmas(&self, path: &Path, importers: &[PathBuf]) -> Result<Vec<Arc<Lemma>>, Diagnostic> {
+        let refuse =
+            |what: &str, hint: &str| Diagnostic::new(Code::File, format!("{} {what}", path.display())).hint(hint);
+        if path.canonicalize().is_ok_and(|place| importers.contains(&place)) {
+            return Err(refuse(
+                "imports itself, directly or through other files",
+                "move what they share into a third file",
+            ));
+        }
+        let Report { claims, faults, .. } = self.check(path, importers);
+        let lemmas = claims.iter().filter_map(|claim| Some(Arc::clone(&claim.written.as_ref()?.lemma))).collect_vec();
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault),
+            None if lemmas.is_empty() => Err(refuse("has no theorem and no lemma", "only those can be imported")),
+            None => Ok(lemmas),
+        }
+    }
+
+    fn check(&self, path: &Path, importers: &[PathBuf]) -> Report {
         let judge = |setting: Setting<'_>| {
             let source = self.files.read(path)?;
             Ok(match files::extension(path).as_str() {
                 "md" | "qmd" | "markdown" => handout::build(&source, &[], setting)?.report.with_some_claim(&source),
-                _ => script::check(&source, &self.effort, setting.loader),
+                _ => script::check(&source, &self.effort, setting.loader, setting.library),
             })
         };
-        self.with_setting(path, Purpose::Check, judge)
+        self.with_importers(path, importers, Purpose::Check, judge)
             .unwrap_or_else(|fault| Report { faults: vec![fault], ..Report::default() })
     }
 
@@ -101,9 +121,13 @@ impl Run {
                 Subject::Eval(Box::new(script::eval(&argument("TEXT", text), effort, &here)?), effort.digits)
             }
             Question::Check { text: Some(text), .. } => {
-                Subject::Check(vec![script::check(&argument("TEXT", text), effort, &here)])
+                Subject::Check(vec![script::check(&argument("TEXT", text), effort, &here, &|name| {
+                    self.lemmas(Path::new(name), &[])
+                })])
             }
-            Question::Check { files, .. } => Subject::Check(files.iter().map(|path| self.check(path)).collect_vec()),
+            Question::Check { files, .. } => {
+                Subject::Check(files.iter().map(|path| self.check(path, &[])).collect_vec())
+            }
             Question::Prove(flags) => {
                 let (definitions, written) = target(flags)?;
                 Subject::Prove(definitions, Box::new(Construction::new(written, &self.options(flags)?, effort)?))

@@ -1,6 +1,6 @@
 //! The `handout` command.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -19,13 +19,27 @@ const INTERVAL: Duration = Duration::from_millis(150);
 impl Run {
     /// Files that a source names are found beside it.
     pub fn with_setting<T>(&self, path: &Path, purpose: Purpose, work: impl FnOnce(Setting<'_>) -> T) -> T {
+        self.with_importers(path, &[], purpose, work)
+    }
+
+    /// The same for a file that is read because some others import it.
+    pub fn with_importers<T>(
+        &self,
+        path: &Path,
+        importers: &[PathBuf],
+        purpose: Purpose,
+        work: impl FnOnce(Setting<'_>) -> T,
+    ) -> T {
         let beside = |name: &str| path.with_file_name("").join(name);
         let loader = |name: &str| self.files.read(&beside(name));
+        let importers = [importers, &[path.canonicalize().unwrap_or_else(|_| path.into())]].concat();
+        let library = |name: &str| self.lemmas(&beside(name), &importers);
         let pictures = |name: &str| self.files.bytes(&beside(name));
         work(Setting {
             effort: &self.effort,
             templates: &self.templates,
             loader: &loader,
+            library: &library,
             pictures: &pictures,
             purpose,
         })

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::{Binder, Set, Shape, Term};
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range, Region, Side};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Range, Region, Side, Symbol};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
@@ -22,6 +22,8 @@ pub struct Names {
     decimals: bool,
     /// The names of points, whose coordinates are written with an index.
     points: Vec<String>,
+    /// The name of each function that is iterated, by its formula.
+    iterated: FxHashMap<Expr, String>,
 }
 
 fn integer(number: &Integer) -> Term {
@@ -52,6 +54,11 @@ fn decimal(number: &Rational) -> Option<Term> {
     (decimal.to_rational()? == size).then(|| signed(Shape::Number(decimal.to_text(5)).into(), number.is_negative()))
 }
 
+/// A formula whose variable has a name that cannot be typed.
+fn anonymous(formula: &Expr, variable: &Symbol) -> Expr {
+    formula.with(variable, &(&Symbol::new("#")).into())
+}
+
 impl Names {
     /// Takes note of a name, unless the expression has one or is no longer than one.
     pub fn insert(&mut self, expr: &Expr, head: Term, arguments: &[Expr]) {
@@ -61,6 +68,22 @@ impl Names {
         {
             self.known.insert(expr.clone(), (head, arguments.to_vec()));
         }
+    }
+
+    pub fn insert_iterated(&mut self, name: &str, formula: &Expr, variable: &Symbol) {
+        self.iterated.insert(anonymous(formula, variable), name.into());
+    }
+
+    /// The same, with what some names stand for written out.
+    pub fn without(&self, is_hidden: impl Fn(&str) -> bool) -> Self {
+        let mut names = self.clone();
+        names.known.retain(|_, (head, _)| !head.head().is_some_and(&is_hidden));
+        names
+    }
+
+    fn iteration(&self, quantity: &Quantity) -> Option<(&String, [Expr; 2])> {
+        let name = self.iterated.get(&anonymous(&quantity.body, &quantity.over[0].symbol))?;
+        Some((name, [quantity.count()?.2?, quantity.initial()?]))
     }
 
     pub fn insert_point(&mut self, name: &str) {
@@ -76,7 +99,8 @@ impl Names {
         let entry = |(expr, (head, arguments)): (&Expr, &(Term, Vec<Expr>))| {
             (expr.clone(), (head.renamed(rename), arguments.clone()))
         };
-        Self { known: self.known.iter().map(entry).collect(), ..self.clone() }
+        let iterated = self.iterated.iter().map(|(formula, name)| (formula.clone(), rename(name))).collect();
+        Self { known: self.known.iter().map(entry).collect(), iterated, ..self.clone() }
     }
 
     /// Whether an expression is short enough to be written with these names.
@@ -89,7 +113,8 @@ impl Names {
             count += 1;
             match self.known.get(part) {
                 Some((_, arguments)) => open.extend(arguments),
-                None if matches!(part.node(), Node::Quantity(quantity) if quantity.measure == Measure::Iterate) => {
+                None if matches!(part.node(), Node::Quantity(quantity) if quantity.measure == Measure::Iterate && self.iteration(quantity).is_none()) =>
+                {
                     return false;
                 }
                 None => open.extend(part.node().children()),
@@ -200,6 +225,18 @@ impl Names {
                 }
                 _ => call(&name.to_string(), &arguments.iter().collect::<Vec<_>>()),
             },
+            Node::Quantity(quantity)
+                if quantity.measure == Measure::Iterate
+                    && let Some((name, [count, start])) = self.iteration(quantity) =>
+            {
+                Term::call("iterate", vec![Term::name(name), self.number(&count), self.number(&start)])
+            }
+            // The least value of its indicator says the same.
+            Node::Quantity(all) if all.measure == Measure::All => {
+                let indicator = Term::call("ind", vec![self.truth(&all.given.implies(&all.body))]);
+                let binders: Vec<Binder> = all.over.iter().map(|binding| self.binder(binding)).collect();
+                if binders.is_empty() { indicator } else { Shape::Call("inf".into(), vec![indicator], binders).into() }
+            }
             // A point is written as a formula in whole points, as `floor(k*x)/k` is.
             Node::Quantity(point) if point.measure == Measure::Function => {
                 let index = Expr::from(&point.over[0].symbol);

@@ -6,6 +6,7 @@
 pub mod counterexample;
 pub mod decide;
 pub mod extrema;
+pub mod gaps;
 mod graph;
 pub mod integrate;
 pub mod plan;

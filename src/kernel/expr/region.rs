@@ -193,6 +193,15 @@ impl Region {
         self.side().map_or(matches!(self, Self::Listed(_)), |side| side.integers)
     }
 
+    /// A box without its faces. Any other region stays as it is.
+    pub fn interior(&self) -> Self {
+        match self {
+            Self::Range(side) if !side.integers => Self::Range(side.interior()),
+            Self::Power(side, dimension) if !side.integers => Self::Power(side.interior(), dimension.clone()),
+            other => other.clone(),
+        }
+    }
+
     /// The range of a number, or of each coordinate of a point.
     pub fn side(&self) -> Option<&Range> {
         match self {

@@ -1,5 +1,7 @@
 //! Judging a `claim` or a `refute`.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::domain::Domain;
@@ -7,6 +9,7 @@ use super::faults::Unresolved;
 use super::oriented;
 use super::resolve::Resolved;
 use super::state::{Scope, Script};
+use super::theorem::Written;
 use crate::budget::{self, Effort, Exhausted};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::kernel::expr::{Binding, Expr, Node, Point, Symbol};
@@ -34,6 +37,8 @@ pub struct Checked {
     pub fact: Fact,
     /// What it calls by name.
     pub names: Names,
+    /// The statement and the proof, if it is a theorem. Its assertion is then only its name.
+    pub written: Option<Arc<Written>>,
 }
 
 /// The values that the binder at a position takes: all of them, or the first few.
@@ -49,8 +54,17 @@ impl Checked {
         Domain::of(&self.claims)
     }
 
+    /// The formulas that it states.
+    pub fn terms(&self) -> Vec<&Term> {
+        self.written.as_ref().map_or_else(|| vec![&self.assertion.statement], |written| written.theorem.terms())
+    }
+
     /// The verdict on what was asserted: a `refute` succeeds when its statement is refuted.
+    /// A false step goes against its writer too, whatever becomes of the theorem.
     pub fn outcome(&self) -> Verdict {
+        if self.written.as_ref().is_some_and(|written| written.has_false_step()) {
+            return Verdict::Refuted;
+        }
         if self.assertion.expected { self.fact.verdict() } else { self.fact.verdict().opposite() }
     }
 }
@@ -238,6 +252,7 @@ impl Script<'_> {
             claims,
             fact,
             names: std::mem::take(&mut self.names),
+            written: None,
         })
     }
 }

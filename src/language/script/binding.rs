@@ -311,7 +311,9 @@ impl Script<'_> {
         } else {
             Term { shape: Shape::Call(name.into(), vec![body.clone()], rest.into()), span: body.span }
         };
-        if !self.region(first, scope)?.region.is_discrete() {
+        if !matches!(&first.set, Set::Range(_))
+            && !self.region(first, scope)?.region.side().is_some_and(|side| side.integers)
+        {
             return Err(self.fault(
                 Code::Arguments,
                 first.span,

@@ -149,7 +149,8 @@ impl Script<'_> {
         let is_taken = |symbol: &Symbol| count.uses(symbol) || start.uses(symbol) || scope.holds(symbol);
         let [t, i] = ["t", "i"].map(|stem| Symbol::new(stem).fresh(is_taken));
         let function = self.apply(name, vec![(&t).into()], span, scope)?;
-        if function.has(Feature::Quantity) {
+        self.names.insert_iterated(name, &function, &t);
+        if function.has(Feature::Quantity) && self.unknowns.is_none() {
             return Err(Unresolved::Symbolic(count.symbols().iter().cloned().collect_vec()));
         }
         let steps = Binding::new(&i, Range { integers: true, ..Range::closed(1.into(), count) });

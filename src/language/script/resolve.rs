@@ -303,12 +303,7 @@ impl Script<'_> {
                         condition => condition.select(&self.number(then, scope)?, &self.number(otherwise, scope)?),
                     },
                     ("iterate", [Term { shape: Shape::Name(function), .. }, count, start], None) => {
-                        let value = self.iterate(function, count, start, span, scope)?;
-                        // One that is not written out can only be written by its function's name.
-                        if matches!(value.node(), Node::Quantity(_)) && scope.is_top() {
-                            self.note(&value, term.clone(), &[], scope);
-                        }
-                        value
+                        self.iterate(function, count, start, span, scope)?
                     }
                     ("diff", [body, variable], None) => self.derivative(term, body, variable, scope)?,
                     ("cases", [_, _, ..], None) => self.cases(arguments, scope)?,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::assert::Checked;
 use super::faults::Unresolved;
 use super::state::{Scope, Script};
-use super::{Loader, no_files};
+use super::{Library, Loader, no_files};
 use crate::budget::{self, Effort};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node};
@@ -148,7 +148,7 @@ impl Report {
 }
 
 /// Judges every claim of a script.
-pub fn check(source: &Arc<Source>, effort: &Effort, loader: Loader<'_>) -> Report {
+pub fn check(source: &Arc<Source>, effort: &Effort, loader: Loader<'_>, library: Library<'_>) -> Report {
     let mut script = Script::new(source, effort, loader);
     let mut report = Report::default();
     let mut run = || {
@@ -156,9 +156,11 @@ pub fn check(source: &Arc<Source>, effort: &Effort, loader: Loader<'_>) -> Repor
             match statement {
                 Statement::Definition(definition) => script.define(definition)?,
                 Statement::Assertion(assertion) => report.record(script.assert(&assertion)),
+                Statement::Theorem(theorem) => report.record(Ok(script.theorem(&theorem, &[])?)),
+                Statement::Import(name, span) => script.import(&name, span, library)?,
                 other => {
                     return Err(Diagnostic::new(Code::Syntax, "this line is not a statement")
-                        .hint("start it with `let`, `claim` or `refute`, or with # for a comment")
+                        .hint("start it with `let`, `claim`, `refute` or `theorem`, or with # for a comment")
                         .at(source.place(other.span())));
                 }
             }

@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
 use crate::kernel::expr::{Expr, Point, Quantity, Symbol};
 use crate::language::syntax::{Definition, Vocabulary};
 use crate::notation::{Names, Term};
+use crate::solver::strategy::draft::Lemma;
 
 /// What names mean at one place.
 #[derive(Clone, Default)]
@@ -66,6 +67,8 @@ pub struct Script<'a> {
     pub(super) names: Names,
     pub(super) depth: u32,
     pub(super) closes_sums: bool,
+    /// The theorems that may be cited.
+    pub lemmas: Vec<Arc<Lemma>>,
     /// Inside a theorem, its unknown functions, each with the region of its arguments.
     pub(super) unknowns: Option<BTreeMap<String, Quantity>>,
 }
@@ -86,6 +89,7 @@ impl<'a> Script<'a> {
             names: Names::default(),
             depth: 0,
             closes_sums: false,
+            lemmas: Vec::new(),
             unknowns: None,
         }
     }

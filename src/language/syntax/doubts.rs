@@ -128,7 +128,7 @@ impl Reader<'_> {
         self.doubt(
             written.ends_with(']')
                 && (["pi", "e", "sigma"].contains(&stem)
-                    || self.is_own(stem) && is_formula
+                    || self.is_own(stem) && is_formula && !self.vocabulary.points.contains(stem)
                     || written.ends_with(r"\right]")),
             span,
             "this has two readings: the square bracket may be an index, or stand for a round one",

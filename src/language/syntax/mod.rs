@@ -8,10 +8,12 @@ mod parse;
 mod product;
 mod reader;
 mod spelling;
+mod theorem;
 mod vocabulary;
 mod words;
 
-pub use parse::{label, name, read, readings, regions};
+pub use parse::{label, name, proof, read, readings, regions};
+pub use theorem::{Argument, Citation, Line, Step, Theorem};
 pub use vocabulary::{Role, Vocabulary, is_symbol};
 
 use std::sync::Arc;
@@ -61,6 +63,9 @@ pub enum Statement {
     Assertion(Assertion),
     Exhibit(Exhibit),
     Query(Query),
+    Theorem(Box<Theorem>),
+    /// The name of a file whose theorems may be cited.
+    Import(String, Span),
 }
 
 impl Statement {
@@ -69,7 +74,9 @@ impl Statement {
             Self::Definition(Definition { span, .. })
             | Self::Assertion(Assertion { span, .. })
             | Self::Exhibit(Exhibit { span, .. })
-            | Self::Query(Query { span, .. }) => *span,
+            | Self::Query(Query { span, .. })
+            | Self::Import(_, span) => *span,
+            Self::Theorem(theorem) => theorem.span,
         }
     }
 }

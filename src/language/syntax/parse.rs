@@ -4,10 +4,10 @@ use itertools::Itertools;
 use pest::Parser;
 use pest::error::InputLocation;
 
-use super::Statement;
 use super::reader::{Choices, Pair, Read, Reader};
 use super::spelling::{Spelled, spell};
 use super::vocabulary::{Vocabulary, canonical};
+use super::{Argument, Statement, Theorem};
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
 use crate::notation::Binder;
 
@@ -27,7 +27,7 @@ fn unexpected(spelled: &Spelled, excerpt: &Excerpt, position: usize) -> Diagnost
     let (message, hint) = match &rest[..length] {
         "" | ";" => (
             "this ends too soon".to_string(),
-            "something is missing here; a statement goes on over a line break only inside brackets",
+            "something is missing here; a statement goes on over a line break only inside brackets, or at a relation",
         ),
         "," => (
             "a comma cannot stand here".to_string(),
@@ -69,6 +69,13 @@ fn children(whole: Pair<'_>) -> impl Iterator<Item = Pair<'_>> {
 pub fn read(excerpt: &Excerpt, vocabulary: &mut Vocabulary) -> Read<Vec<Statement>> {
     parse(excerpt, Rule::script, vocabulary, |reader, script| {
         children(script).map(|pair| reader.statement(pair)).collect()
+    })
+}
+
+/// Reads a proof of a theorem that was stated elsewhere.
+pub fn proof(excerpt: &Excerpt, theorem: &Theorem) -> Read<Argument> {
+    parse(excerpt, Rule::proof, &mut theorem.vocabulary.clone(), |reader, proof| {
+        reader.argument(children(proof).collect())
     })
 }
 

@@ -21,7 +21,7 @@ pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub(super) type Read<T> = Result<T, Diagnostic>;
 
 pub(super) struct Reader<'a> {
-    excerpt: &'a Excerpt,
+    pub excerpt: &'a Excerpt,
     spelled: &'a Spelled,
     pub vocabulary: &'a mut Vocabulary,
     /// The names that the statement at hand binds, anywhere in it.
@@ -44,7 +44,7 @@ pub(super) struct Choices {
 }
 
 /// The parts of a pair that carry meaning, which its keywords do not.
-fn parts(pair: Pair<'_>) -> Vec<Pair<'_>> {
+pub(super) fn parts(pair: Pair<'_>) -> Vec<Pair<'_>> {
     pair.into_inner()
         .filter(|part| {
             !matches!(part.as_rule(), Rule::let_ | Rule::for_ | Rule::where_ | Rule::in_ | Rule::and | Rule::or)
@@ -143,6 +143,10 @@ impl<'a> Reader<'a> {
                 Set::Interval([(lower, open_below), (upper, open_above)])
             }
             (Rule::range | Rule::listed_range, ends) => Set::Range(self.two(ends)?),
+            (Rule::power, mut inside) => {
+                let dimension = self.product(inside.split_off(1))?;
+                Set::Power(self.set(inside.swap_remove(0))?.into(), dimension)
+            }
             (Rule::listed, members) => Set::Listed(self.terms(members)?),
             _ => self.named_set(region.as_str(), self.span(&region))?,
         })
@@ -272,6 +276,9 @@ impl<'a> Reader<'a> {
                 .into_inner()
                 .filter(|part| part.as_rule() == Rule::word)
                 .map(|word| canonical(word.as_str()));
+            if pair.as_rule() == Rule::binder && pair.clone().into_inner().any(|part| part.as_rule() == Rule::power) {
+                self.vocabulary.points.extend(words.clone().next());
+            }
             match pair.as_rule() {
                 Rule::parameters => self.bound.extend(words),
                 Rule::binder | Rule::approach | Rule::derivative | Rule::series | Rule::integral => {
@@ -291,7 +298,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn definition(&mut self, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Definition> {
+    pub(super) fn definition(&mut self, mut inside: Vec<Pair<'_>>, span: Span) -> Read<Definition> {
         let name = canonical(inside[0].as_str());
         let place = self.span(&inside[0]);
         let fault = |message: String, hint: &str| self.fault(Code::Definition, place, message).hint(hint);
@@ -324,10 +331,15 @@ impl<'a> Reader<'a> {
     }
 
     pub fn statement(&mut self, pair: Pair<'_>) -> Read<Statement> {
+        let (span, rule) = (self.span(&pair), pair.as_rule());
+        if rule == Rule::theorem {
+            return self.theorem(pair).map(|theorem| Statement::Theorem(theorem.into()));
+        }
         self.survey(&pair);
-        let span = self.span(&pair);
-        let rule = pair.as_rule();
         let mut inside = parts(pair);
+        if rule == Rule::import {
+            return Ok(Statement::Import(inside[1].as_str().trim_matches('"').into(), span));
+        }
         if rule == Rule::definition {
             return self.definition(inside, span).map(Statement::Definition);
         }

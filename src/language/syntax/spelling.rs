@@ -315,7 +315,7 @@ impl<'a> Speller<'a> {
                 self.sign(with_bar.unwrap_or(&rest[..end]))
             }
             _ if is_blank(character) => self.put(length, " "),
-            _ if character.is_ascii_alphanumeric() || "+-*/^!=<>()[]{}|,.;_√⌊⌋⌈⌉".contains(character) => {
+            _ if character.is_ascii_alphanumeric() || "+-*/^!=<>()[]{}|,.:;_√⌊⌋⌈⌉".contains(character) => {
                 self.put(length, &rest[..length])
             }
             '！'..='｝' if !"＃＂＄％＆＇：？＠＼｀".contains(character) => {

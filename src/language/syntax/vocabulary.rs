@@ -51,6 +51,10 @@ pub struct Vocabulary {
     pub(super) defined: BTreeMap<String, Role>,
     /// The symbols that are known to be numbers though nothing defines them.
     pub(super) symbols: BTreeSet<String>,
+    /// The names that have stood for points, so that a square bracket after them is an index.
+    pub(super) points: BTreeSet<String>,
+    /// The names that the theorem at hand has given a meaning.
+    pub(super) local: BTreeSet<String>,
     /// What `σ(x)` means, unless it is defined.
     pub sigma: Option<Function>,
 }
@@ -83,6 +87,8 @@ impl Vocabulary {
             built_in: Arc::new(names.map(|(name, role)| (name.to_string(), role)).collect()),
             defined: BTreeMap::new(),
             symbols: BTreeSet::new(),
+            points: BTreeSet::new(),
+            local: BTreeSet::new(),
             sigma: Some(Function::Relu),
         }
     }

@@ -29,13 +29,15 @@ impl Kind {
     pub const EQUATION: Self = Self::new("eq", "Equation");
     pub const FIGURE: Self = Self::new("fig", "Figure");
     pub const TABLE: Self = Self::new("tbl", "Table");
+    pub const THEOREM: Self = Self::new("thm", "Theorem");
+    pub const LEMMA: Self = Self::new("lem", "Lemma");
     pub const EXERCISE: Self = Self::new("exr", "Exercise");
     pub const PROOF: Self = Self::new("prf", "Proof");
     pub const SOLUTION: Self = Self::new("sol", "Solution");
     /// The kinds that a fenced div can be. The first six are set in italics.
     pub const STATEMENTS: [Self; 12] = [
-        Self::new("thm", "Theorem"),
-        Self::new("lem", "Lemma"),
+        Self::THEOREM,
+        Self::LEMMA,
         Self::new("cor", "Corollary"),
         Self::new("prp", "Proposition"),
         Self::new("cnj", "Conjecture"),

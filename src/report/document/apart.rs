@@ -67,6 +67,10 @@ impl Apart {
         term.renamed(&|name| self.name(name))
     }
 
+    pub fn binder(&self, binder: &Binder) -> Binder {
+        Binder { name: self.name(&binder.name), set: binder.set.map(&|end| self.term(end)), span: binder.span }
+    }
+
     pub fn names(&self, names: &Names) -> Names {
         names.renamed(&|name| self.name(name))
     }
@@ -86,14 +90,10 @@ impl Apart {
 
     pub fn checked(&self, checked: &Checked) -> Checked {
         let Assertion { statement, over, given, .. } = &checked.assertion;
-        let binder = |binder: &Binder| Binder {
-            name: self.name(&binder.name),
-            set: binder.set.map(&|end| self.term(end)),
-            span: binder.span,
-        };
+
         let assertion = Assertion {
             statement: self.term(statement),
-            over: over.iter().map(binder).collect(),
+            over: over.iter().map(|binder| self.binder(binder)).collect(),
             given: given.as_ref().map(|given| self.term(given)),
             ..checked.assertion
         };

@@ -18,6 +18,7 @@ mod pages;
 mod reasons;
 mod scan;
 mod templates;
+mod theorem;
 mod tree;
 
 pub use anchor::{Anchor, Kind, Sections};
@@ -33,4 +34,5 @@ pub use outline::{Outline, Statement};
 pub use pages::{OnFailure, Subject};
 pub use scan::solutions;
 pub use templates::{BUILT_IN, Figures, Templates};
+pub use theorem::{TheoremWriter, function_terms};
 pub use tree::{Align, Block, Document, Inline, Math, Medium, Picture, Table};

@@ -1,5 +1,7 @@
 //! What a command found, as its full derivation or as a summary for the terminal.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
@@ -10,11 +12,12 @@ use super::lecture::Detail;
 use super::numbers::Style;
 use super::outline::Outline;
 use super::templates::{Figures, Templates};
+use super::theorem::TheoremWriter;
 use super::tree::{Block, Document};
 use crate::budget::Effort;
 use crate::diagnostic::Diagnostic;
 use crate::kernel::expr::Symbol;
-use crate::language::script::{Answer, Checked, Domain, Evaluated, PRELUDE, Report};
+use crate::language::script::{Answer, Checked, Domain, Evaluated, PRELUDE, Report, Written};
 use crate::language::syntax::{Definition, Query};
 use crate::networks::construction::{Construction, Sweep, Tuning};
 use crate::notation::Term;
@@ -49,8 +52,13 @@ impl Style {
         if self.tex { Apart::from_built_ins(definitions) } else { Apart::default() }
     }
 
-    pub fn claim(self, checked: &Checked, detail: Detail) -> Data {
+    pub fn claim(self, checked: &Checked, apart: &Apart, detail: Detail) -> Data {
+        let checked = &apart.checked(checked);
         let (assertion, domain) = (&checked.assertion, checked.domain());
+        let theorem = |written: &Arc<Written>| {
+            let writer = TheoremWriter { style: self, written, names: &checked.names, apart, label_of: &|_| None };
+            if detail == Detail::Summary { writer.statement() } else { writer.whole() }
+        };
         json!({
             "statement": self.term(&assertion.statement),
             "text": literal(&abridged(checked.place.text())),
@@ -65,7 +73,8 @@ impl Style {
             "expected": assertion.expected,
             "outcome": checked.outcome().name(),
             "fact": self.fact(&checked.fact),
-        "proof": (detail != Detail::Summary).then(|| self.proof(&Outline::of_claim(checked))),
+        "proof": (detail != Detail::Summary && checked.written.is_none()).then(|| self.proof(&Outline::of_claim(checked))),
+            "theorem": checked.written.as_ref().map(theorem),
         })
     }
 
@@ -76,9 +85,9 @@ impl Style {
         let script = |report: &Report| {
             let claim = |claim: &Checked| {
                 let is_earlier = |definition: &&Definition| definition.span.start < claim.assertion.span.start;
-                self.claim(&self.apart(report.definitions.iter().filter(is_earlier)).checked(claim), detail)
+                self.claim(claim, &self.apart(report.definitions.iter().filter(is_earlier)), detail)
             };
-            let statements = report.claims.iter().map(|claim| &claim.assertion.statement);
+            let statements = report.claims.iter().flat_map(Checked::terms);
             let own = self.apart(&report.definitions).definitions(&report.definitions);
             let definitions = [PRELUDE.networks_behind(statements, &report.definitions), own].concat();
             json!({ "definitions": self.definitions(&definitions), "claims": report.claims.iter().map(claim).collect_vec() })

@@ -10,6 +10,7 @@ mod options;
 mod plot;
 mod runner;
 mod slips;
+mod theorem;
 mod yaml;
 
 pub use runner::{Purpose, Runner, Setting};

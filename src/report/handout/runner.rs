@@ -1,5 +1,7 @@
 //! Running the blocks and inline values of a text, in the order of reading.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
@@ -11,7 +13,7 @@ use super::options::{Options, is_option, labelled};
 use super::{hidden, slips};
 use crate::budget::{self, Effort};
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
-use crate::language::script::{Answer, Checked, Loader, Object, Report, Scope, Script};
+use crate::language::script::{Answer, Checked, Library, Loader, Object, Report, Scope, Script};
 use crate::language::syntax::{Assertion, Query, Statement};
 use crate::networks::Step;
 use crate::networks::construction::Construction;
@@ -37,6 +39,7 @@ pub struct Setting<'a> {
     pub effort: &'a Effort,
     pub templates: &'a Templates,
     pub loader: Loader<'a>,
+    pub library: Library<'a>,
     pub pictures: &'a (dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync),
     pub purpose: Purpose,
 }
@@ -46,7 +49,9 @@ pub struct Runner<'a> {
     pub(super) setting: Setting<'a>,
     pub(super) macros: Macros,
     cells: Defaults,
-    report: Report,
+    pub(super) report: Report,
+    /// The label of each theorem that is shown, by its name.
+    pub(super) labels: BTreeMap<String, String>,
     /// The script as it was before each solution that is open. What a solution defines stays in it.
     outside: Vec<Script<'a>>,
     /// After a block that cannot be read, the names of later ones would only be unknown.
@@ -73,6 +78,7 @@ impl<'a> Runner<'a> {
             macros: Macros::default(),
             cells: Defaults::default(),
             report: Report::default(),
+            labels: BTreeMap::new(),
             outside: Vec::new(),
             is_stopped: false,
         }
@@ -151,7 +157,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Fills a template for a statement, which names the numbers that the statement rests on.
-    fn show(
+    pub(super) fn show(
         &self,
         template: &str,
         mut data: Data,
@@ -184,6 +190,7 @@ impl<'a> Runner<'a> {
             claims: Vec::new(),
             fact,
             names: Names::default(),
+            written: None,
         });
     }
 
@@ -259,7 +266,7 @@ impl<'a> Runner<'a> {
     fn claim(&mut self, assertion: &Assertion, options: &Options) -> Result<Vec<Block>, Diagnostic> {
         let checked = self.script.assert(assertion)?;
         let is_step = matches!(assertion.statement.shape, Shape::Member(..));
-        let data = json!({ "claim": self.style(options).claim(&self.apart().checked(&checked), options.detail()), "is_step": is_step });
+        let data = json!({ "claim": self.style(options).claim(&checked, &self.apart(), options.detail()), "is_step": is_step });
         let blocks = self.show(
             "handout/claim.md",
             data,
@@ -274,7 +281,7 @@ impl<'a> Runner<'a> {
 
     /// What a block shows. Only a fault that spoils later blocks is returned.
     fn run(&mut self, block: &Excerpt) -> Result<Vec<Block>, Diagnostic> {
-        let options = Options::of(block)?;
+        let mut options = Options::of(block)?;
         let (mut shown, mut exhibits) = (Vec::new(), Vec::new());
         for statement in self.script.read(block)? {
             let result = match statement {
@@ -289,6 +296,11 @@ impl<'a> Runner<'a> {
                 }
                 Statement::Assertion(assertion) => self.claim(&assertion, &options),
                 Statement::Query(query) => self.query(&query, &options),
+                Statement::Theorem(theorem) => Ok(self.theorem(&theorem, &mut options)?),
+                Statement::Import(name, span) => {
+                    self.script.import(&name, span, self.setting.library)?;
+                    continue;
+                }
                 Statement::Exhibit(exhibit) => {
                     exhibits.push(exhibit);
                     continue;

@@ -3,20 +3,21 @@
 use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
-use crate::kernel::expr::{Expr, Point};
+use crate::kernel::expr::{Expr, Point, Quantity, Symbol};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Extended};
-use crate::language::script::{Answer, Checked, Domain, Report};
+use crate::language::script::{Answer, Checked, Domain, Report, Written as Theorem};
 use crate::language::syntax::Query;
 use crate::networks::Step;
 use crate::networks::construction::{Construction, Sweep, Tuned, Tuning};
 use crate::networks::grid::{Design, Norm};
 use crate::networks::layers::{Activation, Shape};
 use crate::notation::{Names, Shape as Written};
-use crate::report::document::{Outline, Statement, Subject, reason};
+use crate::report::document::{Outline, Statement, Subject, function_terms, reason};
 use crate::solver::Stop;
 use crate::solver::quantity::{Place, Stretch, Value};
 use crate::solver::signs::Case;
+use crate::solver::strategy::draft::{Finding, Gap};
 use crate::solver::strategy::{Derived, Fact, Ground, Outcome, Verdict};
 
 const FORMAT: u32 = 1;
@@ -58,6 +59,43 @@ fn proof(outline: &Outline<'_>) -> Json {
         .iter()
         .map(|line| json!({ "claim": line.statement.text(), "rule": line.rule(), "from": line.from() }));
     json!({ "steps": steps.collect_vec(), "trusted": outline.basis.trusted().iter().map(|method| method.name()).collect_vec() })
+}
+
+/// The points at which something fails, each with the functions that it fails for.
+fn counterexample(functions: &[(Symbol, Quantity)], fact: &Fact, names: &Names) -> Json {
+    let function = |(name, function): &(Symbol, Quantity)| {
+        function_terms(name, function, names).map(|term| term.to_string()).into()
+    };
+    let functions: Json = functions.iter().map(function).collect::<Vec<(String, String)>>().into_iter().collect();
+    fact.witness.iter().map(|own| extended(functions.clone(), point(own))).collect()
+}
+
+/// The name of a theorem, its steps if it is proved, and otherwise what keeps it from that.
+fn theorem(written: &Theorem, names: &Names) -> Json {
+    let (fact, mut fields) = (&written.judged.fact, json!({ "id": written.theorem.name }));
+    let step = |(statement, rule, from): (Statement, &str, Vec<usize>)| json!({ "claim": statement.text(), "rule": rule, "from": from });
+    let gap = |(gap, finding): &(Gap, Finding)| {
+        let details = match finding {
+            Finding::False(found) => json!({ "witness": counterexample(&found.functions, &found.fact, names) }),
+            Finding::Open { missing: Some((_, condition)), .. } | Finding::Outside(condition) => {
+                json!({ "missing": names.condition(condition).to_string() })
+            }
+            Finding::RestsOn(lemma) => json!({ "lemma": lemma }),
+            _ => json!({}),
+        };
+        extended(json!({ "line": written.line_of(*gap), "gap": gap.name(), "result": finding.name() }), details)
+    };
+    if fact.verdict() == Verdict::Refuted {
+        fields["witness"] = counterexample(&written.judged.functions, fact, names);
+    }
+    fields["gaps"] = written.failures().map(gap).collect();
+    fields["steps"] = if fact.verdict() == Verdict::Proved {
+        written.steps(names).into_iter().map(step).collect()
+    } else {
+        json!([])
+    };
+    fields["trusted"] = fact.basis().trusted().iter().map(|method| method.name()).collect();
+    fields
 }
 
 /// The proof of a step of the lecture. Its construction is called `T`.
@@ -132,7 +170,10 @@ impl Writer {
         }
         let place = &checked.place;
         let claim = extended(claim, json!({ "file": place.source.name, "line": place.line(), "text": place.text() }));
-        extended(claim, proof(&Outline::of_claim(checked)))
+        match &checked.written {
+            Some(written) => extended(claim, theorem(written, &checked.names)),
+            None => extended(claim, proof(&Outline::of_claim(checked))),
+        }
     }
 
     fn construction(self, construction: &Construction) -> Json {

@@ -3,6 +3,7 @@
 mod basis;
 mod bounds;
 mod claim;
+pub mod draft;
 mod evaluate;
 mod explain;
 mod fact;

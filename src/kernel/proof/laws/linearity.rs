@@ -32,15 +32,6 @@ pub struct Linearity {
     pub parts: Vec<Quantity>,
 }
 
-/// Faces of a box have no volume.
-fn interior(region: &Region) -> Region {
-    match region {
-        Region::Range(side) if !side.integers => Region::Range(side.interior()),
-        Region::Power(side, dimension) if !side.integers => Region::Power(side.interior(), dimension.clone()),
-        other => other.clone(),
-    }
-}
-
 impl Linearity {
     fn variables(&self) -> Vec<Symbol> {
         self.over.iter().map(|binding| binding.symbol.clone()).collect()
@@ -54,9 +45,9 @@ impl Linearity {
             .filter(|own| own.measure == self.measure && own.given.is(1))
     }
 
-    /// Whether a quantity is taken over the whole region.
+    /// Whether a quantity is taken over the whole region. The faces of a box have no volume.
     pub fn spans(&self, quantity: &Quantity) -> bool {
-        let is_same = |(a, b): (&Binding, &Binding)| interior(&a.region) == interior(&b.region);
+        let is_same = |(a, b): (&Binding, &Binding)| a.region.interior() == b.region.interior();
         self.aligned(quantity).is_some_and(|own| own.over.iter().zip(&self.over).all(is_same))
     }
 

@@ -20,7 +20,7 @@ pub fn logic(step: &Step<'_>) -> Checked {
 pub fn cases(step: &Step<'_>, conditions: &[Expr]) -> Checked {
     let mut rest = step.context.clone();
     for condition in conditions {
-        require(rest.is_real(condition), "a case's condition may have no value")?;
+        require(rest.is_finite(condition), "a case's condition may have no value")?;
         require(step.inside(&[], condition).holds(step.conclusion), "a case is not proved")?;
         rest = rest.assuming(&condition.opposite());
     }

@@ -1,0 +1,415 @@
+//! A theorem and its written proof, as the data that templates print and as the steps of JSON.
+
+use itertools::Itertools;
+use serde_json::{Value as Data, json};
+
+use super::apart::Apart;
+use super::facts::literal;
+use super::numbers::Style;
+use super::outline::Statement;
+use crate::diagnostic::Span;
+use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Region, Symbol};
+use crate::kernel::proof::{Claim, Law};
+use crate::language::script::Written;
+use crate::language::syntax::{self, Line};
+use crate::notation::{Binder, Names, Shape, Term};
+use crate::solver::gaps::layers;
+use crate::solver::strategy::draft::{Finding, Gap, Link, Source, Step};
+use crate::solver::strategy::{Fact, Verdict};
+
+/// Writes one theorem.
+pub struct TheoremWriter<'a> {
+    pub style: Style,
+    pub written: &'a Written,
+    pub names: &'a Names,
+    pub apart: &'a Apart,
+    /// The label of a lemma that the document shows.
+    pub label_of: &'a dyn Fn(&str) -> Option<String>,
+}
+
+/// The field's name for a law, if a reader would want it beside a link.
+fn law_name(law: &Law) -> Option<&'static str> {
+    match law {
+        Law::Linearity(data) if data.measure == Measure::Sum => Some("termwise"),
+        Law::Linearity(_) => Some("pointwise"),
+        Law::LeastBound(..) => Some("least-bound"),
+        Law::Factors(..) | Law::Positive(..) => Some("factors"),
+        _ => None,
+    }
+}
+
+/// A line of prose as Markdown that has only its formulas.
+fn prose(text: &str) -> String {
+    let parts = text.split('$').collect_vec();
+    let is_formula = |position: usize| position % 2 == 1 && parts.len() % 2 == 1;
+    parts
+        .iter()
+        .enumerate()
+        .map(|(position, part)| if is_formula(position) { format!("${part}$") } else { literal(part) })
+        .collect()
+}
+
+impl Written {
+    pub fn haves(&self) -> Vec<&syntax::Step> {
+        self.theorem
+            .argument
+            .lines
+            .iter()
+            .filter_map(|line| if let Line::Have(step) = line { Some(step) } else { None })
+            .collect()
+    }
+
+    fn assumptions(&self) -> Vec<&syntax::Step> {
+        self.theorem
+            .setting
+            .iter()
+            .filter_map(|line| if let Line::Assume(step) = line { Some(step) } else { None })
+            .collect()
+    }
+
+    fn cases(&self) -> Vec<&Term> {
+        self.theorem
+            .argument
+            .lines
+            .iter()
+            .filter_map(|line| if let Line::Case(case) = line { Some(case) } else { None })
+            .collect()
+    }
+
+    fn finding(&self, gap: Gap) -> Option<&Finding> {
+        self.judged.findings.iter().find(|(own, _)| *own == gap).map(|(_, finding)| finding)
+    }
+
+    /// The gaps that were not closed.
+    pub fn failures(&self) -> impl Iterator<Item = &(Gap, Finding)> {
+        self.judged.findings.iter().filter(|(_, finding)| !matches!(finding, Finding::Checked(_)))
+    }
+
+    pub fn line_of(&self, gap: Gap) -> usize {
+        let (stated, argued) =
+            (|span: Span| self.theorem.source.place(span), |span: Span| self.theorem.argument.source.place(span));
+        match (gap, &self.theorem.argument.induction) {
+            (Gap::Assumption(position), _) => stated(self.assumptions()[position].assertion.span),
+            (Gap::Step(position), _) => argued(self.haves()[position].assertion.span),
+            (Gap::End(Some(case)), _) => argued(self.cases()[case].span),
+            (Gap::Coverage, _) => argued(self.cases()[0].span),
+            (Gap::Base, Some((_, span))) => argued(*span),
+            _ => stated(self.theorem.show.assertion.span),
+        }
+        .line()
+    }
+
+    fn local_names(&self) -> Vec<&str> {
+        let lines = self.theorem.setting.iter().chain(&self.theorem.argument.lines);
+        lines.filter_map(|line| if let Line::Let(own) = line { Some(own.name.as_str()) } else { None }).collect()
+    }
+
+    /// Each step as a whole statement, with all that it stands under, and the earlier steps that it looks at.
+    pub fn steps(&self, names: &Names) -> Vec<(Statement, &'static str, Vec<usize>)> {
+        let (draft, names) = (&self.draft, names.without(|name| self.local_names().contains(&name)));
+        let whole = |outer: &[Binding], conditions: Vec<Expr>, claim: &Claim| {
+            let own = Quantity { given: claim.given.clone(), ..Measure::All.of(&claim.statement, &claim.over) };
+            let given = Expr::all(conditions.into_iter().flat_map(|condition| condition.conjuncts()));
+            let own = own.apart_from(|name| given.uses(name));
+            let is_kept = |binding: &&Binding| {
+                !matches!(binding.region, Region::Functions(_)) && !own.variables().contains(&binding.symbol)
+            };
+            let over = outer.iter().filter(is_kept).chain(&own.over).map(|binding| names.binder(binding)).collect();
+            let given = Some(given.and(&own.given)).filter(|given| !given.is(1));
+            Statement { term: names.condition(&own.body), over, given: given.map(|given| names.condition(&given)) }
+        };
+        let (fixed, known) = draft.setting_of_steps();
+        let from = |gaps: Vec<Gap>| {
+            let links = gaps.into_iter().filter_map(|gap| {
+                if let Some(Finding::Checked(links)) = self.finding(gap) { Some(links) } else { None }
+            });
+            links.flatten().flat_map(|link| link.steps.clone()).sorted().dedup().collect_vec()
+        };
+        let step = |(position, step): (usize, &Step)| {
+            let conditions =
+                [known.clone()].into_iter().chain(step.case.map(|case| draft.cases[case].clone())).collect();
+            (whole(&fixed, conditions, &step.claim), "written", from(vec![Gap::Step(position)]))
+        };
+        let ends = self.judged.findings.iter().map(|(gap, _)| *gap).filter(|gap| matches!(gap, Gap::End(_))).collect();
+        let rule = if draft.induction.is_some() {
+            "induction"
+        } else if draft.cases.is_empty() {
+            "written"
+        } else {
+            "cases"
+        };
+        let last = (whole(&draft.givens, draft.assumptions.clone(), &draft.show.claim), rule, from(ends));
+        draft.steps.iter().enumerate().map(step).chain([last]).collect()
+    }
+}
+
+/// A function of a counterexample, as its head and its formula.
+pub fn function_terms(name: &Symbol, function: &Quantity, names: &Names) -> [Term; 2] {
+    let mut names = names.clone();
+    function.over.iter().filter(|own| own.is_general()).for_each(|own| names.insert_point(&own.symbol.to_string()));
+    let parameters = function.variables().iter().map(|own| Term::name(own.to_string())).collect();
+    [Term::call(&name.to_string(), parameters), names.term(&function.body)]
+}
+
+impl TheoremWriter<'_> {
+    fn term(&self, term: &Term) -> String {
+        self.style.term(&self.apart.term(term))
+    }
+
+    fn binders(&self, binders: &[Binder]) -> String {
+        self.style.binders(&binders.iter().map(|binder| self.apart.binder(binder)).collect_vec())
+    }
+
+    /// A condition that was not typed, with its regions.
+    fn condition(&self, condition: &Expr) -> Data {
+        let (layers, body) = layers(condition);
+        let over = layers.iter().flat_map(|layer| &layer.over).map(|binding| self.names.binder(binding)).collect_vec();
+        let given = Some(Expr::all(layers.iter().map(|layer| layer.given.clone()))).filter(|given| !given.is(1));
+        json!({
+            "statement": self.term(&self.names.condition(body)),
+            "over": self.binders(&over),
+            "given": given.map(|given| self.term(&self.names.condition(&given))),
+        })
+    }
+
+    /// A statement as it was typed, with a region for each symbol that it leaves free.
+    fn stated(&self, step: &syntax::Step, claim: Option<&Claim>) -> Data {
+        let typed = &step.assertion.over;
+        let free = claim.iter().flat_map(|claim| &claim.over[..claim.over.len() - typed.len()]).map(Binding::binder);
+        json!({
+            "statement": self.term(&step.assertion.statement),
+            "over": self.binders(&free.chain(typed.clone()).collect_vec()),
+            "given": step.assertion.given.as_ref().map(|given| self.term(given)),
+        })
+    }
+
+    /// The mark of an assumption or a step, by which later steps refer to it.
+    fn tag(source: &Source) -> Option<String> {
+        match source {
+            Source::Assumption(position) => Some(format!("(A{})", position + 1)),
+            Source::Step(position) => Some(format!("({})", position + 1)),
+            Source::Hypothesis | Source::Lemma(_) => None,
+        }
+    }
+
+    fn source(&self, source: &Source) -> Data {
+        let lemma = if let Source::Lemma(lemma) = source { Some(&lemma.name) } else { None };
+        json!({ "tag": Self::tag(source), "lemma": lemma.map(|name| literal(name)), "label": lemma.and_then(|name| (self.label_of)(name)) })
+    }
+
+    fn counterexample(&self, functions: &[(Symbol, Quantity)], fact: &Fact) -> Data {
+        let function = |(name, function): &(Symbol, Quantity)| {
+            function_terms(name, function, self.names).map(|term| self.term(&term)).join(" = ")
+        };
+        let mut data = self.style.fact(fact);
+        let point = fact
+            .witness
+            .iter()
+            .exactly_one()
+            .ok()
+            .filter(|point| !point.is_empty())
+            .map(|point| self.style.point(point));
+        data["values"] = functions.iter().map(function).chain(point).collect();
+        data
+    }
+
+    /// What a step could have used.
+    fn known(&self, gap: Gap) -> Vec<Data> {
+        let (written, draft) = (self.written, &self.written.draft);
+        let (before, case) = match gap {
+            Gap::Step(position) => (position, draft.steps[position].case),
+            Gap::End(case) => (draft.steps.len(), case),
+            Gap::Coverage => (draft.steps.len(), None),
+            Gap::Assumption(_) | Gap::Base => return Vec::new(),
+        };
+        let assumptions = match &draft.induction {
+            Some(_) => draft.setting_of_steps().1.conjuncts().iter().map(|own| self.condition(own)).collect_vec(),
+            None => written.assumptions().into_iter().map(|own| self.stated(own, None)).collect(),
+        };
+        let case_known =
+            case.map(|case| json!({ "statement": self.term(written.cases()[case]), "over": "", "given": null }));
+        let steps = draft.steps[..before]
+            .iter()
+            .zip(written.haves())
+            .filter(|(step, _)| step.case.is_none() || step.case == case);
+        assumptions
+            .into_iter()
+            .chain(case_known)
+            .chain(steps.map(|(step, typed)| self.stated(typed, Some(&step.claim))))
+            .collect()
+    }
+
+    /// The link at a position among the parts of a step, as it was typed, if the step has several.
+    fn typed_link(&self, position: usize, part: usize) -> Option<String> {
+        let Shape::Chain(_, links) = &self.written.haves()[position].assertion.statement.shape else { return None };
+        let part = self.written.draft.steps[position].claim.statement.conjuncts().into_iter().nth(part)?;
+        let index = self.written.links[position].iter().position(|link| *link == part).filter(|_| links.len() > 1)?;
+        let from = self.written.haves()[position].assertion.statement.parts()[index].clone();
+        Some(self.term(&Shape::Chain(from.into(), vec![links[index].clone()]).into()))
+    }
+
+    pub fn failure(&self, gap: Gap, finding: &Finding) -> Data {
+        let (draft, position) =
+            (&self.written.draft, if let Gap::Step(position) = gap { Some(position) } else { None });
+        let mut data = json!({
+            "line": self.written.line_of(gap),
+            "gap": gap.name(),
+            "result": finding.name(),
+            "number": position.map(|position| position + 1),
+            "step": position.map(|position| self.stated(self.written.haves()[position], Some(&draft.steps[position].claim))),
+            "first": draft.induction.as_ref().map(|(n, first)| format!("{} = {}", self.style.expr(&n.into()), self.style.expr(first))),
+        });
+        match finding {
+            Finding::False(found) => data["counterexample"] = self.counterexample(&found.functions, &found.fact),
+            Finding::RestsOn(name) => data["lemma"] = literal(name).into(),
+            Finding::Outside(condition) => data["missing"] = self.condition(condition),
+            Finding::Open { link, missing } => {
+                let by = position.map_or(&draft.show.by, |position| &draft.steps[position].by);
+                data["link"] = json!(position.and_then(|position| self.typed_link(position, *link)));
+                data["missing"] = json!(missing.as_ref().map(|(_, condition)| self.condition(condition)));
+                let cited =
+                    missing.as_ref().and_then(|(reference, _)| by.get((*reference)?)).filter(|_| gap != Gap::Base);
+                data["needed_by"] = json!(cited.map(|own| self.source(&own.source)));
+                data["known"] = self.known(gap).into();
+            }
+            Finding::Checked(_) | Finding::Admitted => {}
+        }
+        data
+    }
+
+    fn failure_at(&self, gap: Gap) -> Data {
+        let failure = self.written.failures().find(|(own, _)| *own == gap);
+        failure.map_or(Data::Null, |(gap, finding)| self.failure(*gap, finding))
+    }
+
+    fn have(&self, position: usize) -> Data {
+        let (typed, step) = (self.written.haves()[position], &self.written.draft.steps[position]);
+        let mut data = self.stated(typed, Some(&step.claim));
+        let (parts, unknown) = (step.claim.statement.conjuncts(), Link::default());
+        let found = |link: &Expr| match self.written.finding(Gap::Step(position)) {
+            Some(Finding::Checked(found)) => {
+                parts.iter().position(|part| part == link).and_then(|part| found.get(part)).unwrap_or(&unknown)
+            }
+            _ => &unknown,
+        };
+        if let Shape::Chain(first, links) = &typed.assertion.statement.shape {
+            let link = |((relation, side), link): (&(_, Term), &Expr)| {
+                let tags = found(link).references.iter().filter_map(|own| Self::tag(&step.by[*own].source)).join(", ");
+                json!({ "relation": self.style.relation(*relation), "to": self.term(side), "tags": tags, "law": found(link).law.as_ref().and_then(law_name) })
+            };
+            data["start"] = self.term(first).into();
+            data["chain"] = links.iter().zip(&self.written.links[position]).map(link).collect();
+        }
+        data["kind"] = "have".into();
+        data["number"] = (position + 1).into();
+        data["by"] = step.by.iter().map(|own| self.source(&own.source)).collect();
+        data["failure"] = self.failure_at(Gap::Step(position));
+        data
+    }
+
+    fn setting(&self) -> Vec<Data> {
+        let mut count = 0;
+        let mut line = |line: &Line| match line {
+            Line::Numbers(binders) => {
+                json!({ "kind": "numbers", "each": binders.iter().map(|own| self.binders(std::slice::from_ref(own))).collect_vec() })
+            }
+            Line::Function(name, binders, _) => {
+                let head = Term::call(name, binders.iter().map(|own| Term::name(&own.name)).collect());
+                json!({ "kind": "function", "head": self.term(&head), "over": self.binders(binders) })
+            }
+            Line::Assume(step) => {
+                let mut data = self.stated(step, None);
+                let is_cited = self
+                    .written
+                    .draft
+                    .steps
+                    .iter()
+                    .chain([&self.written.draft.show])
+                    .flat_map(|own| &own.by)
+                    .any(|own| matches!(own.source, Source::Assumption(position) if position == count));
+                (data["kind"], data["tag"]) =
+                    ("assume".into(), json!(Self::tag(&Source::Assumption(count)).filter(|_| is_cited)));
+                count += 1;
+                data
+            }
+            Line::Let(definition) => self.definition(definition),
+            _ => Data::Null,
+        };
+        self.written.theorem.setting.iter().map(&mut line).collect()
+    }
+
+    fn definition(&self, definition: &syntax::Definition) -> Data {
+        json!({ "kind": "let", "definition": self.style.definition(&self.apart.definition(definition), ":=") })
+    }
+
+    /// The hypotheses and the conclusion.
+    pub fn statement(&self) -> Data {
+        let Written { theorem, draft, judged, .. } = self.written;
+        let is_refuted = judged.fact.verdict() == Verdict::Refuted;
+        json!({
+            "kind": if theorem.is_lemma { "lemma" } else { "theorem" },
+            "name": literal(&theorem.name),
+            "setting": self.setting(),
+            "show": self.stated(&theorem.show, Some(&draft.show.claim)),
+            "verdict": judged.fact.verdict().name(),
+            "counterexample": is_refuted.then(|| self.counterexample(&judged.functions, &judged.fact)),
+            "failures": self.written.failures().map(|(gap, finding)| self.failure(*gap, finding)).collect_vec(),
+            "tex": self.style.tex,
+        })
+    }
+
+    fn opening(&self) -> Data {
+        let Written { theorem, draft, .. } = self.written;
+        let fixed = draft.show.claim.over.iter().map(|binding| binding.symbol.clone()).collect_vec();
+        let is_fixed =
+            draft.steps.iter().map(Step::statement).chain(draft.cases.clone()).any(|own| own.uses_any(&fixed));
+        let counter = |(n, first): &(Symbol, Expr)| json!({ "variable": self.style.expr(&n.into()), "first": self.style.expr(first) });
+        json!({
+            "kind": "opening",
+            "induction": draft.induction.as_ref().map(counter),
+            "fixed": is_fixed.then(|| self.stated(&theorem.show, Some(&draft.show.claim))),
+            "failure": self.failure_at(Gap::Base),
+        })
+    }
+
+    fn closing(&self, gap: Gap) -> Data {
+        let draft = &self.written.draft;
+        json!({
+            "kind": "closing",
+            "gap": gap.name(),
+            "in_case": matches!(gap, Gap::End(Some(_))),
+            "has_steps": !draft.steps.is_empty(),
+            "by": draft.show.by.iter().map(|own| self.source(&own.source)).collect_vec(),
+            "next": draft.induction.as_ref().map(|(n, _)| self.style.expr(&(&Expr::from(n) + &1.into()))),
+            "failure": self.failure_at(gap),
+        })
+    }
+
+    /// The lines of the proof. Each that is prose comes with its line of the source.
+    pub fn lines(&self) -> Vec<(Data, Option<&Line>)> {
+        let (mut lines, mut haves, mut case) = (vec![(self.opening(), None)], 0.., None::<usize>);
+        for line in &self.written.theorem.argument.lines {
+            let data = match line {
+                Line::Have(_) => self.have(haves.next().unwrap_or_default()),
+                Line::Let(definition) => self.definition(definition),
+                Line::Prose(text) => json!({ "kind": "prose", "text": prose(&text.text) }),
+                Line::Case(condition) => {
+                    lines.extend(case.map(|last| (self.closing(Gap::End(Some(last))), None)));
+                    case = Some(case.map_or(0, |last| last + 1));
+                    json!({ "kind": "case", "number": case.map(|case| case + 1), "condition": self.term(condition) })
+                }
+                _ => continue,
+            };
+            lines.push((data, Some(line)));
+        }
+        lines.push((self.closing(Gap::End(case)), None));
+        lines.extend(case.map(|_| (self.closing(Gap::Coverage), None)));
+        lines
+    }
+
+    pub fn whole(&self) -> Data {
+        let mut data = self.statement();
+        data["lines"] = self.lines().into_iter().map(|(line, _)| line).collect();
+        data
+    }
+}

@@ -1,0 +1,68 @@
+//! A theorem of a block, as a numbered statement and its proof.
+
+use serde_json::{Value as Data, json};
+
+use super::options::{Options, labelled};
+use super::runner::{Purpose, Runner};
+use crate::diagnostic::Diagnostic;
+use crate::language::script::{Checked, Written};
+use crate::language::syntax::{Line, Theorem};
+use crate::report::document::{Anchor, Block, Kind, TheoremWriter};
+
+impl Runner<'_> {
+    /// A block's label is for its first theorem, and says what that is called. The others are labelled by their names.
+    fn anchor(&self, theorem: &Theorem, options: &mut Options) -> Result<Anchor, Diagnostic> {
+        let kind =
+            options.label.as_ref().and_then(|label| Kind::of_label(&label.text)).filter(|kind| kind.is_asserted());
+        match kind.and_then(|kind| Some((kind, options.label.take()?))) {
+            Some((kind, label)) => labelled(kind, &label),
+            None => {
+                let kind = if theorem.is_lemma { Kind::LEMMA } else { Kind::THEOREM };
+                Ok(kind.anchor(
+                    Some(format!("{}-{}", kind.prefix, theorem.name)),
+                    Some(theorem.source.place(theorem.span)),
+                ))
+            }
+        }
+    }
+
+    /// The statement beside its mark, and the lines of the proof.
+    pub fn shown_theorem(
+        &mut self,
+        checked: &Checked,
+        written: &Written,
+        options: &Options,
+    ) -> Result<[Vec<Block>; 2], Diagnostic> {
+        let (apart, labels) = (self.apart(), self.labels.clone());
+        let label_of = &|name: &str| labels.get(name).cloned();
+        let writer =
+            TheoremWriter { style: self.style(options), written, names: &checked.names, apart: &apart, label_of };
+        let statement = self.show("parts/theorem.md", json!({ "theorem": writer.statement() }), &[], &[], options)?;
+        let mut proof = Vec::new();
+        for (line, source) in writer.lines() {
+            let data: Data = json!({ "line": line, "tex": true });
+            proof.extend(match source {
+                Some(Line::Prose(text)) => self.blocks(text),
+                _ => self.show("parts/theorem-line.md", data, &[], &[], options)?,
+            });
+        }
+        Ok([vec![Block::Checked(checked.fact.verdict(), statement)], proof])
+    }
+
+    pub(super) fn theorem(&mut self, theorem: &Theorem, options: &mut Options) -> Result<Vec<Block>, Diagnostic> {
+        let checked = self.script.theorem(theorem, &[])?;
+        let (anchor, mut shown) = (self.anchor(theorem, options)?, Vec::new());
+        if let Some(written) = checked.written.as_ref().filter(|_| self.setting.purpose == Purpose::Show) {
+            let [statement, proof] = self.shown_theorem(&checked, written, options)?;
+            let title = theorem.title.as_ref().map(|title| self.text(title)).unwrap_or_default();
+            let is_shown = !options.hidden && !options.hides_output;
+            self.labels.extend(anchor.label.clone().filter(|_| is_shown).map(|label| (theorem.name.clone(), label)));
+            shown = vec![
+                Block::Statement(anchor, title, statement),
+                Block::Statement(Kind::PROOF.anchor(None, None), Vec::new(), proof),
+            ];
+        }
+        self.report.claims.push(checked);
+        Ok(shown)
+    }
+}

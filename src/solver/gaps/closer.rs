@@ -1,0 +1,246 @@
+//! The state of a search in a written proof, and the order of its attempts.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use crate::budget;
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Quantity, Symbol};
+use crate::kernel::proof::{Claim, Context, Law, Need, Proof, Rule};
+
+const GOAL_STEPS: usize = 200;
+/// How many conditions of facts, and estimates by them, may rest on one another.
+const DEPTH: u32 = 3;
+const SPLITS: u32 = 3;
+
+/// A fact that the writer points at, with values for some of its variables, by their names.
+#[derive(Clone)]
+pub struct Citation {
+    pub fact: Expr,
+    pub values: BTreeMap<String, Expr>,
+    /// What the names of its variables mean where it is cited.
+    pub namesakes: BTreeMap<String, Expr>,
+}
+
+/// A condition that was needed and not shown: one of a fact, or else one for a value.
+#[derive(Clone, Debug)]
+pub struct Unmet {
+    pub fact: Option<Expr>,
+    pub condition: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strength {
+    /// It only puts values into facts, and adds up multiples of them.
+    Linear,
+    Full,
+}
+
+pub struct Closer {
+    pub(super) context: Rc<Context>,
+    /// What has been shown since this search began. Each may rest on those before it.
+    lemmas: Vec<Proof>,
+    pub(super) cited: Rc<[Citation]>,
+    /// The variables that are fixed, by their names.
+    pub(super) variables: BTreeMap<String, Symbol>,
+    /// The facts whose conditions this goal is one of.
+    pub(super) in_use: Vec<Expr>,
+    pub(super) unmet: Rc<RefCell<Vec<Unmet>>>,
+    pub(super) strength: Strength,
+    pub(super) depth: u32,
+    pub(super) splits: u32,
+}
+
+/// A name as it was typed.
+pub fn bare_name(symbol: &Symbol) -> String {
+    symbol.to_string().replace('\'', "")
+}
+
+/// The proof of a statement for all of some regions, from its proof for any one point.
+pub fn generalized(general: &Expr, over: &[Binding], given: &Expr, proof: Proof) -> Proof {
+    if *general == proof.claim.statement {
+        return proof;
+    }
+    let claim = Claim { statement: proof.claim.statement.clone(), over: over.to_vec(), given: given.clone() };
+    let variables = over.iter().map(|binding| binding.symbol.clone()).collect();
+    Proof {
+        claim: general.clone().into(),
+        rule: Rule::Generalization(variables),
+        premises: vec![Proof { claim, ..proof }],
+    }
+}
+
+/// The quantities of an expression that lie in no other.
+pub(super) fn quantities(expr: &Expr) -> Vec<Quantity> {
+    expr.parts().iter().filter_map(Expr::quantity).filter(|own| own.region_conditions().is_some()).cloned().collect()
+}
+
+impl Closer {
+    pub fn new(strength: Strength) -> Self {
+        Self {
+            context: Rc::default(),
+            lemmas: Vec::new(),
+            cited: Rc::default(),
+            variables: BTreeMap::new(),
+            in_use: Vec::new(),
+            unmet: Rc::default(),
+            strength,
+            depth: DEPTH,
+            splits: SPLITS,
+        }
+    }
+
+    /// A search that starts from all that this one knows.
+    pub fn branch(&self) -> Self {
+        Self {
+            context: Rc::clone(&self.context),
+            lemmas: Vec::new(),
+            cited: Rc::clone(&self.cited),
+            variables: self.variables.clone(),
+            in_use: self.in_use.clone(),
+            unmet: Rc::clone(&self.unmet),
+            ..*self
+        }
+    }
+
+    pub fn citing(&self, cited: Vec<Citation>) -> Self {
+        Self { cited: cited.into(), unmet: Rc::default(), ..self.branch() }
+    }
+
+    pub(super) fn deeper(&self) -> Option<Self> {
+        Some(Self { depth: self.depth.checked_sub(1)?, ..self.branch() })
+    }
+
+    /// A search at any one point of some regions. Their variables must be new.
+    pub fn inside(&self, over: &[Binding], given: &Expr) -> Self {
+        let mut inside = Self { context: Rc::new(self.context.within(over, given)), ..self.branch() };
+        inside.variables.extend(over.iter().map(|binding| (bare_name(&binding.symbol), binding.symbol.clone())));
+        inside.add_facts_on(over);
+        if !given.is(1) {
+            inside.add_values(given);
+        }
+        inside
+    }
+
+    /// A quantity whose variables nothing here has.
+    pub fn apart(&self, quantity: &Quantity) -> Quantity {
+        let is_fixed = |name: &Symbol| self.variables.values().contains(name);
+        quantity.apart_from(|name| is_fixed(name) || self.context.facts().iter().any(|fact| fact.uses(name)))
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn unmet(&self) -> Vec<Unmet> {
+        self.unmet.take()
+    }
+
+    /// Takes a statement as known. If it has no proof, what rests on it has none either.
+    pub fn assume(&mut self, statement: &Expr) {
+        self.context = Rc::new(self.context.assuming(statement));
+    }
+
+    pub fn add(&mut self, lemma: Proof) {
+        self.assume(&lemma.claim.statement);
+        self.lemmas.push(lemma);
+    }
+
+    /// Adds a proof of a condition, and tells whether there is one.
+    pub fn show(&mut self, condition: &Expr) -> bool {
+        self.context.holds(condition) || self.prove(condition).map(|lemma| self.add(lemma)).is_some()
+    }
+
+    /// The proof of a goal that is read off what has been shown.
+    pub fn finish(mut self, goal: &Expr) -> Proof {
+        match self.lemmas.pop_if(|last| last.claim.statement == *goal) {
+            Some(last) if self.lemmas.is_empty() => return last,
+            last => self.lemmas.extend(last),
+        }
+        Proof { claim: goal.clone().into(), rule: Rule::Logic, premises: self.lemmas }
+    }
+
+    /// Adds what a law gives, and before it what that needs.
+    pub(super) fn add_law(&mut self, law: Law) -> Option<Expr> {
+        let (inference, mut own) = (law.inference().ok()?, self.branch());
+        for need in &inference.needs {
+            let is_met = match need {
+                Need::True(condition) => own.show(condition),
+                Need::Finite(number) => own.show_finite(number),
+                Need::WellPosed(quantity) => own.show_well_posed(quantity),
+            };
+            if !is_met {
+                let fact = if let Law::Specialization(general, _) = &law { Some(general.clone()) } else { None };
+                if let (Need::True(condition), Some(_)) = (need, &fact) {
+                    self.unmet.borrow_mut().push(Unmet { fact, condition: condition.clone() });
+                }
+                return None;
+            }
+        }
+        self.add(Proof { claim: inference.gives.clone().into(), rule: Rule::Law(Box::new(law)), premises: own.lemmas });
+        Some(inference.gives)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.lemmas.len()
+    }
+
+    fn by_generalization(&self, goal: &Expr, general: &Quantity) -> Option<Proof> {
+        let Quantity { over, given, body, .. } = &self.apart(general);
+        let mut inside = self.inside(over, given);
+        inside.show(body).then(|| generalized(goal, over, given, inside.finish(body)))
+    }
+
+    pub fn prove(&self, goal: &Expr) -> Option<Proof> {
+        budget::spend(GOAL_STEPS).ok()?;
+        let (mut own, conjuncts) = (self.branch(), goal.conjuncts());
+        let is_shown = match goal.universal() {
+            _ if self.context.holds(goal) => true,
+            Some(general) => return self.by_generalization(goal, general),
+            None if conjuncts.len() > 1 => conjuncts.iter().all(|conjunct| own.show(conjunct)),
+            None => own.show_part(goal),
+        };
+        is_shown.then(|| own.finish(goal))
+    }
+
+    /// Shows a comparison, or a choice between some. Each stage keeps what the earlier ones have found.
+    fn show_part(&mut self, goal: &Expr) -> bool {
+        let is_full = self.strength == Strength::Full;
+        self.add_values(goal);
+        if self.show_by_numbers(goal) || is_full && self.show_by_formulas(goal) {
+            return true;
+        }
+        let stages: [fn(&mut Self, &Expr); 2] = [Self::add_best_instances, Self::add_cited_instances];
+        if stages.into_iter().any(|stage| self.show_after(goal, stage)) {
+            return true;
+        }
+        let has_quantity = matches!(goal.node(), Node::Compare(..)) && goal.has(Feature::Quantity);
+        if is_full && has_quantity && budget::share(2, || self.show_by_laws(goal)) {
+            return true;
+        }
+        if self.show_after(goal, Self::add_instances) {
+            return true;
+        }
+        let attempts: [fn(&mut Self, &Expr) -> bool; 5] = [
+            Self::show_by_estimate,
+            |closer, goal| closer.show_after(goal, Self::add_consequences),
+            Self::show_by_infinity,
+            Self::show_by_cases,
+            Self::show_by_any_means,
+        ];
+        is_full && attempts.into_iter().any(|attempt| budget::share(2, || attempt(self, goal)))
+    }
+
+    /// Looks for more facts, and tries again if there are some.
+    fn show_after(&mut self, goal: &Expr, add_facts: fn(&mut Self, &Expr)) -> bool {
+        let before = self.count();
+        add_facts(self, goal);
+        if self.count() == before {
+            return false;
+        }
+        self.add_values(goal);
+        self.context.holds(goal) || self.show_by_numbers(goal)
+    }
+}

@@ -1,0 +1,270 @@
+//! Putting values into the statements about all of a region: hypotheses, earlier steps and lemmas.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::closer::{Citation, Closer, bare_name, quantities};
+use super::matching::{Matcher, fitted, landmarks, layers, sides};
+use crate::kernel::expr::{Binding, Expr, Measure, Node, Point, Quantity, Symbol};
+use crate::kernel::number::Signs;
+use crate::kernel::polynomial::Form;
+use crate::kernel::proof::Law;
+
+/// No more instances of one fact are taken at a time.
+const MOST_INSTANCES: usize = 6;
+/// What a landmark that the goal has counts for, against one that it has not. Being the goal outweighs all.
+const SHARED: i64 = 3;
+const EXACT: i64 = 1000;
+
+/// What a goal looks like.
+struct Target {
+    sides: Vec<Expr>,
+    landmarks: Vec<Expr>,
+    /// The same in their canonical spelling, and the difference of its sides.
+    spelled: Vec<Expr>,
+    differences: Vec<Form>,
+}
+
+impl Citation {
+    fn of(fact: &Expr) -> Self {
+        Self { fact: fact.clone(), values: Default::default(), namesakes: Default::default() }
+    }
+}
+
+impl Closer {
+    fn differences(&self, statement: &Expr) -> Vec<Form> {
+        let difference = |link: Expr| {
+            let Node::Compare(_, a, b) = link.node() else { return None };
+            let form = self.context.canonical_form(&(a - b)).ok()?;
+            Some(if form.leads_negatively() { -&form } else { form })
+        };
+        statement.conjuncts().into_iter().filter_map(difference).collect()
+    }
+
+    fn spelled(&self, statement: &Expr) -> Vec<Expr> {
+        let spelled = |side: Expr| self.context.canonical_form(&side).map_or(side, |form| form.to_expr());
+        sides(statement)
+            .into_iter()
+            .chain(landmarks(statement))
+            .map(spelled)
+            .flat_map(|part| landmarks(&part))
+            .unique()
+            .collect()
+    }
+
+    fn target(&self, goal: &Expr) -> Target {
+        Target {
+            sides: sides(goal),
+            landmarks: landmarks(goal),
+            spelled: self.spelled(goal),
+            differences: self.differences(goal),
+        }
+    }
+
+    /// How much an instance has to do with the goal.
+    fn relevance(&self, instance: &Expr, target: &Target) -> i64 {
+        let each =
+            self.spelled(instance).into_iter().map(|part| if target.spelled.contains(&part) { SHARED } else { -1 });
+        let is_goal = self.differences(instance).iter().any(|own| target.differences.contains(own));
+        each.sum::<i64>() + if is_goal { EXACT } else { 0 }
+    }
+
+    /// A choice with each variable that is left standing for what has its name here.
+    fn completed(&self, citation: &Citation, over: &[&Binding], mut choice: Point) -> Option<Point> {
+        for binding in over {
+            let name = bare_name(&binding.symbol);
+            let fixed = self.variables.get(&name).filter(|own| own.is_function() == binding.symbol.is_function());
+            let namesake = fixed.map(Expr::from).or_else(|| citation.namesakes.get(&name).cloned());
+            let value = choice.remove(&binding.symbol).or(namesake)?;
+            choice.insert(binding.symbol.clone(), value);
+        }
+        over.iter()
+            .map(|binding| Some((binding.symbol.clone(), fitted(binding, &choice[&binding.symbol], &choice)?)))
+            .collect()
+    }
+
+    /// The points at which a general fact may bear on the goal, the likeliest first, each with its relevance.
+    fn points(&self, citation: &Citation, target: &Target) -> Vec<(i64, Point)> {
+        let (layers, body) = layers(&citation.fact);
+        let over = layers.iter().flat_map(|layer| &layer.over).collect_vec();
+        let matcher =
+            Matcher { context: &self.context, open: over.iter().map(|binding| binding.symbol.clone()).collect() };
+        let stated =
+            |name: &&Symbol| citation.values.get(&bare_name(name)).map(|value| ((*name).clone(), value.clone()));
+        let start: Point = matcher.open.iter().filter_map(|name| stated(&name)).collect();
+        let by_size = |parts: Vec<Expr>| parts.into_iter().sorted_by_key(|part| Reverse(part.size())).collect_vec();
+        let by_sides = matcher.choices(&by_size(sides(body)), &target.sides, vec![start.clone()]);
+        let by_landmarks = matcher.choices(&by_size(landmarks(body)), &target.landmarks, vec![start.clone()]);
+        let conditions =
+            layers.iter().flat_map(|layer| layer.given.conjuncts()).filter(|condition| !condition.is(1)).collect_vec();
+        let complete = |choice: Point| {
+            let by_facts = || matcher.choices(&conditions, self.context.facts(), vec![choice.clone()]).into_iter();
+            let by_names = self.completed(citation, &over, choice.clone());
+            let others = by_names.is_none().then(by_facts).into_iter().flatten().take(MOST_INSTANCES);
+            by_names
+                .into_iter()
+                .chain(others.filter_map(|choice| self.completed(citation, &over, choice)))
+                .collect_vec()
+        };
+        let points = [start].into_iter().chain(by_landmarks).chain(by_sides).unique().flat_map(complete).unique();
+        let is_possible =
+            |point: &Point| layers.iter().all(|layer| self.context.truth(&layer.region().at(point)) != Some(false));
+        let instances = points.filter(is_possible).map(|point| (body.at(&point), point));
+        let is_empty = |instance: &Expr| {
+            self.context.holds(instance)
+                || self.differences(instance).iter().all(|own| own.rational().is_some())
+                    && matches!(instance.node(), Node::Compare(..))
+                    && !self.differences(instance).is_empty()
+        };
+        let useful = instances.filter(|(instance, _)| !is_empty(instance));
+        let rated = useful
+            .map(|(instance, point)| (self.relevance(&instance, target), self.differences(&instance), instance, point));
+        let sorted = rated.sorted_by_key(|(relevance, ..)| Reverse(*relevance));
+        let distinct =
+            sorted.unique_by(
+                |(_, differences, instance, _)| {
+                    if differences.is_empty() { Err(instance.clone()) } else { Ok(differences.clone()) }
+                },
+            );
+        distinct.map(|(relevance, _, _, point)| (relevance, point)).take(MOST_INSTANCES).collect()
+    }
+
+    /// Adds a general fact at a point, layer by layer, if its conditions can be shown there.
+    fn add_instance(&mut self, fact: &Expr, point: &Point) -> Option<Expr> {
+        let mut own = self.deeper()?;
+        own.in_use.push(fact.clone());
+        let mut reached = fact.clone();
+        for layer in layers(fact).0 {
+            let variables = reached.universal()?.variables();
+            let values = variables.into_iter().zip(layer.variables()).map(|(new, old)| (new, point[&old].clone()));
+            let unmet = self.unmet.borrow().len();
+            let instance = own.add_law(Law::Specialization(reached, values.collect()));
+            // What a condition lacked in its turn is of no help to a reader.
+            let last = self.unmet.borrow_mut().drain(unmet..).next_back().filter(|_| instance.is_none());
+            self.unmet.borrow_mut().extend(last.map(|last| super::Unmet { fact: Some(fact.clone()), ..last }));
+            reached = instance?;
+        }
+        self.add(own.finish(&reached));
+        self.add_values(&reached);
+        Some(reached)
+    }
+
+    /// Adds a general fact for the fixed variables that have the names of its outermost ones.
+    pub fn add_namesake_instance(&mut self, fact: &Expr) -> Option<Expr> {
+        let over = fact.universal()?.over.iter().collect_vec();
+        let point = self.completed(&Citation::of(fact), &over, Point::new())?;
+        let instance = self.add_law(Law::Specialization(fact.clone(), point))?;
+        self.add_values(&instance);
+        Some(instance)
+    }
+
+    /// Adds what the facts say of all points of just these regions, if those are ranges of indices.
+    pub(super) fn add_facts_on(&mut self, over: &[Binding]) {
+        for index in over.iter().filter(|binding| binding.region.is_discrete() && !binding.is_general()) {
+            let is_about_it = |fact: &&Expr| {
+                fact.universal()
+                    .is_some_and(|all| all.given.is(1) && matches!(&all.over[..], [own] if own.region == index.region))
+            };
+            for fact in self.context.facts().iter().filter(is_about_it).cloned().collect_vec() {
+                let variable = fact.universal().map(|all| all.over[0].symbol.clone()).into_iter();
+                self.add_law(Law::Specialization(fact, variable.map(|name| (name, (&index.symbol).into())).collect()));
+            }
+        }
+    }
+
+    /// What a fact says of all points: itself, or what its bound on an extremum or a Lipschitz constant means.
+    fn general_facts(&mut self, fact: &Expr) -> Vec<Expr> {
+        let mut found = Vec::new();
+        for conjunct in fact.conjuncts() {
+            let Node::Compare(relation, a, b) = conjunct.node() else { continue };
+            for (side, relation, bound) in [(a, *relation, b), (b, -*relation, a)] {
+                let Some(quantity) = side.quantity() else { continue };
+                let is_bounded = match quantity.measure {
+                    Measure::Sup | Measure::Linf | Measure::Lipschitz => relation.within(Signs::NONPOSITIVE),
+                    measure => measure == Measure::Inf && relation.within(Signs::NONNEGATIVE),
+                };
+                let bound = if self.context.is_finite(bound) { bound } else { side };
+                found.extend(is_bounded.then(|| self.meaning(quantity, bound)).flatten());
+            }
+            found.extend(conjunct.universal().map(|_| conjunct.clone()));
+        }
+        found
+    }
+
+    fn meaning(&mut self, quantity: &Quantity, bound: &Expr) -> Option<Expr> {
+        let law = Law::Bound(quantity.clone(), bound.clone());
+        let meaning = law.inference().ok().filter(|_| self.context.is_finite(bound))?.gives;
+        let meaning = if self.context.holds(&meaning) { meaning } else { self.add_law(law)? };
+        meaning.conjuncts().pop()
+    }
+
+    /// Adds up to so many instances of each fact, and gives them.
+    fn add_instances_of(&mut self, facts: &[Citation], goal: &Expr, most: usize, least_relevance: i64) -> Vec<Expr> {
+        if self.depth == 0 || facts.is_empty() {
+            return Vec::new();
+        }
+        let (target, mut added) = (self.target(goal), Vec::new());
+        for citation in facts {
+            for fact in self.general_facts(&citation.fact) {
+                if self.in_use.contains(&fact) {
+                    continue;
+                }
+                let points = self.points(&Citation { fact: fact.clone(), ..citation.clone() }, &target);
+                let is_relevant = |(rank, (relevance, _)): &(usize, (i64, Point))| {
+                    *relevance >= least_relevance || *rank == 0 && least_relevance > 1
+                };
+                for (_, (_, point)) in points.into_iter().enumerate().filter(is_relevant).take(most) {
+                    added.extend(self.add_instance(&fact, &point));
+                }
+            }
+        }
+        added
+    }
+
+    pub(super) fn add_best_instances(&mut self, goal: &Expr) {
+        self.add_instances_of(&self.cited.clone(), goal, 1, EXACT);
+    }
+
+    pub(super) fn add_cited_instances(&mut self, goal: &Expr) {
+        self.add_instances_of(&self.cited.clone(), goal, MOST_INSTANCES, -1);
+    }
+
+    /// Adds the instances of all facts that speak of the terms of an expression, and gives them.
+    pub(super) fn add_instances_at(&mut self, terms: &Expr) -> Vec<Expr> {
+        let is_cited = |fact: &Expr| self.cited.iter().any(|own| own.fact == *fact);
+        let others = self.context.facts().iter().filter(|fact| {
+            !is_cited(fact) && !quantities(fact).is_empty() || !is_cited(fact) && fact.universal().is_some()
+        });
+        let mut facts = self.cited.iter().cloned().chain(others.map(Citation::of)).collect_vec();
+        // A finite extremum is its own bound.
+        let is_extremum =
+            |own: &Quantity| matches!(own.measure, Measure::Sup | Measure::Inf | Measure::Linf | Measure::Lipschitz);
+        for quantity in quantities(terms).into_iter().filter(is_extremum) {
+            facts.extend(self.meaning(&quantity, &quantity.clone().into()).as_ref().map(Citation::of));
+        }
+        self.add_instances_of(&facts, terms, MOST_INSTANCES, 0)
+    }
+
+    pub(super) fn add_instances(&mut self, goal: &Expr) {
+        self.add_instances_at(goal);
+    }
+
+    /// Adds each general fact at one point of its own, so that a contradiction between them shows.
+    pub(super) fn add_any_instances(&mut self) {
+        for fact in self.context.facts().to_vec() {
+            let Some(all) = fact.universal().filter(|all| !all.over.iter().any(Binding::is_general)) else { continue };
+            let inner = |binding: &Binding| match binding.region.parts()[..] {
+                [lower, upper] if !binding.region.is_discrete() => {
+                    (binding.symbol.clone(), &(lower + upper) / &2.into())
+                }
+                ref ends => (binding.symbol.clone(), ends.first().map_or(0.into(), |end| (*end).clone())),
+            };
+            if layers(&fact).0.len() == 1
+                && let Some(instance) = self.add_instance(&fact, &all.over.iter().map(inner).collect())
+            {
+                self.add_instances_at(&instance);
+            }
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Working backwards from a goal: by the laws of sums, integrals and extrema, by estimates, and by cases.
+
+use itertools::Itertools;
+
+use super::closer::{Closer, quantities};
+use crate::budget;
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Region};
+use crate::kernel::number::Signs;
+use crate::kernel::proof::{Claim, Law, Linearity, Proof, Rule, volume};
+
+const MOST_ESTIMATES: usize = 4;
+const MOST_TESTS: usize = 3;
+
+/// A comparison read from the left and from the right.
+fn readings(goal: &Expr) -> Vec<(&Expr, Signs, &Expr)> {
+    if let Node::Compare(relation, a, b) = goal.node() {
+        vec![(a, *relation, b), (b, -*relation, a)]
+    } else {
+        Vec::new()
+    }
+}
+
+/// The integrals and sums that an expression is a combination of.
+fn summands(expr: &Expr) -> Vec<Quantity> {
+    match expr.node() {
+        Node::Sum(parts) | Node::Product(parts) => parts.iter().flat_map(summands).collect(),
+        Node::Quantity(own) if matches!(own.measure, Measure::Integral | Measure::L1 | Measure::Sum) => {
+            vec![(**own).clone()]
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Closer {
+    /// The law that compares two sides term by term, or point by point, on the region of one of their quantities.
+    fn linearity(&self, chosen: &Quantity, left: &Expr, relation: Signs, right: &Expr) -> Option<Law> {
+        let own = self.apart(&chosen.without_norm()).apart_from(|name| left.uses(name) || right.uses(name));
+        let (measure, level) = (own.measure, 0.into());
+        let mut data = Linearity {
+            measure,
+            over: own.over,
+            left: left.clone(),
+            relation,
+            right: right.clone(),
+            level,
+            parts: Vec::new(),
+        };
+        let others = summands(&(left - right))
+            .into_iter()
+            .filter(|other| other.without_norm().measure == measure)
+            .unique()
+            .collect_vec();
+        let is_part = |other: &&Quantity| !data.spans(other) && other.line().is_some() && chosen.line().is_some();
+        data.parts = others.iter().filter(is_part).cloned().collect();
+        let regions = |quantity: &Quantity| quantity.over.iter().map(|binding| binding.region.clone()).collect_vec();
+        if others.iter().any(|other| data.spans(other) && regions(other) != regions(chosen)) {
+            data.over.iter_mut().for_each(|binding| binding.region = binding.region.interior());
+        }
+        let [fewer, more] = [left, right].map(|side| data.split(side).map_or_else(|| side.clone(), |[_, rest]| rest));
+        let rest = &more - &fewer;
+        if !rest.is(0) {
+            let level = &rest / &volume(&data.over)?;
+            let plain = self.context.canonical_form(&level).ok().map(|form| form.pretty());
+            data.level = plain.filter(|plain| !plain.has(Feature::Quantity)).unwrap_or(level);
+        }
+        Some(Law::Linearity(data))
+    }
+
+    /// The laws that may give a comparison, if its left side is the one that may be infinite.
+    fn laws_for(&self, left: &Expr, relation: Signs, right: &Expr) -> Vec<Law> {
+        let mut laws = Vec::new();
+        match (left.quantity(), right.quantity()) {
+            (Some(own), _)
+                if matches!(
+                    (own.measure, relation),
+                    (Measure::Sup | Measure::Linf | Measure::Lipschitz, Signs::NONPOSITIVE)
+                        | (Measure::Inf, Signs::NONNEGATIVE)
+                ) =>
+            {
+                laws.push(Law::LeastBound(own.clone(), right.clone()))
+            }
+            (Some(own), Some(other)) if own.measure == Measure::Product && other.measure == Measure::Product => {
+                laws.push(Law::Factors(own.clone(), relation, other.clone()))
+            }
+            (Some(own), _) if own.measure == Measure::Product && right.is(0) => {
+                laws.push(Law::Positive(own.clone(), relation))
+            }
+            _ => {}
+        }
+        let chosen = [left, right].into_iter().flat_map(summands).sorted_by_key(|own| own.measure == Measure::Sum);
+        let distinct = chosen.unique_by(|own| {
+            (own.measure == Measure::Sum, own.over.iter().map(|binding| binding.region.interior()).collect_vec())
+        });
+        laws.extend(distinct.filter_map(|own| self.linearity(&own, left, relation, right)));
+        laws
+    }
+
+    /// `|u| ≤ r` from `u ≤ r` and `u ≥ −r`, and an equation from two inequalities.
+    fn halves(goal: &Expr) -> Option<[Expr; 2]> {
+        readings(goal).into_iter().find_map(|(left, relation, right)| match left.node() {
+            Node::Apply(Function::Abs, inner) if relation == Signs::NONPOSITIVE && !summands(inner).is_empty() => {
+                Some([inner.at_most(right), inner.compare(Signs::NONNEGATIVE, &-right)])
+            }
+            Node::Quantity(own)
+                if relation == Signs::ZERO
+                    && matches!(own.measure, Measure::Sup | Measure::Inf | Measure::Linf | Measure::Lipschitz) =>
+            {
+                Some([left.at_most(right), right.at_most(left)])
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn show_by_laws(&mut self, goal: &Expr) -> bool {
+        if let Some(halves) = Self::halves(goal) {
+            return halves.iter().all(|half| self.show(half))
+                && (self.context.holds(goal) || self.show_by_numbers(goal));
+        }
+        // A side that is one quantity need not be finite. If both are, it is the one that is not known to be.
+        let is_alone = |side: &Expr| side.quantity().is_some();
+        let rank = |(left, relation, right): &(&Expr, Signs, &Expr)| {
+            (!is_alone(left), !self.context.is_finite(right), relation.meets(Signs::POSITIVE))
+        };
+        let laws = readings(goal)
+            .into_iter()
+            .sorted_by_key(rank)
+            .flat_map(|(left, relation, right)| self.laws_for(left, relation, right));
+        // A comparison of integrals is the same from both sides.
+        let region = |law: &Law| {
+            if let Law::Linearity(data) = law {
+                Some((data.measure, data.over.iter().map(|own| own.region.clone()).collect_vec()))
+            } else {
+                None
+            }
+        };
+        let laws = laws.enumerate().unique_by(|(position, law)| region(law).ok_or(*position)).collect_vec();
+        laws.into_iter().any(|(_, law)| self.add_law(law).is_some()) && self.context.holds(goal)
+    }
+
+    /// Goes on from what a fact says of one side, or puts in what a fact says that a quantity equals.
+    pub(super) fn show_by_estimate(&mut self, goal: &Expr) -> bool {
+        let (Some(next), parts) = (self.deeper(), goal.parts()) else { return false };
+        let mut estimates = Vec::new();
+        for fact in
+            self.context.facts().iter().rev().filter(|fact| fact.universal().is_none() && !self.in_use.contains(fact))
+        {
+            for (part, known, bound) in readings(fact).into_iter().filter(|(part, _, bound)| {
+                !quantities(part).is_empty() && !bound.is(0) && !bound.has(Feature::Infinity)
+            }) {
+                let is_side = |(side, relation, _): &(&Expr, Signs, &Expr)| {
+                    *side == part && known.within(*relation | Signs::ZERO)
+                };
+                match readings(goal).into_iter().find(is_side) {
+                    Some((_, relation, other)) => {
+                        let (first, rest) = (part.compare(known, bound), bound.compare(relation, other));
+                        estimates.push((
+                            fact.clone(),
+                            rest.clone(),
+                            Some((part.compare(relation, other), vec![first, rest])),
+                        ));
+                    }
+                    None if parts.contains(part) && part.quantity().is_some() => {
+                        estimates.push((fact.clone(), goal.replacing(part, bound), None))
+                    }
+                    None => {}
+                }
+            }
+        }
+        estimates.retain(|(_, rest, chain)| {
+            !quantities(rest).is_empty() || chain.is_some() && !self.context.is_finite(goal)
+        });
+        estimates.into_iter().take(MOST_ESTIMATES).any(|(fact, rest, chain)| {
+            let mut own = next.branch();
+            own.in_use.push(fact);
+            let is_shown = budget::share(2, || own.show(&rest)) && {
+                own.add_values(&rest);
+                match chain.filter(|_| !rest.is(1)) {
+                    Some((whole, links)) => {
+                        own.add(Proof { claim: whole.into(), rule: Rule::Chain(links), premises: Vec::new() })
+                    }
+                    None => drop(own.show_by_numbers(goal)),
+                }
+                own.context.holds(goal)
+            };
+            if is_shown {
+                self.add(own.finish(goal));
+            }
+            is_shown
+        })
+    }
+
+    /// Nothing is to be shown where a norm on the larger side is infinite.
+    pub(super) fn show_by_infinity(&mut self, goal: &Expr) -> bool {
+        let is_open = |own: &Quantity| {
+            !self.context.is_finite(&own.clone().into()) && (own.is_norm() || own.measure == Measure::Sup)
+        };
+        let norms = quantities(goal).into_iter().filter(is_open).collect_vec();
+        let larger = readings(goal)
+            .into_iter()
+            .find(|(_, relation, _)| relation.meets(Signs::POSITIVE) && !relation.meets(Signs::NEGATIVE));
+        larger.is_some_and(|(side, ..)| quantities(side).iter().any(|own| norms.contains(own)))
+            && self.add_law(Law::Infinite(goal.clone(), norms)).is_some()
+    }
+
+    /// The tests that keep a goal from being plain: the conditions of facts, and the kinks in arguments.
+    fn tests(&self, goal: &Expr) -> Vec<Expr> {
+        let unmet = self
+            .unmet
+            .borrow()
+            .iter()
+            .rev()
+            .filter(|own| own.fact.is_some())
+            .map(|own| own.condition.clone())
+            .collect_vec();
+        let kink = |part: &Expr| match (part.node(), part.switch()) {
+            (Node::If(test, ..), _) => Some(test.clone()),
+            (_, switch) => switch.map(|switch| switch.test.has_sign(switch.cases()[0])),
+        };
+        let parts = goal.parts();
+        let arguments = parts.iter().filter(|part| matches!(part.node(), Node::Unknown(..))).flat_map(Expr::parts);
+        let choices = parts
+            .iter()
+            .filter(|part| matches!(part.node(), Node::If(..)) && !part.is_condition() && part.has(Feature::Quantity));
+        let kinks = choices.cloned().chain(arguments).filter_map(|part| kink(&part));
+        let is_fixed = |test: &Expr| {
+            test.symbols().iter().all(|name| goal.uses(name) || self.context.facts().iter().any(|fact| fact.uses(name)))
+        };
+        let is_open = |test: &Expr| {
+            test.universal().is_none()
+                && is_fixed(test)
+                && self.context.is_finite(test)
+                && self.context.truth(test).is_none()
+        };
+        kinks.chain(unmet).unique().filter(is_open).take(MOST_TESTS).collect()
+    }
+
+    /// Shows a goal in each of some cases, of which one is seen to occur.
+    pub(super) fn show_in_cases(&mut self, goal: &Expr, conditions: Vec<Expr>) -> bool {
+        let case = |condition: &Expr| {
+            let mut inside = self.inside(&[], condition);
+            (inside.splits, inside.unmet) = (self.splits - 1, Default::default());
+            let proof = inside.show(goal).then(|| inside.finish(goal))?;
+            Some(Proof { claim: Claim { given: condition.clone(), ..proof.claim }, ..proof })
+        };
+        let premises: Option<Vec<Proof>> = conditions.iter().map(case).collect();
+        premises
+            .map(|premises| self.add(Proof { claim: goal.clone().into(), rule: Rule::Cases(conditions), premises }))
+            .is_some()
+    }
+
+    pub(super) fn show_by_cases(&mut self, goal: &Expr) -> bool {
+        if self.splits == 0 {
+            return false;
+        }
+        if self
+            .tests(goal)
+            .into_iter()
+            .any(|test| budget::share(2, || self.show_in_cases(goal, vec![test.clone(), test.opposite()])))
+        {
+            return true;
+        }
+        // All factors of a product of indicators are 1, or one is 0.
+        let is_indicator = |own: &Quantity| own.measure == Measure::Product && own.body.is_condition();
+        let all_hold = |own: Quantity| Expr::for_all(&own.over, &true.into(), &own.body);
+        let general = quantities(goal).into_iter().filter(is_indicator).map(all_hold);
+        let is_fixed = |own: &Binding| matches!(own.region, Region::Range(_));
+        let open = general
+            .filter(|all| {
+                !self.context.holds(all)
+                    && !self.in_use.contains(all)
+                    && all.universal().is_some_and(|all| all.over.iter().all(is_fixed))
+            })
+            .collect_vec();
+        open.into_iter().any(|all| {
+            let mut own = self.branch();
+            own.splits -= 1;
+            own.in_use.push(all.compare(Signs::ZERO, &0.into()));
+            let is_new = !self.in_use.contains(&all.compare(Signs::ZERO, &0.into()));
+            let is_shown = is_new && own.add_law(Law::Exception(all, goal.clone())).is_some();
+            if is_shown {
+                self.add(own.finish(goal));
+            }
+            is_shown
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! Closing the gaps that a written proof leaves to its reader.
+//!
+//! A goal is taken apart by the laws of sums, integrals and extrema. Statements about all of a region are put to use
+//! at the terms that it mentions. What is left is a statement about real numbers, for `prove`.
+
+mod closer;
+mod consequences;
+mod domains;
+mod examples;
+mod instances;
+mod laws;
+mod matching;
+mod numbers;
+mod values;
+
+pub use closer::{Citation, Closer, Strength, Unmet, bare_name, generalized};
+pub use domains::Domains;
+pub use examples::{Counterexample, counterexample};
+pub use matching::layers;

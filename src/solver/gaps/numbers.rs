@@ -1,0 +1,257 @@
+//! Handing a goal to the search for proofs about real numbers, with a symbol for each part that has no formula.
+
+use itertools::Itertools;
+
+use super::closer::{Closer, Strength};
+use crate::budget::{self, Effort};
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Quantity, Range, Symbol};
+use crate::kernel::normal::Order;
+use crate::kernel::number::Signs;
+use crate::kernel::polynomial::{Form, Poly};
+use crate::kernel::proof::{Abstraction, Claim, Context, Proof, Rule};
+use crate::solver::decide::{Decision, decide};
+use crate::solver::integrate::with_closed_sums;
+use crate::solver::plan::{FIRST_LOOK, LONGER_LOOK, Pass, SEARCH};
+use crate::solver::prove::{Hints, prove};
+use crate::solver::quantity::Evaluator;
+use crate::solver::signs::Assumptions;
+use crate::solver::strategy::{Verdict, judge};
+
+/// What one look at a statement about numbers may cost, and a closer one.
+const GLANCE_STEPS: u64 = 300_000;
+const SEARCH_STEPS: u64 = 2_000_000;
+
+fn attempt(claim: &Claim, passes: &[Pass], steps: u64) -> Option<Proof> {
+    budget::at_most(steps, || prove(claim, passes, &Hints::default()))
+}
+
+/// The outermost parts of an expression that have no formula.
+pub(super) fn atoms(expr: &Expr) -> Vec<Expr> {
+    match expr.node() {
+        _ if !expr.has(Feature::Quantity) => Vec::new(),
+        Node::Quantity(_) | Node::Unknown(..) => vec![expr.clone()],
+        node => node.children().into_iter().flat_map(atoms).unique().collect(),
+    }
+}
+
+/// The statements that are linked to some keys, directly or through each other.
+fn linked<T: PartialEq + Clone>(mut keys: Vec<T>, statements: &[Vec<T>]) -> Vec<usize> {
+    let mut found = Vec::new();
+    while let Some(next) =
+        (0..statements.len()).find(|own| !found.contains(own) && statements[*own].iter().any(|key| keys.contains(key)))
+    {
+        keys.extend(statements[next].iter().cloned());
+        found.push(next);
+    }
+    found.into_iter().sorted().collect()
+}
+
+fn new_symbols<'a>(stem: &'a str, taken: &'a [Expr]) -> impl Iterator<Item = Symbol> + 'a {
+    (1..).map(move |index| Symbol::indexed(stem, index)).filter(|name| taken.iter().all(|own| !own.uses(name)))
+}
+
+/// Makes statements piecewise linear, with a new symbol for each product, quotient and curve.
+struct Linearizer<'a> {
+    context: &'a Context,
+    taken: &'a [Expr],
+    named: Vec<(Expr, Symbol)>,
+}
+
+impl Linearizer<'_> {
+    fn monomial(&mut self, monomial: &Form) -> Option<Expr> {
+        let written = monomial.to_expr();
+        if written.number().is_some() || written.symbol().is_some() {
+            return Some(written);
+        }
+        if written.switch().is_some() && monomial.polynomial().is_some_and(|poly| poly.as_atom().is_some()) {
+            return written.try_map(|part| self.linear(part).ok_or(())).ok();
+        }
+        if self.named.iter().all(|(own, _)| *own != written) {
+            let name = new_symbols("m", self.taken).nth(self.named.len())?;
+            self.named.push((written.clone(), name));
+        }
+        self.named.iter().find(|(own, _)| *own == written).map(|(_, name)| name.into())
+    }
+
+    fn linear(&mut self, expr: &Expr) -> Option<Expr> {
+        if matches!(expr.node(), Node::Compare(..) | Node::If(..)) {
+            return expr.try_map(|part| self.linear(part).ok_or(())).ok();
+        }
+        let form = self.context.form(expr).ok()?;
+        let (top, mut terms) = (form.numerator(), Vec::new());
+        for (monomial, scale) in top.terms() {
+            let part = Form::fraction(Poly::term(monomial.clone(), 1.into()), form.denominator());
+            terms.push(&Expr::from(scale.clone()) * &self.monomial(&part)?);
+        }
+        Some(Expr::sum(terms))
+    }
+}
+
+/// A proof that only adds up multiples of the hypotheses, piece by piece.
+fn linearly(claim: &Claim) -> Option<Proof> {
+    let (context, taken) = (Context::default().assuming(&claim.given), [claim.whole()]);
+    let mut linearizer = Linearizer { context: &Context::default(), taken: &taken, named: Vec::new() };
+    let statement = linearizer.linear(&claim.statement)?;
+    let is_whole = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
+    let mut facts = claim
+        .given
+        .conjuncts()
+        .iter()
+        .filter(|fact| !is_whole(fact))
+        .filter_map(|fact| linearizer.linear(fact))
+        .collect_vec();
+    let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));
+    facts.extend(linearizer.named.iter().filter_map(signs));
+    let point: Point = linearizer.named.into_iter().map(|(own, name)| (name, own)).collect();
+    let given = Expr::all(facts.into_iter().filter(|fact| context.holds(&fact.at(&point))));
+    let general =
+        Claim { statement, over: point.keys().map(|name| Binding::new(name, Range::default())).collect(), given };
+    let premises = vec![attempt(&general, FIRST_LOOK, GLANCE_STEPS)?];
+    Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point), premises })
+}
+
+impl Closer {
+    /// The facts that bear on a goal, each with its canonical spelling. Those with formulas are linked to it by their
+    /// symbols, and the others by their atoms unless all are wanted.
+    fn facts_about(&self, canonical: &Expr, is_all: bool) -> Vec<(Expr, Expr)> {
+        let (plain, others): (Vec<&Expr>, Vec<&Expr>) =
+            self.context.facts().iter().partition(|fact| !fact.has(Feature::Quantity));
+        let others = others.into_iter().filter(|fact| fact.universal().is_none() && self.context.is_finite(fact));
+        let spelled = others.filter_map(|fact| Some((fact.clone(), self.context.canonical(fact).ok()?))).collect_vec();
+        let keys = spelled.iter().map(|(_, own)| atoms(own)).collect_vec();
+        let near = linked(atoms(canonical), &keys);
+        let is_near = |position: &usize| is_all || near.contains(position) || keys[*position].is_empty();
+        let mut facts = (0..spelled.len()).filter(is_near).map(|position| spelled[position].clone()).collect_vec();
+        let symbols = facts.iter().map(|(_, own)| own).chain([canonical]).flat_map(Expr::symbols).cloned().collect();
+        let plain = plain.into_iter().filter(|fact| self.context.is_real(fact)).collect_vec();
+        let near = linked(symbols, &plain.iter().map(|fact| fact.symbols().to_vec()).collect_vec());
+        let plain = plain.iter().enumerate().filter(|(position, _)| is_all || near.contains(position));
+        facts.splice(0..0, plain.map(|(_, fact)| ((*fact).clone(), (*fact).clone())));
+        facts
+    }
+
+    /// The facts about a goal that have parts without a formula.
+    pub(super) fn facts_near(&self, goal: &Expr) -> Vec<Expr> {
+        let facts =
+            self.context.canonical(goal).map(|canonical| self.facts_about(&canonical, false)).unwrap_or_default();
+        facts.into_iter().map(|(fact, _)| fact).filter(|fact| fact.has(Feature::Quantity)).collect()
+    }
+
+    fn abstraction(&self, goal: &Expr, is_all: bool) -> Option<(Abstraction, Claim)> {
+        let canonical = self.context.canonical(Some(goal).filter(|goal| self.context.is_finite(goal))?).ok()?;
+        let (facts, spelled): (Vec<Expr>, Vec<Expr>) = self.facts_about(&canonical, is_all).into_iter().unzip();
+        let taken = [self.context.facts(), std::slice::from_ref(goal)].concat();
+        let parts = [&canonical].into_iter().chain(&spelled).flat_map(atoms).unique();
+        let data = Abstraction { facts, names: parts.zip(new_symbols("q", &taken)).collect() };
+        let given = Expr::all(spelled.iter().map(|fact| data.named(fact)));
+        let claim = Claim { statement: data.named(&canonical), over: Vec::new(), given };
+        Some((data, claim))
+    }
+
+    fn add_abstraction(&mut self, goal: &Expr, data: &Abstraction, premise: Option<Proof>) -> bool {
+        let rule = Rule::Abstraction(Box::new(data.clone()));
+        let proof = premise.map(|premise| Proof { claim: goal.clone().into(), rule, premises: vec![premise] });
+        // The kernel will know more than the search did, and that may change a normal form.
+        proof.filter(|proof| self.context.accepts(proof)).map(|proof| self.add(proof)).is_some()
+    }
+
+    pub(super) fn show_by_numbers(&mut self, goal: &Expr) -> bool {
+        let Some((data, claim)) = self.abstraction(goal, !goal.has(Feature::Quantity)) else { return false };
+        let is_full = self.strength == Strength::Full;
+        is_full && self.add_abstraction(goal, &data, attempt(&claim, FIRST_LOOK, GLANCE_STEPS))
+            || self.add_abstraction(goal, &data, linearly(&claim))
+            || is_full && self.add_abstraction(goal, &data, attempt(&claim, LONGER_LOOK, SEARCH_STEPS))
+    }
+
+    /// The last attempt, with all facts and all methods.
+    pub(super) fn show_by_any_means(&mut self, goal: &Expr) -> bool {
+        self.show_finite(goal);
+        let Some((data, claim)) = self.abstraction(goal, true) else { return false };
+        self.add_abstraction(goal, &data, linearly(&claim))
+            || self.add_abstraction(goal, &data, attempt(&claim, SEARCH, 2 * SEARCH_STEPS))
+    }
+
+    /// The integer symbols of a condition, as regions.
+    fn frame(&self, condition: &Expr) -> Vec<(Symbol, Range)> {
+        let range =
+            |name: &Symbol| (name.clone(), Range { integers: self.context.is_integer(name), ..Range::default() });
+        condition.symbols().iter().map(range).collect()
+    }
+
+    fn plain_facts(&self, about: &Expr) -> Expr {
+        let facts = self.context.facts().iter().filter(|fact| !fact.has(Feature::Quantity)).collect_vec();
+        let near = linked(about.symbols().to_vec(), &facts.iter().map(|fact| fact.symbols().to_vec()).collect_vec());
+        let is_integer = |fact: &Expr| fact.symbols().iter().any(|name| *fact == Expr::from(name).is_whole());
+        Expr::all(near.into_iter().map(|position| facts[position].clone()).filter(|fact| !is_integer(fact)))
+    }
+
+    /// A goal about the quantities of formulas is a claim like any other.
+    pub(super) fn show_by_formulas(&mut self, goal: &Expr) -> bool {
+        let is_measured = |atom: &Expr| {
+            atom.quantity()
+                .is_some_and(|own| !own.measure.is_counted() || own.count().is_some_and(|(.., last)| last.is_none()))
+        };
+        let is_open = with_closed_sums(goal) != *goal || atoms(goal).iter().any(is_measured);
+        if goal.has(Feature::Unknown) || !is_open {
+            return false;
+        }
+        let given = self.plain_facts(goal);
+        let integers = self.frame(&given.and(goal)).into_iter().filter(|(_, range)| range.integers);
+        let over = integers.map(|(name, range)| Binding::new(&name, range)).collect_vec();
+        let point = over.iter().map(|binding| (binding.symbol.clone(), (&binding.symbol).into())).collect();
+        let claim = Claim { statement: goal.clone(), over, given };
+        let fact = budget::at_most(4 * SEARCH_STEPS, || judge(&claim, Effort::DIGITS));
+        let Some(fact) =
+            fact.ok().filter(|fact| fact.verdict() == Verdict::Proved && fact.basis().trusted().is_empty())
+        else {
+            return false;
+        };
+        let [(_, theorem)] = fact.basis().theorems() else { return false };
+        let rule = Rule::Instance(theorem.claim().clone(), point);
+        let proof = Proof { claim: goal.clone().into(), rule, premises: vec![theorem.proof().clone()] };
+        let is_accepted = self.context.accepts(&proof);
+        if is_accepted {
+            self.add(proof);
+        }
+        is_accepted
+    }
+
+    /// Adds the value of a quantity whose function has a formula.
+    pub(super) fn add_value_of(&mut self, quantity: &Quantity) {
+        let whole = Expr::from(quantity.clone());
+        let given = self.plain_facts(&whole);
+        let guess = || {
+            let order = Assumptions::of_frame(&self.frame(&given.and(&whole))).ok()??.given(&given).ok()??;
+            let closed = with_closed_sums(&whole);
+            let value = if closed.has(Feature::Quantity) {
+                Evaluator::new(&order, Effort::DIGITS).evaluate(&closed).ok()?
+            } else {
+                closed
+            };
+            Some(self.context.form(&value).ok()?.pretty()).filter(|value| !value.has(Feature::Enclosed))
+        };
+        if !whole.has(Feature::Unknown)
+            && let Ok(Some(value)) = budget::at_most(SEARCH_STEPS, || budget::stoppable(guess))
+        {
+            let equation = whole.compare(Signs::ZERO, &value);
+            if !self.context.holds(&equation) {
+                self.show_by_formulas(&equation);
+            }
+        }
+    }
+
+    /// Whether the facts are found to contradict each other, where they speak of the terms of a statement.
+    pub fn is_contradictory(&self, statement: &Expr) -> bool {
+        let mut own = self.branch();
+        let facts = Expr::all(self.context.facts().iter().filter(|fact| fact.universal().is_none()).cloned());
+        own.add_values(&facts);
+        own.add_instances_at(&facts.and(statement));
+        own.add_any_instances();
+        let Some((_, claim)) = own.abstraction(&false.into(), true) else { return false };
+        let space = own.frame(&claim.given).into_iter().map(|(name, range)| Binding::new(&name, range)).collect_vec();
+        let is_empty = || matches!(decide(&claim.given.defined().and(&claim.given).negated(), &space), Decision::Holds);
+        own.context.is_absurd()
+            || attempt(&claim, FIRST_LOOK, GLANCE_STEPS).is_some()
+            || budget::at_most(GLANCE_STEPS, || budget::stoppable(is_empty)) == Ok(true)
+    }
+}

@@ -1,0 +1,576 @@
+//! Judging a theorem with a written proof: each step in its place, and then the whole in the kernel.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::basis::Basis;
+use super::{Fact, Ground, Verdict};
+use crate::budget;
+use crate::kernel::Stop;
+use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Region, Symbol};
+use crate::kernel::proof::{Claim, Law, Proof, Rule, Theorem};
+use crate::solver::gaps::{Citation, Closer, Counterexample, Domains, Strength, Unmet, counterexample, generalized};
+
+/// The parts of a claim's budget that a search for a counterexample, and one for a contradiction, may spend.
+const REFUTING_PARTS: u64 = 8;
+const CONTRADICTING_PARTS: u64 = 32;
+
+/// A theorem that later ones may cite. It has no proof if it was left undecided or refuted.
+#[derive(Debug)]
+pub struct Lemma {
+    pub name: String,
+    pub statement: Expr,
+    pub theorem: Option<Arc<Theorem>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Assumption(usize),
+    /// The statement for n, in an induction.
+    Hypothesis,
+    Step(usize),
+    Lemma(Arc<Lemma>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub source: Source,
+    pub values: BTreeMap<String, Expr>,
+    pub namesakes: BTreeMap<String, Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub claim: Claim,
+    pub by: Vec<Reference>,
+    pub is_admitted: bool,
+    /// The case that it stands in.
+    pub case: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub givens: Vec<Binding>,
+    pub domains: Domains,
+    pub assumptions: Vec<Expr>,
+    pub show: Step,
+    /// The variable, which is one of the givens, and its first value.
+    pub induction: Option<(Symbol, Expr)>,
+    pub steps: Vec<Step>,
+    pub cases: Vec<Expr>,
+}
+
+/// Something that has to be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// That an assumption uses its functions inside their regions.
+    Assumption(usize),
+    Base,
+    Step(usize),
+    /// The statement, from the steps, in one of the cases if there are any.
+    End(Option<usize>),
+    /// That one of the cases occurs.
+    Coverage,
+}
+
+/// What one link of a step was found to rest on.
+#[derive(Clone, Debug, Default)]
+pub struct Link {
+    /// Positions among the step's references.
+    pub references: Vec<usize>,
+    /// The earlier steps that its proof looks at.
+    pub steps: Vec<usize>,
+    pub law: Option<Law>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Checked(Vec<Link>),
+    Admitted,
+    /// It follows from this lemma, which is not proved.
+    RestsOn(String),
+    False(Box<Counterexample>),
+    /// The position of the link that was not shown, and a condition that was missed, with the reference whose condition it is.
+    Open {
+        link: usize,
+        missing: Option<(Option<usize>, Expr)>,
+    },
+    /// A function may be used outside its region, or a point beyond its dimension.
+    Outside(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub findings: Vec<(Gap, Finding)>,
+    pub fact: Fact,
+    /// The functions at which the theorem itself fails.
+    pub functions: Vec<(Symbol, Quantity)>,
+}
+
+impl Gap {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Assumption(_) => "assumption",
+            Self::Base => "base",
+            Self::Step(_) => "step",
+            Self::End(_) => "end",
+            Self::Coverage => "cases",
+        }
+    }
+}
+
+impl Finding {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Checked(_) => "checked",
+            Self::Admitted => "admitted",
+            Self::RestsOn(_) => "conditional",
+            Self::False(_) => "false",
+            Self::Open { .. } => "open",
+            Self::Outside(_) => "outside",
+        }
+    }
+}
+
+impl Step {
+    pub fn statement(&self) -> Expr {
+        Expr::for_all(&self.claim.over, &self.claim.given, &self.claim.statement)
+    }
+}
+
+/// Where a step stands: what is fixed and assumed there.
+struct Place {
+    closer: Closer,
+    fixed: Vec<Binding>,
+    hypotheses: Expr,
+    domains: Domains,
+}
+
+impl Place {
+    fn inside(&self, over: &[Binding], given: &Expr) -> Self {
+        Self {
+            closer: self.closer.inside(over, given),
+            fixed: [&self.fixed, over].concat(),
+            hypotheses: self.hypotheses.and(given),
+            domains: self.domains.with_points(over),
+        }
+    }
+}
+
+fn each_step(proof: &Proof, visit: &mut dyn FnMut(&Proof)) {
+    visit(proof);
+    proof.premises.iter().for_each(|premise| each_step(premise, visit));
+}
+
+/// Whether a proof looks at some part of a fact.
+fn looks_at(proof: &Proof, fact: &Expr) -> bool {
+    let (parts, mut found) = (fact.conjuncts(), false);
+    each_step(proof, &mut |step| {
+        found |= match &step.rule {
+            Rule::Abstraction(data) => data.facts.iter().any(|own| parts.contains(own)),
+            Rule::Chain(links) => links.iter().any(|own| parts.contains(own)),
+            Rule::Law(law) => match &**law {
+                Law::Specialization(general, _) => parts.contains(general),
+                Law::Bound(quantity, _) => fact.parts().contains(&quantity.clone().into()),
+                _ => false,
+            },
+            _ => parts.contains(&step.claim.statement),
+        }
+    });
+    found
+}
+
+/// The law by which a proof ends, if it is one of quantities.
+fn last_law(proof: &Proof) -> Option<Law> {
+    match &proof.rule {
+        Rule::Law(law) => (!matches!(**law, Law::Specialization(..))).then(|| (**law).clone()),
+        Rule::Logic => last_law(proof.premises.last()?),
+        _ => None,
+    }
+}
+
+struct Judge<'a> {
+    draft: &'a Draft,
+    strength: Strength,
+    steps: u64,
+    /// The assumptions as they stand where the steps do, and the statement for n.
+    assumptions: Vec<Expr>,
+    hypothesis: Expr,
+    findings: Vec<(Gap, Finding)>,
+}
+
+impl Draft {
+    /// The theorem for one value of the variable of its induction, or else the whole.
+    fn instance(&self) -> Quantity {
+        let is_counter = |binding: &Binding| self.induction.as_ref().is_some_and(|(n, _)| *n == binding.symbol);
+        let (counter, over): (Vec<Binding>, Vec<Binding>) = self.givens.iter().cloned().partition(is_counter);
+        let last =
+            counter.iter().filter_map(|n| Some(Expr::from(&n.symbol).at_most(&n.region.side()?.upper.as_ref()?.value)));
+        Quantity {
+            given: Expr::all(last.chain(self.assumptions.clone())),
+            ..Measure::All.of(&self.show.statement(), &over)
+        }
+    }
+
+    fn counter(&self) -> Vec<Binding> {
+        let from = |(n, first): &(Symbol, Expr)| {
+            Binding::new(n, Range { integers: true, ..Range::starting_at(first.clone()) })
+        };
+        self.induction.iter().map(from).collect()
+    }
+
+    pub fn statement(&self) -> Expr {
+        let Quantity { over, given, body, .. } = self.instance();
+        Expr::for_all(&self.counter(), &true.into(), &Expr::for_all(&over, &given, &body))
+    }
+
+    /// What is fixed where the steps stand, and what is assumed of it.
+    pub fn setting_of_steps(&self) -> (Vec<Binding>, Expr) {
+        let (own, show) = (self.instance(), &self.show.claim);
+        let whole =
+            Quantity { over: [&own.over[..], &show.over].concat(), given: own.given.and(&show.given), ..own.clone() };
+        let Some((n, _)) = &self.induction else { return (whole.over, whole.given) };
+        let next = whole.map(|part| part.with(n, &(&Expr::from(n) + &1.into())));
+        ([self.counter(), next.over].concat(), next.given.and(&Expr::for_all(&[], &own.given, &own.body)))
+    }
+
+    fn judge_with(&self, strength: Strength, steps: u64) -> (Judge<'_>, Proof) {
+        let mut judge = Judge {
+            draft: self,
+            strength,
+            steps,
+            assumptions: self.assumptions.clone(),
+            hypothesis: true.into(),
+            findings: Vec::new(),
+        };
+        let proof = judge.whole();
+        (judge, proof)
+    }
+
+    fn start(&self, strength: Strength) -> Place {
+        Place {
+            closer: Closer::new(strength),
+            fixed: Vec::new(),
+            hypotheses: true.into(),
+            domains: self.domains.clone(),
+        }
+    }
+
+    /// Whether nothing is found to meet the assumptions, or the regions of the statement.
+    pub fn is_vacuous(&self, steps: u64) -> bool {
+        let Claim { statement, over, given } = &self.show.claim;
+        let search = || {
+            let place = self
+                .start(Strength::Full)
+                .inside(&self.givens, &Expr::all(self.assumptions.clone()))
+                .inside(over, given);
+            place.closer.is_contradictory(statement)
+        };
+        budget::separately(steps / CONTRADICTING_PARTS, || budget::stoppable(search)).0 == Ok(true)
+    }
+
+    /// Each gap may cost so many steps.
+    pub fn judge(&self, steps: u64) -> Judged {
+        let (Judge { findings, .. }, proof) = budget::separately(steps, || self.judge_with(Strength::Full, steps)).0;
+        let reason = |(_, finding): &(Gap, Finding)| match finding {
+            Finding::Checked(_) => None,
+            Finding::False(_) => Some((0, "a step of its proof is false")),
+            Finding::Open { .. } | Finding::Outside(_) => Some((1, "a step of its proof is open")),
+            Finding::Admitted => Some((2, "a step of its proof is admitted")),
+            Finding::RestsOn(_) => Some((3, "it rests on a statement that is not proved")),
+        };
+        let Some((_, reason)) = findings.iter().filter_map(reason).min() else {
+            let basis = Basis::checked(&self.statement().into(), proof, steps.saturating_mul(findings.len() as u64));
+            let fact = basis.map_or_else(Fact::open, |basis| Fact::new(Verdict::Proved, basis, Ground::Proof));
+            return Judged { findings, fact, functions: Vec::new() };
+        };
+        let is_meant = !findings.iter().any(|(gap, own)| {
+            matches!((gap, own), (Gap::Assumption(_) | Gap::End(_) | Gap::Base, Finding::Outside(_)))
+        });
+        let search = || {
+            counterexample(&self.givens, &self.domains, &Expr::all(self.assumptions.clone()), &self.show.statement())
+        };
+        match is_meant.then(|| aside(steps / REFUTING_PARTS, search)).flatten() {
+            Some(Counterexample { functions, fact }) => Judged { findings, fact, functions },
+            None => Judged { findings, fact: Fact::open(Stop::Unsupported(reason)), functions: Vec::new() },
+        }
+    }
+
+    /// Whether the statement follows from some of the steps, which are taken as they are.
+    fn follows_from(&self, kept: Vec<Step>, strength: Strength, steps: u64) -> bool {
+        let lemmas = self
+            .steps
+            .iter()
+            .chain([&self.show])
+            .flat_map(|step| &step.by)
+            .filter(|own| matches!(own.source, Source::Lemma(_)));
+        let show = Step { by: lemmas.cloned().collect(), ..self.show.clone() };
+        let kept = kept.into_iter().map(|step| Step { is_admitted: true, by: Vec::new(), ..step }).collect();
+        let draft = Self { steps: kept, show, ..self.clone() };
+        let (judge, _) = budget::separately(steps, || draft.judge_with(strength, steps)).0;
+        judge
+            .findings
+            .iter()
+            .all(|(gap, finding)| !matches!(gap, Gap::End(_)) || matches!(finding, Finding::Checked(_)))
+    }
+
+    /// Whether the steps of a checked proof carry it. They do if the checker cannot do without them. If it can, the
+    /// statement has to follow from them by adding up, leaving out each link that says as much by itself.
+    pub fn shows_work(&self, steps: u64) -> bool {
+        if !self.follows_from(Vec::new(), Strength::Full, steps) {
+            return true;
+        }
+        let links = self.steps.iter().flat_map(|step| {
+            step.claim
+                .statement
+                .conjuncts()
+                .into_iter()
+                .map(|statement| Step { claim: Claim { statement, ..step.claim.clone() }, ..step.clone() })
+        });
+        let smaller =
+            links.filter(|link| !self.follows_from(vec![link.clone()], Strength::Linear, steps)).collect_vec();
+        !smaller.is_empty() && self.follows_from(smaller, Strength::Linear, steps)
+    }
+}
+
+fn aside<T>(steps: u64, work: impl FnOnce() -> Option<T>) -> Option<T> {
+    budget::separately(steps, || budget::stoppable(work)).0.ok()?
+}
+
+impl Judge<'_> {
+    fn fact(&self, source: &Source) -> Expr {
+        match source {
+            Source::Assumption(position) => self.assumptions[*position].clone(),
+            Source::Hypothesis => self.hypothesis.clone(),
+            Source::Step(position) => self.draft.steps[*position].statement(),
+            Source::Lemma(lemma) => lemma.statement.clone(),
+        }
+    }
+
+    /// A search that knows the lemmas among some references, and looks at all of them first.
+    fn citing(&self, closer: &Closer, by: &[Reference]) -> Closer {
+        let citation = |own: &Reference| Citation {
+            fact: self.fact(&own.source),
+            values: own.values.clone(),
+            namesakes: own.namesakes.clone(),
+        };
+        let mut closer = closer.citing(by.iter().map(citation).collect());
+        for reference in by {
+            match &reference.source {
+                Source::Lemma(lemma) if let Some(theorem) = &lemma.theorem => closer.add(Proof {
+                    claim: theorem.claim().clone(),
+                    rule: Rule::Lemma(Arc::clone(theorem)),
+                    premises: Vec::new(),
+                }),
+                Source::Lemma(lemma) => closer.assume(&lemma.statement),
+                _ => {}
+            }
+        }
+        closer
+    }
+
+    fn link(&self, proof: &Proof, by: &[Reference], before: usize) -> Link {
+        Link {
+            references: by.iter().positions(|own| looks_at(proof, &self.fact(&own.source))).collect(),
+            steps: self.draft.steps[..before].iter().positions(|step| looks_at(proof, &step.statement())).collect(),
+            law: last_law(proof),
+        }
+    }
+
+    /// Proves a statement link by link. `before` steps are known.
+    fn prove(
+        &self,
+        place: &Place,
+        statement: &Expr,
+        by: &[Reference],
+        before: usize,
+    ) -> Result<(Proof, Vec<Link>), Finding> {
+        let mut outer = self.citing(&place.closer, by);
+        let all = statement.universal().map_or_else(|| Measure::All.of(statement, &[]), |all| outer.apart(all));
+        let (mut inside, mut links) = (outer.inside(&all.over, &all.given), Vec::new());
+        for link in all.body.conjuncts() {
+            inside.unmet();
+            let Some(proof) = inside.prove(&link) else {
+                let position =
+                    |fact: &Expr| by.iter().position(|own| self.fact(&own.source).conjuncts().contains(fact));
+                let missing = inside
+                    .unmet()
+                    .into_iter()
+                    .map(|Unmet { fact, condition }| (fact.as_ref().map(position), condition));
+                // A condition for a value, or else one of a fact that was cited, tells the most.
+                let missing = missing.min_by_key(|(source, _)| source.map(|position| position.is_none()));
+                return Err(Finding::Open {
+                    link: links.len(),
+                    missing: missing.map(|(source, condition)| (source.flatten(), condition)),
+                });
+            };
+            links.push(self.link(&proof, by, before));
+            inside.add(proof);
+        }
+        outer.add(generalized(statement, &all.over, &all.given, inside.finish(&all.body)));
+        Ok((outer.finish(statement), links))
+    }
+
+    fn outside(&self, place: &Place, statement: &Expr, by: &[Reference]) -> Option<Finding> {
+        let closer = self.citing(&place.closer, by);
+        let is_open = |condition: &Expr| aside(self.steps, || closer.prove(condition)).is_none();
+        place.domains.conditions(statement).conjuncts().into_iter().unique().find(is_open).map(Finding::Outside)
+    }
+
+    /// Closes one gap. Whatever comes of it, later ones may rest on its statement.
+    fn close(&mut self, gap: Gap, place: &mut Place, statement: &Expr, by: &[Reference]) {
+        let before = if let Gap::Step(position) = gap { position } else { self.draft.steps.len() };
+        let attempt = || budget::stoppable(|| self.prove(place, statement, by, before));
+        let open = || Finding::Open { link: 0, missing: None };
+        let is_admitted = matches!(gap, Gap::End(_)) && self.draft.show.is_admitted;
+        let found = match self.outside(place, statement, by) {
+            _ if is_admitted => Err(Finding::Admitted),
+            Some(outside) => Err(outside),
+            None => budget::separately(self.steps, attempt).0.unwrap_or_else(|_| Err(open())),
+        };
+        let unproved = by.iter().find_map(|own| match &own.source {
+            Source::Lemma(lemma) if lemma.theorem.is_none() => Some(Finding::RestsOn(lemma.name.clone())),
+            _ => None,
+        });
+        let finding = match found {
+            Ok((proof, links)) => {
+                place.closer.add(proof);
+                unproved.unwrap_or(Finding::Checked(links))
+            }
+            Err(finding) => {
+                place.closer.assume(statement);
+                let is_worth_it = self.strength == Strength::Full && matches!(finding, Finding::Open { .. });
+                let search = || counterexample(&place.fixed, &place.domains, &place.hypotheses, statement);
+                is_worth_it
+                    .then(|| aside(self.steps / REFUTING_PARTS, search))
+                    .flatten()
+                    .map_or(finding, |found| Finding::False(Box::new(found)))
+            }
+        };
+        self.findings.push((gap, finding));
+    }
+
+    fn steps_of(&mut self, case: Option<usize>, place: &mut Place) {
+        for (position, step) in self.draft.steps.iter().enumerate().filter(|(_, step)| step.case == case) {
+            let statement = step.statement();
+            budget::separately(self.steps, || place.closer.add_values(&statement));
+            if step.is_admitted {
+                place.closer.assume(&statement);
+                self.findings.push((Gap::Step(position), Finding::Admitted));
+            } else {
+                self.close(Gap::Step(position), place, &statement, &step.by);
+            }
+        }
+    }
+
+    /// The references for the statement itself: its own, and the last step before it.
+    fn closing_references(&self, case: Option<usize>) -> Vec<Reference> {
+        let last = self.draft.steps.iter().rposition(|step| step.case == case || step.case.is_none());
+        let last = last.map(|position| Reference {
+            source: Source::Step(position),
+            values: BTreeMap::new(),
+            namesakes: BTreeMap::new(),
+        });
+        self.draft.show.by.iter().cloned().chain(last).collect()
+    }
+
+    /// The proof of the statement from the written steps, at any one point of its regions.
+    fn argument(&mut self, outer: &Place, shown: &Expr) -> Proof {
+        let all = shown.universal().cloned().unwrap_or_else(|| Measure::All.of(shown, &[]));
+        let (mut place, goal, cases) = (outer.inside(&all.over, &all.given), &all.body, &self.draft.cases);
+        self.steps_of(None, &mut place);
+        if cases.is_empty() {
+            self.close(Gap::End(None), &mut place, goal, &self.closing_references(None));
+            return generalized(shown, &all.over, &all.given, place.closer.finish(goal));
+        }
+        let any = cases.iter().cloned().rev().reduce(|rest, condition| condition.or(&rest)).unwrap_or(false.into());
+        cases.iter().for_each(|condition| place.closer.add_values(condition));
+        self.close(Gap::Coverage, &mut place, &any, &[]);
+        let mut premises = Vec::new();
+        for (case, condition) in cases.iter().enumerate() {
+            let mut inside = place.inside(&[], condition);
+            self.steps_of(Some(case), &mut inside);
+            self.close(Gap::End(Some(case)), &mut inside, goal, &self.closing_references(Some(case)));
+            let proof = inside.closer.finish(goal);
+            premises.push(Proof { claim: Claim { given: condition.clone(), ..proof.claim }, ..proof });
+        }
+        place.closer.add(Proof { claim: goal.clone().into(), rule: Rule::Cases(cases.clone()), premises });
+        generalized(shown, &all.over, &all.given, place.closer.finish(goal))
+    }
+
+    /// Fixes the givens of a statement, and proves what it shows.
+    fn assuming(&mut self, outer: &Place, all: &Quantity, prove: impl FnOnce(&mut Self, &mut Place)) -> Proof {
+        let mut place = outer.inside(&all.over, &all.given);
+        prove(self, &mut place);
+        generalized(
+            &Expr::for_all(&all.over, &all.given, &all.body),
+            &all.over,
+            &all.given,
+            place.closer.finish(&all.body),
+        )
+    }
+
+    fn induction(&mut self, start: &Place, n: &Symbol, first: &Expr) -> Proof {
+        let (draft, next, all) = (self.draft, &Expr::from(n) + &1.into(), self.draft.instance());
+        let statement = Expr::for_all(&all.over, &all.given, &all.body);
+        let at = |value: &Expr| all.map(|part| part.with(n, value));
+        let lemmas = draft
+            .steps
+            .iter()
+            .chain([&draft.show])
+            .flat_map(|step| &step.by)
+            .filter(|own| matches!(own.source, Source::Lemma(_)));
+        let lemmas = lemmas.map(|own| Reference { values: BTreeMap::new(), ..own.clone() }).collect_vec();
+        let mut outer = start.inside(&draft.counter(), &true.into());
+        let fixed = vec![Binding { symbol: n.clone(), region: Region::Listed(vec![first.clone()]) }];
+        let base = Place {
+            closer: outer.closer.branch(),
+            fixed,
+            hypotheses: true.into(),
+            domains: draft.domains.with(n, first),
+        };
+        let base =
+            self.assuming(&base, &at(first), |judge, place| judge.close(Gap::Base, place, &at(first).body, &lemmas));
+        outer.closer.add(base);
+        let mut step = Place {
+            closer: outer.closer.branch(),
+            fixed: draft.counter(),
+            hypotheses: true.into(),
+            domains: draft.domains.with(n, &next),
+        };
+        step.closer.assume(&statement);
+        self.assumptions = draft.assumptions.iter().map(|own| own.with(n, &next)).collect();
+        let proof = self.assuming(&step, &at(&next), |judge, place| {
+            // The statement for n, about the same numbers and functions.
+            let same = budget::separately(judge.steps, || place.closer.add_namesake_instance(&statement)).0;
+            judge.hypothesis = same.clone().unwrap_or_else(|| statement.clone());
+            place.hypotheses = place.hypotheses.and(&same.unwrap_or_else(|| Expr::for_all(&[], &all.given, &all.body)));
+            let proof = judge.argument(place, &at(&next).body);
+            place.closer.add(proof);
+        });
+        let claim = Claim { statement: proof.claim.statement.clone(), over: draft.counter(), given: statement.clone() };
+        let rule = Rule::Induction(n.clone(), first.clone());
+        outer.closer.add(Proof { claim: statement.clone().into(), rule, premises: vec![Proof { claim, ..proof }] });
+        generalized(&draft.statement(), &draft.counter(), &true.into(), outer.closer.finish(&statement))
+    }
+
+    fn whole(&mut self) -> Proof {
+        let (draft, start) = (self.draft, self.draft.start(self.strength));
+        let place = start.inside(&draft.givens, &true.into());
+        for (position, assumption) in draft.assumptions.iter().enumerate() {
+            let others =
+                place.inside(&[], &Expr::all(draft.assumptions.iter().filter(|own| *own != assumption).cloned()));
+            self.findings
+                .extend(self.outside(&others, assumption, &[]).map(|finding| (Gap::Assumption(position), finding)));
+        }
+        match &draft.induction {
+            Some((n, first)) => self.induction(&start, n, first),
+            None => self.assuming(&start, &draft.instance(), |judge, place| {
+                let proof = judge.argument(place, &draft.show.statement());
+                place.closer.add(proof);
+            }),
+        }
+    }
+}
