@@ -285,6 +285,14 @@ impl Names {
         let chain = |a: Term, relation: Signs, b: Term| Term::from(Shape::Chain(a.into(), vec![(relation, b)]));
         let both = |a: Term, b: &Expr| Term::from(Shape::And(vec![a, self.truth(b)]));
         match expr.node() {
+            _ if let Some(all) = expr.universal().filter(|all| {
+                all.variables()
+                    .iter()
+                    .all(|own| !all.given.uses(own) && !all.body.uses(own) && all.region() == all.given)
+            }) =>
+            {
+                self.truth(&all.given.implies(&all.body))
+            }
             Node::Compare(relation, a, b) => chain(self.number(a), *relation, self.number(b)),
             Node::If(_, _, otherwise) if otherwise.is(0) && expr.conjuncts().len() > 1 => self.conjunction(expr),
             Node::If(first, then, second) if then.is(1) => {

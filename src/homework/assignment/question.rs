@@ -10,7 +10,7 @@ use crate::diagnostic::{Excerpt, Place};
 use crate::kernel::number::Signs;
 
 /// The keys that a question with parts leaves to them.
-const OWN_KEYS: &str = "key accept tolerance network inputs names choices steps from relation theorem manual \
+const OWN_KEYS: &str = "key accept tolerance network inputs names choices steps from relation theorem prove lemmas manual \
     allow follows follow_points solution mistake sample";
 const RELATIONS: [(&str, Signs); 5] = [
     ("=", Signs::ZERO),
@@ -58,6 +58,11 @@ pub enum Kind {
         target: Excerpt,
         options: Vec<(&'static str, Excerpt)>,
         bound_points: Points,
+    },
+    /// A theorem to be proved in written steps, after any lemmas, and the names of those that may be cited.
+    Proof {
+        statement: Excerpt,
+        lemmas: Vec<String>,
     },
     Manual,
 }
@@ -147,6 +152,12 @@ impl Kind {
 
     fn read(fields: &Fields<'_>, points: Points) -> Read<Self> {
         let is_set = |key: &str| fields.get(key, Field::flag).map(|flag| flag == Some(true));
+        if let Some(statement) = fields.get("prove", Field::text)? {
+            let others = "key accept tolerance network inputs names choices steps from relation theorem manual allow follows mistake for where";
+            fields.without(others, "beside `prove`")?;
+            return Ok(Self::Proof { statement, lemmas: fields.list("lemmas", Field::word)? });
+        }
+        fields.without("lemmas", "without `prove`")?;
         if is_set("steps")? {
             fields.without("accept tolerance network names choices theorem manual", "on a chain")?;
             fields.require("key", Field::text)?;
@@ -170,7 +181,10 @@ impl Kind {
             }
             Ok(Self::Choice(choices))
         } else {
-            Test::require(fields, "prose proofs are not marked; `manual = true` sends every answer to a person")?;
+            Test::require(
+                fields,
+                "`prove` asks for a proof in written steps, and `manual = true` sends every answer to a person",
+            )?;
             Ok(Self::Formula)
         }
     }

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use super::wording::{TYPESET, key_data};
+use super::wording::{TYPESET, key_data, theorem_data};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::homework::assignment::{Kind, Limits, Read};
 use crate::homework::marking::{Disclosure, Marker, Task, letter};
 use crate::kernel::expr::{Expr, Function, Symbol};
-use crate::language::script::Report;
+use crate::language::script::{Checked, Report};
 use crate::language::syntax::Definition;
 use crate::report::document::{self, Block, Document, Figures, Host, Inline, Sections, literal};
 use crate::report::handout::Runner;
@@ -57,7 +57,23 @@ fn rules(task: &Task<'_>) -> Data {
         Kind::Chain { relation, .. } => (None, Some(style.relation(relation))),
         _ => (None, None),
     };
+    let exercise = task.exercise.as_ref().map(|exercise| {
+        // Whether the teacher has written a proof is not for the sheet to say.
+        let stated = |checked: &Checked| {
+            let mut data = theorem_data(checked, style, |writer| writer.statement());
+            data["verdict"] = Data::Null;
+            data
+        };
+        let lemmas = if let Kind::Proof { lemmas, .. } = &question.kind { lemmas.as_slice() } else { &[] };
+        json!({
+            "definitions": exercise.definitions.iter().map(|own| style.definition(own, ":=")).collect_vec(),
+            "lemmas": exercise.lemmas.iter().map(stated).collect_vec(),
+            "theorem": stated(&exercise.stated),
+            "citable": exercise.assumptions().into_iter().chain(lemmas).collect_vec(),
+        })
+    });
     json!({
+        "exercise": exercise,
         "network": network,
         "theorem": theorem,
         "bound_points": bound_points,

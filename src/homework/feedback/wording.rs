@@ -14,12 +14,14 @@ use crate::homework::marking::{
 };
 use crate::kernel::expr::{Binding, Expr, Feature, Point, Range, Region};
 use crate::kernel::number::Rational;
+use crate::language::script::Checked;
 use crate::notation::Names;
-use crate::report::document::Outline;
 use crate::report::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
+use crate::report::document::{Apart, Outline, TheoremWriter};
 use crate::report::figure::{Content, Figure, Panel, Plot};
 use crate::solver::decide::check_defined;
 use crate::solver::quantity::Value;
+use crate::solver::strategy::draft::Gap;
 use crate::solver::strategy::{Evaluation, Outcome, evaluate};
 use crate::solver::{roughly, trace};
 
@@ -125,15 +127,29 @@ fn derivation(task: &Task<'_>, key: &Key) -> Data {
     TYPESET.proof(&Outline::of_basis(basis, &Names::default()))
 }
 
+/// Writes a theorem of a question, or a student's proof of it.
+pub fn theorem_data(checked: &Checked, style: Style, write: impl FnOnce(&TheoremWriter<'_>) -> Data) -> Data {
+    let (names, apart) = (&checked.names, &Apart::default());
+    checked
+        .written
+        .as_ref()
+        .map_or(Data::Null, |written| write(&TheoremWriter { style, written, names, apart, label_of: &|_| None }))
+}
+
 pub fn key_data(task: &Task<'_>, style: Style) -> Data {
     let conditions = task.check.accept.iter().map(|condition| formula(style, |style| style.term(condition)));
     let proofs = task.check.key.iter().filter(|_| style.tex);
+    let proved = task
+        .exercise
+        .as_ref()
+        .filter(|own| style.tex && own.stated.written.as_ref().is_some_and(|own| !own.draft.steps.is_empty()));
     let design = task.construction.as_ref().map(|construction| construction.lecture.design());
     json!({
         "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
         "proofs": proofs.map(|key| key.derivation.get_or_init(|| derivation(task, key))).collect_vec(),
     "conditions": conditions.collect_vec(),
         "choice": task.check.choice.map(letter),
+        "proof": proved.map(|exercise| theorem_data(&exercise.stated, style, |writer| writer.whole())),
         "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
     })
 }
@@ -173,6 +189,9 @@ impl Flaw {
             Self::TooLarge { size, found, most } => json!({ "size": size, "found": found, "most": most }),
             Self::FalseLink { number, link, at: found } => {
                 json!({ "number": number, "link": formula(style, |style| style.term(link)), "at": at(style, found) })
+            }
+            Self::FalseStep(checked, position) => {
+                json!({ "failure": theorem_data(checked, style, |writer| writer.failure_at(Gap::Step(*position))) })
             }
             Self::WeakChain(relation) => json!({ "relation": style.relation(*relation) }),
             Self::WrongStart(start) => json!({ "start": formula(style, |style| style.term(start)) }),
@@ -214,6 +233,8 @@ impl Mark {
             "code": if flaw.is_some() { "" } else { self.finding.code() },
             "detail": literal(&detail),
             "flaw": flaw,
+            "is_proof": matches!(self.finding, Finding::Open(Doubt::NoProof)),
+            "theorem": if let Finding::Open(Doubt::Gap(checked)) = &self.finding { theorem_data(checked, style, |writer| writer.whole()) } else { Data::Null },
         })
     }
 }

@@ -61,6 +61,9 @@ fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
         _ if text.len() > LONGEST_ANSWER => {
             alone(Doubt::Unreadable(format!("it is longer than {LONGEST_ANSWER} bytes")).into())
         }
+        _ if let Some(exercise) = task.exercise.clone() => {
+            vec![award(task, exercise.is_proved_by(text), |_, _| Ok(()))]
+        }
         Kind::Choice(choices) => {
             let chosen = choice::chosen(task, text, choices);
             readings.extend(chosen.iter().map(|position| Reading::of(vec![Term::name(letter(*position))])));

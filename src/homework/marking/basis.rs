@@ -23,6 +23,7 @@ impl Question {
         }
         match &self.kind {
             Kind::Formula | Kind::Manual => {}
+            Kind::Proof { statement, lemmas } => terms.extend([statement.text.clone(), lemmas.join(",")]),
             Kind::Choice(choices) => terms.extend(choices.iter().map(|choice| choice.text.clone())),
             Kind::Chain { from, relation } => terms.extend([from.text.clone(), relation_signs(*relation).0.into()]),
             Kind::Theorem { target, options, bound_points } => {

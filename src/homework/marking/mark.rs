@@ -1,12 +1,14 @@
 //! A mark, and the finding that it rests on.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use crate::homework::answer::Reading;
 use crate::homework::assignment::{Grade, Points};
 use crate::homework::course::Loss;
 use crate::kernel::expr::{Binding, Expr, Function, Point};
 use crate::kernel::number::Signs;
+use crate::language::script::Checked;
 use crate::networks::Step;
 use crate::notation::Term;
 use crate::report::document::{Inline, reason};
@@ -96,6 +98,8 @@ pub enum Flaw {
         link: Term,
         at: Counterexample,
     },
+    /// A written proof, and the position of its first false step.
+    FalseStep(Arc<Checked>, usize),
     WeakChain(Signs),
     WrongStart(Term),
     WrongEnd,
@@ -121,6 +125,10 @@ pub enum Doubt {
     Lost(Loss),
     Manual,
     NoWork,
+    /// A written proof has a step that is neither checked nor false.
+    Gap(Arc<Checked>),
+    /// Its steps leave the whole statement to the checker.
+    NoProof,
     /// A chain is true, and one of its ends is written otherwise than was asked.
     LooseEnd,
     /// It may follow through from the answer to this question, which is under review.
@@ -182,6 +190,7 @@ impl Flaw {
             Self::Skip => "skip-connection",
             Self::TooLarge { .. } => "network-too-large",
             Self::FalseLink { .. } => "false-link",
+            Self::FalseStep(..) => "false-step",
             Self::WeakChain(_) => "weak-chain",
             Self::WrongStart(_) => "wrong-start",
             Self::WrongEnd => "wrong-end",
@@ -209,7 +218,8 @@ impl Finding {
             Self::Open(Doubt::Undecided(_)) => "undecided",
             Self::Open(Doubt::Damaged(_) | Doubt::Lost(_)) => "damaged",
             Self::Open(Doubt::Manual) => "manual",
-            Self::Open(Doubt::NoWork) => "no-work",
+            Self::Open(Doubt::NoWork | Doubt::NoProof) => "no-work",
+            Self::Open(Doubt::Gap(_)) => "gap",
             Self::Open(Doubt::LooseEnd) => "loose-end",
             Self::Open(Doubt::Waits(_)) => "waits-for-review",
             Self::Open(Doubt::OtherVariant(_)) => "other-variant",

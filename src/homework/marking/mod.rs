@@ -14,6 +14,7 @@ mod meanings;
 mod originals;
 mod paper;
 mod prepare;
+mod proof;
 mod reader;
 mod rivals;
 mod steps;

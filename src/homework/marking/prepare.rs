@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::domain::Domain;
 use super::paper::Paper;
 use super::task::{Built, Check, Key, Task};
-use super::{key, theorem};
+use super::{key, proof, theorem};
 use crate::budget;
 use crate::homework::assignment::{Kind, Limits, Question, Read, refuse};
 use crate::kernel::expr::{Function, Symbol};
@@ -131,6 +131,8 @@ fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
     task.mistakes = mistakes.into();
     task.domain.probe =
         Some(Probe::new(&task.domain.over, &task.domain.given, &task.symbols.iter().cloned().collect_vec()));
+    task.exercise = proof::exercise(task, paper)?;
+    task.uses.extend(task.exercise.iter().flat_map(|own| &own.definitions).map(|own| own.name.clone()));
     task.script.effort = &paper.examiner.answer_effort;
     task.construction = theorem::theorem(task, paper)?;
     Ok(())
@@ -163,6 +165,7 @@ pub fn task<'a>(paper: &Paper<'a>, mut script: Script<'a>, question: &'a Questio
         mistakes: Rc::default(),
         start: None,
         construction: None,
+        exercise: None,
         uses: BTreeSet::new(),
         losses: &paper.examiner.losses,
     };

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::domain::Domain;
 use super::mark::{Doubt, Finding};
+use super::proof::Exercise;
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::homework::assignment::{Limits, Question, Read, refuse};
 use crate::homework::course::Loss;
@@ -63,6 +64,7 @@ pub struct Task<'a> {
     /// Where a chain starts.
     pub start: Option<Key>,
     pub construction: Option<Rc<Construction>>,
+    pub exercise: Option<Rc<Exercise<'a>>>,
     /// The definitions that the right answer rests on.
     pub uses: BTreeSet<String>,
     /// What may have happened to an answer on its way.

@@ -256,6 +256,18 @@ impl Expr {
         }
     }
 
+    /// Whether its only values are integers, by the way it is written and by which symbols are.
+    pub fn is_integer(&self, is_integer: &dyn Fn(&Symbol) -> bool) -> bool {
+        let all = || self.is_writable() && self.node().children().iter().all(|part| part.is_integer(is_integer));
+        match self.node() {
+            Node::Number(number) => number.is_integer(),
+            Node::Symbol(symbol) => is_integer(symbol),
+            Node::Apply(function, _) => function.jumps() || function.is_switch() && all(),
+            Node::Sum(_) | Node::Product(_) | Node::Max(..) | Node::Min(..) => all(),
+            _ => false,
+        }
+    }
+
     pub fn is(&self, integer: i32) -> bool {
         self.number().is_some_and(|number| crate::kernel::number::is(number, integer))
     }

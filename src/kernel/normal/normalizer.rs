@@ -144,10 +144,7 @@ impl<'a> Normalizer<'a> {
 
     /// The terms that are integers for certain, with the floor of the constant term.
     pub(super) fn integer_part(&self, form: &Form) -> Form {
-        let whole = |atom: &Expr| match atom.node() {
-            Node::Symbol(symbol) => self.order.is_integer(symbol),
-            node => matches!(node, Node::Apply(Function::Floor | Function::Factorial, _)),
-        };
+        let whole = |atom: &Expr| atom.is_integer(&|symbol| self.order.is_integer(symbol));
         let Some(poly) = form.polynomial() else { return 0.into() };
         let terms = poly.terms().filter(|(monomial, coefficient)| {
             monomial.is_empty() || coefficient.is_integer() && monomial.iter().all(|(atom, _)| whole(atom))

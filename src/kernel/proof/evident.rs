@@ -46,10 +46,7 @@ impl Levels {
 
     /// Whether a primitive polynomial takes only integer values.
     fn is_whole(&self, poly: &Poly) -> bool {
-        poly.atoms().iter().all(|atom| match atom.node() {
-            Node::Symbol(symbol) => self.integers.contains(symbol),
-            node => matches!(node, Node::Apply(Function::Floor | Function::Factorial, _)),
-        })
+        poly.atoms().iter().all(|atom| atom.is_integer(&|symbol| self.integers.contains(symbol)))
     }
 }
 

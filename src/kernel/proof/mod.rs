@@ -18,7 +18,7 @@ mod tiling;
 
 pub use claim::Claim;
 pub use context::Context;
-pub use laws::{Abstraction, Inference, Law, Linearity, Need, volume};
+pub use laws::{Abstraction, Law, Linearity, Need, volume};
 pub use rule::{Method, Rule};
 pub use rules::{
     Antiderivative, Approach, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent, amplitude_bound,

@@ -12,12 +12,12 @@ use super::resolve::Resolved;
 use super::state::{Scope, Script};
 use crate::budget;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::kernel::expr::{Binding, Expr, Measure, Range, Region, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Range, Region, Symbol};
 use crate::kernel::proof::Claim;
 use crate::language::syntax::{self, Assertion, Definition, Line, Theorem};
 use crate::networks::construction::Failure;
 use crate::notation::{Binder, Names, Shape, Term};
-use crate::solver::gaps::Domains;
+use crate::solver::gaps::{Domains, abbreviation};
 use crate::solver::strategy::Verdict;
 use crate::solver::strategy::draft::{Draft, Finding, Judged, Lemma, Source, Step};
 
@@ -29,6 +29,8 @@ pub struct Written {
     pub judged: Judged,
     /// For each step that is a chain, its links.
     pub links: Vec<Vec<Expr>>,
+    /// Where each of the draft's assumptions stands.
+    pub spans: Vec<Span>,
     pub lemma: Arc<Lemma>,
 }
 
@@ -50,6 +52,7 @@ pub(super) struct Progress {
     /// What `by` may name, with its statement.
     pub named: BTreeMap<String, (Source, Expr)>,
     links: Vec<Vec<Expr>>,
+    spans: Vec<Span>,
 }
 
 /// The regions that a term binds, at any depth.
@@ -177,6 +180,25 @@ impl Script<'_> {
         Ok(self.define(definition.clone())?)
     }
 
+    /// A number that has a kink or a sum in it becomes one more given, with the hypothesis that says what it is.
+    fn abbreviate(&mut self, definition: &Definition, progress: &mut Progress) -> Option<Expr> {
+        let (name, scope) = (Symbol::new(&definition.name), self.scope_of(progress).ok()?);
+        let value = self.scalar(&definition.body, &scope).ok().filter(|_| definition.parameters.is_empty())?;
+        let is_real = value
+            .parts()
+            .iter()
+            .filter_map(Expr::quantity)
+            .all(|own| own.measure.is_counted() && own.region_conditions().is_some());
+        let is_involved = value.has(Feature::Switch) || value.parts().iter().any(|part| part.quantity().is_some());
+        if value.is_constant() || !is_real || !is_involved || !value.symbols().iter().all(|own| progress.is_fixed(own))
+        {
+            return None;
+        }
+        self.bind(&definition.name, Some((Vec::new(), (&name).into())));
+        progress.givens.push(Binding::new(&name, Range::default()));
+        Some(abbreviation(&name, &value))
+    }
+
     fn assumptions(&mut self, theorem: &Theorem, progress: &mut Progress) -> Resolved<Vec<Expr>> {
         let (mut assumptions, mut places) = (Vec::new(), Vec::new());
         for line in &theorem.setting {
@@ -197,8 +219,15 @@ impl Script<'_> {
                     self.name_step(step, Source::Assumption(assumptions.len()), assumption.clone(), progress)?;
                     places.push((assumption.clone(), step.assertion.span));
                     assumptions.push(assumption);
+                    progress.spans.push(step.assertion.span);
                 }
-                Line::Let(definition) => self.define_locally(definition, progress)?,
+                Line::Let(definition) => {
+                    self.define_locally(definition, progress)?;
+                    let abbreviation =
+                        theorem.argument.induction.is_none().then(|| self.abbreviate(definition, progress)).flatten();
+                    progress.spans.extend(abbreviation.as_ref().map(|_| definition.span));
+                    assumptions.extend(abbreviation);
+                }
                 Line::Have(_) | Line::Case(_) | Line::Prose(_) => unreachable!("these are read only in a proof"),
             }
         }
@@ -264,18 +293,14 @@ impl Script<'_> {
     }
 
     /// What a theorem and its proof mean. The proof may not use the definitions at some positions.
-    pub fn resolved_theorem(
-        &self,
-        theorem: &Theorem,
-        hidden: &[usize],
-    ) -> Result<(Draft, Vec<Vec<Expr>>, Names), Diagnostic> {
+    fn resolved_theorem(&self, theorem: &Theorem, hidden: &[usize]) -> Result<(Draft, Progress, Names), Diagnostic> {
         let (mut inside, place) = (self.clone(), theorem.source.place(theorem.span));
         inside.restart();
         (inside.source, inside.closes_sums, inside.unknowns) =
             (Arc::clone(&theorem.source), true, Some(BTreeMap::new()));
         let mut progress = Progress { hidden: hidden.to_vec(), ..Progress::default() };
         match budget::separately(self.effort.steps, || inside.draft(theorem, &mut progress)).0.map_err(Failure::from) {
-            Ok(draft) if inside.objects.trusted.is_empty() => Ok((draft, progress.links, inside.names)),
+            Ok(draft) if inside.objects.trusted.is_empty() => Ok((draft, progress, inside.names)),
             Ok(_) => Err(Diagnostic::new(Code::Arguments, "a theorem cannot rest on a value that is taken on trust")
                 .hint("state it as a claim")
                 .at(place)),
@@ -289,7 +314,7 @@ impl Script<'_> {
 
     /// Judges a theorem, which later ones may then cite.
     pub fn theorem(&mut self, theorem: &Theorem, hidden: &[usize]) -> Result<Checked, Diagnostic> {
-        let (place, (draft, links, names)) =
+        let (place, (draft, Progress { links, spans, .. }, names)) =
             (theorem.source.place(theorem.span), self.resolved_theorem(theorem, hidden)?);
         if draft.is_vacuous(self.effort.steps) {
             let fault = Diagnostic::new(
@@ -314,7 +339,7 @@ impl Script<'_> {
             given: None,
             span: theorem.span,
         };
-        let written = Some(Arc::new(Written { theorem: theorem.clone(), draft, judged, links, lemma }));
+        let written = Some(Arc::new(Written { theorem: theorem.clone(), draft, judged, links, spans, lemma }));
         Ok(Checked { assertion, place, free: Vec::new(), claims: Vec::new(), fact, names, written })
     }
 }

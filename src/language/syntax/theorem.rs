@@ -67,18 +67,32 @@ pub struct Theorem {
 }
 
 impl Theorem {
+    /// The same statement with another proof.
+    pub fn proved_by(&self, argument: Argument) -> Self {
+        Self { argument, show: Step { by: Vec::new(), is_admitted: false, ..self.show.clone() }, ..self.clone() }
+    }
+
+    pub fn stated_terms(&self) -> Vec<&Term> {
+        self.setting.iter().flat_map(Line::terms).chain(self.show.terms()).collect()
+    }
+
     /// The formulas of its statement and of its proof.
     pub fn terms(&self) -> Vec<&Term> {
-        let lines = self.setting.iter().chain(&self.argument.lines).flat_map(|line| match line {
-            Line::Numbers(binders) | Line::Function(_, binders, _) => {
+        self.stated_terms().into_iter().chain(self.argument.lines.iter().flat_map(Line::terms)).collect()
+    }
+}
+
+impl Line {
+    fn terms(&self) -> Vec<&Term> {
+        match self {
+            Self::Numbers(binders) | Self::Function(_, binders, _) => {
                 binders.iter().flat_map(|own| own.set.parts()).collect()
             }
-            Line::Assume(step) | Line::Have(step) => step.terms(),
-            Line::Let(definition) => vec![&definition.body],
-            Line::Case(condition) => vec![condition],
-            Line::Prose(_) => Vec::new(),
-        });
-        lines.chain(self.show.terms()).collect()
+            Self::Assume(step) | Self::Have(step) => step.terms(),
+            Self::Let(definition) => vec![&definition.body],
+            Self::Case(condition) => vec![condition],
+            Self::Prose(_) => Vec::new(),
+        }
     }
 }
 

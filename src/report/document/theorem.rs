@@ -13,7 +13,7 @@ use crate::kernel::proof::{Claim, Law};
 use crate::language::script::Written;
 use crate::language::syntax::{self, Line};
 use crate::notation::{Binder, Names, Shape, Term};
-use crate::solver::gaps::layers;
+use crate::solver::gaps::{abbreviated, layers};
 use crate::solver::strategy::draft::{Finding, Gap, Link, Source, Step};
 use crate::solver::strategy::{Fact, Verdict};
 
@@ -82,14 +82,20 @@ impl Written {
 
     /// The gaps that were not closed.
     pub fn failures(&self) -> impl Iterator<Item = &(Gap, Finding)> {
-        self.judged.findings.iter().filter(|(_, finding)| !matches!(finding, Finding::Checked(_)))
+        // The counterexample to a theorem says all that there is to say of its conclusion.
+        let is_told =
+            |gap: &Gap| self.judged.fact.verdict() == Verdict::Refuted && matches!(gap, Gap::End(_) | Gap::Base);
+        self.judged
+            .findings
+            .iter()
+            .filter(move |(gap, finding)| !matches!(finding, Finding::Checked(_)) && !is_told(gap))
     }
 
     pub fn line_of(&self, gap: Gap) -> usize {
         let (stated, argued) =
             (|span: Span| self.theorem.source.place(span), |span: Span| self.theorem.argument.source.place(span));
         match (gap, &self.theorem.argument.induction) {
-            (Gap::Assumption(position), _) => stated(self.assumptions()[position].assertion.span),
+            (Gap::Assumption(position), _) => stated(self.spans[position]),
             (Gap::Step(position), _) => argued(self.haves()[position].assertion.span),
             (Gap::End(Some(case)), _) => argued(self.cases()[case].span),
             (Gap::Coverage, _) => argued(self.cases()[0].span),
@@ -184,9 +190,13 @@ impl TheoremWriter<'_> {
     }
 
     /// The mark of an assumption or a step, by which later steps refer to it.
-    fn tag(source: &Source) -> Option<String> {
+    fn tag(&self, source: &Source) -> Option<String> {
         match source {
-            Source::Assumption(position) => Some(format!("(A{})", position + 1)),
+            Source::Assumption(position) => {
+                let earlier =
+                    self.written.draft.assumptions[..*position].iter().filter(|own| abbreviated(own).is_none());
+                Some(format!("(A{})", earlier.count() + 1))
+            }
             Source::Step(position) => Some(format!("({})", position + 1)),
             Source::Hypothesis | Source::Lemma(_) => None,
         }
@@ -194,7 +204,7 @@ impl TheoremWriter<'_> {
 
     fn source(&self, source: &Source) -> Data {
         let lemma = if let Source::Lemma(lemma) = source { Some(&lemma.name) } else { None };
-        json!({ "tag": Self::tag(source), "lemma": lemma.map(|name| literal(name)), "label": lemma.and_then(|name| (self.label_of)(name)) })
+        json!({ "tag": self.tag(source), "lemma": lemma.map(|name| literal(name)), "label": lemma.and_then(|name| (self.label_of)(name)) })
     }
 
     fn counterexample(&self, functions: &[(Symbol, Quantity)], fact: &Fact) -> Data {
@@ -248,7 +258,7 @@ impl TheoremWriter<'_> {
         Some(self.term(&Shape::Chain(from.into(), vec![links[index].clone()]).into()))
     }
 
-    pub fn failure(&self, gap: Gap, finding: &Finding) -> Data {
+    fn failure(&self, gap: Gap, finding: &Finding) -> Data {
         let (draft, position) =
             (&self.written.draft, if let Gap::Step(position) = gap { Some(position) } else { None });
         let mut data = json!({
@@ -277,7 +287,7 @@ impl TheoremWriter<'_> {
         data
     }
 
-    fn failure_at(&self, gap: Gap) -> Data {
+    pub fn failure_at(&self, gap: Gap) -> Data {
         let failure = self.written.failures().find(|(own, _)| *own == gap);
         failure.map_or(Data::Null, |(gap, finding)| self.failure(*gap, finding))
     }
@@ -294,7 +304,7 @@ impl TheoremWriter<'_> {
         };
         if let Shape::Chain(first, links) = &typed.assertion.statement.shape {
             let link = |((relation, side), link): (&(_, Term), &Expr)| {
-                let tags = found(link).references.iter().filter_map(|own| Self::tag(&step.by[*own].source)).join(", ");
+                let tags = found(link).references.iter().filter_map(|own| self.tag(&step.by[*own].source)).join(", ");
                 json!({ "relation": self.style.relation(*relation), "to": self.term(side), "tags": tags, "law": found(link).law.as_ref().and_then(law_name) })
             };
             data["start"] = self.term(first).into();
@@ -308,8 +318,7 @@ impl TheoremWriter<'_> {
     }
 
     fn setting(&self) -> Vec<Data> {
-        let mut count = 0;
-        let mut line = |line: &Line| match line {
+        let line = |line: &Line| match line {
             Line::Numbers(binders) => {
                 json!({ "kind": "numbers", "each": binders.iter().map(|own| self.binders(std::slice::from_ref(own))).collect_vec() })
             }
@@ -319,6 +328,7 @@ impl TheoremWriter<'_> {
             }
             Line::Assume(step) => {
                 let mut data = self.stated(step, None);
+                let count = self.written.spans.iter().take_while(|span| **span != step.assertion.span).count();
                 let is_cited = self
                     .written
                     .draft
@@ -327,15 +337,16 @@ impl TheoremWriter<'_> {
                     .chain([&self.written.draft.show])
                     .flat_map(|own| &own.by)
                     .any(|own| matches!(own.source, Source::Assumption(position) if position == count));
+                data["name"] = json!(step.name);
                 (data["kind"], data["tag"]) =
-                    ("assume".into(), json!(Self::tag(&Source::Assumption(count)).filter(|_| is_cited)));
-                count += 1;
+                    ("assume".into(), json!(self.tag(&Source::Assumption(count)).filter(|_| is_cited)));
+
                 data
             }
             Line::Let(definition) => self.definition(definition),
             _ => Data::Null,
         };
-        self.written.theorem.setting.iter().map(&mut line).collect()
+        self.written.theorem.setting.iter().map(line).collect()
     }
 
     fn definition(&self, definition: &syntax::Definition) -> Data {
@@ -346,6 +357,9 @@ impl TheoremWriter<'_> {
     pub fn statement(&self) -> Data {
         let Written { theorem, draft, judged, .. } = self.written;
         let is_refuted = judged.fact.verdict() == Verdict::Refuted;
+        let checked = (0..draft.steps.len())
+            .filter(|own| matches!(self.written.finding(Gap::Step(*own)), Some(Finding::Checked(_))))
+            .map(|own| own + 1);
         json!({
             "kind": if theorem.is_lemma { "lemma" } else { "theorem" },
             "name": literal(&theorem.name),
@@ -354,6 +368,7 @@ impl TheoremWriter<'_> {
             "verdict": judged.fact.verdict().name(),
             "counterexample": is_refuted.then(|| self.counterexample(&judged.functions, &judged.fact)),
             "failures": self.written.failures().map(|(gap, finding)| self.failure(*gap, finding)).collect_vec(),
+            "checked": checked.collect_vec(),
             "tex": self.style.tex,
         })
     }

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Quantity, Symbol};
+use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Symbol};
+use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Claim, Context, Law, Need, Proof, Rule};
 
 const GOAL_STEPS: usize = 200;
 /// How many conditions of facts, and estimates by them, may rest on one another.
 const DEPTH: u32 = 3;
+const LEAST_STEPS: u64 = 2_000_000;
 const SPLITS: u32 = 3;
 
 /// A fact that the writer points at, with values for some of its variables, by their names.
@@ -31,11 +34,22 @@ pub struct Unmet {
     pub condition: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
     /// It only puts values into facts, and adds up multiples of them.
     Linear,
+    /// It also uses the laws that the goal plainly calls for.
+    Direct,
     Full,
+}
+
+/// What all branches of a search have found out.
+#[derive(Default)]
+pub(super) struct Memory {
+    /// The outcome of each search about numbers, by the claim and the steps that it was allowed.
+    pub proofs: FxHashMap<(Expr, u64), Option<Proof>>,
+    /// Normal forms that are only good for telling what is alike.
+    pub forms: FxHashMap<Expr, Option<Form>>,
 }
 
 pub struct Closer {
@@ -48,9 +62,15 @@ pub struct Closer {
     /// The facts whose conditions this goal is one of.
     pub(super) in_use: Vec<Expr>,
     pub(super) unmet: Rc<RefCell<Vec<Unmet>>>,
+    pub(super) memory: Rc<RefCell<Memory>>,
     pub(super) strength: Strength,
     pub(super) depth: u32,
     pub(super) splits: u32,
+}
+
+/// Lets an attempt spend one of so many parts of what is left. Those deep in a search get a least amount, or all would fail.
+pub(super) fn share<T>(parts: u64, attempt: impl FnOnce() -> T) -> T {
+    budget::at_most((budget::left() / parts).max(LEAST_STEPS), attempt)
 }
 
 /// A name as it was typed.
@@ -74,7 +94,12 @@ pub fn generalized(general: &Expr, over: &[Binding], given: &Expr, proof: Proof)
 
 /// The quantities of an expression that lie in no other.
 pub(super) fn quantities(expr: &Expr) -> Vec<Quantity> {
-    expr.parts().iter().filter_map(Expr::quantity).filter(|own| own.region_conditions().is_some()).cloned().collect()
+    expr.parts()
+        .iter()
+        .filter_map(Expr::quantity)
+        .filter(|own| own.measure != Measure::Function && own.region_conditions().is_some())
+        .cloned()
+        .collect()
 }
 
 impl Closer {
@@ -86,6 +111,7 @@ impl Closer {
             variables: BTreeMap::new(),
             in_use: Vec::new(),
             unmet: Rc::default(),
+            memory: Rc::default(),
             strength,
             depth: DEPTH,
             splits: SPLITS,
@@ -101,12 +127,17 @@ impl Closer {
             variables: self.variables.clone(),
             in_use: self.in_use.clone(),
             unmet: Rc::clone(&self.unmet),
+            memory: Rc::clone(&self.memory),
             ..*self
         }
     }
 
     pub fn citing(&self, cited: Vec<Citation>) -> Self {
         Self { cited: cited.into(), unmet: Rc::default(), ..self.branch() }
+    }
+
+    pub(super) fn direct(&self) -> Self {
+        Self { strength: self.strength.min(Strength::Direct), ..self.branch() }
     }
 
     pub(super) fn deeper(&self) -> Option<Self> {
@@ -128,10 +159,6 @@ impl Closer {
     pub fn apart(&self, quantity: &Quantity) -> Quantity {
         let is_fixed = |name: &Symbol| self.variables.values().contains(name);
         quantity.apart_from(|name| is_fixed(name) || self.context.facts().iter().any(|fact| fact.uses(name)))
-    }
-
-    pub fn context(&self) -> &Context {
-        &self.context
     }
 
     pub fn unmet(&self) -> Vec<Unmet> {
@@ -198,39 +225,67 @@ impl Closer {
         let (mut own, conjuncts) = (self.branch(), goal.conjuncts());
         let is_shown = match goal.universal() {
             _ if self.context.holds(goal) => true,
+            None if goal.is(0) => false,
             Some(general) => return self.by_generalization(goal, general),
             None if conjuncts.len() > 1 => conjuncts.iter().all(|conjunct| own.show(conjunct)),
-            None => own.show_part(goal),
+            None => {
+                let s0 = budget::spent();
+                if std::env::var("TR").is_ok() {
+                    eprintln!("GOAL d{} {}", own.depth, goal.condition());
+                }
+                let r = own.show_part(goal);
+                if std::env::var("TR").is_ok() {
+                    eprintln!("DONE d{} {r} {}k {}", own.depth, (budget::spent() - s0) / 1000, goal.condition());
+                }
+                r
+            } //TRACE
         };
         is_shown.then(|| own.finish(goal))
     }
 
+    /// Runs a stage with the direct means alone, and keeps what that finds.
+    pub(super) fn directly<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> T {
+        let strength = self.strength;
+        self.strength = strength.min(Strength::Direct);
+        let found = stage(self);
+        self.strength = strength;
+        found
+    }
+
     /// Shows a comparison, or a choice between some. Each stage keeps what the earlier ones have found.
     fn show_part(&mut self, goal: &Expr) -> bool {
-        let is_full = self.strength == Strength::Full;
-        self.add_values(goal);
-        if self.show_by_numbers(goal) || is_full && self.show_by_formulas(goal) {
-            return true;
-        }
-        let stages: [fn(&mut Self, &Expr); 2] = [Self::add_best_instances, Self::add_cited_instances];
-        if stages.into_iter().any(|stage| self.show_after(goal, stage)) {
-            return true;
-        }
-        let has_quantity = matches!(goal.node(), Node::Compare(..)) && goal.has(Feature::Quantity);
-        if is_full && has_quantity && budget::share(2, || self.show_by_laws(goal)) {
-            return true;
-        }
-        if self.show_after(goal, Self::add_instances) {
-            return true;
-        }
-        let attempts: [fn(&mut Self, &Expr) -> bool; 5] = [
-            Self::show_by_estimate,
-            |closer, goal| closer.show_after(goal, Self::add_consequences),
+        type Stage = fn(&mut Closer, &Expr) -> bool;
+        let linear: [Stage; 3] = [
+            Self::show_by_numbers,
+            |closer, goal| closer.show_after(goal, Self::add_best_instances),
+            |closer, goal| closer.show_after(goal, Self::add_instances),
+        ];
+        let direct: [Stage; 5] = [
+            Self::show_by_formulas,
+            Self::show_by_chain,
+            Self::show_by_laws,
             Self::show_by_infinity,
+            Self::show_by_unfolding,
+        ];
+        let full: [Stage; 13] = [
+            |closer, goal| closer.show_after(goal, Self::add_shifts),
+            |closer, goal| closer.show_after(goal, Self::add_measures),
+            |closer, goal| closer.show_after(goal, Self::add_single_terms),
+            |closer, goal| closer.show_after(goal, Self::add_termwise),
+            |closer, goal| closer.show_after(goal, Self::add_further_instances),
+            Self::show_by_laws,
             Self::show_by_cases,
+            Self::show_by_chain,
+            Self::show_by_estimate,
+            Self::show_by_infinity,
+            |closer, goal| closer.show_after(goal, Self::add_equal_values),
+            Self::show_by_unfolding,
             Self::show_by_any_means,
         ];
-        is_full && attempts.into_iter().any(|attempt| budget::share(2, || attempt(self, goal)))
+        let any = |closer: &mut Self, stages: &[Stage]| stages.iter().any(|stage| share(2, || stage(closer, goal)));
+        self.add_values(goal);
+        self.directly(|closer| any(closer, &linear) || closer.strength == Strength::Direct && any(closer, &direct))
+            || self.strength == Strength::Full && any(self, &full)
     }
 
     /// Looks for more facts, and tries again if there are some.

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::closer::{Closer, quantities};
+use super::closer::{Closer, generalized, quantities, share};
 use super::matching::{Matcher, fitted, landmarks};
 use super::numbers::atoms;
-use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Measure, Node, Point, Quantity, Range, Region, Symbol};
+
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Region, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Law, Linearity};
@@ -26,6 +26,12 @@ fn coordinates(expr: &Expr, point: &Binding) -> Vec<Expr> {
     }
 }
 
+/// Whether a fact writes an integral over a box by its sides.
+fn is_separation(fact: &Expr) -> bool {
+    let is_box = |own: &Quantity| !own.measure.is_counted() && own.over.iter().any(Binding::is_general);
+    matches!(fact.node(), Node::Compare(Signs::ZERO, integral, _) if integral.quantity().is_some_and(is_box))
+}
+
 impl Closer {
     /// Adds what a law gives, unless that is known. What it needs gets a short search.
     fn try_law(&mut self, law: Law) -> bool {
@@ -36,12 +42,16 @@ impl Closer {
         let Some(mut own) = self.deeper().filter(|_| !self.in_use.contains(&inference.gives)) else { return false };
         own.in_use.push(inference.gives.clone());
         own.unmet = Default::default();
-        let is_shown = budget::share(PARTS, || own.add_law(law)).is_some();
+        let is_shown = share(PARTS, || own.add_law(law)).is_some();
         if is_shown {
             self.add(own.finish(&inference.gives));
             self.add_values(&inference.gives);
         }
         is_shown
+    }
+
+    fn try_directly(&mut self, law: Law) -> bool {
+        self.directly(|closer| closer.try_law(law))
     }
 
     /// The indices at which a term is like a part of the goal.
@@ -99,73 +109,68 @@ impl Closer {
         is_true.into_iter().chain(known).chain(lower).chain(upper).unique().collect()
     }
 
-    fn add_to_sum(&mut self, sum: &Quantity, goal: &Expr) {
-        let (indices, of) = (self.indices(sum, goal), |body: &Expr| Quantity { body: body.clone(), ..sum.clone() });
-        let compare = |left: Quantity, relation: Signs, right: Quantity, parts: Vec<Quantity>| {
-            let (left, right) = (left.into(), right.into());
-            Law::Linearity(Linearity {
-                measure: Measure::Sum,
-                over: sum.over.clone(),
-                left,
-                relation,
-                right,
-                level: 0.into(),
-                parts,
-            })
-        };
-        // The goal may speak of the only terms that are not 0.
+    /// The law that compares a sum with another one term by term.
+    fn termwise(left: Quantity, relation: Signs, right: Quantity) -> Law {
+        let (over, parts) = (left.over.clone(), (left.over != right.over).then(|| right.clone()).into_iter().collect());
+        let (measure, left, right) = (Measure::Sum, left.into(), right.into());
+        Law::Linearity(Linearity { measure, over, left, relation, right, level: 0.into(), parts })
+    }
+
+    /// The goal may speak of the only terms of a sum that are not 0.
+    fn add_only_terms(&mut self, sum: &Quantity, goal: &Expr) {
         let matching = self.matching_indices(sum, goal);
-        let is_less = |a: &Expr, b: &Expr| self.context.holds(&a.at_most(b));
-        let ends = [true, false].map(|is_first| {
-            matching.iter().find(|own| {
-                matching
-                    .iter()
-                    .all(|other| other == *own || is_less(own, other) == is_first && is_less(other, own) != is_first)
-            })
-        });
-        let is_settled = match (&matching[..], ends) {
-            ([index], _) => self.try_law(Law::Term(sum.clone(), index.clone(), Signs::ZERO)),
-            (_, [Some(first), Some(last)]) => {
-                let part = Measure::Sum
-                    .of(&sum.body, &[Binding::new(&sum.over[0].symbol, Range::counting(first.clone(), last.clone()))]);
-                self.try_law(compare(sum.clone(), Signs::ZERO, part.clone(), vec![part]))
-            }
-            _ => false,
+        let bounds_all = |own: &&Expr, relation: Signs| {
+            matching.iter().all(|other| other == *own || self.context.holds(&own.compare(relation, other)))
         };
-        if is_settled {
-            return;
+        let ends =
+            [Signs::NEGATIVE, Signs::POSITIVE].map(|relation| matching.iter().find(|own| bounds_all(own, relation)));
+        if let [Some(first), Some(last)] = ends
+            && first != last
+        {
+            let range = Binding::new(&sum.over[0].symbol, Range::counting(first.clone(), last.clone()));
+            if self.try_law(Self::termwise(sum.clone(), Signs::ZERO, Measure::Sum.of(&sum.body, &[range]))) {
+                return;
+            }
+        }
+        let has_switch = sum.body.has(Feature::Switch);
+        let mut indices = self.indices(sum, goal).into_iter();
+        indices.any(|index| {
+            let law = Law::Term(sum.clone(), index, Signs::ZERO);
+            if has_switch { self.try_law(law) } else { self.try_directly(law) }
+        });
+    }
+
+    /// Adds up what is known of each term, and of all terms but one.
+    fn add_to_sum(&mut self, sum: &Quantity, goal: &Expr) {
+        let of = |body: &Expr| Quantity { body: body.clone(), ..sum.clone() };
+        let mut indices = self.indices(sum, goal);
+        let is_strict = matches!(goal.node(), Node::Compare(relation, ..) if !relation.meets(Signs::ZERO));
+        if indices.is_empty() && is_strict {
+            indices.extend(sum.count().map(|(_, first, _)| first));
         }
         for (less, relation, more) in self.comparisons(sum) {
-            if self.try_law(compare(of(&less), relation, of(&more), Vec::new())) && relation != Signs::ZERO {
-                let first = sum.count().map(|(_, first, _)| first).filter(|_| indices.is_empty());
-                for index in indices.iter().cloned().chain(first) {
-                    self.try_law(Law::Term(of(&(&more - &less)), index, Signs::NONNEGATIVE));
+            if self.try_directly(Self::termwise(of(&less), relation, of(&more))) && relation != Signs::ZERO {
+                for index in &indices {
+                    self.try_directly(Law::Term(of(&(&more - &less)), index.clone(), Signs::NONNEGATIVE));
                 }
             }
         }
-        for index in indices.into_iter().filter(|index| !matching.contains(index) || matching.len() > 1) {
-            self.try_law(Law::Term(sum.clone(), index, Signs::ZERO));
-        }
     }
 
-    fn add_to_product(&mut self, product: &Quantity, goal: &Expr) {
-        if self.indices(product, goal).into_iter().any(|index| self.try_law(Law::ZeroFactor(product.clone(), index))) {
-            return;
-        }
+    /// Multiplies what is known of each factor.
+    fn add_to_product(&mut self, product: &Quantity) {
         let of = |body: &Expr| Quantity { body: body.clone(), ..product.clone() };
-        if self.try_law(Law::Factors(product.clone(), Signs::ZERO, of(&1.into()))) {
-            return;
-        }
-        if !self.try_law(Law::Positive(product.clone(), Signs::POSITIVE)) {
-            self.try_law(Law::Positive(product.clone(), Signs::NONNEGATIVE));
+        if !self.try_directly(Law::Positive(product.clone(), Signs::POSITIVE)) {
+            self.try_directly(Law::Positive(product.clone(), Signs::NONNEGATIVE));
         }
         for (less, relation, more) in self.comparisons(product) {
-            self.try_law(Law::Factors(of(&less), relation, of(&more)));
+            self.try_directly(Law::Factors(of(&less), relation, of(&more)));
         }
     }
 
     /// Shifts the index of each sum whose terms are those of another, one place on.
-    fn add_shifts(&mut self, about: &Expr) {
+    pub(super) fn add_shifts(&mut self, goal: &Expr) {
+        let about = &Expr::all(self.facts_near(goal)).and(goal);
         let spelled = self.context.canonical(about).map(|own| atoms(&own)).unwrap_or_default();
         let sums =
             spelled.iter().filter_map(Expr::quantity).filter(|own| own.measure == Measure::Sum && own.line().is_some());
@@ -177,7 +182,7 @@ impl Closer {
             let difference = &term(earlier, &(&Expr::from(&i) + &1.into())) - &term(later, &(&i).into());
             let line = self.context.within(&[Binding::new(&i, Range::integers())], &true.into());
             if line.canonical_form(&difference).is_ok_and(|form| form.vanishes()) {
-                self.try_law(Law::Shift(earlier.clone(), (-1).into()));
+                self.try_directly(Law::Shift(earlier.clone(), (-1).into()));
             }
         }
     }
@@ -193,49 +198,93 @@ impl Closer {
             && let Node::Compare(_, _, value) = inference.gives.node()
         {
             self.add_instances_at(value);
-            for part in quantities(value) {
-                self.add_to_quantity(&part, value);
+            self.add_measures(value);
+        }
+    }
+
+    /// Adds the value of each quantity of a goal that can be measured, and bounds on those that need one.
+    pub(super) fn add_measures(&mut self, goal: &Expr) {
+        for quantity in quantities(goal) {
+            self.add_value_of(&quantity);
+            match quantity.measure {
+                Measure::Integral | Measure::L1 => self.add_separation(&quantity),
+                Measure::Sum | Measure::Product if !quantities(&quantity.body).is_empty() => {
+                    self.add_inner_measures(&self.apart(&quantity))
+                }
+                _ => {}
             }
-        }
-    }
-
-    fn add_to_quantity(&mut self, quantity: &Quantity, goal: &Expr) {
-        self.add_value_of(quantity);
-        match quantity.measure {
-            Measure::Sum => self.add_to_sum(&self.apart(quantity), goal),
-            Measure::Product => self.add_to_product(&self.apart(quantity), goal),
-            Measure::Integral | Measure::L1 => self.add_separation(quantity),
-            _ => {}
-        }
-    }
-
-    pub(super) fn add_consequences(&mut self, goal: &Expr) {
-        if self.depth == 0 {
-            return;
         }
         self.add_bounds(goal);
-        for quantity in quantities(goal) {
-            self.add_to_quantity(&quantity, goal);
+    }
+
+    /// Measures the one integral that each term or factor is.
+    fn add_inner_measures(&mut self, whole: &Quantity) {
+        let Some(mut inside) = self
+            .deeper()
+            .filter(|_| whole.body.quantity().is_some_and(|own| !own.measure.is_counted()))
+            .map(|own| own.inside(&whole.over, &true.into()))
+        else {
+            return;
+        };
+        inside.add_measures(&whole.body);
+        inside.add_instances_at(&whole.body);
+        let Some(known) = inside.context.bounds(&whole.body).filter(|known| known.lower == known.upper) else { return };
+        let (equation, always) = (whole.body.compare(Signs::ZERO, &known.lower), Expr::from(true));
+        if inside.context.holds(&equation) {
+            self.add(generalized(
+                &Expr::for_all(&whole.over, &always, &equation),
+                &whole.over,
+                &always,
+                inside.finish(&equation),
+            ));
         }
-        let with_facts = Expr::all(self.facts_near(goal)).and(goal);
-        self.add_shifts(&with_facts);
+    }
+
+    /// Adds the sums of a goal that are some of their terms, and the products that are 0 or 1.
+    pub(super) fn add_single_terms(&mut self, goal: &Expr) {
+        for quantity in quantities(goal) {
+            let own = self.apart(&quantity);
+            match own.measure {
+                Measure::Sum => self.add_only_terms(&own, goal),
+                Measure::Product => {
+                    let zeros = self.indices(&own, goal).into_iter().map(|index| Law::ZeroFactor(own.clone(), index));
+                    let ones = Law::Factors(own.clone(), Signs::ZERO, Quantity { body: 1.into(), ..own.clone() });
+                    zeros.chain([ones]).any(|law| self.try_directly(law));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn add_termwise(&mut self, goal: &Expr) {
+        for quantity in quantities(&Expr::all(self.facts_near(goal).into_iter().filter(is_separation)).and(goal)) {
+            match quantity.measure {
+                Measure::Sum => self.add_to_sum(&self.apart(&quantity), goal),
+                Measure::Product => self.add_to_product(&self.apart(&quantity)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Puts values into the general facts at the terms of the facts near a goal.
+    pub(super) fn add_further_instances(&mut self, goal: &Expr) {
         // An extremum is compared with its function at the terms of any fact.
-        let ground = self.context.facts().iter().filter(|fact| fact.universal().is_none()).cloned();
         let is_extremum =
             |own: &Quantity| matches!(own.measure, Measure::Sup | Measure::Inf | Measure::Linf | Measure::Lipschitz);
-        let terms = if quantities(goal).iter().any(is_extremum) { Expr::all(ground).and(goal) } else { with_facts };
-        self.add_instances_at(&terms);
-        let values = atoms(&terms).into_iter().filter(|part| matches!(part.node(), Node::Unknown(..)));
+        let ground = self.context.facts().iter().filter(|fact| fact.universal().is_none()).cloned().collect();
+        let facts = if quantities(goal).iter().any(is_extremum) { ground } else { self.facts_near(goal) };
+        self.add_instances_at(&Expr::all(facts).and(goal));
+    }
+
+    /// Adds the values of one function whose arguments are equal.
+    pub(super) fn add_equal_values(&mut self, goal: &Expr) {
+        let values = atoms(&Expr::all(self.facts_near(goal)).and(goal)).into_iter().rev();
         let is_alike = |[a, b]: &[Expr; 2]| {
-            let differ = self.context.canonical(a).ok() != self.context.canonical(b).ok();
-            matches!((a.node(), b.node()), (Node::Unknown(f, _), Node::Unknown(g, _)) if f == g && differ)
+            matches!((a.node(), b.node()), (Node::Unknown(f, _), Node::Unknown(g, _)) if f == g)
+                && self.context.canonical(a).ok() != self.context.canonical(b).ok()
         };
         for [a, b] in values.array_combinations().filter(is_alike).take(MOST_PAIRS).collect_vec() {
-            let mut shallow = self.branch();
-            (shallow.depth, shallow.splits) = (1, 0);
-            if shallow.try_law(Law::EqualArguments(a.clone(), b.clone())) {
-                self.add(shallow.finish(&a.compare(Signs::ZERO, &b)));
-            }
+            self.try_directly(Law::EqualArguments(a, b));
         }
     }
 }

@@ -4,6 +4,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::abbreviations::{abbreviated, expansions};
 use super::domains::Domains;
 use super::matching::{fitted, layers};
 use super::numbers::atoms;
@@ -170,6 +171,15 @@ pub fn counterexample(
     hypotheses: &Expr,
     statement: &Expr,
 ) -> Option<Counterexample> {
+    let expansions = expansions(&hypotheses.conjuncts());
+    let givens = givens.iter().filter(|own| !expansions.contains_key(&own.symbol));
+    let expanded =
+        |own: &Binding| Binding { symbol: own.symbol.clone(), region: own.region.map(|end| end.at(&expansions)) };
+    let givens = &givens.map(expanded).collect_vec();
+    let hypotheses = &Expr::all(
+        hypotheses.conjuncts().iter().filter(|own| abbreviated(own).is_none()).map(|own| own.at(&expansions)),
+    );
+    let statement = statement.at(&expansions);
     // A variable of the statement may have the name of a fixed one.
     let statement = &statement.universal().map_or_else(
         || statement.clone(),
@@ -182,5 +192,7 @@ pub fn counterexample(
     );
     let mut search =
         Search { givens, domains, hypotheses: hypotheses.conjuncts(), statement, verdicts: FxHashMap::default() };
-    (0..MOST_TRIES).take_while(|_| budget::left() > 0).find_map(|round| search.attempt(round))
+    // A claim that is judged spends on meters of its own too.
+    let end = budget::spent().saturating_add(budget::left());
+    (0..MOST_TRIES).take_while(|_| budget::spent() < end).find_map(|round| search.attempt(round))
 }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::abbreviations::{abbreviated, expansions};
 use super::closer::{Citation, Closer, bare_name, quantities};
 use super::matching::{Matcher, fitted, landmarks, layers, sides};
-use crate::kernel::expr::{Binding, Expr, Measure, Node, Point, Quantity, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::Law;
@@ -16,6 +17,12 @@ const MOST_INSTANCES: usize = 6;
 /// What a landmark that the goal has counts for, against one that it has not. Being the goal outweighs all.
 const SHARED: i64 = 3;
 const EXACT: i64 = 1000;
+
+/// A comparison as its larger side minus its smaller side, and the signs that this has.
+fn excess(comparison: &Expr) -> Option<(Expr, Signs)> {
+    let Node::Compare(relation, a, b) = comparison.node() else { return None };
+    Some(if relation.meets(Signs::POSITIVE) { (a - b, *relation) } else { (b - a, -*relation) })
+}
 
 /// What a goal looks like.
 struct Target {
@@ -33,17 +40,25 @@ impl Citation {
 }
 
 impl Closer {
+    fn rough_form(&self, expr: &Expr) -> Option<Form> {
+        let known = self.memory.borrow().forms.get(expr).cloned();
+        known.unwrap_or_else(|| {
+            let form = self.context.canonical_form(expr).ok();
+            self.memory.borrow_mut().forms.insert(expr.clone(), form.clone());
+            form
+        })
+    }
+
     fn differences(&self, statement: &Expr) -> Vec<Form> {
         let difference = |link: Expr| {
-            let Node::Compare(_, a, b) = link.node() else { return None };
-            let form = self.context.canonical_form(&(a - b)).ok()?;
+            let form = self.rough_form(&excess(&link)?.0)?;
             Some(if form.leads_negatively() { -&form } else { form })
         };
         statement.conjuncts().into_iter().filter_map(difference).collect()
     }
 
     fn spelled(&self, statement: &Expr) -> Vec<Expr> {
-        let spelled = |side: Expr| self.context.canonical_form(&side).map_or(side, |form| form.to_expr());
+        let spelled = |side: Expr| self.rough_form(&side).map_or(side, |form| form.to_expr());
         sides(statement)
             .into_iter()
             .chain(landmarks(statement))
@@ -54,29 +69,52 @@ impl Closer {
     }
 
     fn target(&self, goal: &Expr) -> Target {
-        Target {
-            sides: sides(goal),
-            landmarks: landmarks(goal),
-            spelled: self.spelled(goal),
-            differences: self.differences(goal),
-        }
+        let (mut landmarks, spelled) = (landmarks(goal), self.spelled(goal));
+        // A term that is taken off a sum shows only in the canonical spelling.
+        let seen = landmarks.iter().filter_map(|part| Some(self.rough_form(part)?.to_expr())).collect_vec();
+        landmarks.extend(
+            spelled.iter().filter(|part| matches!(part.node(), Node::Unknown(..)) && !seen.contains(part)).cloned(),
+        );
+        Target { sides: sides(goal), landmarks, spelled, differences: self.differences(goal) }
+    }
+
+    /// Whether a statement is plain, or is a fact in other words.
+    fn is_known(&self, statement: &Expr) -> bool {
+        let said = |comparison: &Expr| {
+            excess(comparison).and_then(|(difference, signs)| Some((self.rough_form(&difference)?, signs)))
+        };
+        let mut facts =
+            self.context.facts().iter().filter(|fact| fact.has(Feature::Unknown) && fact.universal().is_none());
+        let is_repeated = |own: (Form, Signs)| {
+            own.0.rational().is_some() || facts.any(|fact| said(fact).is_some_and(|other| other == own))
+        };
+        self.context.holds(statement) || self.context.is_finite(statement) && said(statement).is_some_and(is_repeated)
     }
 
     /// How much an instance has to do with the goal.
     fn relevance(&self, instance: &Expr, target: &Target) -> i64 {
-        let each =
-            self.spelled(instance).into_iter().map(|part| if target.spelled.contains(&part) { SHARED } else { -1 });
+        let each = self.spelled(instance).into_iter().map(|part| {
+            if target.spelled.contains(&part) {
+                SHARED
+            } else if part.has(Feature::Quantity) && part.switch().is_none() {
+                -2
+            } else {
+                0
+            }
+        });
         let is_goal = self.differences(instance).iter().any(|own| target.differences.contains(own));
         each.sum::<i64>() + if is_goal { EXACT } else { 0 }
     }
 
     /// A choice with each variable that is left standing for what has its name here.
     fn completed(&self, citation: &Citation, over: &[&Binding], mut choice: Point) -> Option<Point> {
+        let expansions = expansions(&citation.fact.universal()?.given.conjuncts());
         for binding in over {
             let name = bare_name(&binding.symbol);
             let fixed = self.variables.get(&name).filter(|own| own.is_function() == binding.symbol.is_function());
             let namesake = fixed.map(Expr::from).or_else(|| citation.namesakes.get(&name).cloned());
-            let value = choice.remove(&binding.symbol).or(namesake)?;
+            let defined = || expansions.get(&binding.symbol).map(|value| value.at(&choice));
+            let value = choice.get(&binding.symbol).cloned().or(namesake).or_else(defined)?;
             choice.insert(binding.symbol.clone(), value);
         }
         over.iter()
@@ -94,8 +132,19 @@ impl Closer {
             |name: &&Symbol| citation.values.get(&bare_name(name)).map(|value| ((*name).clone(), value.clone()));
         let start: Point = matcher.open.iter().filter_map(|name| stated(&name)).collect();
         let by_size = |parts: Vec<Expr>| parts.into_iter().sorted_by_key(|part| Reverse(part.size())).collect_vec();
-        let by_sides = matcher.choices(&by_size(sides(body)), &target.sides, vec![start.clone()]);
-        let by_landmarks = matcher.choices(&by_size(landmarks(body)), &target.landmarks, vec![start.clone()]);
+        // Parts without a formula tell the most. If they have all the variables, the others would only mislead.
+        let (opaque, plain): (Vec<Expr>, Vec<Expr>) =
+            landmarks(body).into_iter().partition(|part| matches!(part.node(), Node::Unknown(..) | Node::Quantity(_)));
+        let is_told =
+            |name: &Symbol| start.contains_key(name) || !body.uses(name) || opaque.iter().any(|part| part.uses(name));
+        let is_enough = !opaque.is_empty() && matcher.open.iter().all(is_told);
+        let patterns = if is_enough { by_size(opaque) } else { [by_size(opaque), by_size(plain)].concat() };
+        let by_landmarks = matcher.choices(&patterns, &target.landmarks, vec![start.clone()]);
+        let by_sides = if is_enough {
+            Vec::new()
+        } else {
+            matcher.choices(&by_size(sides(body)), &target.sides, vec![start.clone()])
+        };
         let conditions =
             layers.iter().flat_map(|layer| layer.given.conjuncts()).filter(|condition| !condition.is(1)).collect_vec();
         let complete = |choice: Point| {
@@ -111,22 +160,24 @@ impl Closer {
         let is_possible =
             |point: &Point| layers.iter().all(|layer| self.context.truth(&layer.region().at(point)) != Some(false));
         let instances = points.filter(is_possible).map(|point| (body.at(&point), point));
-        let is_empty = |instance: &Expr| {
-            self.context.holds(instance)
-                || self.differences(instance).iter().all(|own| own.rational().is_some())
-                    && matches!(instance.node(), Node::Compare(..))
-                    && !self.differences(instance).is_empty()
+        // Two points that are the same say nothing of a Lipschitz constant.
+        let is_zero = |side: &Expr| {
+            side.has(Feature::Unknown)
+                && side.switch().is_some()
+                && self.rough_form(side).is_some_and(|form| form.is_zero())
         };
-        let useful = instances.filter(|(instance, _)| !is_empty(instance));
+        let is_idle = |instance: &Expr| sides(instance).iter().any(is_zero);
+        let useful = instances.filter(|(instance, _)| !self.is_known(instance) && !is_idle(instance));
         let rated = useful
             .map(|(instance, point)| (self.relevance(&instance, target), self.differences(&instance), instance, point));
         let sorted = rated.sorted_by_key(|(relevance, ..)| Reverse(*relevance));
-        let distinct =
-            sorted.unique_by(
-                |(_, differences, instance, _)| {
-                    if differences.is_empty() { Err(instance.clone()) } else { Ok(differences.clone()) }
-                },
-            );
+        let distinct = sorted.unique_by(|(_, differences, instance, _)| {
+            if differences.is_empty() {
+                Err(instance.clone())
+            } else {
+                Ok(instance.conjuncts().iter().filter_map(|link| self.rough_form(&excess(link)?.0)).collect_vec())
+            }
+        });
         distinct.map(|(relevance, _, _, point)| (relevance, point)).take(MOST_INSTANCES).collect()
     }
 
@@ -187,7 +238,7 @@ impl Closer {
                 let bound = if self.context.is_finite(bound) { bound } else { side };
                 found.extend(is_bounded.then(|| self.meaning(quantity, bound)).flatten());
             }
-            found.extend(conjunct.universal().map(|_| conjunct.clone()));
+            found.extend(conjunct.universal().filter(|_| abbreviated(&conjunct).is_none()).map(|_| conjunct.clone()));
         }
         found
     }
@@ -212,7 +263,7 @@ impl Closer {
                 }
                 let points = self.points(&Citation { fact: fact.clone(), ..citation.clone() }, &target);
                 let is_relevant = |(rank, (relevance, _)): &(usize, (i64, Point))| {
-                    *relevance >= least_relevance || *rank == 0 && least_relevance > 1
+                    *relevance >= least_relevance || *rank == 0 && least_relevance == EXACT
                 };
                 for (_, (_, point)) in points.into_iter().enumerate().filter(is_relevant).take(most) {
                     added.extend(self.add_instance(&fact, &point));
@@ -224,10 +275,6 @@ impl Closer {
 
     pub(super) fn add_best_instances(&mut self, goal: &Expr) {
         self.add_instances_of(&self.cited.clone(), goal, 1, EXACT);
-    }
-
-    pub(super) fn add_cited_instances(&mut self, goal: &Expr) {
-        self.add_instances_of(&self.cited.clone(), goal, MOST_INSTANCES, -1);
     }
 
     /// Adds the instances of all facts that speak of the terms of an expression, and gives them.
@@ -243,7 +290,7 @@ impl Closer {
         for quantity in quantities(terms).into_iter().filter(is_extremum) {
             facts.extend(self.meaning(&quantity, &quantity.clone().into()).as_ref().map(Citation::of));
         }
-        self.add_instances_of(&facts, terms, MOST_INSTANCES, 0)
+        self.add_instances_of(&facts, terms, MOST_INSTANCES, 1)
     }
 
     pub(super) fn add_instances(&mut self, goal: &Expr) {

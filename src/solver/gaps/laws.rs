@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::closer::{Closer, quantities};
-use crate::budget;
+use super::closer::{Closer, Strength, quantities, share};
+
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Region};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Law, Linearity, Proof, Rule, volume};
@@ -52,16 +52,27 @@ impl Closer {
             .collect_vec();
         let is_part = |other: &&Quantity| !data.spans(other) && other.line().is_some() && chosen.line().is_some();
         data.parts = others.iter().filter(is_part).cloned().collect();
-        let regions = |quantity: &Quantity| quantity.over.iter().map(|binding| binding.region.clone()).collect_vec();
-        if others.iter().any(|other| data.spans(other) && regions(other) != regions(chosen)) {
-            data.over.iter_mut().for_each(|binding| binding.region = binding.region.interior());
+        // Nothing has to be shown on the faces of a box.
+        let inner = data
+            .over
+            .iter()
+            .map(|own| Binding { symbol: own.symbol.clone(), region: own.region.interior() })
+            .collect_vec();
+        if data.parts.is_empty() && self.context.is_well_posed(&measure.of(&0.into(), &inner)) {
+            data.over = inner;
         }
         let [fewer, more] = [left, right].map(|side| data.split(side).map_or_else(|| side.clone(), |[_, rest]| rest));
         let rest = &more - &fewer;
         if !rest.is(0) {
             let level = &rest / &volume(&data.over)?;
-            let plain = self.context.canonical_form(&level).ok().map(|form| form.pretty());
-            data.level = plain.filter(|plain| !plain.has(Feature::Quantity)).unwrap_or(level);
+            let [whole, each] = [&rest, &level].map(|part| self.context.canonical_form(part).ok());
+            // The terms of a sum are seldom equal shares of something that is no multiple of their number.
+            let is_multiple =
+                whole.zip(each.as_ref()).is_some_and(|(whole, each)| whole.denominator() == each.denominator());
+            if measure == Measure::Sum && !is_multiple && (relation == Signs::ZERO || rest.has(Feature::Unknown)) {
+                return None;
+            }
+            data.level = each.map(|form| form.pretty()).filter(|plain| quantities(plain).is_empty()).unwrap_or(level);
         }
         Some(Law::Linearity(data))
     }
@@ -137,56 +148,65 @@ impl Closer {
         laws.into_iter().any(|(_, law)| self.add_law(law).is_some()) && self.context.holds(goal)
     }
 
-    /// Goes on from what a fact says of one side, or puts in what a fact says that a quantity equals.
-    pub(super) fn show_by_estimate(&mut self, goal: &Expr) -> bool {
-        let (Some(next), parts) = (self.deeper(), goal.parts()) else { return false };
-        let mut estimates = Vec::new();
-        for fact in
-            self.context.facts().iter().rev().filter(|fact| fact.universal().is_none() && !self.in_use.contains(fact))
-        {
-            for (part, known, bound) in readings(fact).into_iter().filter(|(part, _, bound)| {
-                !quantities(part).is_empty() && !bound.is(0) && !bound.has(Feature::Infinity)
-            }) {
-                let is_side = |(side, relation, _): &(&Expr, Signs, &Expr)| {
-                    *side == part && known.within(*relation | Signs::ZERO)
-                };
-                match readings(goal).into_iter().find(is_side) {
-                    Some((_, relation, other)) => {
-                        let (first, rest) = (part.compare(known, bound), bound.compare(relation, other));
-                        estimates.push((
-                            fact.clone(),
-                            rest.clone(),
-                            Some((part.compare(relation, other), vec![first, rest])),
-                        ));
-                    }
-                    None if parts.contains(part) && part.quantity().is_some() => {
-                        estimates.push((fact.clone(), goal.replacing(part, bound), None))
-                    }
-                    None => {}
-                }
-            }
+    /// The facts that compare a part with quantities in it to something else, the latest first.
+    fn estimates(&self) -> Vec<(Expr, Expr, Signs, Expr)> {
+        let facts =
+            self.context.facts().iter().rev().filter(|fact| fact.universal().is_none() && !self.in_use.contains(fact));
+        let readings = facts
+            .flat_map(|fact| readings(fact).into_iter().map(move |(part, known, bound)| (fact, part, known, bound)));
+        readings
+            .filter(|(_, part, _, bound)| !quantities(part).is_empty() && !bound.is(0) && !bound.has(Feature::Infinity))
+            .map(|(fact, part, known, bound)| (fact.clone(), part.clone(), known, bound.clone()))
+            .collect()
+    }
+
+    /// Shows what is left of a goal once a fact is used, and then the goal.
+    fn show_from(&mut self, goal: &Expr, fact: Expr, rest: &Expr, conclude: impl FnOnce(&mut Self)) -> bool {
+        let Some(mut own) = self.deeper() else { return false };
+        own.in_use.push(fact);
+        if !share(2, || own.show(rest)) {
+            return false;
         }
-        estimates.retain(|(_, rest, chain)| {
-            !quantities(rest).is_empty() || chain.is_some() && !self.context.is_finite(goal)
+        own.add_values(rest);
+        conclude(&mut own);
+        let is_shown = own.context.holds(goal);
+        if is_shown {
+            self.add(own.finish(goal));
+        }
+        is_shown
+    }
+
+    /// Goes on from what a fact says of one side.
+    pub(super) fn show_by_chain(&mut self, goal: &Expr) -> bool {
+        let is_finite = self.context.is_finite(goal);
+        let chains = self.estimates().into_iter().filter_map(|(fact, part, known, bound)| {
+            let is_side =
+                |(side, relation, _): &(&Expr, Signs, &Expr)| **side == part && known.within(*relation | Signs::ZERO);
+            let (_, relation, other) = readings(goal).into_iter().find(is_side)?;
+            let links = vec![part.compare(known, &bound), bound.claimed(relation, other)];
+            let is_apt = self.strength == Strength::Full || relation != Signs::ZERO;
+            (is_apt && (!is_finite || !quantities(&links[1]).is_empty()))
+                .then(|| (fact, part.compare(relation, other), links))
         });
-        estimates.into_iter().take(MOST_ESTIMATES).any(|(fact, rest, chain)| {
-            let mut own = next.branch();
-            own.in_use.push(fact);
-            let is_shown = budget::share(2, || own.show(&rest)) && {
-                own.add_values(&rest);
-                match chain.filter(|_| !rest.is(1)) {
-                    Some((whole, links)) => {
-                        own.add(Proof { claim: whole.into(), rule: Rule::Chain(links), premises: Vec::new() })
-                    }
-                    None => drop(own.show_by_numbers(goal)),
-                }
-                own.context.holds(goal)
-            };
-            if is_shown {
-                self.add(own.finish(goal));
-            }
-            is_shown
+        chains.take(MOST_ESTIMATES).collect_vec().into_iter().any(|(fact, whole, links)| {
+            let rest = links[1].clone();
+            self.show_from(goal, fact, &rest, |own| {
+                own.add(Proof { claim: whole.into(), rule: Rule::Chain(links), premises: Vec::new() })
+            })
         })
+    }
+
+    /// Puts what a fact compares a quantity with in its place.
+    pub(super) fn show_by_estimate(&mut self, goal: &Expr) -> bool {
+        let is_inner =
+            |part: &Expr| goal.parts().contains(part) && readings(goal).iter().all(|(side, ..)| *side != part);
+        let estimates =
+            self.estimates().into_iter().filter(|(_, part, ..)| part.quantity().is_some() && is_inner(part));
+        let rests = estimates.map(|(fact, part, _, bound)| (fact, goal.replacing(&part, &bound)));
+        rests
+            .filter(|(_, rest)| !quantities(rest).is_empty())
+            .take(MOST_ESTIMATES)
+            .any(|(fact, rest)| self.show_from(goal, fact, &rest, |own| drop(own.show_by_numbers(goal))))
     }
 
     /// Nothing is to be shown where a norm on the larger side is infinite.
@@ -255,7 +275,7 @@ impl Closer {
         if self
             .tests(goal)
             .into_iter()
-            .any(|test| budget::share(2, || self.show_in_cases(goal, vec![test.clone(), test.opposite()])))
+            .any(|test| share(2, || self.show_in_cases(goal, vec![test.clone(), test.opposite()])))
         {
             return true;
         }

@@ -3,6 +3,7 @@
 //! A goal is taken apart by the laws of sums, integrals and extrema. Statements about all of a region are put to use
 //! at the terms that it mentions. What is left is a statement about real numbers, for `prove`.
 
+mod abbreviations;
 mod closer;
 mod consequences;
 mod domains;
@@ -13,6 +14,7 @@ mod matching;
 mod numbers;
 mod values;
 
+pub use abbreviations::{abbreviated, abbreviation};
 pub use closer::{Citation, Closer, Strength, Unmet, bare_name, generalized};
 pub use domains::Domains;
 pub use examples::{Counterexample, counterexample};

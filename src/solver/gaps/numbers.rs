@@ -3,15 +3,16 @@
 use itertools::Itertools;
 
 use super::closer::{Closer, Strength};
+use super::matching::sides;
 use crate::budget::{self, Effort};
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Quantity, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Abstraction, Claim, Context, Proof, Rule};
 use crate::solver::decide::{Decision, decide};
 use crate::solver::integrate::with_closed_sums;
-use crate::solver::plan::{FIRST_LOOK, LONGER_LOOK, Pass, SEARCH};
+use crate::solver::plan::{Attempt, FIRST_LOOK, LONGER_LOOK, Pass, SEARCH};
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::Evaluator;
 use crate::solver::signs::Assumptions;
@@ -21,9 +22,20 @@ use crate::solver::strategy::{Verdict, judge};
 const GLANCE_STEPS: u64 = 300_000;
 const SEARCH_STEPS: u64 = 2_000_000;
 
-fn attempt(claim: &Claim, passes: &[Pass], steps: u64) -> Option<Proof> {
-    budget::at_most(steps, || prove(claim, passes, &Hints::default()))
-}
+const CASE_BY_CASE: &[Pass] = &[Pass {
+    attempts: &[
+        Attempt { method: |prover, goal| prover.by_known_bounds(goal), parts: 1 },
+        Attempt { method: |prover, goal| prover.by_kinks(goal), parts: 1 },
+        Attempt { method: |prover, goal| prover.by_combination(goal), parts: 2 },
+        Attempt { method: |prover, goal| prover.by_disjunction(goal), parts: 2 },
+        Attempt { method: |prover, goal| prover.by_kinks_of_facts(goal), parts: 1 },
+        Attempt { method: |prover, goal| prover.by_contradiction(goal), parts: 1 },
+    ],
+    depth: 0,
+    splits: 14,
+    parts: 1,
+    unproved: crate::solver::plan::Unproved::Fails,
+}];
 
 /// The outermost parts of an expression that have no formula.
 pub(super) fn atoms(expr: &Expr) -> Vec<Expr> {
@@ -44,6 +56,12 @@ fn linked<T: PartialEq + Clone>(mut keys: Vec<T>, statements: &[Vec<T>]) -> Vec<
         found.push(next);
     }
     found.into_iter().sorted().collect()
+}
+
+/// The symbol that a fact solves for, and its value.
+fn equation(fact: &Expr) -> Option<(&Symbol, &Expr)> {
+    let Node::Compare(Signs::ZERO, name, value) = fact.node() else { return None };
+    name.symbol().filter(|name| !value.uses(name)).map(|name| (name, value))
 }
 
 fn new_symbols<'a>(stem: &'a str, taken: &'a [Expr]) -> impl Iterator<Item = Symbol> + 'a {
@@ -73,7 +91,25 @@ impl Linearizer<'_> {
         self.named.iter().find(|(own, _)| *own == written).map(|(_, name)| name.into())
     }
 
+    /// A comparison without its positive denominator, or between integers with a gap of 1 for its strictness.
+    fn cleared(comparison: &Expr, context: &Context) -> Option<Expr> {
+        let Node::Compare(relation, a, b) = comparison.node() else { return None };
+        let (difference, form) = (a - b, context.form(&(a - b)).ok()?);
+        match relation.single().filter(|sign| sign.is_ne()) {
+            Some(sign) if difference.is_integer(&|name| context.is_integer(name)) => {
+                Some(difference.compare(*relation | Signs::ZERO, &(sign as i32).into()))
+            }
+            _ if form.polynomial().is_none() && context.signs(&form.denominator().into()) == Signs::POSITIVE => {
+                Some(form.numerator().to_expr().has_sign(*relation))
+            }
+            _ => None,
+        }
+    }
+
     fn linear(&mut self, expr: &Expr) -> Option<Expr> {
+        if !expr.has(Feature::Curve) {
+            return Some(expr.clone());
+        }
         if matches!(expr.node(), Node::Compare(..) | Node::If(..)) {
             return expr.try_map(|part| self.linear(part).ok_or(())).ok();
         }
@@ -87,30 +123,93 @@ impl Linearizer<'_> {
     }
 }
 
-/// A proof that only adds up multiples of the hypotheses, piece by piece.
-fn linearly(claim: &Claim) -> Option<Proof> {
-    let (context, taken) = (Context::default().assuming(&claim.given), [claim.whole()]);
-    let mut linearizer = Linearizer { context: &Context::default(), taken: &taken, named: Vec::new() };
-    let statement = linearizer.linear(&claim.statement)?;
-    let is_whole = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
-    let mut facts = claim
-        .given
-        .conjuncts()
-        .iter()
-        .filter(|fact| !is_whole(fact))
-        .filter_map(|fact| linearizer.linear(fact))
-        .collect_vec();
-    let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));
-    facts.extend(linearizer.named.iter().filter_map(signs));
-    let point: Point = linearizer.named.into_iter().map(|(own, name)| (name, own)).collect();
-    let given = Expr::all(facts.into_iter().filter(|fact| context.holds(&fact.at(&point))));
-    let general =
-        Claim { statement, over: point.keys().map(|name| Binding::new(name, Range::default())).collect(), given };
-    let premises = vec![attempt(&general, FIRST_LOOK, GLANCE_STEPS)?];
-    Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point), premises })
-}
-
 impl Closer {
+    fn attempt(&self, claim: &Claim, passes: &[Pass], steps: u64) -> Option<Proof> {
+        let key = (Expr::for_all(&claim.over, &claim.given, &claim.statement), steps);
+        if let Some(known) = self.memory.borrow().proofs.get(&key) {
+            return known.clone();
+        }
+        let is_paid = budget::left() >= steps;
+        let s0 = budget::spent(); //TRACE
+        let found = budget::at_most(steps, || prove(claim, passes, &Hints::default()));
+        if std::env::var("TR").is_ok() {
+            eprintln!(
+                "    QF {} {}k {:?} WHERE {:?}",
+                found.is_some(),
+                (budget::spent() - s0) / 1000,
+                claim.statement.condition().to_string(),
+                claim.given.condition().to_string()
+            );
+        } //TRACE
+        if found.is_some() || is_paid {
+            self.memory.borrow_mut().proofs.insert(key, found.clone());
+        }
+        found
+    }
+
+    /// A proof that only adds up multiples of the hypotheses, piece by piece.
+    fn linearly(&self, claim: &Claim) -> Option<Proof> {
+        let (context, taken) = (Context::default().assuming(&claim.given), [claim.whole()]);
+        let open_test = |fact: &Expr| match fact.node() {
+            Node::If(test, then, _)
+                if then.is(1)
+                    && context.truth(test).is_none()
+                    && test.symbols().iter().all(|name| context.is_integer(name)) =>
+            {
+                Some(test.clone())
+            }
+            _ => None,
+        };
+        if let Some(test) = claim.given.conjuncts().iter().find_map(open_test) {
+            let case = |given: &Expr| {
+                let proof =
+                    self.linearly(&Claim { over: Vec::new(), given: claim.given.and(given), ..claim.clone() })?;
+                Some(Proof { claim: Claim { given: given.clone(), ..proof.claim }, ..proof })
+            };
+            let conditions = vec![test.clone(), test.opposite()];
+            let premises = conditions.iter().map(case).collect::<Option<_>>()?;
+            return Some(Proof { claim: claim.clone(), rule: Rule::Cases(conditions), premises });
+        }
+        let mut linearizer = Linearizer { context: &Context::default(), taken: &taken, named: Vec::new() };
+        let goals = [claim.statement.clone()].into_iter().chain(Linearizer::cleared(&claim.statement, &context));
+        let goals = goals.filter_map(|goal| linearizer.linear(&goal)).collect_vec();
+        let is_whole = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
+        let facts = context.facts().iter().filter(|fact| !is_whole(fact)).cloned().collect_vec();
+        let cleared = facts.iter().filter_map(|fact| Linearizer::cleared(fact, &context)).collect_vec();
+        let mut facts = facts.iter().chain(&cleared).filter_map(|fact| linearizer.linear(fact)).collect_vec();
+        let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));
+        facts.extend(linearizer.named.iter().filter_map(signs));
+        let point: Point = linearizer.named.into_iter().map(|(own, name)| (name, own)).collect();
+        let given = Expr::all(facts.into_iter().filter(|fact| context.holds(&fact.at(&point))));
+        let over = point.keys().map(|name| Binding::new(name, Range::default())).collect_vec();
+        goals.into_iter().find_map(|statement| {
+            let general = Claim { statement, over: over.clone(), given: given.clone() };
+            let premises = vec![self.attempt(&general, FIRST_LOOK, GLANCE_STEPS)?];
+            Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point.clone()), premises })
+        })
+    }
+
+    /// A proof of a claim with the values put in that its equations give to symbols.
+    fn solved(&self, claim: &Claim, steps: u64) -> Option<Proof> {
+        let (context, mut general) =
+            (Context::default().assuming(&claim.given), Claim { over: Vec::new(), ..claim.clone() });
+        while let Some((name, value)) =
+            general.given.conjuncts().iter().filter_map(equation).find(|(name, _)| general.statement.uses(name))
+        {
+            let facts = general
+                .given
+                .conjuncts()
+                .into_iter()
+                .filter(|fact| *fact != Expr::from(name).is_whole() && equation(fact) != Some((name, value)));
+            general.given = Expr::all(facts.map(|fact| fact.with(name, value)).filter(|fact| context.holds(fact)));
+            general.statement = general.statement.with(name, value);
+        }
+        let general = Some(general).filter(|general| general.statement != claim.statement)?;
+        let proof =
+            self.attempt(&general, CASE_BY_CASE, steps + 1).or_else(|| self.attempt(&general, LONGER_LOOK, steps))?;
+        Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, Point::new()), premises: vec![proof] })
+    }
+
     /// The facts that bear on a goal, each with its canonical spelling. Those with formulas are linked to it by their
     /// symbols, and the others by their atoms unless all are wanted.
     fn facts_about(&self, canonical: &Expr, is_all: bool) -> Vec<(Expr, Expr)> {
@@ -118,8 +217,20 @@ impl Closer {
             self.context.facts().iter().partition(|fact| !fact.has(Feature::Quantity));
         let others = others.into_iter().filter(|fact| fact.universal().is_none() && self.context.is_finite(fact));
         let spelled = others.filter_map(|fact| Some((fact.clone(), self.context.canonical(fact).ok()?))).collect_vec();
-        let keys = spelled.iter().map(|(_, own)| atoms(own)).collect_vec();
-        let near = linked(atoms(canonical), &keys);
+        // A fact that compares a symbol with something is about that symbol too.
+        let keys = |fact: &Expr| {
+            atoms(fact).into_iter().chain(sides(fact).into_iter().filter(|side| side.symbol().is_some())).collect_vec()
+        };
+        let keys = spelled.iter().map(|(_, own)| keys(own)).collect_vec();
+        let defined = plain
+            .iter()
+            .filter_map(|fact| equation(fact))
+            .filter(|(name, _)| canonical.uses(name))
+            .flat_map(|(_, value)| value.symbols());
+        let near = linked(
+            atoms(canonical).into_iter().chain(canonical.symbols().iter().chain(defined).map(Expr::from)).collect(),
+            &keys,
+        );
         let is_near = |position: &usize| is_all || near.contains(position) || keys[*position].is_empty();
         let mut facts = (0..spelled.len()).filter(is_near).map(|position| spelled[position].clone()).collect_vec();
         let symbols = facts.iter().map(|(_, own)| own).chain([canonical]).flat_map(Expr::symbols).cloned().collect();
@@ -144,7 +255,7 @@ impl Closer {
         let parts = [&canonical].into_iter().chain(&spelled).flat_map(atoms).unique();
         let data = Abstraction { facts, names: parts.zip(new_symbols("q", &taken)).collect() };
         let given = Expr::all(spelled.iter().map(|fact| data.named(fact)));
-        let claim = Claim { statement: data.named(&canonical), over: Vec::new(), given };
+        let claim = Claim { statement: data.named(&canonical), over: data.over(), given };
         Some((data, claim))
     }
 
@@ -155,20 +266,40 @@ impl Closer {
         proof.filter(|proof| self.context.accepts(proof)).map(|proof| self.add(proof)).is_some()
     }
 
+    /// Integers that differ by less than 1 are equal.
+    fn show_by_rounding(&mut self, goal: &Expr) -> bool {
+        let Node::Compare(relation, a, b) = goal.node() else { return false };
+        let is_rounded = |part: &Expr| matches!(part.node(), Node::Apply(Function::Floor | Function::Ceil, _));
+        let is_whole = |side: &Expr| side != &a.apply(Function::Floor) && self.context.holds(&side.is_whole());
+        if !relation.meets(Signs::ZERO) || !goal.parts().iter().any(is_rounded) || !is_whole(a) || !is_whole(b) {
+            return false;
+        }
+        let loose =
+            [(Signs::POSITIVE, a, b), (Signs::NEGATIVE, b, a)].into_iter().filter(|(side, ..)| !relation.meets(*side));
+        let mut bounds = loose.map(|(_, less, more)| less.compare(Signs::NEGATIVE, &(more + &1.into())));
+        bounds.all(|bound| self.context.holds(&bound) || self.show_by_numbers(&bound)) && self.context.holds(goal)
+    }
+
     pub(super) fn show_by_numbers(&mut self, goal: &Expr) -> bool {
-        let Some((data, claim)) = self.abstraction(goal, !goal.has(Feature::Quantity)) else { return false };
-        let is_full = self.strength == Strength::Full;
-        is_full && self.add_abstraction(goal, &data, attempt(&claim, FIRST_LOOK, GLANCE_STEPS))
-            || self.add_abstraction(goal, &data, linearly(&claim))
-            || is_full && self.add_abstraction(goal, &data, attempt(&claim, LONGER_LOOK, SEARCH_STEPS))
+        if self.show_by_rounding(goal) {
+            return true;
+        }
+        let Some((data, claim)) = self.abstraction(goal, false) else { return false };
+        let is_linear = self.strength == Strength::Linear;
+        let steps = 3 * GLANCE_STEPS;
+        !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, FIRST_LOOK, GLANCE_STEPS / 3))
+            || self.add_abstraction(goal, &data, self.linearly(&claim))
+            || !is_linear && self.add_abstraction(goal, &data, self.solved(&claim, steps))
+            || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, CASE_BY_CASE, steps + 1))
+            || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, LONGER_LOOK, steps))
     }
 
     /// The last attempt, with all facts and all methods.
     pub(super) fn show_by_any_means(&mut self, goal: &Expr) -> bool {
         self.show_finite(goal);
         let Some((data, claim)) = self.abstraction(goal, true) else { return false };
-        self.add_abstraction(goal, &data, linearly(&claim))
-            || self.add_abstraction(goal, &data, attempt(&claim, SEARCH, 2 * SEARCH_STEPS))
+        self.add_abstraction(goal, &data, self.linearly(&claim))
+            || self.add_abstraction(goal, &data, self.attempt(&claim, SEARCH, 2 * SEARCH_STEPS))
     }
 
     /// The integer symbols of a condition, as regions.
@@ -243,6 +374,7 @@ impl Closer {
     /// Whether the facts are found to contradict each other, where they speak of the terms of a statement.
     pub fn is_contradictory(&self, statement: &Expr) -> bool {
         let mut own = self.branch();
+        own.depth = 1;
         let facts = Expr::all(self.context.facts().iter().filter(|fact| fact.universal().is_none()).cloned());
         own.add_values(&facts);
         own.add_instances_at(&facts.and(statement));
@@ -251,7 +383,7 @@ impl Closer {
         let space = own.frame(&claim.given).into_iter().map(|(name, range)| Binding::new(&name, range)).collect_vec();
         let is_empty = || matches!(decide(&claim.given.defined().and(&claim.given).negated(), &space), Decision::Holds);
         own.context.is_absurd()
-            || attempt(&claim, FIRST_LOOK, GLANCE_STEPS).is_some()
+            || own.attempt(&claim, FIRST_LOOK, GLANCE_STEPS).is_some()
             || budget::at_most(GLANCE_STEPS, || budget::stoppable(is_empty)) == Ok(true)
     }
 }

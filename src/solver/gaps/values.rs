@@ -109,7 +109,7 @@ impl Closer {
                 }
                 Measure::Sum | Measure::Product if is_plain() => {
                     self.in_use.push(sign.clone());
-                    self.show_by_laws(&sign);
+                    self.directly(|closer| closer.show_by_laws(&sign));
                     self.in_use.pop();
                 }
                 _ => {}
@@ -174,6 +174,15 @@ impl Closer {
             self.depth += 1;
             self.in_use.pop();
         }
+    }
+
+    /// What an expression lacks to be a real number, if anything.
+    pub fn lack_of_value(&mut self, expr: &Expr) -> Option<Expr> {
+        let is_finite = self.show_finite(expr);
+        let lacking = self.unmet().into_iter().find(|unmet| unmet.fact.is_none());
+        (!is_finite).then(|| {
+            lacking.map_or_else(|| expr.abs().compare(Signs::NEGATIVE, &Extended::Infinity.into()), |own| own.condition)
+        })
     }
 
     pub(super) fn show_finite(&mut self, expr: &Expr) -> bool {

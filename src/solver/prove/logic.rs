@@ -158,6 +158,16 @@ impl Prover<'_> {
         }
     }
 
+    /// The same for a kink in a hypothesis.
+    pub(in crate::solver) fn by_kinks_of_facts(&self, goal: &Expr) -> Option<Proof> {
+        let facts = self.facts_about(goal).into_iter().filter(|fact| fact.has(Feature::Switch));
+        let split = |fact: Expr| match Normalizer::splitting(&*self.context).form(&excess(&fact)?.0) {
+            Err(Stop::Split(poly)) => Some(poly),
+            _ => None,
+        };
+        self.by_sign_of(goal, &facts.filter_map(split).next()?)
+    }
+
     /// Splits on a hypothesis with an `or` or an `if` in it.
     pub(in crate::solver) fn by_disjunction(&self, goal: &Expr) -> Option<Proof> {
         // The conditions under which a power has a value seldom say more than the other hypotheses.

@@ -11,11 +11,13 @@ use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Region, Symbol};
 use crate::kernel::proof::{Claim, Law, Proof, Rule, Theorem};
-use crate::solver::gaps::{Citation, Closer, Counterexample, Domains, Strength, Unmet, counterexample, generalized};
+use crate::solver::gaps::{
+    Citation, Closer, Counterexample, Domains, Strength, Unmet, abbreviated, counterexample, generalized,
+};
 
 /// The parts of a claim's budget that a search for a counterexample, and one for a contradiction, may spend.
 const REFUTING_PARTS: u64 = 8;
-const CONTRADICTING_PARTS: u64 = 32;
+const CONTRADICTING_PARTS: u64 = 100;
 
 /// A theorem that later ones may cite. It has no proof if it was left undecided or refuted.
 #[derive(Debug)]
@@ -263,7 +265,7 @@ impl Draft {
         let Claim { statement, over, given } = &self.show.claim;
         let search = || {
             let place = self
-                .start(Strength::Full)
+                .start(Strength::Direct)
                 .inside(&self.givens, &Expr::all(self.assumptions.clone()))
                 .inside(over, given);
             place.closer.is_contradictory(statement)
@@ -286,9 +288,8 @@ impl Draft {
             let fact = basis.map_or_else(Fact::open, |basis| Fact::new(Verdict::Proved, basis, Ground::Proof));
             return Judged { findings, fact, functions: Vec::new() };
         };
-        let is_meant = !findings.iter().any(|(gap, own)| {
-            matches!((gap, own), (Gap::Assumption(_) | Gap::End(_) | Gap::Base, Finding::Outside(_)))
-        });
+        let is_meant =
+            !findings.iter().any(|(gap, own)| matches!((gap, own), (Gap::Assumption(_), _) | (_, Finding::Outside(_))));
         let search = || {
             counterexample(&self.givens, &self.domains, &Expr::all(self.assumptions.clone()), &self.show.statement())
         };
@@ -421,6 +422,7 @@ impl Judge<'_> {
 
     /// Closes one gap. Whatever comes of it, later ones may rest on its statement.
     fn close(&mut self, gap: Gap, place: &mut Place, statement: &Expr, by: &[Reference]) {
+        let s0 = budget::spent(); //TRACE
         let before = if let Gap::Step(position) = gap { position } else { self.draft.steps.len() };
         let attempt = || budget::stoppable(|| self.prove(place, statement, by, before));
         let open = || Finding::Open { link: 0, missing: None };
@@ -449,6 +451,9 @@ impl Judge<'_> {
                     .map_or(finding, |found| Finding::False(Box::new(found)))
             }
         };
+        if std::env::var("TS").is_ok() {
+            eprintln!("STEP {gap:?} {} {}k", finding.name(), (budget::spent() - s0) / 1000);
+        } //TRACE
         self.findings.push((gap, finding));
     }
 
@@ -503,6 +508,7 @@ impl Judge<'_> {
     /// Fixes the givens of a statement, and proves what it shows.
     fn assuming(&mut self, outer: &Place, all: &Quantity, prove: impl FnOnce(&mut Self, &mut Place)) -> Proof {
         let mut place = outer.inside(&all.over, &all.given);
+        budget::separately(self.steps, || place.closer.add_kinds());
         prove(self, &mut place);
         generalized(
             &Expr::for_all(&all.over, &all.given, &all.body),
@@ -560,10 +566,22 @@ impl Judge<'_> {
         let (draft, start) = (self.draft, self.draft.start(self.strength));
         let place = start.inside(&draft.givens, &true.into());
         for (position, assumption) in draft.assumptions.iter().enumerate() {
-            let others =
-                place.inside(&[], &Expr::all(draft.assumptions.iter().filter(|own| *own != assumption).cloned()));
-            self.findings
-                .extend(self.outside(&others, assumption, &[]).map(|finding| (Gap::Assumption(position), finding)));
+            // An abbreviation has to have a value, by what stands before it.
+            let value = abbreviated(assumption).map(|(_, value)| value);
+            let is_other = |own: &&Expr| {
+                *own != assumption && (abbreviated(own).is_none() || draft.assumptions[..position].contains(own))
+            };
+            let is_before = |own: &&Expr| value.is_none() || draft.assumptions[..position].contains(own);
+            let mut others =
+                place.inside(&[], &Expr::all(draft.assumptions.iter().filter(is_other).filter(is_before).cloned()));
+            budget::separately(self.steps, || others.closer.add_kinds());
+            let lacking =
+                value.and_then(|value| budget::separately(self.steps, || others.closer.lack_of_value(value)).0);
+            let open = lacking.map(|condition| Finding::Open { link: 0, missing: Some((None, condition)) });
+            self.findings.extend(
+                open.or_else(|| self.outside(&others, assumption, &[]))
+                    .map(|finding| (Gap::Assumption(position), finding)),
+            );
         }
         match &draft.induction {
             Some((n, first)) => self.induction(&start, n, first),

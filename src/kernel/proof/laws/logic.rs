@@ -97,6 +97,11 @@ impl Abstraction {
         Ok(self.named(&canonical))
     }
 
+    /// The whole line for each new symbol.
+    pub fn over(&self) -> Vec<Binding> {
+        self.names.iter().map(|(_, name)| Binding::new(name, Range::default())).collect()
+    }
+
     pub fn named(&self, canonical: &Expr) -> Expr {
         canonical.rewrite(&mut |part| self.names.iter().find(|(own, _)| own == part).map(|(_, name)| name.into()))
     }
@@ -105,12 +110,15 @@ impl Abstraction {
 /// What follows from some facts for all real numbers follows for the values of unknown functions, of finite sums
 /// and of finite norms.
 pub fn abstraction(step: &Step<'_>, data: &Abstraction) -> Checked {
-    let known = step.context.facts().iter().chain(&data.facts).chain([step.conclusion]).collect_vec();
+    let known = data.facts.iter().chain([step.conclusion]).collect_vec();
     let is_new = |name: &Symbol| !name.is_function() && known.iter().all(|fact| !fact.uses(name));
     let mut names = data.names.iter().map(|(_, name)| name);
     require(names.clone().all_unique() && names.all(is_new), "a name is taken")?;
     data.facts.iter().try_for_each(|fact| step.needs(fact, "a fact is not known"))?;
     let facts: Vec<Expr> = data.facts.iter().map(|fact| data.of(step.context, fact)).try_collect()?;
     let conclusion = data.of(step.context, step.conclusion)?;
-    require(step.inside(&[], &Expr::all(facts)).holds(&conclusion), "the statement is not proved for all numbers")
+    require(
+        step.inside(&data.over(), &Expr::all(facts)).holds(&conclusion),
+        "the statement is not proved for all numbers",
+    )
 }
