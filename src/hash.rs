@@ -10,3 +10,8 @@ pub fn of(parts: &[&[u8]]) -> u64 {
     sum = (sum ^ (sum >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     sum ^ (sum >> 31)
 }
+
+/// A number in `[0, 1)` that looks random, and is the same in every run.
+pub fn scattered(parts: &[&[u8]]) -> f64 {
+    (of(parts) >> 11) as f64 / (1u64 << 53) as f64
+}

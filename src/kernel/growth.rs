@@ -27,9 +27,9 @@ const LEAD_STEPS: usize = 50;
 /// Decay that is faster than every power is recorded as this one.
 const STEEPEST: i32 = -24;
 
-/// `exp(rate·t)·t^power·(ln t)^log`, with the exponents in this order. Each outweighs those after it.
+/// `t^(tower·t)·exp(rate·t)·t^power·(ln t)^log`, with the exponents in this order. Each outweighs those after it.
 #[derive(Clone, PartialEq)]
-struct Scale([Form; 3]);
+struct Scale([Form; 4]);
 
 /// A function divided by the scale tends to the factor. If that is 0, the function is only known to be smaller.
 #[derive(Clone)]
@@ -47,25 +47,35 @@ pub struct Growth<'a> {
 }
 
 impl Scale {
-    fn power(power: impl Into<Form>) -> Self {
-        Self([0.into(), power.into(), 0.into()])
+    fn tower(tower: Form) -> Self {
+        Self([tower, 0.into(), 0.into(), 0.into()])
     }
 
     fn rate(rate: impl Into<Form>) -> Self {
-        Self([rate.into(), 0.into(), 0.into()])
+        Self([0.into(), rate.into(), 0.into(), 0.into()])
+    }
+
+    fn power(power: impl Into<Form>) -> Self {
+        Self([0.into(), 0.into(), power.into(), 0.into()])
     }
 
     fn logarithm() -> Self {
-        Self([0.into(), 0.into(), 1.into()])
+        Self([0.into(), 0.into(), 0.into(), 1.into()])
+    }
+
+    /// `t·ln t`, the logarithm of `tᵗ`.
+    fn linearithmic() -> Self {
+        Self::power(1).times(&Self::logarithm())
     }
 
     fn times(&self, other: &Self) -> Self {
-        Self([0, 1, 2].map(|place| &self.0[place] + &other.0[place]))
+        Self([0, 1, 2, 3].map(|place| &self.0[place] + &other.0[place]))
     }
 
     fn to_expr(&self, t: &Symbol) -> Expr {
-        let (t, [rate, power, log]) = (Expr::from(t), self.0.each_ref().map(Form::to_expr));
+        let (t, [tower, rate, power, log]) = (Expr::from(t), self.0.each_ref().map(Form::to_expr));
         let factors = [
+            (&tower, t.pow(&(&tower * &t))),
             (&rate, (&rate * &t).apply(Function::Exp)),
             (&power, t.pow(&power)),
             (&log, t.apply(Function::Ln).pow(&log)),
@@ -140,6 +150,16 @@ impl<'a> Growth<'a> {
         (Self::new(context, t.clone(), false), function.with(x, &end.point(&t)))
     }
 
+    /// The same for a limit as it is written. A function that has a value only at integers is a sequence.
+    pub fn of_limit(function: &Expr, x: &Symbol, end: &End, context: &'a Context) -> (Self, Expr) {
+        let is_large = Expr::from(x).has_sign(Signs::POSITIVE);
+        let domain = || context.without(std::slice::from_ref(x)).assuming(&is_large.and(&function.defined()));
+        if end.at.is_none() && end.upper && domain().holds(&Expr::from(x).is_whole()) {
+            return Self::of_sequence(function, x, context);
+        }
+        Self::of_function(function, x, end, context)
+    }
+
     pub fn variable(&self) -> &Symbol {
         &self.t
     }
@@ -211,6 +231,12 @@ impl<'a> Growth<'a> {
             let exponential = |base: &Expr| self.exp(&(exponent * &base.apply(Function::Ln)));
             let is_whole = || self.normal(&exponent.is_whole()).is_ok_and(|truth| truth.is(1));
             return match self.final_sign(base)? {
+                // A bounded power of what tends to 1 tends to 1, so the base's leading term will do.
+                Ordering::Greater if has_factorial(base) && self.finite(&self.lead(exponent)?)?.is_some() => {
+                    let lead = self.lead(base)?;
+                    self.strict_sign(&lead)?;
+                    exponential(&(&lead.factor.to_expr() * &lead.scale.to_expr(&self.t)))
+                }
                 Ordering::Greater => exponential(base),
                 Ordering::Equal if self.final_sign(exponent)?.is_gt() => Ok(Lead::smaller_than(Scale::rate(-1))),
                 Ordering::Less if is_whole() => Ok(exponential(&-base)?.times(&Lead::bounded())),
@@ -231,11 +257,12 @@ impl<'a> Growth<'a> {
         if let Some(limit) = self.finite(&lead)? {
             return self.constant(&limit.to_expr().apply(Function::Exp));
         }
-        let sign = self.strict_sign(&lead)?;
         let scale = match &lead.scale {
+            _ if lead.factor.is_zero() => return Err(UNKNOWN),
+            own if *own == Scale::linearithmic() => Scale::tower(lead.factor.clone()),
             own if *own == Scale::power(1) => Scale::rate(lead.factor.clone()),
             own if *own == Scale::logarithm() => Scale::power(lead.factor.clone()),
-            _ if sign.is_gt() => return Err(UNKNOWN),
+            _ if self.strict_sign(&lead)?.is_gt() => return Err(UNKNOWN),
             own if self.compare(own, &Scale::power(1))?.is_gt() => return Ok(Lead::smaller_than(Scale::rate(-1))),
             own if self.compare(own, &Scale::logarithm())?.is_gt() => {
                 return Ok(Lead::smaller_than(Scale::power(STEEPEST)));
@@ -251,8 +278,8 @@ impl<'a> Growth<'a> {
         if self.strict_sign(&lead)?.is_lt() {
             return Err(OUTSIDE);
         }
-        let [rate, power, log] = lead.scale.0;
-        for (factor, scale) in [(rate, Scale::power(1)), (power, Scale::logarithm())] {
+        let [tower, rate, power, log] = lead.scale.0;
+        for (factor, scale) in [(tower, Scale::linearithmic()), (rate, Scale::power(1)), (power, Scale::logarithm())] {
             if self.context.sign(&factor)?.is_ne() {
                 return Ok(Lead { factor, scale });
             }
@@ -273,13 +300,39 @@ impl<'a> Growth<'a> {
             (Some(limit), _) if limit.is_zero() && function != Function::Cos => {
                 Ok(self.constant(&function.slope(&0.into()))?.times(&lead))
             }
-            (Some(limit), _) => self.constant(&limit.to_expr().apply(function)),
+            (Some(limit), _) => {
+                let (place, value) = (limit.to_expr(), self.constant(&limit.to_expr().apply(function))?);
+                if !value.factor.is_zero() {
+                    return Ok(value);
+                }
+                Ok(self.constant(&function.slope(&place))?.times(&self.deeper(|| self.lead(&(u - &place)))?))
+            }
             (None, Function::Sin | Function::Cos) => Ok(Lead::bounded()),
             (None, _) => {
                 let height = if function == Function::Atan { &Expr::pi() / &2.into() } else { 1.into() };
                 self.constant(&(&height * &(self.strict_sign(&lead)? as i32).into()))
             }
         }
+    }
+
+    /// Inside its domain the arcsine is smooth.
+    fn asin(&self, u: &Expr) -> Result<Lead, Stop> {
+        let limit = self.finite(&self.lead(u)?)?.ok_or(OUTSIDE)?;
+        let room = self.context.sign(&(&Form::from(1) - &limit.pow(2)))?;
+        if room.is_gt() { self.smooth(Function::Asin, u) } else { Err(UNKNOWN) }
+    }
+
+    /// Stirling's formula: `u!` is like `√(2πu)·exp(u·ln u − u)` as the integer `u` grows.
+    fn factorial(&self, u: &Expr) -> Result<Lead, Stop> {
+        let lead = self.lead(u)?;
+        if !self.normal(&u.is_whole())?.is(1) || self.finite(&lead)?.is_some() || self.strict_sign(&lead)?.is_lt() {
+            return Err(OUTSIDE);
+        }
+        // (v + c)! is like v!·vᶜ, and Stirling's formula asks no integer of v.
+        let shift = self.context.form(u)?.polynomial().map_or_else(Rational::new, |poly| poly.constant_term().clone());
+        let u = &self.normal(&(u - &shift.clone().into()))?;
+        let root = self.lead(&(&Expr::product([2.into(), Expr::pi(), u.clone()]).sqrt() * &u.pow(&shift.into())))?;
+        Ok(root.times(&self.exp(&(&(u * &u.apply(Function::Ln)) - u))?))
     }
 
     fn floor(&self, u: &Expr) -> Result<Lead, Stop> {
@@ -292,7 +345,7 @@ impl<'a> Growth<'a> {
     }
 
     fn by_parts(&self, expr: &Expr) -> Result<Lead, Stop> {
-        use Function::{Atan, Ceil, Cos, Erf, Exp, Floor, Ln, Sin};
+        use Function::{Acos, Asin, Atan, Ceil, Cos, Erf, Exp, Factorial, Floor, Ln, Sin};
         budget::spend(LEAD_STEPS)?;
         match expr.node() {
             _ if !expr.uses(&self.t) => self.constant(expr),
@@ -305,6 +358,9 @@ impl<'a> Growth<'a> {
             Node::Power(base, exponent) => self.power(base, exponent),
             Node::Apply(Exp, u) => self.exp(u),
             Node::Apply(Ln, u) => self.ln(u),
+            Node::Apply(Asin, u) => self.asin(u),
+            Node::Apply(Acos, u) => self.lead(&(&(&Expr::pi() / &2.into()) - &u.apply(Asin))),
+            Node::Apply(Factorial, u) => self.factorial(u),
             Node::Apply(Floor, u) => self.floor(u),
             Node::Apply(Ceil, u) => Ok(self.floor(&-u)?.times(&Lead::constant((-1).into()))),
             Node::Apply(function @ (Sin | Cos | Atan | Erf), u) => self.smooth(*function, u),
@@ -317,14 +373,29 @@ impl<'a> Growth<'a> {
     /// integral of its slope from infinity.
     fn by_slope(&self, expr: &Expr, scale: &Scale) -> Result<Lead, Stop> {
         let is_kink = |part: &Expr| part.uses(&self.t) && part.has(Feature::Switch);
-        if self.integers || is_kink(expr) {
+        // The slope of a wave is a wave again.
+        let is_wave = |part: &Expr| match part.node() {
+            Node::Apply(Function::Sin | Function::Cos, u) => {
+                self.lead(u).and_then(|lead| self.finite(&lead)) == Ok(None)
+            }
+            _ => false,
+        };
+        if is_kink(expr) || expr.parts().iter().any(is_wave) {
             return Err(UNKNOWN);
         }
-        // What tends to 0 already is differentiated as it is.
-        let scale = &if self.compare(scale, &Scale::power(0))?.is_lt() { Scale::power(0) } else { scale.clone() };
+        // What a function does on the reals, it does on the integers.
+        if self.integers {
+            return Self { integers: false, t: self.t.clone(), depth: self.depth.clone(), ..*self }.lead(expr);
+        }
+        // Dividing by the highest power of t that occurs lets each derivative remove one term.
+        let degree = Form::read(expr).polynomial().map_or(0, |poly| poly.degree_in(&(&self.t).into()));
+        let least = Scale::power(Rational::from(degree));
+        let scale = &if self.compare(scale, &least)?.is_lt() { least } else { scale.clone() };
         let slope = self.lead(&self.normal(&(expr / &scale.to_expr(&self.t)).derivative(&self.t))?)?;
-        let (rate, raised) = (&slope.scale.0[0], &slope.scale.0[1] + &1.into());
+        let [tower, rate, power, _] = &slope.scale.0;
+        let raised = power + &1.into();
         let (divisor, gain) = match self.context.sign(rate)? {
+            _ if !tower.is_zero() => return Err(UNKNOWN),
             Ordering::Less => (rate, Scale::power(0)),
             Ordering::Equal if self.context.sign(&raised)?.is_lt() => (&raised, Scale::power(1)),
             _ => return Err(UNKNOWN),
@@ -377,10 +448,21 @@ impl<'a> Growth<'a> {
         Ok(infinity(self.strict_sign(&lead)?))
     }
 
+    /// Whether a function is at most a multiple of some power below `1/t`, so that its integral converges absolutely.
+    pub fn is_integrable(&self, function: &Expr) -> bool {
+        let without_log = |Scale([tower, rate, power, _]): Scale| Scale([tower, rate, power, 0.into()]);
+        let order = self.lead(function).and_then(|lead| self.compare(&without_log(lead.scale), &Scale::power(-1)));
+        order == Ok(Ordering::Less)
+    }
+
     /// A number and a scale: the expression divided by the scale tends to the number.
     pub fn leading_term(&self, expr: &Expr) -> Result<(Form, Expr), Stop> {
         self.lead(expr).map(|lead| (lead.factor, lead.scale.to_expr(&self.t)))
     }
+}
+
+fn has_factorial(expr: &Expr) -> bool {
+    expr.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Factorial, _)))
 }
 
 fn infinity(sign: Ordering) -> Expr {

@@ -22,6 +22,14 @@ pub struct End {
     pub upper: bool,
 }
 
+impl Range {
+    /// Its lower and its upper end.
+    pub fn both_ends(&self) -> [End; 2] {
+        let [lower, upper] = self.limits();
+        [End { at: lower, upper: false }, End { at: upper, upper: true }]
+    }
+}
+
 impl End {
     /// The point that `t` stands for: `±t`, or the end `∓ 1/t`.
     pub fn point(&self, t: &Symbol) -> Expr {
@@ -90,16 +98,4 @@ pub fn toward(function: &Expr, t: &Symbol, start: &Expr) -> Expr {
 /// Bounds on a function of `t` that tell its limit as `t` grows.
 pub fn far_tail(function: &Expr, t: &Symbol) -> Option<Tail<f64>> {
     Tail::new(&toward(function, t, &FAR.into()), &Interval::exact(FAR.into()), FAST)
-}
-
-/// Whether a function of `x` alone is shown to tend to a value, finite or not, towards an end.
-pub fn tends_to(function: &Expr, x: &Symbol, end: &End, value: &Expr) -> bool {
-    let outward = function.with(x, &end.point(x));
-    if !value.is_constant() || outward.symbols().iter().any(|symbol| symbol != x) {
-        return false;
-    }
-    match value.extended().filter(|value| value.finite().is_none()) {
-        Some(infinity) => far_tail(&outward, x).is_some_and(|tail| tail.limit() == Some(infinity)),
-        None => far_tail(&(&outward - value), x).is_some_and(|tail| tail.tends_to_zero() || tail.range().is_zero()),
-    }
 }

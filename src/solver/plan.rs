@@ -31,16 +31,21 @@ const BY_HAND: &[Attempt] = attempts![
     by_induction / 3,
     by_known_bounds / 2,
     by_estimate / 2,
+    by_ratio / 2,
     by_cauchy_schwarz / 2,
     by_convexity / 3,
     by_factors / 2,
     by_squares / 3,
-    by_combination / 3,
-    by_binomials / 3,
+    by_products_of_facts / 3,
+    by_sum_of_squares / 3,
+    by_increasing / 2,
+    by_triple_products / 3,
     by_kinks / 2,
-    by_increasing / 3,
     by_strictness / 2,
+    by_homogeneity / 2,
     by_mean_value / 2,
+    by_chord / 2,
+    by_logarithm_of_fact / 2,
     by_tangents / 2,
     by_logarithms / 1,
     by_members / 1,
@@ -61,14 +66,20 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_periodicity / 2,
     by_far_ends / 2,
     by_squares / 4,
-    by_combination / 4,
+    by_products_of_facts / 4,
+    by_sum_of_squares / 4,
+    by_triple_products / 4,
+    by_homogeneity / 2,
     by_known_bounds / 4,
     by_cauchy_schwarz / 4,
+    by_chord / 4,
     by_mean_value / 1,
     by_strictness / 2,
     by_zeros / 2,
     by_tangents / 4,
     by_logarithms / 3,
+    by_logarithm_of_fact / 3,
+    by_ratio / 3,
     by_induction / 2,
     by_increasing / 3,
     by_estimate / 3,
@@ -120,9 +131,9 @@ pub const LEAST_ATTEMPT_STEPS: u64 = 150_000;
 
 /// The first look at a claim with curves in it. One without is cut into its pieces, whatever that costs.
 pub const FIRST_LOOK_STEPS: u64 = 600_000;
-pub const LONGER_LOOK_PARTS: u64 = 16;
-/// The part of the budget for the first look at a claim about all integers from some one on, which the solver
-/// could search in vain for all that there is. A claim that the solver leaves open gets the same.
+/// The look for a counterexample that comes before a long search for a proof.
+pub const REFUTING_STEPS: u64 = 400_000;
+/// The part of the budget for the search for a proof of a claim that the solver leaves open.
 pub const OPEN_CLAIM_PARTS: u64 = 8;
 /// The search for a proof gets this part of a claim's budget, within these limits, and twice what the verdict cost.
 pub const PROVING_PARTS: u64 = 6;
@@ -132,6 +143,10 @@ pub const PROVING_WITH_GAPS_STEPS: u64 = 1_000_000;
 pub const CHECKING_STEPS: u64 = 10_000_000;
 /// Work that only adds to a verdict: the sides at a witness, a point of the region, the condition under which it holds.
 pub const EXPLAINING_STEPS: u64 = 3_000_000;
+/// The condition under which a refuted claim without quantities holds. One that is short is found early.
+pub const CONDITION_STEPS: u64 = 300_000;
+/// Proving one part of an undecided claim, to tell which parts are open.
+pub const NARROWING_STEPS: u64 = 4_000_000;
 /// One equation of many on the same region, as when a class answers a question.
 pub const PROBING_STEPS: u64 = 30_000;
 /// Showing that the formula of one case serves another too. Mostly it does not.

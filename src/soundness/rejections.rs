@@ -9,8 +9,8 @@ use crate::kernel::expr::{Expr, Range, Region};
 use crate::kernel::limit::End;
 use crate::kernel::number::Enclosure;
 use crate::kernel::proof::{
-    self, Antiderivative, Approach, Context, Extremum, Increasing, MeanValue, Method, Proof, Recursion, Rescaling,
-    Rule, Series, Subdivision, Tangent, Tiling,
+    self, Antiderivative, Approach, Binomial, Chord, Context, Extremum, Increasing, Maclaurin, MeanValue, Method,
+    PowerSeries, Proof, Recursion, Rescaling, Rule, Series, Subdivision, Tangent, Tiling,
 };
 use crate::kernel::taylor::{FAST, Patch};
 use crate::solver::ranges::integrate;
@@ -693,7 +693,7 @@ fn the_parts_of_an_integral_follow_each_other() {
 }
 
 #[test]
-fn fubini_is_for_continuous_functions_on_compact_regions() {
+fn fubini_needs_a_compact_region_or_no_negative_values() {
     let by = |inner: &str| Rule::Fubini(expr(inner));
     let premises = "integral(x*y, y in [0, 2]) = 2x for x in [0, 1]; integral(2x, x in [0, 1]) = 1";
     table(&[
@@ -703,8 +703,13 @@ fn fubini_is_for_continuous_functions_on_compact_regions() {
             by("2x"),
             "the inner integral is not proved",
         ),
-        (&format!("integral(x*y, x in (0, 1], y in [0, 2]) = 1; {premises}"), by("2x"), "the region is not compact"),
-        (&format!("integral(x*y, x in [0, oo), y in [0, 2]) = 1; {premises}"), by("2x"), "the region is not compact"),
+        (&format!("integral(x*y, x in (-1, 1], y in [0, 2]) = 1; {premises}"), by("2x"), "the region is not compact"),
+        (&format!("integral(x*y, x in R, y in [0, 2]) = 1; {premises}"), by("2x"), "the region is not compact"),
+        (
+            "integral(x*y, x in (0, 1], y in [0, 2]) = 1; integral(x*y, y in [0, 2]) = 2x for x in (0, 1]; integral(2x, x in (0, 1]) = 1",
+            by("2x"),
+            OK,
+        ),
         (
             &format!("integral(x*y, x in [0, 1], y in [0, 2] where x < y) = 1; {premises}"),
             by("2x"),
@@ -1040,7 +1045,16 @@ fn a_limit_exists_from_each_side_that_it_asks_for() {
         ("limit(x*sin(x), x -> oo) = oo", SHOWN),
         ("limit(x*ln(x), x -> 0) = 0", SHOWN),
         ("limit(sqrt(x), x -> 0-) = 0", SHOWN),
-        ("limit((-1)^x/x, x -> oo) = 0", SHOWN),
+        ("limit((-1)^x/x, x -> oo) = 0", OK),
+        ("limit((-1)^x, x -> oo) = 1", SHOWN),
+        ("limit(sin(pi*x), x -> oo) = 0", SHOWN),
+        ("limit(x*(-1)^x, x -> 0) = 0", SHOWN),
+        ("limit(x!/x^x, x -> oo) = 0", OK),
+        ("limit(x!*exp(x)/(x^x*sqrt(x)), x -> oo) = sqrt(2*pi)", OK),
+        ("limit(x!*exp(x)/(x^x*sqrt(x)), x -> oo) = 1", BOUNDS),
+        ("limit(1/(x/2)!, x -> oo) = 0", SHOWN),
+        ("limit(1/(5 - x)!, x -> oo) = 0", SHOWN),
+        ("limit(asin(1 + x), x -> 0+) = pi/2", SHOWN),
         ("limit(1/(x - x), x -> oo) = 0", SHOWN),
         ("limit(sin(x)^2/(x*sin(x)), x -> oo) = 0", SHOWN),
         ("limit(1/(a*x), x -> oo) = 0", SHOWN),
@@ -1054,29 +1068,49 @@ fn a_limit_exists_from_each_side_that_it_asks_for() {
     ];
     table(&rows.map(|(text, reason)| (text, Rule::Limit, reason)));
     let elsewhere = "limit(step(x), x -> 0-) = 1; step(x) = 1 for x in {0}";
-    table(&[(elsewhere, Rule::Congruence(expr("1")), "the quantity looks beyond its region")]);
+    const BEYOND: &str = "the quantity looks beyond its region";
+    let rows = [
+        (elsewhere, BEYOND),
+        ("limit(step(x), x -> 0+) = 1; step(x) = 1 for x in (0, 1); limit(1, x -> 0+) = 1", OK),
+        ("limit(step(x), x -> 0) = 1; step(x) = 1 for x in (0, 1); limit(1, x -> 0) = 1", BEYOND),
+        ("limit(step(x), x -> 0-) = 1; step(x) = 1 for x in (a^2, 0); limit(1, x -> 0-) = 1", BEYOND),
+        ("limit(step(5 - x), x -> oo) = 1; step(5 - x) = 1 for x in (0, 5); limit(1, x -> oo) = 1", BEYOND),
+        ("limit(cos(2*pi*x), x -> oo) = 1; cos(2*pi*x) = 1 for x in 1..oo; limit(1, x -> oo) = 1", BEYOND),
+    ];
+    table(&rows.map(|(text, reason)| (text, Rule::Congruence(expr("1")), reason)));
 }
 
 #[test]
 fn a_series_is_of_the_kind_that_is_named() {
     const KIND: &str = "the series is not of that kind";
     const BOUNDS: &str = "the bounds do not give the conclusion";
-    let (telescoping, exponential) = (
-        |partial: &str| Rule::Series(Series::Telescoping(expr(partial))),
-        |x: &str| Rule::Series(Series::Exponential(expr(x))),
-    );
+    let telescoping = |partial: &str| Rule::Series(Series::Exact(expr(partial), None));
+    let power = |function: &str, argument: &str, start: u8, term: &str, partial: &str| {
+        let series = Maclaurin::ALL.into_iter().find(|series| series.function.name() == function).unwrap();
+        let power = PowerSeries { series, argument: expr(argument), weight: 1.into(), start, term: expr(term) };
+        Rule::Series(Series::Exact(expr(partial), Some(Box::new(power))))
+    };
     let (divergent, enclosed) = (|| Rule::Series(Series::Divergent), || Rule::Series(Series::Enclosed(10)));
     table(&[
-        ("sum(1/2^i, i in 1..oo) = 1", telescoping("-1/2^i"), OK),
-        ("sum(1/2^i, i in 0..oo) = 1", telescoping("-1/2^i"), BOUNDS),
-        ("sum(1/3^i, i in 1..oo) = 1", telescoping("-1/2^i"), KIND),
-        ("sum(2^i, i in 0..oo) = -1", telescoping("2^(i + 1)"), BOUNDS),
-        ("sum((-1)^i, i in 0..oo) = 1/2", telescoping("(-1)^i/2"), KIND),
-        ("sum(1/(i*(i + 1)), i in -3..oo) = -1/3", telescoping("-1/(i + 1)"), KIND),
-        ("sum(1/2^i, i in a..oo) = 2/2^a", telescoping("-1/2^i"), KIND),
-        ("sum(2^i/i!, i in 0..oo) = exp(2)", exponential("2"), OK),
-        ("sum(2^i/i!, i in 0..oo) = exp(1)", exponential("1"), KIND),
-        ("sum(2^i/i!, i in 1..oo) = 2*exp(2)", exponential("2"), KIND),
+        ("sum(1/2^i, i in 1..oo) = 1", telescoping("-2/2^i"), OK),
+        ("sum(1/2^i, i in 0..oo) = 1", telescoping("-2/2^i"), BOUNDS),
+        ("sum(1/3^i, i in 1..oo) = 1", telescoping("-2/2^i"), KIND),
+        ("sum(2^i, i in 0..oo) = -1", telescoping("2^i"), BOUNDS),
+        ("sum((-1)^i, i in 0..oo) = 1/2", telescoping("-(-1)^i/2"), KIND),
+        ("sum(1/(i*(i + 1)), i in -3..oo) = -1/3", telescoping("-1/i"), KIND),
+        ("sum(1/2^i, i in a..oo) = 2/2^a", telescoping("-2/2^i"), KIND),
+        ("sum(2^i/i!, i in 0..oo) = exp(2)", power("exp", "2", 0, "2^i/i!", "0"), OK),
+        ("sum(2^i/i!, i in 0..oo) = exp(1)", power("exp", "1", 0, "2^i/i!", "0"), KIND),
+        ("sum(2^i/i!, i in 0..oo) = exp(1)", power("exp", "1", 0, "1/i!", "0"), KIND),
+        ("sum(2^i/i!, i in 1..oo) = exp(2)", power("exp", "2", 0, "2^i/i!", "0"), KIND),
+        ("sum(2^i/i!, i in 1..oo) = exp(2)", power("exp", "2", 1, "2^i/i!", "0"), BOUNDS),
+        ("sum(3/i!, i in 0..oo) = exp(1)", power("exp", "1", 0, "3/i!", "0"), KIND),
+        ("sum(i/i!, i in 0..oo) = exp(1)", power("exp", "1", 0, "1/i!", "-i/i!"), OK),
+        ("sum((-1)^i/(i + 1), i in 0..oo) = ln(2)", power("ln", "1", 0, "(-1)^i/(i + 1)", "0"), OK),
+        ("sum(2*(-2)^i/(i + 1), i in 0..oo) = ln(3)", power("ln", "2", 0, "2*(-2)^i/(i + 1)", "0"), KIND),
+        ("sum(-1/(i + 1), i in 0..oo) < 0", power("ln", "-1", 0, "-1/(i + 1)", "0"), KIND),
+        ("sum(1/(2*i + 1), i in 0..oo) > 0", power("atanh", "1", 0, "1/(2*i + 1)", "0"), KIND),
+        ("sum(2*(-4)^i/(2*i + 1), i in 0..oo) = atan(2)", power("atan", "2", 0, "2*(-4)^i/(2*i + 1)", "0"), KIND),
         ("sum(1/i, i in 1..oo) = oo", divergent(), OK),
         ("sum(-1/i, i in 1..oo) = oo", divergent(), BOUNDS),
         ("sum(1/i^2, i in 1..oo) = oo", divergent(), KIND),
@@ -1087,6 +1121,92 @@ fn a_series_is_of_the_kind_that_is_named() {
         ("sum(1/i^2, i in 1..oo) >= 1.645", enclosed(), BOUNDS),
         ("sum(1/i, i in 1..oo) <= 100", enclosed(), KIND),
         ("sum(1/i^2, i in 20..oo) >= 0.09", enclosed(), KIND),
+    ]);
+}
+
+#[test]
+fn the_binomial_theorem_needs_its_own_terms() {
+    let by = |a: &str, b: &str, weights: &[&str]| {
+        Rule::Binomial(Binomial { bases: [expr(a), expr(b)], weights: all(weights) })
+    };
+    const BOUNDS: &str = "the bounds do not give the conclusion";
+    table(&[
+        ("sup(binom(n, i), i in 0..n) = 2^n for n in 0..oo", by("1", "1", &["1"]), OK),
+        ("sup(binom(n, i), i in 1..n) = 2^n for n in 0..oo", by("1", "1", &["1"]), BOUNDS),
+        (
+            "sup(binom(n, i), i in 2..n) = 2^n - 1 for n in 2..oo",
+            by("1", "1", &["1"]),
+            "the quantity is no sum from 0 or 1",
+        ),
+        ("sup(binom(n, i), i in 0..n) = 3^n for n in 0..oo", by("2", "1", &["1"]), "the terms are others"),
+        ("sup(binom(n + 1, i), i in 0..n) = 2^n for n in 0..oo", by("1", "1", &["1"]), "the terms are others"),
+        ("sup(binom(n, i), i in 0..n) = 2^n where n > 0", by("1", "1", &["1"]), "the ends may not be those of a range"),
+        ("sup(i*binom(n, i), i in 0..n) = i*2^n for n in 0..oo", by("1", "1", &["i"]), "a base or a weight varies"),
+        ("sup(i*binom(n, i), i in 0..n) = n*2^(n - 1) for n in 0..oo", by("1", "1", &["0", "1"]), OK),
+        ("sup(i*binom(n, i)*(-1)^i, i in 0..n) = 0 for n in 1..oo", by("-1", "1", &["0", "1"]), BOUNDS),
+    ]);
+}
+
+#[test]
+fn a_comparison_needs_nested_regions_and_no_negative_values() {
+    const BOUNDS: &str = "the bounds do not give the conclusion";
+    const NEGATIVE: &str = "a function may be negative";
+    let rows = [
+        ("integral(x, x in [0, 1]) <= 2", "integral(x, x in [0, 2])", "2", OK),
+        ("integral(x, x in [0, 1]) >= 2", "integral(x, x in [0, 2])", "2", BOUNDS),
+        ("integral(x, x in [0, 3]) <= 2", "integral(x, x in [0, 2])", "2", BOUNDS),
+        ("integral(x, x in [0, 3]) >= 2", "integral(x, x in [0, 2])", "2", OK),
+        ("integral(2*x, x in [0, 2]) <= 2", "integral(x, x in [0, 2])", "2", BOUNDS),
+        ("integral(x, x in [0, 1]) <= 0", "integral(x, x in [-1, 1])", "0", NEGATIVE),
+        ("integral(x, x in [-3, 2]) >= 2", "integral(x, x in [0, 2])", "2", NEGATIVE),
+        ("integral(x, x in [a, 1]) <= 2 where a >= 0", "integral(x, x in [0, 2])", "2", "an interval may be empty"),
+        (
+            "integral(x/x, x in [0, 1]) <= 2",
+            "integral(1, x in [0, 2])",
+            "2",
+            "the function may have no value somewhere",
+        ),
+        (
+            "sup(1, i in 0..2) <= 2",
+            "integral(1, i in [0, 2])",
+            "2",
+            "the two are not integrals or sums in the same variables",
+        ),
+        ("sum(1/2^i, i in 1..oo) <= 2", "sum(1/2^i, i in 0..oo)", "2", OK),
+        (
+            "sum(1/2^i, i in a..oo) <= 2 where a >= 0",
+            "sum(1/2^i, i in 0..oo)",
+            "2",
+            "the ends may not be those of a range",
+        ),
+    ];
+    for (goal, other, value, reason) in rows {
+        table(&[(&format!("{goal}; {other} = {value}"), Rule::Comparison(quantity(other)), reason)]);
+    }
+}
+
+#[test]
+fn a_chord_needs_a_concave_function_and_both_ends() {
+    let by = |function: &str, bend: &str, [from, to]: [&str; 2]| {
+        let ends = [expr(from), expr(to)];
+        Rule::Chord(Box::new(Chord { x: symbol("x"), function: expr(function), bend: expr(bend), ends }))
+    };
+    let unit = ["0", "1"];
+    table(&[
+        ("x^2 <= x for x in [0, 1]", by("x - x^2", "-2", unit), OK),
+        ("x^2 < x for x in [0, 1]", by("x - x^2", "-2", unit), "the signs do not give the relation"),
+        ("x^2 >= x for x in [0, 1]", by("x - x^2", "-2", unit), "the function is not the difference of the sides"),
+        ("x^2 >= x for x in [0, 1]", by("x^2 - x", "-2", unit), "the bend is not the second derivative"),
+        ("x^2 >= x for x in [0, 1]", by("x^2 - x", "2", unit), "the function may not be concave"),
+        ("x^2 <= x for x in [0, 2]", by("x - x^2", "-2", unit), "the variable may lie outside the interval"),
+        ("x^2 <= x for x in [0, 2]", by("x - x^2", "-2", ["0", "2"]), "the function may be negative at an end"),
+        ("x^2 <= x for x in [0, 1]", by("x - x^2", "-2", ["0", "x"]), "the interval depends on its variable"),
+        ("abs(x) >= 1 for x in [-1, 1]", by("abs(x) - 1", "0", ["-1", "1"]), "the function may have a kink or a jump"),
+        (
+            "1/x^2 <= 1 for x in [-1, 1] where x != 0",
+            by("1 - 1/x^2", "-6/x^4", ["-1", "1"]),
+            "the function may have no value on the way",
+        ),
     ]);
 }
 

@@ -133,7 +133,8 @@ impl Form {
         if self.rational().is_some() {
             return self.clone();
         }
-        let (mut top, mut bottom) = (self.numerator().reduced(), self.denominator().reduced());
+        let lowered = lower_factorials(self);
+        let (mut top, mut bottom) = (lowered.numerator().reduced(), lowered.denominator().reduced());
         let is_surd = |atom: &Expr| match atom.node() {
             Node::Power(base, root) => base.number().is_some() && *root == Expr::ratio(1, 2),
             _ => false,

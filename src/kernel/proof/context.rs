@@ -11,7 +11,7 @@ use super::step::Bounds;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Symbol};
 use crate::kernel::growth::limit;
-use crate::kernel::limit::{End, tends_to};
+use crate::kernel::limit::End;
 use crate::kernel::normal::{Normalizer, Order};
 use crate::kernel::number::{Extended, Rational, Signs};
 use crate::kernel::polynomial::Form;
@@ -269,7 +269,7 @@ impl Context {
 
     /// Whether a function is shown to tend to a value, finite or not, towards an end.
     pub fn tends_to(&self, function: &Expr, x: &Symbol, end: &End, value: &Expr) -> bool {
-        tends_to(function, x, end, value) || limit(function, x, end, self).is_ok_and(|limit| self.agree(&limit, value))
+        limit(function, x, end, self).is_ok_and(|limit| self.agree(&limit, value))
     }
 
     /// What the facts say of a quantity. If they say anything, it has a value.

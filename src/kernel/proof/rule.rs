@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::claim::Claim;
 use super::context::Context;
 use super::laws::{self, Abstraction, Law};
-use super::rules::{self, Antiderivative, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent};
+use super::rules::{
+    self, Antiderivative, Binomial, Chord, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent,
+};
 use super::step::{Checked, Rejection, Step, require};
 use super::subdivision::Subdivision;
 use super::tiling::Tiling;
@@ -67,6 +69,8 @@ pub enum Rule {
     Pieces(Arc<Tiling>),
     /// Another way to write the function of a quantity.
     Congruence(Expr),
+    /// The integral or the sum that another is compared with.
+    Comparison(Quantity),
     Norm,
     Antiderivative(Box<Antiderivative>),
     /// The integrals over consecutive intervals.
@@ -88,8 +92,10 @@ pub enum Rule {
     /// The Lipschitz constant, and the two points at which it is used.
     Lipschitz(Quantity, [Point; 2]),
     Tangent(Box<Tangent>),
+    Chord(Box<Chord>),
     Limit,
     Series(Series),
+    Binomial(Binomial),
     Recursion(Box<Recursion>),
     /// The names under which the variables are fixed.
     Generalization(Vec<Symbol>),
@@ -123,6 +129,7 @@ impl Rule {
             Self::Subdivision(_) => "subdivision",
             Self::Pieces(_) => "pieces",
             Self::Congruence(_) => "congruence",
+            Self::Comparison(_) => "comparison",
             Self::Norm => "norm",
             Self::Antiderivative(_) => "antiderivative",
             Self::Additivity(_) => "additivity",
@@ -137,8 +144,10 @@ impl Rule {
             Self::Secant(_) => "secant",
             Self::Lipschitz(..) => "lipschitz",
             Self::Tangent(_) => "tangent",
+            Self::Chord(_) => "chord",
             Self::Limit => "limit",
             Self::Series(_) => "series",
+            Self::Binomial(_) => "binomial",
             Self::Recursion(_) => "recursion",
             Self::Generalization(_) => "generalization",
             Self::Lemma(_) => "lemma",
@@ -183,6 +192,7 @@ impl Rule {
             Self::Subdivision(subdivision) => subdivision.gives(step),
             Self::Pieces(tiling) => tiling.gives(step),
             Self::Congruence(function) => rules::congruence(step, function),
+            Self::Comparison(other) => rules::comparison(step, other),
             Self::Norm => rules::norm(step),
             Self::Antiderivative(data) => rules::antiderivative(step, data),
             Self::Additivity(parts) => rules::additivity(step, parts),
@@ -197,8 +207,10 @@ impl Rule {
             Self::Secant(points) => rules::secant(step, points),
             Self::Lipschitz(constant, points) => rules::lipschitz(step, constant, points),
             Self::Tangent(data) => rules::tangent(step, data),
+            Self::Chord(data) => rules::chord(step, data),
             Self::Limit => rules::limit(step),
             Self::Series(series) => rules::series(step, series),
+            Self::Binomial(data) => rules::binomial(step, data),
             Self::Recursion(data) => rules::recursion(step, data),
             Self::Generalization(variables) => laws::generalization(step, variables),
             Self::Lemma(lemma) => laws::lemma(step, lemma),

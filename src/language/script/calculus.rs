@@ -29,6 +29,14 @@ pub fn binomial(n: &Expr, k: &Expr) -> Expr {
     is_possible.select(&(&all / &(&chosen * &left)), &(&Expr::from(0) / &is_counted))
 }
 
+/// The series that a sum up to `n` is a partial sum of.
+fn as_series(partial: &Expr, n: &Symbol) -> Option<Expr> {
+    let sum = partial.quantity().filter(|sum| sum.measure == Measure::Sum)?;
+    let (i, first, last) = sum.count()?;
+    let series = Measure::Sum.of(&sum.body, &[Binding::new(i, Range { integers: true, ..Range::starting_at(first) })]);
+    Some(Expr::from(series)).filter(|series| last == Some(n.into()) && !series.uses(n))
+}
+
 impl Script<'_> {
     /// A term as a function of a name. The variable's symbol is one that no argument, and nothing `beside` it, has.
     fn function_of(&mut self, body: &Term, name: &str, beside: &[&Expr], scope: &Scope) -> Resolved<(Expr, Symbol)> {
@@ -119,6 +127,12 @@ impl Script<'_> {
         let (function, symbol) = self.function_of(body, name, &[&place], scope)?;
         if !function.uses(&symbol) && function.uses(&Symbol::new(name)) {
             return Err(self.captured(name, span, scope));
+        }
+        if side == Side::Below
+            && members.is_empty()
+            && let Some(series) = as_series(&function, &symbol)
+        {
+            return Ok(series);
         }
         Ok(Measure::Limit(side)
             .of(&with_closed_sums(&function), &[Binding { symbol, region: Region::Listed(members) }])

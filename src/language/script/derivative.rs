@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::oriented;
 use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range, Region, Side, Switch, Symbol};
@@ -12,7 +13,7 @@ use crate::solver::decide::{Decision, decide};
 
 /// What it may cost to compare the domain of a derivative's formula with that of its function.
 const DOMAIN_STEPS: u64 = 300_000;
-const UNKNOWN: Stop = Stop::Unsupported("the derivative of a quantity, a factorial or a curved jump is not taken");
+const UNKNOWN: Stop = Stop::Unsupported("the derivative of this quantity, factorial or curved jump is not taken");
 
 /// Looks at functions just to one side of a point.
 struct Beside<'a> {
@@ -24,7 +25,7 @@ struct Beside<'a> {
 
 impl Beside<'_> {
     fn slope_of_line(&self, line: &Expr) -> Result<Expr, Stop> {
-        let is_whole = !line.parts().iter().any(|part| part.uses(self.x) && is_broken(part));
+        let is_whole = breaks(line, self.x).is_empty();
         Some(line.derivative(self.x)).filter(|slope| is_whole && !slope.uses(self.x)).ok_or(UNKNOWN)
     }
 
@@ -35,7 +36,7 @@ impl Beside<'_> {
 
     /// A function's limit from this side, and its rate of change as the variable moves this way.
     fn of(&mut self, expr: &Expr) -> Result<[Expr; 2], Stop> {
-        if !expr.parts().iter().any(|part| part.uses(self.x) && is_broken(part)) {
+        if breaks(expr, self.x).is_empty() {
             return Ok([expr.clone(), &expr.derivative(self.x) * &self.direction]);
         }
         if let Some(known) = self.done.get(expr) {
@@ -90,11 +91,89 @@ impl Beside<'_> {
     }
 }
 
-/// Whether an operation may have a kink or a jump, or has no formula for its derivative.
-fn is_broken(part: &Expr) -> bool {
-    part.switch().is_some()
-        || matches!(part.node(), Node::Quantity(_))
-        || matches!(part.node(), Node::Apply(function, _) if function.jumps())
+/// The operations on `x` that may have a kink or a jump, or have no formula for their derivative.
+fn breaks(function: &Expr, x: &Symbol) -> Vec<Expr> {
+    let is_broken = |part: &Expr| {
+        part.switch().is_some()
+            || matches!(part.node(), Node::Quantity(_))
+            || matches!(part.node(), Node::Apply(function, _) if function.jumps())
+    };
+    function.parts().into_iter().filter(|part| part.uses(x) && is_broken(part)).collect()
+}
+
+/// A condition under which a function of `t` has values on an interval and just beyond it. Each of its guards must
+/// hold everywhere, or ask a strict sign of a line, which keeps that between two points.
+fn has_values_around(function: &Expr, t: &Symbol, ends: [&Expr; 2]) -> Option<Expr> {
+    let around = |guard: Expr| {
+        let Node::Compare(relation, a, b) = guard.node() else { return None };
+        let line = Some(a - b).filter(|line| {
+            let is_straight =
+                !line.has(Feature::Partial) && !line.has(Feature::Switch) && line.derivative(t).is_constant();
+            is_straight && !relation.meets(Signs::ZERO)
+        })?;
+        let sides = relation.each().map(|sign| Expr::all(ends.map(|end| line.with(t, end).has_sign(sign.into()))));
+        sides.reduce(|a, b| a.or(&b))
+    };
+    let open = function.defined().conjuncts().into_iter().filter(|guard| !Context::default().holds(guard));
+    open.map(around).collect::<Option<Vec<_>>>().map(Expr::all)
+}
+
+/// Leibniz's rule for an integral whose function is continuous, and has a continuous derivative in `x`.
+/// It gives the derivative, and a condition that is enough for that.
+fn of_integral(part: &Expr, x: &Symbol) -> Option<[Expr; 2]> {
+    let upward = if let Node::If(_, upward, _) = part.node() { upward } else { part };
+    let quantity = upward.quantity().filter(|own| own.measure == Measure::Integral)?.apart_from(|name| name == x);
+    let ((t, range), nothing) = (quantity.line().filter(|(_, range)| !range.integers)?, Context::default());
+    let ((lower, upper), function) = (range.ends()?, &quantity.body);
+    let is_oriented = upward != part && *part == oriented::integral(upward.quantity()?.clone(), lower, upper);
+    let is_tame = [lower, upper, function].iter().all(|own| breaks(own, x).is_empty() && !own.has(Feature::Unknown))
+        && nothing.is_continuous(function, &[t.clone(), x.clone()])
+        && !quantity.over[0].is_circular();
+    if !is_tame || upward != part && !is_oriented {
+        return None;
+    }
+    let change = function.derivative(x);
+    let under = Measure::Integral.of(&change, &quantity.over);
+    let inner = match (function.uses(x), is_oriented) {
+        (false, _) => 0.into(),
+        _ if !nothing.is_real(function) || !nothing.is_real(&change) => return None,
+        (true, true) => oriented::integral(under, lower, upper),
+        (true, false) => under.into(),
+    };
+    let moved = |end: &Expr| if end.uses(x) { &function.with(t, end) * &end.derivative(x) } else { 0.into() };
+    let slope = Expr::sum([moved(upper), -&moved(lower), inner]);
+    let has_room = if is_oriented { true.into() } else { lower.compare(Signs::NEGATIVE, upper) };
+    let has_ends = Expr::all([lower, upper].map(|end| end.defined().and(&end.derivative(x).defined())));
+    Some([slope, Expr::all([has_ends, has_room, has_values_around(function, t, [lower, upper])?])])
+}
+
+/// The chain rule for a smooth function of some integrals, and a condition that is enough for it.
+fn through_integrals(function: &Expr, x: &Symbol) -> Option<[Expr; 2]> {
+    let mut integrals: Vec<(Symbol, Expr, [Expr; 2])> = Vec::new();
+    let general = function.rewrite(&mut |part| {
+        let rule = if part.uses(x) { of_integral(part, x)? } else { return None };
+        let name = Symbol::indexed("#", integrals.len() as u32);
+        integrals.push((name.clone(), part.clone(), rule));
+        Some((&name).into())
+    });
+    let mut varying = integrals.iter().map(|(name, ..)| name).chain([x]);
+    if integrals.is_empty() || !varying.all(|name| breaks(&general, name).is_empty()) {
+        return None;
+    }
+    let values = integrals.iter().map(|(name, integral, _)| (name.clone(), integral.clone())).collect();
+    let rates = integrals.iter().map(|(name, ..)| general.derivative(name)).collect_vec();
+    let has_rates = Expr::sum(rates.iter().cloned().chain([general.clone(), general.derivative(x)])).defined();
+    let changes = rates.iter().zip(&integrals).map(|(rate, (_, _, [slope, _]))| &rate.at(&values) * slope);
+    let conditions = integrals.iter().map(|(_, _, [_, condition])| condition.clone());
+    let slope = Expr::sum(changes.chain([general.derivative(x).at(&values)]));
+    Some([slope, Expr::all(conditions.chain([has_rates.at(&values)]))])
+}
+
+/// The definition of the derivative.
+fn as_limit(function: &Expr, x: &Symbol) -> Expr {
+    let h = Symbol::new("h").fresh(|symbol| function.uses(symbol));
+    let quotient = &(&function.with(x, &(&Expr::from(x) + &(&h).into())) - function) / &(&h).into();
+    Measure::Limit(Side::Both).of(&quotient, &[Binding { symbol: h, region: Region::Listed(vec![0.into()]) }]).into()
 }
 
 /// The derivative from the right, and the condition under which it is the derivative.
@@ -116,10 +195,7 @@ fn with_exceptions(function: &Expr, x: &Symbol, [slope, exists]: &[Expr; 2]) -> 
         let rate = Some(test.derivative(x)).filter(|rate| rate.number().is_some_and(|rate| !rate.is_zero()))?;
         Some(-&(&test.with(x, &0.into()) / &rate)).filter(|place| place.number().is_some())
     };
-    let breaks = function
-        .parts()
-        .into_iter()
-        .filter(|part| part.uses(x) && is_broken(part) && !matches!(part.node(), Node::If(..)));
+    let breaks = breaks(function, x).into_iter().filter(|part| !matches!(part.node(), Node::If(..)));
     let (mut formula, mut excluded) = (usual.clone(), Vec::new());
     for place in breaks.map(place).collect::<Option<Vec<_>>>()?.into_iter().unique() {
         let is_there = Expr::from(x).compare(Signs::ZERO, &place);
@@ -151,7 +227,10 @@ fn is_necessary(condition: &Expr, defined: &Expr, x: &Symbol) -> bool {
 
 /// The derivative. It has no value where the function has none, at a kink, and at a jump.
 pub fn derivative(function: &Expr, x: &Symbol) -> Result<Expr, Stop> {
-    let [slope, exists] = if function.parts().iter().any(|part| part.uses(x) && is_broken(part)) {
+    if let Some([slope, is_safe]) = through_integrals(function, x) {
+        return Ok(is_safe.select(&slope, &as_limit(function, x)));
+    }
+    let [slope, exists] = if !breaks(function, x).is_empty() {
         let general = from_both_sides(function, x)?;
         with_exceptions(function, x, &general).unwrap_or(general)
     } else {
@@ -166,9 +245,5 @@ pub fn derivative(function: &Expr, x: &Symbol) -> Result<Expr, Stop> {
         return Ok(only_where(slope, Expr::all(missing)));
     }
     // The formula has a gap at which there may still be a derivative, as that of √(x⁴) has at 0.
-    let h = Symbol::new("h").fresh(|symbol| function.uses(symbol));
-    let quotient = &(&function.with(x, &(&Expr::from(x) + &(&h).into())) - function) / &(&h).into();
-    let limit =
-        Measure::Limit(Side::Both).of(&quotient, &[Binding { symbol: h, region: Region::Listed(vec![0.into()]) }]);
-    Ok(only_where(has_formula.select(&only_where(slope, exists), &limit.into()), defined))
+    Ok(only_where(has_formula.select(&only_where(slope, exists), &as_limit(function, x)), defined))
 }

@@ -117,8 +117,15 @@ impl Style {
 
             Ground::Steps => ("steps", Data::Null),
 
-            Ground::Open { reason: stop, agreeing } => {
-                ("open", json!({ "reason": literal(reason(stop)), "agreeing": agreeing, "tried": *stop == NO_RULE }))
+            Ground::Open { reason: stop, agreeing, .. } => {
+                let open = fact.open_part();
+                let part = json!({
+                    "statement": open.statement.map(|statement| self.condition(&statement)),
+                    "quantity": open.quantity.map(|quantity| self.expr(&quantity)),
+                    "case": open.case.map(|case| self.condition(&case)),
+                });
+                let (reason, tried) = (literal(reason(stop)), *stop == NO_RULE);
+                ("open", json!({ "reason": reason, "agreeing": agreeing, "tried": tried, "part": part }))
             }
         };
         json!({

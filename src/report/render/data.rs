@@ -123,6 +123,15 @@ fn extended(mut object: Json, more: Json) -> Json {
     object
 }
 
+/// What a reason goes on to say of the part that is open.
+fn open_part(fact: &Fact) -> String {
+    let open = fact.open_part();
+    let statement = open.statement.map(|own| format!("; the first open part is {}", own.condition()));
+    let quantity = open.quantity.map(|own| format!("; no exact value was found for {own}"));
+    let case = open.case.map(|own| format!("; it is open only where {}", own.condition()));
+    [statement, quantity, case].into_iter().flatten().collect()
+}
+
 impl Writer {
     fn end(self, end: &Extended, direction: Direction) -> String {
         match end {
@@ -151,7 +160,9 @@ impl Writer {
                 claim["left"] = self.value(&sides.left);
                 claim["right"] = self.value(&sides.right);
             }
-            Ground::Open { reason: stop, .. } => claim["reason"] = reason(stop).into(),
+            Ground::Open { reason: stop, .. } => {
+                claim["reason"] = format!("{}{}", reason(stop), open_part(fact)).into()
+            }
             _ => {}
         }
         if let Some(condition) = &fact.holds_when {

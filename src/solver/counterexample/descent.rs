@@ -196,9 +196,10 @@ impl Search<'_> {
     fn solutions(&self) -> impl Iterator<Item = Vec<f64>> {
         let draw = |seed: u64| {
             let coordinate = |symbol: &Symbol| {
-                let bits = hash::of(&[&seed.to_le_bytes(), symbol.to_string().as_bytes()]);
-                let size = (7.0 * (bits >> 11) as f64 / (1u64 << 53) as f64 - 3.5).exp();
-                if seed.is_multiple_of(2) && bits >> 5 & 1 == 1 { -size } else { size }
+                let (name, seed_bytes) = (symbol.to_string(), seed.to_le_bytes());
+                let parts = [&seed_bytes, name.as_bytes()];
+                let size = (7.0 * hash::scattered(&parts) - 3.5).exp();
+                if seed.is_multiple_of(2) && hash::of(&parts) >> 5 & 1 == 1 { -size } else { size }
             };
             self.variables.iter().map(coordinate).collect_vec()
         };

@@ -7,37 +7,17 @@ use super::primitive::guess;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::growth;
 use crate::kernel::normal::Order;
-use crate::kernel::number::{Enclosure, Interval, Rational, Signs, ratio};
+use crate::kernel::number::{Enclosure, Rational, Signs};
 use crate::kernel::polyhedra::Affine;
 use crate::kernel::polynomial::{Form, Root, Univariate};
 use crate::kernel::proof::Context;
-use crate::kernel::taylor::FAST;
 use crate::solver::graph::{roughly, sample};
-use crate::solver::ranges::Tail;
 use crate::solver::region::PreparedRegion;
-use crate::solver::signs::{Assumptions, End, FAR, far_tail, tidy_numbers, toward};
+use crate::solver::signs::{Assumptions, End, tidy_numbers};
 
 /// The samples in which a root is looked for, and how many characters it may take.
 const SAMPLES: u8 = 48;
 const LONGEST_ROOT: usize = 9;
-
-/// The limit towards an end, where the function is shown to differ from it by something that vanishes.
-pub fn limit(function: &Expr, x: &Symbol, end: &End) -> Option<Expr> {
-    let outward = Some(function.with(x, &end.point(x))).filter(|outward| outward.symbols() == [x.clone()])?;
-    let far = toward(&outward, x, &FAR.into());
-    let (varying, constant): (Vec<Expr>, Vec<Expr>) = far.terms().into_iter().partition(|term| term.uses(x));
-    let vanishes = varying.is_empty()
-        || Tail::<f64>::new(&Expr::sum(varying), &Interval::exact(FAR.into()), FAST)
-            .is_some_and(|tail| tail.tends_to_zero());
-    let guessed = || {
-        let near = &far_tail(&outward, x)?.range().enclosure() + &Enclosure::new(ratio(-1, 10_000), ratio(1, 10_000));
-        let is_limit = |value: &Expr| far_tail(&(&outward - value), x).is_some_and(|tail| tail.tends_to_zero());
-        tidy_numbers(&near).into_iter().take(3).find(is_limit)
-    };
-    Some(Expr::sum(constant)).filter(|limit| vanishes && !limit.has(Feature::Enclosed)).or_else(guessed).or_else(|| {
-        growth::limit(function, x, end, &Context::default()).ok().filter(|limit| !limit.has(Feature::Infinity))
-    })
-}
 
 /// Where samples change sign inside an interval, if each such place is close to a simple number.
 pub fn simple_roots(function: &Expr, x: &Symbol, (lower, upper): (&Expr, &Expr)) -> Option<Vec<Expr>> {
@@ -135,7 +115,8 @@ impl PreparedRegion<'_> {
                 .as_ref()
                 .filter(|at| order.holds(&primitive.defined().with(x, at)) == Ok(true))
                 .map(|at| primitive.with(x, at));
-            order.form(&there.or_else(|| limit(&primitive, x, &End { at, upper }))?).ok()
+            let limit = || growth::limit(&primitive, x, &End { at, upper }, &Context::default()).ok();
+            order.form(&there.or_else(limit)?).ok()
         };
         let [lower, upper] = self.cell.extent(0, order).ok()?;
         Some(&value((&upper, true))? - &value((&lower, false))?)

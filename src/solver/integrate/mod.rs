@@ -4,11 +4,13 @@ mod antiderivative;
 mod fractions;
 mod integral;
 mod primitive;
+mod series;
 mod straighten;
 mod sums;
 
-pub use antiderivative::{limit, simple_roots};
+pub use antiderivative::simple_roots;
 pub use integral::{enclosed_integral, integral};
-pub use primitive::guess as guess_primitive;
+pub use primitive::{guess as guess_primitive, guess_by_half_angle};
+pub use series::{as_binomial, summed, telescoping};
 pub use straighten::straightened;
-pub use sums::{kinds_of_series, partial_sums, with_closed_sums};
+pub use sums::with_closed_sums;

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::fractions::{self, Quadratic, power_rule};
 use crate::budget;
-use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::expr::{Expr, Function, Node, Range, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::Form;
+use crate::solver::graph::roughly;
 use crate::solver::signs::Assumptions;
 
 /// How often one guess may rest on another, as in integrating by parts.
@@ -158,6 +159,20 @@ impl Guesser<'_> {
         Quadratic::of(&radicand, &x)?.over_root(top, self.order)
     }
 
+    /// A function of `√x`, as one of `t` with `x = t²`.
+    fn by_square(&self, term: &Expr) -> Option<Expr> {
+        let x = Expr::from(self.x);
+        term.parts().contains(&x.sqrt()).then_some(())?;
+        let squared = term.rewrite(&mut |part| {
+            [(x.sqrt(), x.clone()), (x.clone(), x.square())]
+                .into_iter()
+                .find(|(old, _)| old == part)
+                .map(|(_, new)| new)
+        });
+        let pulled_back = self.form(&Expr::product([2.into(), x.clone(), squared]))?.pretty();
+        Some(self.sum(&pulled_back)?.with(self.x, &x.sqrt()))
+    }
+
     fn term(&self, term: &Expr) -> Option<Expr> {
         budget::spend(50).ok()?;
         let form = self.form(term);
@@ -167,9 +182,12 @@ impl Guesser<'_> {
         let factors = self.factors(term);
         let splits = splits(&factors).filter(|split| split.0.uses(self.x)).collect_vec();
         let each = |rule: fn(&Self, &Split<'_>) -> Option<Expr>| splits.iter().find_map(|split| rule(self, split));
-        each(Self::by_substitution).or_else(|| self.by_fractions(form.as_ref()?)).or_else(|| {
-            [Self::by_root, Self::by_damped_wave, Self::by_bell, Self::by_inverse].into_iter().find_map(each)
-        })
+        each(Self::by_substitution)
+            .or_else(|| self.by_fractions(form.as_ref()?))
+            .or_else(|| {
+                [Self::by_root, Self::by_damped_wave, Self::by_bell, Self::by_inverse].into_iter().find_map(each)
+            })
+            .or_else(|| self.by_square(term))
     }
 
     /// Term by term as it is written, or else with its products multiplied out.
@@ -195,4 +213,23 @@ pub fn guess(function: &Expr, x: &Symbol, order: &Assumptions) -> Option<Expr> {
         return Some(function.clone());
     }
     (length <= MOST_DIVISOR_TERMS).then(|| Guesser { x, order, depth: DEEPEST }.sum(function))?
+}
+
+/// A fraction in `sin x` and `cos x` is one in `t = tan((x − c)/2)`. With `c` the multiple of π that is nearest the
+/// middle of the interval, `t` has no pole inside one that is short enough.
+pub fn guess_by_half_angle(function: &Expr, x: &Symbol, range: &Range, order: &Assumptions) -> Option<Expr> {
+    let ((lower, upper), t, one) = (range.ends()?, Expr::from(x), Expr::from(1));
+    let middle = Some(&(lower + upper) / &(&Expr::pi() * &2.into())).filter(Expr::is_constant)?;
+    let centre = &Expr::from((roughly(&middle) - 0.01).round() as i32) * &Expr::pi();
+    let (moved, below) = (order.form(&function.with(x, &(&t + &centre))).ok()?, &one + &t.square());
+    let waves = [(Function::Sin, &t * &2.into()), (Function::Cos, &one - &t.square())];
+    let value = |atom: &Expr| {
+        waves.iter().find(|(wave, _)| t.apply(*wave) == *atom).map(|(_, top)| Form::read(&(top / &below)))
+    };
+    if moved.atoms().iter().any(|atom| atom.uses(x) && value(atom).is_none()) {
+        return None;
+    }
+    let fraction = &moved.replace(&value)? * &Form::read(&(&Expr::from(2) / &below));
+    let half = order.form(&(&(&t - &centre) / &2.into())).ok()?.pretty();
+    Some(fractions::integral(fraction, &t, order)?.with(x, &half.apply(Function::Tan)))
 }

@@ -75,7 +75,7 @@ impl Prover<'_> {
     /// The ends of a goal's one variable that are infinite, or at which the goal has no value.
     fn far_ends<'g>(&self, goal: &'g Expr) -> Option<(&'g Symbol, Vec<End>)> {
         let [x] = goal.symbols() else { return None };
-        let ends = self.constant_range(x).limits().into_iter().zip([false, true]).map(|(at, upper)| End { at, upper });
+        let ends = self.constant_range(x).both_ends().into_iter();
         Some((x, ends.filter(|end| end.at.iter().all(|at| !self.context.is_real(&goal.with(x, at)))).collect()))
     }
 

@@ -3,6 +3,7 @@
 //! The multipliers come from a linear program, in which each monomial is an equation.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
@@ -20,21 +21,19 @@ const MOST_COLUMNS: usize = 900;
 const MOST_TERMS: usize = 40;
 /// With more things to multiply, only pairs of them are.
 const MOST_FOR_TRIPLES: usize = 12;
-/// No more monomials than this are squared in pairs.
-const MOST_MONOMIALS: usize = 24;
 /// With more atoms, their sums and differences are not squared.
 const MOST_PAIRED_ATOMS: usize = 5;
 
 /// Something that is not negative, as it is to be written and in normal form.
 #[derive(Clone)]
-struct Term {
-    written: Expr,
-    form: Form,
-    signs: Signs,
+pub(super) struct Term {
+    pub written: Expr,
+    pub form: Form,
+    pub signs: Signs,
 }
 
 impl Term {
-    fn times(&self, other: &Self) -> Self {
+    pub fn times(&self, other: &Self) -> Self {
         let written =
             if self.written == other.written { self.written.square() } else { &self.written * &other.written };
         Self { written, form: &self.form * &other.form, signs: self.signs * other.signs }
@@ -63,7 +62,7 @@ fn usable(target: &Poly, mut columns: Vec<(Term, Poly)>) -> Vec<(Term, Poly)> {
 }
 
 /// A sum of nonnegative multiples of the terms that equals the target, and has the wanted signs.
-fn combine(target: &Form, wanted: Signs, terms: Vec<Term>) -> Option<Expr> {
+pub(super) fn combine(target: &Form, wanted: Signs, terms: Vec<Term>) -> Option<Expr> {
     let mut common = Form::from(1);
     for form in terms.iter().map(|term| &term.form).chain([target]) {
         common = &common * &(&common * form).denominator().into();
@@ -99,7 +98,7 @@ fn combine(target: &Form, wanted: Signs, terms: Vec<Term>) -> Option<Expr> {
 
 impl Prover<'_> {
     /// An expression or its negative, whichever is seen not to be negative.
-    fn term(&self, written: Expr) -> Option<Term> {
+    pub(super) fn term(&self, written: Expr) -> Option<Term> {
         let signs = self.context.compare(&written, &0.into())?;
         let form = self
             .context
@@ -114,7 +113,7 @@ impl Prover<'_> {
     }
 
     /// What the hypotheses say is not negative. An equation gives two such things.
-    fn stated(&self, about: &Expr) -> Vec<Term> {
+    pub(super) fn stated(&self, about: &Expr) -> Vec<Term> {
         let mut terms = Vec::new();
         for (difference, signs) in self.facts_about(about).iter().filter_map(excess) {
             let written = self.context.form(&difference).map_or(difference.clone(), |form| {
@@ -159,7 +158,12 @@ impl Prover<'_> {
     }
 
     /// Ever longer lists of things that are not negative, from which a form may be put together.
-    fn stock(&self, stated: Vec<Term>, target: &Form) -> impl Iterator<Item = Vec<Term>> {
+    fn stock(
+        &self,
+        stated: Vec<Term>,
+        target: &Form,
+        degrees: RangeInclusive<usize>,
+    ) -> impl Iterator<Item = Vec<Term>> {
         let forms = stated.iter().map(|term| &term.form).chain([target]).cloned().collect_vec();
         let atoms = forms.iter().flat_map(Form::atoms).unique().collect_vec();
         let monomials = forms.iter().flat_map(|form| {
@@ -177,7 +181,7 @@ impl Prover<'_> {
         });
         let varying = atoms.iter().filter(|atom| !atom.is_constant()).cloned().collect_vec();
         let inverses = target.denominator().atoms().iter().filter_map(|atom| self.term(atom.recip())).collect_vec();
-        (1..=3).map_while(move |degree| {
+        degrees.map_while(move |degree| {
             let mut terms = self
                 .term(1.into())
                 .into_iter()
@@ -216,9 +220,49 @@ impl Prover<'_> {
         })
     }
 
-    fn combined(&self, goal: &Expr, degrees: usize) -> Option<Proof> {
+    /// Whether the goal fails at a sample once an exponential, a logarithm or the like has another value in its range.
+    /// If no hypothesis speaks of that function, no algebra can prove the goal.
+    pub(super) fn needs_more_than_algebra(&self, goal: &Expr, difference: &Form) -> bool {
+        use Function::{Asin, Atan, Erf, Exp, Ln};
+        let stated = self.stated(goal).iter().flat_map(|term| term.form.atoms()).collect_vec();
+        let is_exp = |atom: &Expr| matches!(atom.node(), Node::Apply(Exp, _)) && !atom.is_constant();
+        let scaled = |atom: &Expr, factor: &Expr| {
+            let other = match atom.node() {
+                Node::Apply(Exp, u) => (factor * u).apply(Exp),
+                _ => factor * atom,
+            };
+            let range = self.context.enclose(atom);
+            let above = range.lower.finite().map_or(other.clone(), |end| other.larger(&end.clone().into()));
+            range.upper.finite().map_or(above.clone(), |end| above.smaller(&end.clone().into()))
+        };
+        let atoms = difference.atoms().into_iter().filter(|atom| !atom.is_constant() && !stated.contains(atom));
+        let (exponentials, others): (Vec<_>, Vec<_>) = atoms.partition(is_exp);
+        let inverses = others.into_iter().filter(|atom| matches!(atom.node(), Node::Apply(Ln | Asin | Atan | Erf, _)));
+        // Exponentials of the same symbols change together, since the normal form knows their products.
+        let related = exponentials.into_iter().sorted_by(|a, b| a.symbols().cmp(b.symbols()));
+        let related = related
+            .chunk_by(|atom| atom.symbols().to_vec())
+            .into_iter()
+            .map(|(_, group)| group.collect_vec())
+            .collect_vec();
+        let groups =
+            inverses.map(|atom| vec![atom]).chain(if stated.iter().any(is_exp) { Vec::new() } else { related });
+        groups.cartesian_product([Expr::ratio(1, 4), 4.into()]).any(|(group, factor)| {
+            let changed = difference.to_expr().rewrite(&mut |part| match part.node() {
+                _ if group.contains(part) => Some(scaled(part, &factor)),
+                Node::Apply(..) => Some(part.clone()),
+                _ => None,
+            });
+            self.observed(&changed).meets(Signs::NEGATIVE)
+        })
+    }
+
+    fn combined(&self, goal: &Expr, degrees: RangeInclusive<usize>) -> Option<Proof> {
         let (difference, wanted) = inequality(goal)?;
         let target = self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
+        if self.needs_more_than_algebra(goal, &target) {
+            return None;
+        }
         let attempt = |terms: Vec<Term>| self.by_sign(goal, combine(&target, wanted, terms)?, Vec::new());
         // Hypotheses about functions that the goal does not mention are seldom of use, and dear.
         let (stated, atoms) = (self.stated(goal), target.atoms());
@@ -227,47 +271,17 @@ impl Prover<'_> {
         };
         let near = stated.iter().filter(is_near).cloned().collect_vec();
         let all = (near.len() < stated.len()).then_some(stated);
-        [near].into_iter().chain(all).find_map(|stated| self.stock(stated, &target).take(degrees).find_map(attempt))
+        [near].into_iter().chain(all).find_map(|stated| self.stock(stated, &target, degrees.clone()).find_map(attempt))
     }
 
     /// A sum of multiples of the hypotheses, or else of their products in pairs.
-    pub(super) fn by_products_of_facts(&self, goal: &Expr) -> Option<Proof> {
-        self.combined(goal, 2)
+    pub(in crate::solver) fn by_products_of_facts(&self, goal: &Expr) -> Option<Proof> {
+        self.once("pairs", goal, || self.combined(goal, 1..=2))
     }
 
-    pub(in crate::solver) fn by_combination(&self, goal: &Expr) -> Option<Proof> {
-        self.combined(goal, if self.depth == 0 { 2 } else { 3 })
-    }
-
-    /// A polynomial as a sum of squares of monomials and of their differences, each perhaps times a positive symbol.
-    pub(in crate::solver) fn by_binomials(&self, goal: &Expr) -> Option<Proof> {
-        let (difference, wanted) = inequality(goal)?;
-        let target = self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
-        let (top, below) = (target.numerator(), Form::from(target.denominator()).pretty().recip());
-        let atoms = top.atoms().into_iter().filter(|atom| !atom.is_constant()).collect_vec();
-        let degree = |monomial: &Monomial| monomial.iter().map(|(_, power)| power).sum::<u32>();
-        let (least, most) = top.terms().map(|(monomial, _)| degree(monomial)).minmax().into_option()?;
-        if most < 3 || atoms.is_empty() || atoms.len() > MOST_PAIRED_ATOMS {
-            return None;
-        }
-        let weights = atoms.iter().filter_map(|atom| Some((self.term(atom * &below)?, 1)));
-        let mut terms = Vec::new();
-        for (weight, own) in weights.chain([(self.term(below.clone())?, 0)]) {
-            let powers = atoms.iter().map(|atom| 0..=top.degree_in(atom) / 2).multi_cartesian_product();
-            let fits = |powers: &Vec<u32>| (least..=most).contains(&(2 * powers.iter().sum::<u32>() + own));
-            let monomial = |powers: Vec<u32>| {
-                atoms.iter().zip(powers).fold(Poly::one(), |all, (atom, power)| {
-                    if power == 0 { all } else { &all * &Poly::power_of(atom, power) }
-                })
-            };
-            let basis = powers.take(MOST_COLUMNS).filter(fits).map(monomial).take(MOST_MONOMIALS).collect_vec();
-            let pairs = basis.iter().array_combinations().flat_map(|[a, b]| [a - b, a + b]);
-            for base in basis.iter().cloned().chain(pairs).map(Form::from) {
-                let signs = if base.is_constant() { Signs::POSITIVE } else { Signs::NONNEGATIVE };
-                terms.push(Term { written: base.expanded().square(), form: base.pow(2), signs }.times(&weight));
-            }
-        }
-        self.by_sign(goal, combine(&target, wanted, terms)?, Vec::new())
+    /// The same with products of three.
+    pub(in crate::solver) fn by_triple_products(&self, goal: &Expr) -> Option<Proof> {
+        self.deeper()?.once("triples", goal, || self.combined(goal, 3..=3))
     }
 
     /// Hypotheses that no sample meets may be shown to add up to `0 > 0`.
@@ -279,6 +293,6 @@ impl Prover<'_> {
         let attempt = |terms: Vec<Term>| {
             self.conclude(goal, Rule::Contradiction(combine(&zero, Signs::POSITIVE, terms)?), Vec::new())
         };
-        self.stock(self.stated(&about), &zero).take(2).find_map(attempt)
+        self.stock(self.stated(&about), &zero, 1..=2).find_map(attempt)
     }
 }

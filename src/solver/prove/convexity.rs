@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
+use super::estimate::has_factorial;
 use super::prover::{Prover, inequality, share};
+use crate::budget;
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
-use crate::kernel::proof::{Proof, Rule, Tangent};
+use crate::kernel::proof::{Increasing, Proof, Rule, Tangent};
 
 const LONGEST: u32 = 120;
 /// With more values of one function, no tangents are drawn between them.
@@ -23,6 +25,13 @@ fn as_curve(value: &Expr, t: &Expr) -> Option<(Expr, Expr)> {
             Some((t.pow(power), u.clone()))
         }
         _ => None,
+    }
+}
+
+fn has_varying_exponent(side: &Expr) -> bool {
+    match side.node() {
+        Node::Product(factors) => factors.iter().any(has_varying_exponent),
+        node => matches!(node, Node::Power(_, u) | Node::Apply(Function::Exp, u) if !u.is_constant()),
     }
 }
 
@@ -95,18 +104,47 @@ impl Prover<'_> {
         if matches!(goal.symbols(), [x] if !self.context.is_integer(x)) {
             return None;
         }
-        self.by_tangents(goal).or_else(|| self.by_logarithms(goal))
+        if goal.node().children().into_iter().all(has_varying_exponent) {
+            return self.by_logarithms(goal).or_else(|| self.by_tangents(goal));
+        }
+        budget::share(2, || self.by_tangents(goal)).or_else(|| self.by_logarithms(goal))
+    }
+
+    /// For a goal with logarithms, takes them of a hypothesis that compares positive products too.
+    pub(in crate::solver) fn by_logarithm_of_fact(&self, goal: &Expr) -> Option<Proof> {
+        let is_logarithm = |part: &Expr| matches!(part.node(), Node::Apply(Function::Ln, u) if !u.is_constant());
+        inequality(goal).filter(|_| goal.parts().iter().any(is_logarithm))?;
+        let next = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
+        let logarithm = |fact: &Expr| {
+            let Node::Compare(relation, a, b) = fact.node() else { return None };
+            inequality(fact).filter(|_| {
+                [a, b].into_iter().any(has_varying_exponent) && !a.is(0) && !b.is(0) && !has_factorial(fact)
+            })?;
+            let premises = self.at_most_deep(0).needed([a, b].map(|side| side.has_sign(Signs::POSITIVE)))?;
+            let prover = self.knowing(&premises);
+            let [first, last] = [a, b].map(|side| Some(prover.context.form(&side.apply(Function::Ln)).ok()?.pretty()));
+            let values = [first?, last?];
+            let lemma = Some(values[0].compare(*relation, &values[1])).filter(|lemma| !self.context.holds(lemma))?;
+            let function = Expr::from(&Symbol::new("t")).apply(Function::Ln);
+            let data = Increasing { function, arguments: [a.clone(), b.clone()], values };
+            self.conclude(&lemma, Rule::Increasing(Box::new(data)), premises)
+        };
+        next.using(vec![self.facts_about(goal).iter().find_map(logarithm)?], |prover| prover.prove(goal))
     }
 
     /// Takes logarithms of two positive products, to bring a varying exponent down.
     pub(in crate::solver) fn by_logarithms(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(_, left, right) = goal.node() else { return None };
-        let prover = self.deeper().filter(|_| inequality(goal).is_some() && goal.size() <= LONGEST)?;
-        let is_raised = |factor: &Expr| matches!(factor.node(), Node::Power(_, u) | Node::Apply(Function::Exp, u) if !u.is_constant());
-        let factors =
-            |side: &Expr| if let Node::Product(factors) = side.node() { factors.clone() } else { vec![side.clone()] };
+        let prover =
+            self.deeper().filter(|_| inequality(goal).is_some() && goal.size() <= LONGEST && !has_factorial(goal))?;
+        // A difference of two terms is read as a comparison of those.
+        let [left, right] = &match (left.terms().as_slice(), right.is(0)) {
+            ([a, b], true) if self.observed(b) == Signs::NEGATIVE => [a.clone(), -b],
+            ([a, b], true) => [b.clone(), -a],
+            _ => [left.clone(), right.clone()],
+        };
         let positive = [left, right].map(|side| side.has_sign(Signs::POSITIVE));
-        if ![left, right].into_iter().flat_map(factors).any(|factor| is_raised(&factor))
+        if ![left, right].into_iter().any(has_varying_exponent)
             || !positive.iter().all(|condition| self.is_plausible(condition))
         {
             return None;

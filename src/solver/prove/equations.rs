@@ -23,7 +23,7 @@ fn as_root(atom: &Expr) -> Option<(&Expr, u32)> {
 }
 
 /// The quotients and the remainder of a division by several polynomials, with monomials ordered by their degree first.
-fn divided(mut rest: Poly, divisors: &[Poly]) -> Option<(Vec<Poly>, Poly)> {
+pub(super) fn divided(mut rest: Poly, divisors: &[Poly]) -> Option<(Vec<Poly>, Poly)> {
     let atoms = divisors.iter().chain([&rest]).flat_map(Poly::atoms).unique().collect_vec();
     let powers = |monomial: &Monomial| {
         let power = |atom: &Expr| monomial.iter().find(|(own, _)| own == atom).map_or(0, |(_, power)| *power);
@@ -50,7 +50,7 @@ fn divided(mut rest: Poly, divisors: &[Poly]) -> Option<(Vec<Poly>, Poly)> {
 
 impl Prover<'_> {
     /// The polynomials that the hypotheses say are 0, and that solve for no symbol.
-    fn equations(&self, goal: &Expr) -> Vec<Poly> {
+    pub(super) fn equations(&self, goal: &Expr) -> Vec<Poly> {
         let differences = self.facts_about(goal).into_iter().filter_map(|fact| excess(&fact));
         let forms =
             differences.filter(|(_, signs)| *signs == Signs::ZERO).filter_map(|(own, _)| self.context.form(&own).ok());

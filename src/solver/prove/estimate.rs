@@ -6,6 +6,7 @@ use super::prover::share;
 use super::prover::{Prover, after, inequality};
 
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Context, Increasing, Proof, Rule, amplitude_bound, known_bounds};
@@ -19,6 +20,10 @@ fn is_transcendental(expr: &Expr) -> bool {
     expr.parts()
         .iter()
         .any(|part| matches!(part.node(), Node::Apply(function, u) if !function.is_switch() && !u.is_constant()))
+}
+
+pub(super) fn has_factorial(expr: &Expr) -> bool {
+    expr.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Factorial, u) if !u.is_constant()))
 }
 
 impl Prover<'_> {
@@ -46,10 +51,7 @@ impl Prover<'_> {
         }
         let mut premises = Vec::new();
         for (link, prover) in &links {
-            let proof = prover.prove(link)?;
-            // The kernel will know the earlier links here, and that may change a normal form.
-            let knowing = prover.knowing(&premises);
-            premises.push(if knowing.context.accepts(&proof) { proof } else { knowing.prove(link)? });
+            prover.prove_next(&mut premises, link)?;
         }
         self.conclude(goal, Rule::Chain(links.iter().map(|(link, _)| link.clone()).collect()), premises)
     }
@@ -118,6 +120,27 @@ impl Prover<'_> {
         chains.iter().take(MOST_ESTIMATES).find_map(|links| share(2, || self.by_chain(goal, links)))
     }
 
+    /// `c = r·a ≤ r·b ≤ d` from a hypothesis `a ≤ b`, where the factorials of `c` and `a` cancel in `r`.
+    pub(in crate::solver) fn by_ratio(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(relation, left, right) = goal.node() else { return None };
+        inequality(goal).filter(|_| goal.size() <= 2 * LONGEST && has_factorial(goal))?;
+        let (rest, weak) = (self.deeper()?, *relation | Signs::ZERO);
+        self.facts_about(goal).iter().rev().filter(|fact| has_factorial(fact)).find_map(|fact| {
+            let Node::Compare(own, a, b) = fact.node() else { return None };
+            let (is_left, own) = (has_factorial(left), Some(*own).filter(|own| own.within(weak))?);
+            let [side, known, bound] = if is_left { [left, a, b] } else { [right, b, a] };
+            let ratio = Some(self.context.form(&(side / known)).ok()?.reduced().pretty())
+                .filter(|ratio| !has_factorial(ratio))?;
+            let (middle, remaining) = (&ratio * bound, if own == *relation { weak } else { *relation });
+            let (first, last) = if is_left { (own, remaining) } else { (remaining, own) };
+            let links = [left.compare(first, &middle), middle.compare(last, right)];
+            let (scaled, remains) = (&links[usize::from(!is_left)], &links[usize::from(is_left)]);
+            let mut premises = vec![self.by_sign(scaled, &ratio * &inequality(fact)?.0, Vec::new())?];
+            rest.prove_next(&mut premises, remains)?;
+            self.conclude(goal, Rule::Chain(links.into()), premises)
+        })
+    }
+
     /// A goal that only says where a function's values lie.
     pub(super) fn by_range(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(_, left, right) = goal.node() else { return None };
@@ -131,7 +154,10 @@ impl Prover<'_> {
     /// Takes in what the definitions of floors, ceilings and bounded functions say, and tries again.
     pub(in crate::solver) fn by_known_bounds(&self, goal: &Expr) -> Option<Proof> {
         let is_new = |bound: &Expr| !self.context.facts().contains(bound) && !self.context.holds(bound);
-        let parts = Expr::all(self.facts_about(goal)).and(goal).parts();
+        // The floor in the condition under which a power has a value is of no use.
+        let guards = goal.defined().conjuncts();
+        let parts =
+            Expr::all(self.facts_about(goal).into_iter().filter(|fact| !guards.contains(fact))).and(goal).parts();
         let bounded = parts.iter().filter(|part| !part.is_constant() && known_bounds(part).iter().any(is_new));
         let lemma = |(part, bound): (&Expr, Expr)| self.conclude(&bound, Rule::Range(part.clone()), Vec::new());
         let bounds = bounded
@@ -259,7 +285,10 @@ impl Prover<'_> {
             let lemmas = prover.needed([left, right].map(|side| side.has_sign(Signs::NONNEGATIVE)))?;
             return prover.by_applying(goal, t.pow(&degree), [left.clone(), right.clone()], lemmas);
         }
-        let poly = self.context.form(&(left - right)).ok()?.polynomial()?;
+        let form = self.context.form(&(left - right)).ok()?;
+        let poly = form
+            .polynomial()
+            .or_else(|| Some(&form).filter(|form| form.denominator().is_constant())?.reduced().polynomial())?;
         let is_logarithm = |atom: &Expr| {
             matches!(atom.node(), Node::Apply(Function::Ln, _)) && (goal.is_constant() || !atom.is_constant())
         };
@@ -272,16 +301,24 @@ impl Prover<'_> {
             return prover.by_applying(goal, t.apply(Function::Exp), [left.clone(), right.clone()], Vec::new());
         }
         let is_root = |atom: &Expr| {
-            matches!(atom.node(), Node::Power(_, root) if *root == Expr::ratio(1, 2))
-                && (goal.is_constant() || !atom.is_constant())
+            matches!(atom.node(), Node::Power(_, root) if *root == Expr::ratio(1, 2)) && poly.degree_in(atom) == 1
         };
-        let root =
-            poly.atoms().into_iter().filter(is_root).filter(|root| poly.degree_in(root) == 1).max_by_key(Expr::size)?;
+        let root = poly.atoms().into_iter().filter(is_root).max_by_key(|root| (!root.is_constant(), root.size()))?;
+        if root.is_constant() && poly.atoms().iter().any(is_transcendental) {
+            return None;
+        }
         let rest = Form::from(poly.coefficient(&root, 0));
         let rooted = &Form::from(poly) - &rest;
-        let is_rising = !self.observed(&rooted.to_expr()).meets(Signs::NEGATIVE);
+        let is_rising = !self.context.signs(&rooted).within(Signs::NONPOSITIVE)
+            && !self.observed(&rooted.to_expr()).meets(Signs::NEGATIVE);
         let arguments = if is_rising { [rooted, -&rest] } else { [rest, -&rooted] }.map(|side| side.pretty());
-        let lemmas = prover.needed(arguments.iter().map(|argument| argument.has_sign(Signs::NONNEGATIVE)))?;
+        let signs = arguments.each_ref().map(|argument| argument.has_sign(Signs::NONNEGATIVE));
+        // Where the smaller side is negative there is little to show.
+        let is_open = |sign: &&Expr| !self.context.holds(sign) && (!self.has_samples() || !self.is_plausible(sign));
+        if let Some(sign) = signs.iter().find(is_open) {
+            return self.context.truth(sign).is_none().then(|| self.by_test(goal, sign))?;
+        }
+        let lemmas = prover.needed(signs)?;
         prover.by_applying(goal, t.square(), arguments, lemmas)
     }
 }

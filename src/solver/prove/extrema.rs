@@ -1,23 +1,30 @@
 //! Proofs about suprema, infima and Lipschitz constants.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 
-use super::prover::{Prover, after};
+use super::prover::{Prover, after, share};
 use super::quantities::{Measuring, NO_PROOF, equals, lies_in};
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Region};
+use crate::kernel::Stop;
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Region, Symbol};
 use crate::kernel::growth;
-use crate::kernel::limit::End;
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Signs, power_of_ten, simplest_between};
+use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Approach, Extremum, Proof, Rule};
 use crate::solver::counterexample::simple_points;
 use crate::solver::decide::{Decision, decide};
 use crate::solver::extrema::is_lipschitz;
-use crate::solver::padded;
 use crate::solver::quantity::Place;
 use crate::solver::region::{as_frame, on_window};
+use crate::solver::{padded, roughly};
 
 const MOST_POINTS: usize = 30;
 const MOST_PAIRED: usize = 4;
+/// A point is just beside another at the reciprocal of this distance.
+const BESIDE: i64 = 1000;
+const SEARCHED_INTEGERS: i32 = 64;
 
 /// The signs that the function minus its bound has.
 fn side(quantity: &Quantity) -> Signs {
@@ -96,10 +103,10 @@ impl Prover<'_> {
         let is_inside = |point: &Point| self.is_plausible(&quantity.region().at(point));
         let points =
             whole.into_iter().map(|point| if is_inside(&point) { Approach::At(point) } else { Approach::Near(point) });
-        let ends = quantity.line().into_iter().flat_map(|(_, range)| range.limits().into_iter().zip([false, true]));
+        let ends = quantity.line().into_iter().flat_map(|(_, range)| range.both_ends());
         let window = on_window(&Quantity { measure: Measure::Sup, ..quantity.without_norm() })
             .map(|window| Approach::Within(window.over));
-        points.chain(ends.map(|(at, upper)| Approach::Towards(End { at, upper }))).chain(window).collect()
+        points.chain(ends.map(Approach::Towards)).chain(window).collect()
     }
 
     /// The simplest point near one at which the function is beyond a value.
@@ -116,32 +123,74 @@ impl Prover<'_> {
         (1..20).map(near).chain([point.clone()]).find(|point| self.context.holds(&is_beyond.at(point)))
     }
 
+    /// The best of the first integers of a range, or of those around 0.
+    fn best_integer(quantity: &Quantity) -> Option<Expr> {
+        let (x, range) = quantity.line().filter(|(_, range)| range.integers)?;
+        let first = range.limits()[0].clone().unwrap_or_else(|| (-SEARCHED_INTEGERS / 2).into());
+        let members = (0..SEARCHED_INTEGERS).map(|step| &first + &step.into());
+        let turn = if quantity.measure == Measure::Inf { 1.0 } else { -1.0 };
+        let values = members.filter(|member| range.holds(member).is(1)).filter_map(|member| {
+            let value = Some(quantity.operand().with(x, &member)).filter(Expr::is_constant)?;
+            Some((turn * roughly(&value), member))
+        });
+        values.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, member)| member)
+    }
+
+    /// The zeros, in one period, of a slope `a·cos x + b·sin x`.
+    fn crests(&self, slope: &Expr, x: &Symbol) -> Result<Vec<Expr>, Stop> {
+        let Some(poly) = self.context.form(slope).ok().and_then(|form| form.polynomial()) else {
+            return Ok(Vec::new());
+        };
+        let waves = [Function::Cos, Function::Sin].map(|wave| Expr::from(x).apply(wave));
+        let [a, b] = waves.each_ref().map(|wave| Form::from(poly.coefficient(wave, 1)));
+        let is_wave = poly.degree(|atom| atom.uses(x)) == 1
+            && poly.atoms().iter().all(|atom| !atom.uses(x) || waves.contains(atom));
+        if !is_wave {
+            return Ok(Vec::new());
+        }
+        let zero = match self.context.sign(&b)? {
+            Ordering::Equal => &Expr::pi() / &2.into(),
+            _ => (-&(&a / &b)).pretty().apply(Function::Atan),
+        };
+        Ok(vec![&zero + &Expr::pi(), zero])
+    }
+
     /// An extremum on a line, with parameters or over the integers: at a zero of the slope, at an end, or towards one.
-    fn by_critical_points(&self, quantity: &Quantity) -> Option<Proof> {
-        let ((x, range), function) = (quantity.line()?, quantity.operand());
+    fn by_critical_points(&self, quantity: &Quantity) -> Measuring {
+        let ((x, range), function) = (quantity.line().ok_or(NO_PROOF)?, quantity.operand());
         let inside = self.inside(&quantity.over, &quantity.given);
+        let slope = inside.tidy(&function.derivative(x));
+        let places = Self::best_integer(quantity).into_iter().chain(self.crests(&slope, x)?);
+        let kinks = function.parts().into_iter().filter_map(|part| part.switch()).take(1);
+        let sides = kinks.flat_map(|kink| {
+            [Signs::POSITIVE, Signs::NEGATIVE].map(|side| inside.inside(&[], &kink.test.has_sign(side)))
+        });
+        let on_sides = sides.flat_map(|side| side.anchors(&side.tidy(&function).derivative(x), x, range));
         let places =
-            inside.anchors(&inside.tidy(&function.derivative(x)), x, range).into_iter().filter(|place| !place.uses(x));
+            places.chain(inside.anchors(&slope, x, range)).chain(on_sides).filter(|place| !place.uses(x)).unique();
         let reached = places
             .map(|place| Point::from([(x.clone(), place)]))
             .filter(|point| {
                 self.is_plausible(&quantity.region().at(point)) && self.is_plausible(&function.at(point).defined())
             })
             .map(|point| (self.tidy(&function.at(&point)), Approach::At(point)));
-        let ends = range.limits().into_iter().zip([false, true]).map(|(at, upper)| End { at, upper });
+        let ends = range.both_ends().into_iter();
         let approached = ends.filter_map(|end| {
             Some((self.tidy(&growth::limit(&function, x, &end, &self.context).ok()?), Approach::Towards(end)))
         });
-        reached.chain(approached).find_map(|(value, approach)| {
+        let proof = reached.chain(approached).find_map(|(value, approach)| {
             let bound = Some(value.clone()).filter(|value| !value.has(Feature::Infinity));
             let is_bound = bound.iter().all(|bound| inside.is_plausible(&function.compare(side(quantity), bound)));
             is_bound.then(|| self.by_extremum(&equals(quantity, &value), quantity, bound, approach, Some(value)))?
-        })
+        });
+        proof.ok_or(NO_PROOF)
     }
 
     pub(super) fn extremum(&self, quantity: &Quantity, digits: u32) -> Measuring {
         let measured = match self.guess(quantity, digits) {
-            Err(stop) => return self.by_critical_points(quantity).ok_or(stop),
+            Err(stop) => {
+                return self.by_critical_points(quantity).map_err(|own| if own == NO_PROOF { stop } else { own });
+            }
             measured => measured?,
         };
         if let Some(value) = &measured.value.formula {
@@ -150,6 +199,9 @@ impl Prover<'_> {
                 self.by_extremum(&equals(quantity, value), quantity, bound.clone(), approach, Some(value.clone()))
             };
             return self.approaches(quantity, measured.notes.place).into_iter().find_map(attempt).ok_or(NO_PROOF);
+        }
+        if let Ok(proof) = share(8, || self.by_critical_points(quantity)) {
+            return Ok(proof);
         }
         let enclosure = padded(&measured.value.enclosure, digits);
         let (lower, upper) = enclosure.ends().ok_or(NO_PROOF)?;
@@ -251,7 +303,14 @@ impl Prover<'_> {
             .unwrap_or_default();
         let found = std::iter::once_with(|| goal.is_constant().then(found)?).flatten();
         let lemmas = self.region_lemmas(quantity, Signs::NONNEGATIVE)?;
-        known.into_iter().chain(simple.into_iter().array_combinations()).chain(found).find_map(|pair| {
+        // Across a jump, a point just beside another gives any slope.
+        let jumps = simple.iter().filter(|_| quantity.body.has(Feature::Jump)).cartesian_product([1, -1]);
+        let beside = jumps.map(|(point, side)| {
+            let moved = point.iter().map(|(x, value)| (x.clone(), value + &Expr::ratio(side, BESIDE)));
+            [point.clone(), moved.collect()]
+        });
+        let pairs = simple.iter().cloned().array_combinations().chain(beside);
+        known.into_iter().chain(pairs).chain(found).find_map(|pair| {
             let pair = pair.map(|point| point.into_iter().filter(|(symbol, _)| variables.contains(symbol)).collect());
             self.conclude(goal, Rule::Secant(pair), lemmas.clone())
         })

@@ -17,7 +17,7 @@ use crate::kernel::number::{Enclosure, Extended, Signs};
 use crate::kernel::polyhedra::{Cell, Coverage, Partition};
 use crate::kernel::proof::{Antiderivative, Proof, Rescaling, Rule, towards_infinity};
 use crate::kernel::taylor::{Area, Patch};
-use crate::solver::integrate::{guess_primitive, limit, simple_roots};
+use crate::solver::integrate::{guess_by_half_angle, guess_primitive, simple_roots};
 use crate::solver::region::{PreparedRegion, as_frame, far_ends};
 use crate::solver::{outward, ranges, roughly};
 
@@ -124,10 +124,8 @@ impl Prover<'_> {
         if let Some((value, lemmas)) = there.and_then(|value| Some((value.clone(), self.has_value(&value)?))) {
             return Some((self.knowing(&lemmas).tidy(&value), lemmas));
         }
-        let infinities = [Extended::Infinity, Extended::NegativeInfinity].map(Expr::from);
-        let found = growth::limit(primitive, x, end, &self.context).ok().or_else(|| limit(primitive, x, end));
-        let guesses = found.map(|value| self.tidy(&value)).into_iter().chain(infinities);
-        Some((guesses.into_iter().find(|value| self.context.tends_to(primitive, x, end, value))?, Vec::new()))
+        let limit = growth::limit(primitive, x, end, &self.context).ok()?;
+        Some((self.infinity(&limit).unwrap_or_else(|| self.tidy(&limit)), Vec::new()))
     }
 
     fn by_antiderivative(&self, quantity: &Quantity) -> Option<Proof> {
@@ -135,8 +133,10 @@ impl Prover<'_> {
         let mut premises = self.region_lemmas(quantity, Signs::NONNEGATIVE)?;
         let (prover, interior) = (self.knowing(&premises), [Binding::new(x, range.interior())]);
         let inside = prover.inside(&interior, &true.into());
+        let order = prover.assumptions(&quantity.clone().into())?;
         let guess =
-            inside.without_absolutes(&guess_primitive(&function, x, &prover.assumptions(&quantity.clone().into())?)?);
+            guess_primitive(&function, x, &order).or_else(|| guess_by_half_angle(&function, x, range, &order))?;
+        let guess = inside.without_absolutes(&guess);
         let guessed = inside.inside(&[], &guess.defined());
         // The normal form of a wave or a logarithm may lose what makes it plain to see that it is continuous.
         let primitive = Some(guessed.tidy(&guess))
@@ -157,8 +157,8 @@ impl Prover<'_> {
         }
         premises.extend(needs);
         let mut ends = Vec::new();
-        for (at, upper) in range.limits().into_iter().zip([false, true]) {
-            let (value, lemmas) = prover.end_value(&primitive, x, &End { at, upper })?;
+        for end in range.both_ends() {
+            let (value, lemmas) = prover.end_value(&primitive, x, &end)?;
             premises.extend(lemmas);
             ends.push(value);
         }
@@ -281,6 +281,9 @@ impl Prover<'_> {
     }
 
     fn exact_integral(&self, quantity: &Quantity, digits: u32) -> Measuring {
+        if !quantity.given.is(1) {
+            return self.between_graphs(quantity, digits);
+        }
         let Some((x, _)) = quantity.line() else { return self.by_fubini(quantity, digits) };
         if !self.context.is_smooth(&quantity.operand(), &quantity.variables()) {
             return self.by_additivity(quantity, self.stretches(quantity, x)?, digits);

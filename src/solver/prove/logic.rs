@@ -242,8 +242,7 @@ impl Prover<'_> {
         let prover = if *relation == Signs::ZERO { self.deeper()?.at_most_deep(1) } else { self.clone() };
         let mut lemmas = Vec::new();
         for relation in relations {
-            // The kernel will know the earlier lemma here, and that may change a normal form.
-            lemmas.push(prover.knowing(&lemmas).prove(&left.compare(relation, right))?);
+            prover.prove_next(&mut lemmas, &left.compare(relation, right))?;
         }
         self.conclude(goal, Rule::Logic, lemmas)
     }

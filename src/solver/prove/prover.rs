@@ -1,8 +1,10 @@
 //! The state of a search, and the steps that all its methods share.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::samples::Samples;
 use crate::budget;
@@ -25,6 +27,9 @@ pub struct Hints {
     pub witness: Vec<Point>,
 }
 
+/// The methods that ran to their end without a proof, each with its goal and its hypotheses.
+pub(super) type Failures = RefCell<FxHashSet<(&'static str, Expr, Vec<Expr>)>>;
+
 #[derive(Clone)]
 pub struct Prover<'a> {
     pub(super) context: Rc<Context>,
@@ -36,6 +41,7 @@ pub struct Prover<'a> {
     pub(super) splits: u32,
     /// The variables of the inductions that this goal is a step of.
     pub(super) inducted: Vec<Symbol>,
+    pub(super) failures: Rc<Failures>,
 }
 
 /// A comparison as its larger side minus its smaller side, with the signs that this is to have.
@@ -74,6 +80,7 @@ impl<'a> Prover<'a> {
             depth: pass.depth,
             splits: pass.splits,
             inducted: Vec::new(),
+            failures: Rc::default(),
         }
     }
 
@@ -104,6 +111,24 @@ impl<'a> Prover<'a> {
         self.assuming(claims.map(|claim| &claim.statement))
     }
 
+    /// Runs a dear method that proves no further goals, unless it has failed on this one. Each pass would try it again.
+    pub(super) fn once(
+        &self,
+        name: &'static str,
+        goal: &Expr,
+        method: impl FnOnce() -> Option<Proof>,
+    ) -> Option<Proof> {
+        let key = (name, goal.clone(), self.context.facts().to_vec());
+        if self.failures.borrow().contains(&key) {
+            return None;
+        }
+        let proof = method();
+        if proof.is_none() && budget::left() > 0 {
+            self.failures.borrow_mut().insert(key);
+        }
+        proof
+    }
+
     /// One step, if the kernel would let it pass.
     pub(super) fn conclude(&self, goal: &Expr, rule: Rule, premises: Vec<Proof>) -> Option<Proof> {
         let is_admitted = rule.admits(&self.knowing(&premises).context, goal, &premises).is_ok();
@@ -116,6 +141,15 @@ impl<'a> Prover<'a> {
     pub fn prove_for(&self, over: &[Binding], given: &Expr, statement: &Expr) -> Option<Proof> {
         let claim = Claim { statement: statement.clone(), over: over.to_vec(), given: given.clone() };
         Some(Proof { claim, ..self.inside(over, given).prove(statement)? })
+    }
+
+    /// Adds the proof of one more premise. The kernel checks it with the earlier ones assumed, which may change a
+    /// normal form. A proof that does without them is shorter to read, so that is kept if it still goes through.
+    pub(super) fn prove_next(&self, premises: &mut Vec<Proof>, goal: &Expr) -> Option<()> {
+        let (proof, knowing) = (self.prove(goal)?, self.knowing(premises));
+        let is_accepted = premises.is_empty() || knowing.context.accepts(&proof);
+        premises.push(if is_accepted { proof } else { knowing.prove(goal)? });
+        Some(())
     }
 
     /// Proofs of those conditions that are not evident, each of which may use the ones before.

@@ -12,7 +12,7 @@ use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity
 use crate::kernel::number::{Enclosure, Signs};
 use crate::kernel::polyhedra::Piece;
 use crate::kernel::proof::{Bounds, Claim, Context, Method, Proof, Rule, Tiling};
-use crate::solver::integrate::{partial_sums, with_closed_sums};
+use crate::solver::integrate::{telescoping, with_closed_sums};
 use crate::solver::outward;
 use crate::solver::plan::Unproved;
 use crate::solver::quantity::{Evaluator, Measured};
@@ -120,7 +120,7 @@ impl Prover<'_> {
     fn by_telescope(&self, quantity: &Quantity) -> Option<Proof> {
         let (i, range) = quantity.line()?;
         let ((first, last), inside) = (range.ends()?, self.inside(&quantity.over, &true.into()));
-        let up_to = partial_sums(&quantity.body, i)?.with(i, &(&Expr::from(i) + &1.into()));
+        let up_to = telescoping(&quantity.body, i, &inside.context)?.with(i, &(&Expr::from(i) + &1.into()));
         let line = Self::new(self.pass, self.hints).inside(&[Binding::new(i, Range::integers())], &true.into());
         let partial = line
             .context
@@ -165,10 +165,13 @@ impl Prover<'_> {
     /// A proof of a quantity's value, or else of an enclosure with so many digits.
     pub(super) fn measure(&self, quantity: &Quantity, digits: u32) -> Measuring {
         match quantity.measure {
-            Measure::Limit(_) => return self.limit(quantity),
+            Measure::Limit(_) => return self.limit(quantity, digits),
             Measure::Product | Measure::Iterate => return Err(NO_PROOF),
             _ if quantity.body.has(Feature::Quantity) => return self.by_inner_values(quantity, digits),
-            Measure::Sum => return self.by_telescope(quantity).map_or_else(|| self.series(quantity, digits), Ok),
+            Measure::Sum => {
+                let finite = self.by_telescope(quantity).or_else(|| self.by_binomial_theorem(quantity));
+                return finite.map_or_else(|| self.series(quantity, digits), Ok);
+            }
             _ => {}
         }
         let tiling = match share(2, || self.tiling(quantity)) {
@@ -222,7 +225,13 @@ impl Prover<'_> {
     }
 
     /// A quantity is compared with a number through one end of its enclosure.
-    fn by_enclosure(&self, goal: &Expr, quantity: &Expr, bounds: &Bounds, measured: &Proof) -> Option<Proof> {
+    pub(super) fn by_enclosure(
+        &self,
+        goal: &Expr,
+        quantity: &Expr,
+        bounds: &Bounds,
+        measured: &Proof,
+    ) -> Option<Proof> {
         let Node::Compare(relation, left, right) = goal.node() else { return None };
         let is_rising = relation.within(Signs::NONPOSITIVE);
         let (end, weak) =
@@ -302,9 +311,10 @@ impl Prover<'_> {
                 None => self.by_test(goal, test),
             };
         }
-        let (expr, quantity) = parts.iter().find_map(|part| {
-            if let Node::Quantity(quantity) = part.node() { Some((part, &**quantity)) } else { None }
-        })?;
+        // An induction needs the other quantities to be gone.
+        let is_counted_up = |quantity: &Quantity| quantity.count().is_some_and(|(_, _, last)| last.is_some());
+        let quantities = parts.iter().filter_map(|part| Some((part, part.quantity()?)));
+        let (expr, quantity) = quantities.min_by_key(|(_, quantity)| is_counted_up(quantity))?;
         if let Some(known) = self.context.bounds(expr).filter(|bounds| bounds.lower == bounds.upper) {
             return self.by_substitution(goal, vec![(expr.clone(), known.lower)], Vec::new());
         }
@@ -332,6 +342,7 @@ impl Prover<'_> {
             }
         }
         self.by_recursion(goal, quantity)
+            .or_else(|| self.by_comparison(goal, quantity))
             .or_else(|| self.by_members(goal))
             .or_else(|| self.by_disjunction(goal))
             .or_else(|| self.by_degenerate_ends(goal, quantity))

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::estimate::has_factorial;
 use super::prover::{Prover, excess, inequality};
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node};
@@ -65,13 +66,33 @@ fn under_one_logarithm(expr: &Expr) -> Option<Expr> {
     terms.iter().map(raised).collect::<Option<Vec<_>>>().map(Expr::product)
 }
 
+/// A fraction in which `1/√r` is written as `√r/r`, if that cancels `r`.
+fn with_root_above(form: &Form) -> Option<Form> {
+    let root = form.denominator().as_atom()?.clone();
+    let Node::Power(radicand, power) = root.node() else { return None };
+    let raised = &(form * &Form::atom(&root).pow(2)) / &Form::read(radicand);
+    (*power == Expr::ratio(1, 2) && raised.polynomial().is_some() && !root.is_constant()).then_some(raised)
+}
+
 impl Prover<'_> {
     /// The shorter of an expression and its normal form.
     pub(super) fn tidy(&self, expr: &Expr) -> Expr {
         let plain = without_kinks(&self.context, expr);
         let form = self.context.form(expr).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS);
-        let forms = form.into_iter().flat_map(|form| [form.pretty(), form.reduced().pretty()]);
-        let spellings = [plain].into_iter().chain(forms).filter(|spelling| self.context.are_equal(spelling, expr));
+        let forms = form.into_iter().flat_map(|form| [form.reduced(), form]).rev();
+        let forms = forms
+            .flat_map(|form| [Some(form.clone()), with_root_above(&form)])
+            .flatten()
+            .dedup()
+            .map(|form| form.pretty());
+        // Where the signs of its factors are known the normal form takes a root apart, which is seldom shorter.
+        let is_root = |part: &Expr| matches!(part.node(), Node::Power(base, power) if matches!(base.node(), Node::Sum(_)) && *power == Expr::ratio(1, 2));
+        let whole = expr.parts().iter().any(is_root).then(|| Context::default().form(expr).ok()).flatten();
+        let spellings = [plain]
+            .into_iter()
+            .chain(forms)
+            .chain(whole.map(|form| form.reduced().pretty()))
+            .filter(|spelling| self.context.are_equal(spelling, expr));
         let length = |spelling: &Expr| if spelling.is_writable() { spelling.to_string().len() } else { usize::MAX };
         spellings.min_by_key(length).unwrap_or_else(|| expr.clone())
     }
@@ -205,6 +226,7 @@ impl Prover<'_> {
     pub(in crate::solver) fn by_factors(&self, goal: &Expr) -> Option<Proof> {
         let (difference, wanted) = excess(goal).filter(|(_, wanted)| *wanted != Signs::ZERO)?;
         let form = self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
+        let form = if has_factorial(goal) { form.reduced() } else { form };
         let factors = form.factors().powers;
         // The normal form divides by exponentials where a reader would not.
         let is_exponential =

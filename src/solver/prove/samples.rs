@@ -26,15 +26,10 @@ type Sample = (u64, BTreeMap<Symbol, Interval<f64>>);
 #[derive(Default)]
 pub struct Samples(OnceCell<Vec<Sample>>);
 
-/// A number in `[0, 1)` that looks random, and is the same in every run.
-fn scattered(seed: u64, symbol: &Symbol, round: u8) -> f64 {
-    let mixed = hash::of(&[&[round], &seed.to_le_bytes(), symbol.to_string().as_bytes()]);
-    (mixed >> 11) as f64 / (1u64 << 53) as f64
-}
-
 fn coordinate(context: &Context, seed: u64, symbol: &Symbol) -> Interval<f64> {
     let Interval { lower, upper } = Interval::<f64>::enclosing(&context.range_of(symbol), FAST);
-    let (kind, share) = (scattered(seed, symbol, 0), scattered(seed, symbol, 1));
+    let [kind, share] =
+        [0, 1].map(|round| hash::scattered(&[&[round], &seed.to_le_bytes(), symbol.to_string().as_bytes()]));
     let reach = (6.0 * share - 3.0).exp();
     let small = (7.0 * share).floor() - 3.0;
     let value = match (lower.is_finite(), upper.is_finite()) {

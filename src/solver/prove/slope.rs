@@ -8,7 +8,7 @@ use crate::kernel::polynomial::{Form, Poly};
 
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
 use crate::kernel::number::{Extended, Signs};
-use crate::kernel::proof::{MeanValue, Proof, Rule};
+use crate::kernel::proof::{Chord, MeanValue, Proof, Rule};
 use crate::solver::graph::roughly;
 use crate::solver::integrate::simple_roots;
 
@@ -92,15 +92,9 @@ impl Prover<'_> {
         )
     }
 
-    fn by_anchor(&self, goal: &Expr, data: MeanValue, start: Signs, change: Signs) -> Option<Proof> {
+    fn by_anchor(&self, goal: &Expr, data: MeanValue, base: Expr, change: Signs) -> Option<Proof> {
         let MeanValue { x, function, .. } = &data;
-        let (base, slopes, always) =
-            (self.start(&data)?.has_sign(start), self.slope_goals(&data, change)?, Expr::from(true));
-        if !self.is_plausible(&base)
-            || slopes.iter().any(|(over, slope)| !self.inside(over, &always).is_plausible(slope))
-        {
-            return None;
-        }
+        let (slopes, always) = (self.slope_goals(&data, change)?, Expr::from(true));
         let mut premises = self.needed([base])?;
         for (over, slope) in slopes {
             let has_values = [function, &function.derivative(x), &data.slope].map(Expr::defined);
@@ -136,18 +130,48 @@ impl Prover<'_> {
                 range: range.clone(),
             };
             let Some(start) = self.start(&data) else { continue };
-            let is_possible = |(signs, _): &(Signs, Signs)| {
-                self.context.truth(&start.has_sign(*signs)) != Some(false) && self.is_plausible(&start.has_sign(*signs))
-            };
-            plans
-                .extend(strengths.into_iter().filter(is_possible).map(|(start, change)| (data.clone(), start, change)));
+            let bases = strengths.into_iter().map(|(signs, change)| (data.clone(), start.has_sign(signs), change));
+            plans.extend(
+                bases.filter(|(_, base, _)| self.context.truth(base) != Some(false) && self.is_plausible(base)),
+            );
         }
-        let is_likely = |(data, _, change): &(MeanValue, Signs, Signs)| {
+        let is_likely = |(data, _, change): &(MeanValue, Expr, Signs)| {
             let slopes = self.slope_goals(data, *change).unwrap_or_default();
             slopes.iter().all(|(over, slope)| self.inside(over, &true.into()).is_plausible(slope))
         };
         let mut likely = plans.into_iter().filter(is_likely).take(MOST_ANCHORS);
-        likely.find_map(|(data, start, change)| self.by_anchor(goal, data, start, change))
+        likely.find_map(|(data, base, change)| self.by_anchor(goal, data, base, change))
+    }
+
+    fn by_chord_along(&self, goal: &Expr, function: &Expr, x: &Symbol) -> Option<Proof> {
+        let range = self.range_with(x, |_| true);
+        let (lower, upper) = range.ends()?;
+        let (over, always, slope) = ([Binding::new(x, range.interior())], Expr::from(true), function.derivative(x));
+        let (raw, inside) = (slope.derivative(x), self.inside(&over, &always));
+        let ends = [lower, upper].map(|end| function.with(x, end));
+        let holds_at_ends = ends.each_ref().map(|there| there.has_sign(Signs::NONNEGATIVE));
+        if !inside.is_plausible(&raw.has_sign(Signs::NONPOSITIVE))
+            || !ends.iter().all(|end| self.is_plausible(&end.defined()))
+        {
+            return None;
+        }
+        let bend = inside.inside(&[], &raw.defined()).tidy(&raw);
+        let mut premises =
+            self.needed([lower.at_most(&x.into()), Expr::from(x).at_most(upper)].into_iter().chain(holds_at_ends))?;
+        premises.extend(self.needed_for(&over, &always, [function, &slope, &raw, &bend].map(Expr::defined).into())?);
+        premises.extend(self.needed_for(&over, &always, vec![bend.has_sign(Signs::NONPOSITIVE)])?);
+        let data = Chord { x: x.clone(), function: function.clone(), bend, ends: [lower.clone(), upper.clone()] };
+        self.conclude(goal, Rule::Chord(Box::new(data)), premises)
+    }
+
+    /// A difference that is concave in one variable is least at an end.
+    pub(in crate::solver) fn by_chord(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) =
+            excess(goal).filter(|(_, wanted)| *wanted == Signs::NONNEGATIVE && goal.size() <= LONGEST)?;
+        let (prover, function) = (self.deeper()?, without_kinks(&self.context, &difference));
+        let variables =
+            function.symbols().iter().filter(|x| self.context.is_smooth(&function, std::slice::from_ref(x)));
+        variables.take(MOST_VARIABLES).find_map(|x| prover.by_chord_along(goal, &function, x))
     }
 
     /// A function that falls towards a point and rises after it is least there. One without a slope is constant.
@@ -163,7 +187,14 @@ impl Prover<'_> {
         };
         let variables =
             function.symbols().iter().filter(|x| self.context.is_smooth(&function, std::slice::from_ref(x)));
-        let mut by_custom = variables.sorted_by_key(|x| !x.is_coordinate()).take(MOST_VARIABLES);
-        by_custom.find_map(|x| prover.along(goal, &function, wanted, x))
+        // A slope that is free of logarithms and the like has a sign that algebra can find.
+        let is_hard = |x: &Symbol| {
+            let slope = self.context.form(&function.derivative(x));
+            slope.is_ok_and(|slope| slope.atoms().iter().any(|atom| atom.uses(x) && atom.symbol().is_none()))
+        };
+        let is_choice = function.symbols().len() > 1;
+        let mut ranked =
+            variables.sorted_by_cached_key(|x| (is_choice && is_hard(x), !x.is_coordinate())).take(MOST_VARIABLES);
+        ranked.find_map(|x| prover.along(goal, &function, wanted, x))
     }
 }

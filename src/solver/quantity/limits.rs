@@ -8,7 +8,7 @@ use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended};
 use crate::kernel::proof::{Bounds, Context, one_sided_limits};
 use crate::solver::counterexample::Witness;
-use crate::solver::integrate::kinds_of_series;
+use crate::solver::integrate::summed;
 use crate::solver::signs::Assumptions;
 use crate::solver::trouble::Trouble;
 
@@ -38,17 +38,11 @@ fn limit(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<Value,
 }
 
 fn series(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<Value, Stop> {
-    for kind in kinds_of_series(quantity, digits) {
-        match in_case(order, |context| kind.bounds(quantity, context)) {
-            Ok(Bounds { lower, upper }) if lower == upper => return exactly(&lower, order, digits),
-            Ok(Bounds { lower, upper }) if let Some((lower, upper)) = lower.extended().zip(upper.extended()) => {
-                return Ok(Enclosure::new(lower, upper).into());
-            }
-            Err(stop @ (Stop::Split(_) | Stop::Exhausted)) => return Err(stop),
-            _ => {}
-        }
+    let (_, Bounds { lower, upper }) = in_case(order, |context| summed(quantity, digits, context))?;
+    if lower == upper {
+        return exactly(&lower, order, digits);
     }
-    Err(NO_FORMULA)
+    lower.extended().zip(upper.extended()).map(|(lower, upper)| Enclosure::new(lower, upper).into()).ok_or(NO_FORMULA)
 }
 
 /// The value of a limit, or of a quantity that counts.

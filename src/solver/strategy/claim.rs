@@ -3,6 +3,8 @@
 //! A short proof is looked for first. Failing that, the solver decides the claim by its own means, which also finds
 //! counterexamples and faults in the input, and a proof of that verdict is looked for.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use super::basis::{Basis, proving_steps};
@@ -11,15 +13,15 @@ use super::explain::{aside, holds_when, sides_at};
 use super::{Fact, Ground, Sides, Verdict};
 use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Region};
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Point};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Method, Proof};
 use crate::solver::counterexample::{self, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
 use crate::solver::integrate::with_closed_sums;
 use crate::solver::plan::{
-    CELL_BY_CELL, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS, LONGER_LOOK,
-    LONGER_LOOK_PARTS, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, SEARCH,
+    CELL_BY_CELL, CONDITION_STEPS, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS,
+    LONGER_LOOK, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, REFUTING_STEPS, SEARCH,
 };
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::{Evaluator, Measured, Value};
@@ -64,7 +66,7 @@ impl Claim {
     /// Whether the goal really fails at the witness, and that lies in the region.
     fn confirms(&self, goal: &Expr, witness: &Witness) -> bool {
         let inside = Expr::all(self.over.iter().map(Binding::membership));
-        match witness.points.as_slice() {
+        let check = || match witness.points.as_slice() {
             [point] => holds_at(&inside.defined().and(&inside).implies(goal), point) == Some(false),
             [first, last] => {
                 counterexample::is_crossing(&inside.implies(goal), first, last)
@@ -73,7 +75,8 @@ impl Claim {
                         && counterexample::is_crossing(goal, first, last)
             }
             _ => false,
-        }
+        };
+        budget::separately(EXPLAINING_STEPS + budget::left(), check).0
     }
 
     fn is_box(&self) -> bool {
@@ -108,14 +111,15 @@ impl Claim {
 
     /// A claim that speaks of no point is an error, and one that may not is undecided.
     fn check_speaks(&self, condition: &Expr) -> Result<(), Trouble> {
-        if self.lies_on_curve() && self.point_where(condition).is_some() {
+        let is_found = LazyCell::new(|| self.point_where(condition).is_some());
+        if self.lies_on_curve() && *is_found {
             return Ok(());
         }
         let search = || decide(&condition.defined().and(condition).negated(), &self.bindings());
         match budget::separately(EXPLAINING_STEPS + budget::left(), search).0 {
             Decision::Fails(_) => Ok(()),
             Decision::Holds => Err(Trouble::Empty),
-            Decision::Open(_) if self.point_where(condition).is_some() => Ok(()),
+            Decision::Open(_) if *is_found => Ok(()),
             Decision::Open(_) => Err(Stop::Unsupported("no point was found that the claim speaks of").into()),
         }
     }
@@ -127,7 +131,8 @@ impl Claim {
         let mut fact = Fact::trusting(Method::Decision, Verdict::Refuted, ground);
         fact.witness = witness.points.into_iter().filter(|point| !point.is_empty()).collect();
         if !self.free_symbols().is_empty() || self.whole().has(Feature::Quantity) {
-            fact.holds_when = aside(EXPLAINING_STEPS / 2, || holds_when(self));
+            let steps = if self.whole().has(Feature::Quantity) { EXPLAINING_STEPS / 2 } else { CONDITION_STEPS };
+            fact.holds_when = aside(steps, || holds_when(self));
         }
         fact
     }
@@ -136,30 +141,50 @@ impl Claim {
         let applies = self.whole().defined().and(&self.given);
         let agreeing =
             aside(EXPLAINING_STEPS, || Some(counterexample::agreeing(&applies, &self.statement, &self.bindings())));
-        Fact::new(Verdict::Undecided, Basis::default(), Ground::Open { reason, agreeing: agreeing.unwrap_or(0) })
+        Fact::new(
+            Verdict::Undecided,
+            Basis::default(),
+            Ground::Open { reason, agreeing: agreeing.unwrap_or(0), claim: None },
+        )
     }
 
-    /// The solver's verdict on a claim whose quantities without parameters have their values.
-    fn decide_settled(&self, digits: u32) -> Result<Fact, Trouble> {
+    /// What has to hold at every point of the regions, and whether both sides are known to have values there.
+    fn goal(&self) -> Result<(Expr, bool), Trouble> {
         let whole = self.whole();
         if whole.has(Feature::Infinity) && !whole.has(Feature::Quantity) {
             return Err(Stop::Unsupported("an infinite value stands inside a formula").into());
         }
         let is_total = matches!(self.has_values(&whole)?, Decision::Holds);
-        let goal =
-            if is_total && self.free_symbols().is_empty() { whole.clone() } else { whole.defined().implies(&whole) };
-        let is_confirmed = |witness: &Witness| {
-            budget::separately(EXPLAINING_STEPS + budget::left(), || self.confirms(&goal, witness)).0
+        let is_plain = is_total && self.free_symbols().is_empty();
+        Ok((if is_plain { whole } else { whole.defined().implies(&whole) }, is_total))
+    }
+
+    fn by_descent(&self, goal: &Expr) -> Option<Witness> {
+        self.point_where(&self.given.and(&self.statement.opposite())).filter(|witness| self.confirms(goal, witness))
+    }
+
+    /// A counterexample that is quick to find. Most false claims have one, and so have most faults in the input.
+    fn quick_refutation(&self, digits: u32) -> Result<Option<Fact>, Trouble> {
+        let settled = self.with_closed_sums().settled(&mut Evaluator::new(&Assumptions::none(), digits.min(5)))?;
+        let (goal, _) = settled.goal()?;
+        let on_curve = if settled.lies_on_curve() { settled.by_descent(&goal) } else { None };
+        let witness = on_curve.or_else(|| match decide(&goal, &settled.bindings()) {
+            Decision::Fails(witness) => Some(witness).filter(|witness| settled.confirms(&goal, witness)),
+            _ => None,
+        });
+        Ok(witness.map(|witness| settled.refuted_by(witness, digits)))
+    }
+
+    /// The solver's verdict on a claim whose quantities without parameters have their values.
+    fn decide_settled(&self, digits: u32) -> Result<Fact, Trouble> {
+        let ((goal, is_total), whole) = (self.goal()?, self.whole());
+        let on_curve = if self.lies_on_curve() { self.by_descent(&goal) } else { None };
+        let decision = match on_curve.map_or_else(|| decide(&goal, &self.bindings()), Decision::Fails) {
+            open @ Decision::Open(_) if !self.lies_on_curve() => self.by_descent(&goal).map_or(open, Decision::Fails),
+            decision => decision,
         };
-        let by_descent =
-            || self.point_where(&self.given.and(&self.statement.opposite())).filter(is_confirmed).map(Decision::Fails);
-        let decision =
-            match self.lies_on_curve().then(by_descent).flatten().unwrap_or_else(|| decide(&goal, &self.bindings())) {
-                open @ Decision::Open(_) if !self.lies_on_curve() => by_descent().unwrap_or(open),
-                decision => decision,
-            };
         match decision {
-            Decision::Fails(witness) if is_confirmed(&witness) => Ok(self.refuted_by(witness, digits)),
+            Decision::Fails(witness) if self.confirms(&goal, &witness) => Ok(self.refuted_by(witness, digits)),
             Decision::Fails(_) => {
                 Ok(Fact::open(Stop::Unsupported("a counterexample was found and could not be confirmed")))
             }
@@ -239,6 +264,13 @@ impl Claim {
         (fact.verdict() == Verdict::Refuted && fact.basis().trusted().is_empty()).then_some(fact)
     }
 
+    /// The refutation of a claim about numbers, from a proof of its opposite.
+    fn disproved(&self, hints: &Hints, steps: u64) -> Option<Fact> {
+        let failure = self.bindings().is_empty().then(|| self.failure_at(&Point::new()))?;
+        let proof = budget::separately(steps, || prove(&failure, SEARCH, hints)).0?;
+        Some(Fact::new(Verdict::Refuted, Basis::checked(&failure, proof, steps).ok()?, Ground::Proof))
+    }
+
     /// The verdict that a proof gives, once the claim is known to be well posed.
     fn proved_by(&self, proof: Proof, steps: u64) -> Result<Fact, Trouble> {
         let (obligation, plain) = (self.obligation(), self.with_closed_sums());
@@ -275,42 +307,77 @@ pub fn with_proof(claim: &Claim, fact: Fact, measured: Vec<(Expr, Measured)>, st
     }
 }
 
-fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
-    let (allowed, before, whole) = (budget::left(), budget::spent(), claim.whole());
-    if !whole.has(Feature::Quantity) && !claim.bindings().is_empty() {
+/// Whether the search for a proof goes before the solver's decision. The solver can spend all that it has on a true
+/// claim with curves and symbols, and its enclosures never show that a curved region has an exact area.
+fn is_for_prover(claim: &Claim) -> bool {
+    let is_curved_region = |part: &Expr| part.quantity().is_some_and(|own| own.given.has(Feature::Curve));
+    match claim.statement.node() {
+        _ if !claim.bindings().is_empty() => claim.whole().has(Feature::Curve),
+        Node::Compare(Signs::ZERO, ..) => claim.statement.parts().iter().any(is_curved_region),
+        _ => false,
+    }
+}
+
+/// A proof that takes little to find.
+fn first_look(claim: &Claim, allowed: u64) -> Option<(Proof, u64)> {
+    let (steps, passes) = match (claim.whole(), claim.bindings().len()) {
+        (whole, count) if whole.has(Feature::Quantity) || count == 0 => return None,
         // The solver would cut a network into the same cells, so the kernel may as well do it.
-        let is_endless = |binding: &Binding| matches!(&binding.region, Region::Range(range) if range.integers && range.ends().is_none());
-        let (steps, passes) = match whole.has(Feature::Curve) {
-            false => (allowed / 2, CELL_BY_CELL),
-            true if claim.over.iter().any(is_endless) => ((allowed / OPEN_CLAIM_PARTS).max(FIRST_LOOK_STEPS), SEARCH),
-            true if claim.bindings().len() > 1 => {
-                ((allowed / LONGER_LOOK_PARTS).max(FIRST_LOOK_STEPS.min(allowed / 4)), LONGER_LOOK)
-            }
-            true => (FIRST_LOOK_STEPS.min(allowed / 4), FIRST_LOOK),
-        };
-        if let Some(proof) = budget::at_most(steps, || prove(&claim.obligation(), passes, &Hints::default())) {
-            return claim.proved_by(proof, steps);
+        (whole, _) if !whole.has(Feature::Curve) => (allowed / 2, CELL_BY_CELL),
+        (_, count) => (FIRST_LOOK_STEPS.min(allowed / 4), if count == 1 { FIRST_LOOK } else { LONGER_LOOK }),
+    };
+    Some((budget::at_most(steps, || prove(&claim.obligation(), passes, &Hints::default()))?, steps))
+}
+
+fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    let (allowed, is_searched) = (budget::left(), is_for_prover(claim));
+    let search = |hints: &Hints, steps: u64| {
+        let proof = budget::separately(steps, || prove(&claim.obligation(), SEARCH, hints)).0?;
+        Some(budget::separately(EXPLAINING_STEPS, || claim.proved_by(proof, steps)).0)
+    };
+    if let Some((proof, steps)) = first_look(claim, allowed) {
+        return claim.proved_by(proof, steps);
+    }
+    if is_searched {
+        let steps = proving_steps(allowed, 0);
+        match budget::at_most(REFUTING_STEPS.min(allowed / 4), || budget::stoppable(|| claim.quick_refutation(digits)))
+        {
+            Ok(Ok(Some(fact))) => return Ok(with_proof(claim, fact, Vec::new(), steps)),
+            Ok(Ok(None) | Err(Trouble::Stopped(_))) | Err(_) => {}
+            Ok(Err(fault)) => return Err(fault),
+        }
+        if let Some(judged) = search(&Hints::default(), steps) {
+            return judged;
         }
     }
-    let mut measured = Vec::new();
+    let (before, mut measured) = (budget::spent(), Vec::new());
     let fact = claim.with_closed_sums().decide(digits, &mut measured)?;
-    if fact.verdict() != Verdict::Undecided {
-        let steps = proving_steps(allowed, budget::spent() - before);
-        let fact = with_proof(claim, fact, measured, steps);
-        let is_unchecked = fact.verdict() == Verdict::Proved && !fact.basis().trusted().is_empty();
-        return Ok(is_unchecked.then(|| claim.checked_refutation(digits, steps)).flatten().unwrap_or(fact));
-    }
-    let (hints, steps) = (Hints { measured, witness: Vec::new() }, allowed / OPEN_CLAIM_PARTS);
-    match budget::separately(steps, || prove(&claim.obligation(), SEARCH, &hints)).0 {
-        Some(proof) => budget::separately(EXPLAINING_STEPS, || claim.proved_by(proof, steps)).0,
-        None => Ok(fact),
+    let steps = proving_steps(allowed, budget::spent() - before);
+    // The same search would fail again.
+    let is_repeated = is_searched && measured.is_empty();
+    match fact.verdict() {
+        Verdict::Refuted => Ok(with_proof(claim, fact, measured, steps)),
+        Verdict::Proved => {
+            let more = if is_repeated && steps < 2 * proving_steps(allowed, 0) { 0 } else { steps };
+            let fact = with_proof(claim, fact, measured, more);
+            let is_unchecked = fact.verdict() == Verdict::Proved && !fact.basis().trusted().is_empty();
+            Ok(if is_unchecked { claim.checked_refutation(digits, steps).unwrap_or(fact) } else { fact })
+        }
+        Verdict::Undecided if is_repeated && allowed / OPEN_CLAIM_PARTS <= proving_steps(allowed, 0) => Ok(fact),
+        Verdict::Undecided => {
+            // The enclosure of an integral has not settled it, and would keep the search from an antiderivative.
+            measured.retain(|(_, own)| own.notes.area.is_none());
+            let (hints, steps) = (Hints { measured, witness: Vec::new() }, allowed / OPEN_CLAIM_PARTS);
+            search(&hints, steps).unwrap_or_else(|| Ok(claim.disproved(&hints, steps).unwrap_or(fact)))
+        }
     }
 }
 
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.
 pub fn judge(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
-    match budget::stoppable(|| judge_unstopped(claim, digits)).unwrap_or_else(|stop| Err(stop.into())) {
-        Err(Trouble::Stopped(reason)) => Ok(Fact::open(reason)),
-        judged => judged,
-    }
+    let fact = match budget::stoppable(|| judge_unstopped(claim, digits)).unwrap_or_else(|stop| Err(stop.into())) {
+        Err(Trouble::Stopped(reason)) => Fact::open(reason),
+        judged => judged?,
+    };
+    Ok(fact.about(claim))
 }

@@ -4,7 +4,7 @@ use super::basis::Basis;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Point};
 use crate::kernel::number::Signs;
-use crate::kernel::proof::Method;
+use crate::kernel::proof::{Claim, Method};
 use crate::solver::quantity::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ pub enum Ground {
     /// It follows from earlier steps of the lecture.
     Steps,
     /// No verdict was reached, though so many sample points agree with it.
-    Open { reason: Stop, agreeing: usize },
+    Open { reason: Stop, agreeing: usize, claim: Option<Box<Claim>> },
 }
 
 /// A judged statement.
@@ -73,7 +73,7 @@ impl Fact {
 
     /// Anyone may leave a statement undecided.
     pub fn open(reason: Stop) -> Self {
-        Self::new(Verdict::Undecided, Basis::default(), Ground::Open { reason, agreeing: 0 })
+        Self::new(Verdict::Undecided, Basis::default(), Ground::Open { reason, agreeing: 0, claim: None })
     }
 
     /// Judges a relation between two numbers that a method has measured.
@@ -84,6 +84,14 @@ impl Fact {
             None => Verdict::Undecided,
         };
         Self::trusting(method, verdict, Ground::Sides(Box::new(Sides { left, relation, right })))
+    }
+
+    /// An undecided fact keeps its claim, to tell later which part of that is open.
+    pub(super) fn about(mut self, judged: &Claim) -> Self {
+        if let Ground::Open { claim, .. } = &mut self.ground {
+            *claim = Some(Box::new(judged.clone()));
+        }
+        self
     }
 
     pub(super) fn resting_on(self, basis: Basis) -> Self {
@@ -119,7 +127,7 @@ impl Fact {
             }
             _ => {
                 let reason = Stop::Unsupported("a count that ranges over infinitely many values is not expanded");
-                Self::new(Verdict::Undecided, basis, Ground::Open { reason, agreeing: count })
+                Self::new(Verdict::Undecided, basis, Ground::Open { reason, agreeing: count, claim: None })
             }
         }
     }

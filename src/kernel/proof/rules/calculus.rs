@@ -65,6 +65,41 @@ pub fn mean_value(step: &Step<'_>, data: &MeanValue) -> Checked {
     step.concludes_signs(start.plus(change) * turn)
 }
 
+/// The larger side minus the smaller one, as a function of `x` between two ends, and its second derivative.
+#[derive(Clone, Debug)]
+pub struct Chord {
+    pub x: Symbol,
+    pub function: Expr,
+    pub bend: Expr,
+    pub ends: [Expr; 2],
+}
+
+impl Chord {
+    pub fn between(&self) -> Range {
+        Range::open(Some(self.ends[0].clone()), Some(self.ends[1].clone()))
+    }
+}
+
+/// A concave function lies above its chord, so it is not negative between two points at which it is not.
+pub fn chord(step: &Step<'_>, data: &Chord) -> Checked {
+    let (Chord { x, function, bend, ends }, context) = (data, step.context);
+    let (relation, left, right) = step.comparison()?;
+    let turn = if relation.within(Signs::NONPOSITIVE) { Signs::NEGATIVE } else { Signs::POSITIVE };
+    let excess = if turn == Signs::NEGATIVE { right - left } else { left - right };
+    require(context.are_equal(&excess, function), "the function is not the difference of the sides")?;
+    require(context.is_smooth(function, std::slice::from_ref(x)), "the function may have a kink or a jump")?;
+    require(ends.iter().all(|end| !end.uses(x)), "the interval depends on its variable")?;
+    let is_between = ends[0].at_most(&x.into()).and(&Expr::from(x).at_most(&ends[1]));
+    step.needs(&is_between, "the variable may lie outside the interval")?;
+    let (inside, slope) = (step.along(x, data.between()), function.derivative(x));
+    require(inside.is_real(function) && inside.is_real(&slope), "the function may have no value on the way")?;
+    require(inside.are_equal(&slope.derivative(x), bend), "the bend is not the second derivative")?;
+    require(inside.holds(&bend.has_sign(Signs::NONPOSITIVE)), "the function may not be concave")?;
+    let holds_at_ends = Expr::all(ends.iter().map(|end| function.with(x, end).has_sign(Signs::NONNEGATIVE)));
+    step.needs(&holds_at_ends, "the function may be negative at an end")?;
+    step.concludes_signs(Signs::NONNEGATIVE * turn)
+}
+
 /// A function of one symbol, the point at which its tangent is drawn, and the point at which the two are compared.
 #[derive(Clone, Debug)]
 pub struct Tangent {

@@ -1,7 +1,8 @@
 //! Rules for integrals, which are Lebesgue's, and for sums.
 
 use super::tail_of;
-use crate::kernel::expr::{Binding, Bound, Expr, Measure, Quantity, Range, Region, Symbol};
+use crate::kernel::expr::{Binding, Bound, Expr, Feature, Measure, Quantity, Range, Region, Symbol};
+use crate::kernel::growth::Growth;
 use crate::kernel::limit::{End, FAR, far_tail};
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::kernel::proof::Context;
@@ -16,16 +17,69 @@ fn integral(step: &Step<'_>) -> Checked<Quantity> {
     Ok(quantity)
 }
 
-/// Functions that agree on a region have the same quantities there. Those of `|f|` are the norms of `f`.
+/// Whether an interval holds all the points that are near enough to an end.
+fn reaches(context: &Context, x: &Symbol, range: &Range, end: &End) -> bool {
+    let is_fixed = range.limits().iter().flatten().all(|own| !own.uses(x) && context.is_real(own));
+    let has_room = range.ends().is_none_or(|(lower, upper)| context.holds(&lower.compare(Signs::NEGATIVE, upper)));
+    is_fixed && has_room && !range.integers && range.limits()[usize::from(end.upper)] == end.at
+}
+
+/// Functions that agree on a region have the same quantities there, and those that agree near a point have the same
+/// limit. The quantities of `|f|` are the norms of `f`.
 pub fn congruence(step: &Step<'_>, function: &Expr) -> Checked {
     let quantity = step.quantity()?;
-    require(!matches!(quantity.measure, Measure::Limit(_) | Measure::Iterate), "the quantity looks beyond its region")?;
-    require(
-        step.inside(&quantity.over, &quantity.given).agree(&quantity.operand(), function),
-        "the functions are not shown to agree",
-    )?;
+    let agree = |inside: Context| inside.agree(&quantity.operand(), function);
+    if let Some((x, ends)) = quantity.approach() {
+        let lines = step.premises.iter().filter_map(|premise| premise.claim.over.first()?.region.side());
+        let agree_near = |end: &End| {
+            lines.clone().any(|range| reaches(step.context, x, range, end) && agree(step.along(x, range.clone())))
+        };
+        require(ends.iter().all(agree_near), "the quantity looks beyond its region")?;
+    } else {
+        require(
+            !matches!(quantity.measure, Measure::Limit(_) | Measure::Iterate),
+            "the quantity looks beyond its region",
+        )?;
+        require(agree(step.inside(&quantity.over, &quantity.given)), "the functions are not shown to agree")?;
+    }
     let other = Quantity { body: function.clone(), ..quantity.without_norm() };
     step.concludes_bounds(&quantity, &step.bounds(&other)?)
+}
+
+/// Integrals, and sums, of functions that are not negative grow with the function and with the region.
+/// Such a one always has a value, which may be infinite. Of one function on one set they are equal, whatever its sign.
+pub fn comparison(step: &Step<'_>, other: &Quantity) -> Checked {
+    let quantity = step.quantity()?;
+    let own = quantity.without_norm();
+    let is_plain = |binding: &Binding| {
+        matches!(&binding.region, Region::Range(range) if range.integers == (own.measure == Measure::Sum))
+            && !binding.is_circular()
+    };
+    let is_alike = matches!(own.measure, Measure::Integral | Measure::Sum)
+        && (other.measure, other.variables()) == (own.measure, own.variables())
+        && own.over.iter().chain(&other.over).all(is_plain)
+        && !Expr::from(other.clone()).has(Feature::Unknown);
+    require(is_alike, "the two are not integrals or sums in the same variables")?;
+    let (bounds, here, there) = (step.bounds(other)?, step.on_region(&own)?, step.on_region(other)?);
+    let (is_within, is_around) = (here.holds(&other.region()), there.holds(&own.region()));
+    if own.measure == Measure::Sum {
+        let (_, first, last) = own.count().ok_or(Rejection("the quantity is no sum"))?;
+        let ends = last.iter().flat_map(|last| [last.is_whole(), first.at_most(&(last + &1.into()))]);
+        step.needs(&first.is_whole().and(&Expr::all(ends)), "the ends may not be those of a range")?;
+    } else if !is_around {
+        step.sides(&own, Signs::NONNEGATIVE)?;
+    }
+    if is_within && is_around && own.body == other.body {
+        return step.concludes_bounds(&quantity, &bounds);
+    }
+    let [f, g] = [&own.body, &other.body];
+    require(
+        here.holds(&f.has_sign(Signs::NONNEGATIVE)) && there.holds(&g.has_sign(Signs::NONNEGATIVE)),
+        "a function may be negative",
+    )?;
+    let lower = if is_around && there.holds(&g.at_most(f)) { bounds.lower } else { 0.into() };
+    let upper = if is_within && here.holds(&f.at_most(g)) { bounds.upper } else { Extended::Infinity.into() };
+    step.concludes_bounds(&quantity, &Bounds::new(lower, upper))
 }
 
 /// A norm is not negative.
@@ -46,10 +100,15 @@ pub struct Antiderivative {
 
 /// Whether the positive or the negative part of a function has a finite integral near an end, or the function has
 /// one sign there. The limit of its integrals is then the integral.
-fn is_integrable(inside: &Context, function: &Expr, x: &Symbol, end: &End) -> bool {
+fn is_integrable(context: &Context, inside: &Context, function: &Expr, x: &Symbol, end: &End) -> bool {
     let is_one_sided = |signs: Signs| !signs.meets(Signs::NEGATIVE) || !signs.meets(Signs::POSITIVE);
     let pulled_back = || towards_infinity(function, x, end, &FAR.into()).body;
+    let decays = || {
+        let (growth, far) = Growth::of_function(function, x, end, context);
+        growth.is_integrable(&(&far * &end.stretch(growth.variable())))
+    };
     is_one_sided(inside.signs_of(function))
+        || decays()
         || tail_of(function, x, end, &FAR.into()).is_some_and(|tail| {
             is_one_sided(tail.signs())
                 || far_tail(&pulled_back(), x).is_some_and(|tail| tail.integral().ends().is_some())
@@ -66,8 +125,7 @@ pub fn antiderivative(step: &Step<'_>, Antiderivative { primitive, ends }: &Anti
     require(context.is_smooth(primitive, &variables), "the antiderivative may have a kink or a jump")?;
     require(inside.is_real(primitive), "the antiderivative may have no value somewhere")?;
     require(inside.agree(&primitive.derivative(x), &function), "its derivative is not the integrand")?;
-    for ((at, value), upper) in range.limits().into_iter().zip(ends).zip([false, true]) {
-        let end = End { at, upper };
+    for (end, value) in range.both_ends().into_iter().zip(ends) {
         let is_value = |at: &Expr| context.agree(&primitive.with(x, at), value);
         let has_room = || step.sides(&quantity, Signs::POSITIVE).is_ok();
         let is_limit = || has_room() && context.tends_to(primitive, x, &end, value);
@@ -78,7 +136,7 @@ pub fn antiderivative(step: &Step<'_>, Antiderivative { primitive, ends }: &Anti
         // A function that is continuous up to a finite end is bounded near it.
         let is_bounded =
             |at: &Expr| context.is_continuous(&function, &variables) && context.is_real(&function.with(x, at));
-        let exists = end.at.as_ref().is_some_and(is_bounded) || is_integrable(&inside, &function, x, &end);
+        let exists = end.at.as_ref().is_some_and(is_bounded) || is_integrable(context, &inside, &function, x, &end);
         require(exists, "the integral may not converge absolutely")?;
     }
     step.concludes_bounds(&quantity, &Bounds::exactly(&ends[1] - &ends[0]))
@@ -114,15 +172,19 @@ pub fn additivity(step: &Step<'_>, parts: &[Quantity]) -> Checked {
     step.concludes_bounds(&quantity, &bounds)
 }
 
-/// Fubini's theorem, for a continuous function on a compact region: integrate over the last variable first.
+/// Fubini's theorem, for a continuous function on a compact region, and Tonelli's, for one that is not negative:
+/// integrate over the last variable first.
 pub fn fubini(step: &Step<'_>, inner: &Expr) -> Checked {
     let quantity = integral(step)?;
     let Some((last, others)) = quantity.over.split_last().filter(|_| quantity.given.is(1)) else { return Err(NO_LINE) };
     let variables = quantity.variables();
+    let is_nonnegative =
+        step.inside(&quantity.over, &quantity.given).holds(&quantity.operand().has_sign(Signs::NONNEGATIVE));
     for (position, binding) in quantity.over.iter().enumerate() {
         let is_compact =
             |range: &Range| range.ends().is_some_and(|(a, b)| *range == Range::closed(a.clone(), b.clone()));
-        require(matches!(&binding.region, Region::Range(range) if is_compact(range)), "the region is not compact")?;
+        let is_apt = |range: &Range| is_compact(range) || is_nonnegative && !range.integers;
+        require(matches!(&binding.region, Region::Range(range) if is_apt(range)), "the region is not compact")?;
         let is_tame =
             |end: &&Expr| step.context.is_continuous(end, &variables) && !end.uses_any(&variables[position..]);
         require(binding.region.parts().iter().all(is_tame), "an end jumps, or depends on a later variable")?;

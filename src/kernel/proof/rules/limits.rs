@@ -2,10 +2,8 @@
 
 use itertools::Itertools;
 
-use super::tail_of;
-use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Quantity, Range, Region, Side, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Quantity, Range, Region, Side, Symbol};
 use crate::kernel::growth::{self, Growth};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Rational, Signs};
@@ -14,7 +12,6 @@ use crate::kernel::proof::step::{Bounds, Checked, Rejection, Step, require};
 
 /// The most steps of a recursion that its base case may take.
 const MOST_UNROLLED: u32 = 64;
-const NO_SERIES: Stop = Stop::Unsupported("the value of the series was not found");
 
 impl Quantity {
     /// The variable of a limit, and the ends that it goes towards.
@@ -68,7 +65,11 @@ impl Quantity {
 /// The limits of a quantity's function from each side that it asks for.
 pub fn one_sided_limits(quantity: &Quantity, context: &Context) -> Result<Vec<Expr>, Stop> {
     let (x, ends) = quantity.approach().ok_or(Stop::NO_VALUE)?;
-    ends.iter().map(|end| growth::limit(&quantity.body, x, end, context)).collect()
+    let limit = |end: &End| match Growth::of_limit(&quantity.body, x, end, context) {
+        (growth, far) if end.at.is_none() => growth.limit(&far),
+        _ => growth::limit(&quantity.body, x, end, context),
+    };
+    ends.iter().map(limit).collect()
 }
 
 /// The laws of limits, with L'Hôpital's rule where leading terms cancel. Both sides must give the same.
@@ -80,70 +81,6 @@ pub fn limit(step: &Step<'_>) -> Checked {
         "the two sides may have different limits",
     )?;
     step.concludes_bounds(&quantity, &Bounds::exactly(limits[0].clone()))
-}
-
-/// How the value of an infinite series is found.
-#[derive(Clone, Debug)]
-pub enum Series {
-    /// Each term is `F(i) − F(i − 1)` for this `F`, which has a limit.
-    Telescoping(Expr),
-    /// It starts at 0, and each term is the last one times this number over `i`. That is how `exp` is defined.
-    Exponential(Expr),
-    /// The terms are at least like `1/i`.
-    Divergent,
-    /// The terms up to this one are added. The others lie between multiples of a falling power, whose sum lies between two integrals.
-    Enclosed(u32),
-}
-
-impl Series {
-    pub fn bounds(&self, quantity: &Quantity, context: &Context) -> Result<Bounds, Stop> {
-        let Some((i, first, None)) = quantity.count().filter(|_| quantity.measure == Measure::Sum) else {
-            return Err(NO_SERIES);
-        };
-        let (term, index, inside) = (&quantity.body, Expr::from(i), context.within(&quantity.over, &true.into()));
-        let check = |condition: bool| if condition { Ok(()) } else { Err(NO_SERIES) };
-        check(context.holds(&first.is_whole()) && inside.is_real(term))?;
-        Ok(match self {
-            Self::Telescoping(partial) => {
-                let before = |index: &Expr| partial.with(i, &(index - &1.into()));
-                context.ask(&before(&first).defined())?;
-                check(context.is_real(&before(&first)) && inside.are_equal(&(partial - &before(&index)), term))?;
-                let (growth, far) = Growth::of_sequence(partial, i, context);
-                Bounds::exactly(&growth.limit(&far)? - &before(&first))
-            }
-            Self::Exponential(x) => {
-                let next = &index + &1.into();
-                check(first.is(0) && !x.uses(i) && inside.are_equal(&(&term.with(i, &next) * &next), &(term * x)))?;
-                Bounds::exactly(&term.with(i, &first) * &x.apply(Function::Exp))
-            }
-            Self::Divergent => {
-                let (growth, far) = Growth::of_sequence(term, i, context);
-                Bounds::exactly(growth.divergence(&far)?)
-            }
-            Self::Enclosed(last) => {
-                let last = Expr::from(Rational::from(*last));
-                let head = Region::Range(Range { integers: true, ..Range::closed(first, last.clone()) }).members();
-                let (head, tail) =
-                    head.zip(tail_of(term, i, &End { at: None, upper: true }, &last)).ok_or(NO_SERIES)?;
-                budget::spend(head.len() * term.size() as usize)?;
-                let ((scale, power), sum) = (tail.envelope(), Expr::sum(head.iter().map(|index| term.with(i, index))));
-                check(power < -1 && scale.ends().is_some())?;
-                let raised = Expr::from(power + 1u8);
-                let [most, least] =
-                    [last.clone(), &last + &1.into()].map(|start| context.enclose(&(&start.pow(&raised) / &-&raised)));
-                let total = &context.enclose(&sum) + &(&scale * &least.hull(&most));
-                check(total.ends().is_some())?;
-                Bounds::new(total.lower, total.upper)
-            }
-        })
-    }
-}
-
-/// A series is the limit of its partial sums.
-pub fn series(step: &Step<'_>, series: &Series) -> Checked {
-    let quantity = step.quantity()?;
-    let bounds = series.bounds(&quantity, step.context).map_err(|_| Rejection("the series is not of that kind"))?;
-    step.concludes_bounds(&quantity, &bounds)
 }
 
 /// A sum, a product or an iteration whose last index grows with `n`, and a new symbol for its value.

@@ -6,6 +6,7 @@ mod extrema;
 mod integrals;
 mod limits;
 mod logic;
+mod series;
 
 pub use algebra::*;
 pub use calculus::*;
@@ -13,3 +14,4 @@ pub use extrema::*;
 pub use integrals::*;
 pub use limits::*;
 pub use logic::*;
+pub use series::*;

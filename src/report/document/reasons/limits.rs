@@ -4,11 +4,11 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::Reason;
-use crate::kernel::expr::{Expr, Node};
+use crate::kernel::expr::{Binding, Expr, Measure, Node, Range, Symbol};
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
 use crate::kernel::number::Signs;
-use crate::kernel::proof::{Recursion, Series};
+use crate::kernel::proof::{Binomial, Chord, PowerSeries, Recursion, Series};
 
 /// The most parts of a function whose leading terms are shown.
 const MOST_PARTS: usize = 4;
@@ -44,7 +44,7 @@ impl Reason<'_> {
         let quantity = self.quantity()?;
         let (x, ends) = quantity.approach()?;
         let side = |end: &End| {
-            let (growth, function) = Growth::of_function(&quantity.body, x, end, &self.context);
+            let (growth, function) = Growth::of_limit(&quantity.body, x, end, &self.context);
             Some(json!({
                 "put": self.compared(&x.into(), Signs::ZERO, &end.point(growth.variable())),
                 "variable": self.expr(&growth.variable().into()),
@@ -55,24 +55,58 @@ impl Reason<'_> {
         Some(json!({ "sides": ends.iter().map(side).collect::<Option<Vec<_>>>()? }))
     }
 
+    fn power_series(&self, PowerSeries { series, argument, weight, start, term }: &PowerSeries) -> Data {
+        let [x, j] = [["x", "z", "u"], ["j", "m", "l"]].map(|letters| {
+            let free = letters.map(Symbol::new).into_iter().find(|letter| !term.uses(letter));
+            free.unwrap_or_else(|| Symbol::new(letters[0]).fresh(|letter| term.uses(letter)))
+        });
+        let all = [Binding::new(&j, Range { integers: true, ..Range::starting_at(0.into()) })];
+        let (sum, x) = (Measure::Sum.of(&series.term(&(&j).into(), &(&x).into()), &all), Expr::from(&x));
+        json!({
+            "series": format!("{} = {}", self.unfolded(&series.value(&x)), self.unfolded(&sum.into())),
+            "argument": self.compared(&x, Signs::ZERO, argument),
+            "weight": (!weight.is(1)).then(|| self.unfolded(weight)),
+            "missing": start,
+            "term": self.unfolded(term),
+        })
+    }
+
+    pub(super) fn chord(&self, Chord { x, function, bend, ends }: &Chord) -> Data {
+        json!({
+            "function": format!("{} = {}", self.applied("g", 0, &x.into()), self.unfolded(function)),
+            "bend": format!("{} = {}", self.applied("g", 2, &x.into()), self.unfolded(bend)),
+            "ends": ends.each_ref().map(|end| self.compared(&x.into(), Signs::ZERO, end)),
+        })
+    }
+
+    pub(super) fn binomial(&self, data: &Binomial) -> Option<Data> {
+        let (quantity, [a, b]) = (self.quantity()?, &data.bases);
+        let (i, first, _) = quantity.count()?;
+        Some(json!({
+            "bases": [self.unfolded(a), self.unfolded(b)],
+            "factor": Some(data.polynomial(&i.into())).filter(|own| !own.is(1)).map(|own| self.unfolded(&own)),
+            "derivatives": data.weights.len() > 1,
+            "whole": first.is(0),
+        }))
+    }
+
     pub(super) fn series(&self, series: &Series) -> Option<Data> {
         let quantity = self.quantity()?;
         let (i, first, _) = quantity.count()?;
         let (index, one) = (Expr::from(i), Expr::from(1));
         let plain = |value: Expr| self.context.form(&value).map_or(value, |form| form.reduced().pretty());
         Some(match series {
-            Series::Telescoping(partial) => {
-                let ((growth, far), before) = (Growth::of_sequence(partial, i, &self.context), plain(&first - &one));
-                json!({
-                    "kind": "telescoping",
-                    "function": format!("{} = {}", self.applied("F", 0, &index), self.unfolded(partial)),
-                    "difference": format!("{} - {}", self.applied("F", 0, &index), self.applied("F", 0, &(&index - &one))),
-                    "limit": self.tending(&self.applied("F", 0, &index), &plain(growth.limit(&far).ok()?)),
-                    "start": format!("{} = {}", self.applied("F", 0, &before), self.unfolded(&plain(partial.with(i, &before)))),
-                })
-            }
-            Series::Exponential(x) => {
-                json!({ "kind": "exponential", "argument": self.expr(x), "first": self.unfolded(&plain(quantity.body.with(i, &first))) })
+            Series::Exact(partial, power) => {
+                let (growth, far) = Growth::of_sequence(partial, i, &self.context);
+                let (at, value) = (|index: &Expr| self.applied("F", 0, index), plain(growth.limit(&far).ok()?));
+                let telescope = json!({
+                    "function": format!("{} = {}", at(&index), self.unfolded(partial)),
+                    "difference": format!("{} - {}", at(&(&index + &one)), at(&index)),
+                    "limit": self.tending(&at(&index), &value),
+                    "start": format!("{} = {}", at(&first), self.unfolded(&plain(partial.with(i, &first)))),
+                });
+                let power = power.as_deref().map(|power| self.power_series(power));
+                json!({ "kind": "exact", "telescope": (power.is_none() || !partial.is(0)).then_some(telescope), "power": power })
             }
             Series::Divergent => {
                 let (growth, far) = Growth::of_sequence(&quantity.body, i, &self.context);

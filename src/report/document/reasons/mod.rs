@@ -177,7 +177,7 @@ impl Reason<'_> {
                     "sum": shares.filter(|shares| (2..=MOST_SUMMANDS).contains(&shares.len())).map(|shares| self.style.term(&Shape::Sum(shares).into())),
                 })
             }
-            Rule::Fubini(_) => json!({ "variable": self.expr(&(&self.quantity()?.over.last()?.symbol).into()) }),
+            Rule::Fubini(_) => self.fubini()?,
             Rule::Rescaling(data) => {
                 let Rescaling { origin, rate, factor, unit } = &**data;
                 let x = Expr::from(unit.line()?.0);
@@ -196,8 +196,11 @@ impl Reason<'_> {
             Rule::Extremum(data) => self.extremum(data)?,
             Rule::Gradient(slopes, steepest) => self.gradient(slopes, steepest),
             Rule::Tangent(tangent) => self.tangent(tangent)?,
+            Rule::Chord(data) => self.chord(data),
             Rule::Limit => self.limit()?,
             Rule::Series(series) => self.series(series)?,
+            Rule::Binomial(data) => self.binomial(data)?,
+            Rule::Comparison(other) => self.comparison(other)?,
             Rule::Recursion(data) => self.recursion(data)?,
             Rule::Secant(points) => self.secant(points)?,
             Rule::Lipschitz(..) | Rule::IntermediateValue(_) => json!({}),

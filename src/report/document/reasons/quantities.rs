@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use crate::kernel::expr::{Expr, Measure, Point, Quantity, Symbol};
+use crate::kernel::expr::{Expr, Measure, Point, Quantity, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::polyhedra::Piece;
@@ -73,6 +73,25 @@ impl Reason<'_> {
             "slope": format!("{} = {}", self.applied("F", 1, &variable), self.unfolded(&quantity.operand())),
             "ends": range.limits().into_iter().zip(ends).zip([-1, 1]).map(end).collect_vec(),
             "change": self.style.term(&change.into()),
+        }))
+    }
+
+    pub(super) fn comparison(&self, other: &Quantity) -> Option<Data> {
+        let own = self.quantity()?;
+        Some(json!({
+            "sum": own.measure == Measure::Sum,
+            "function": (own.operand() != other.body).then(|| self.unfolded(&other.body)),
+            "below": self.sides().is_some_and(|(relation, ..)| relation.within(Signs::NONPOSITIVE)),
+        }))
+    }
+
+    pub(super) fn fubini(&self) -> Option<Data> {
+        let quantity = self.quantity()?;
+        let is_compact =
+            |range: &Range| range.ends().is_some_and(|(a, b)| *range == Range::closed(a.clone(), b.clone()));
+        Some(json!({
+            "variable": self.expr(&(&quantity.over.last()?.symbol).into()),
+            "compact": quantity.over.iter().all(|binding| binding.region.side().is_some_and(is_compact)),
         }))
     }
 

@@ -1,0 +1,64 @@
+//! Proofs by the substitution t = x/y, for claims that keep their truth when x and y are scaled alike.
+
+use itertools::Itertools;
+
+use super::prover::{Prover, after, inequality};
+use crate::kernel::expr::{Binding, Expr, Function, Node, Point, Range, Symbol};
+use crate::kernel::number::Signs;
+use crate::kernel::proof::{Claim, Proof, Rule};
+
+const LONGEST: u32 = 120;
+const MOST_SYMBOLS: usize = 4;
+
+/// The degree that an expression has in some symbols, if it is homogeneous in them.
+fn degree(expr: &Expr, symbols: &[Symbol]) -> Expr {
+    match expr.node() {
+        _ if !expr.uses_any(symbols) => 0.into(),
+        Node::Symbol(_) => 1.into(),
+        Node::Product(factors) => Expr::sum(factors.iter().map(|factor| degree(factor, symbols))),
+        Node::Power(base, exponent) => &degree(base, symbols) * exponent,
+        Node::Sum(terms) => degree(&terms[0], symbols),
+        Node::Apply(Function::Abs | Function::Relu, u) | Node::Max(u, _) | Node::Min(u, _) => degree(u, symbols),
+        _ => 0.into(),
+    }
+}
+
+impl Prover<'_> {
+    /// Proves the goal for `y = 1`, puts `x/y` for `x` in that, and multiplies by a power of `y`.
+    fn by_quotient(&self, goal: &Expr, x: &Symbol, y: &Symbol) -> Option<Proof> {
+        let (pair, (difference, _)) = ([x.clone(), y.clone()], inequality(goal)?);
+        let t = Some(Symbol::new("t"))
+            .filter(|t| !goal.uses(t) && self.facts_about(&t.into()).iter().all(Expr::is_constant));
+        let t = t.unwrap_or_else(|| self.new_symbol(goal));
+        let at_one = Point::from([(x.clone(), (&t).into()), (y.clone(), 1.into())]);
+        let quotient = Point::from([(t.clone(), &Expr::from(x) / &y.into())]);
+        let is_one = |part: &Expr| matches!(part.node(), Node::Power(base, _) if base.is(1));
+        let statement = goal.at(&at_one).rewrite(&mut |part| is_one(part).then(|| 1.into()));
+        let scale = Expr::from(y).pow(&self.tidy(&degree(&difference, &pair)));
+        let instance = statement.at(&quotient);
+        let shown = &scale * &inequality(&instance)?.0;
+        if scale.uses(x) || !self.context.form(&(&shown - &difference)).ok()?.vanishes() {
+            return None;
+        }
+        let facts = self.facts_about(goal).into_iter().filter(|fact| fact.uses_any(&pair)).map(|fact| fact.at(&at_one));
+        let is_kept = |fact: &Expr| fact.uses(&t) && self.is_plausible(&fact.at(&quotient));
+        let given = Expr::all(facts.filter(is_kept).unique());
+        let general = Claim { statement, over: vec![Binding::new(&t, Range::default())], given };
+        let mut premises = self.needed(general.given.at(&quotient).conjuncts())?;
+        premises.push(self.knowing(&premises).prove_for(&general.over, &general.given, &general.statement)?);
+        let lemmas = vec![self.conclude(&instance, Rule::Instance(general, quotient), premises)?];
+        if scale.is(1) {
+            return Some(after(lemmas.clone(), self.knowing(&lemmas).conclude(goal, Rule::Logic, Vec::new())?));
+        }
+        self.by_sign(goal, shown, lemmas)
+    }
+
+    pub(in crate::solver) fn by_homogeneity(&self, goal: &Expr) -> Option<Proof> {
+        if goal.size() > LONGEST || goal.symbols().len() > MOST_SYMBOLS {
+            return None;
+        }
+        let pairs = goal.symbols().iter().cartesian_product(goal.symbols()).filter(|(x, y)| x != y);
+        let mut apt = pairs.filter(|(_, y)| self.context.holds(&Expr::from(*y).has_sign(Signs::POSITIVE)));
+        apt.find_map(|(x, y)| self.by_quotient(goal, x, y))
+    }
+}
