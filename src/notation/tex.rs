@@ -313,6 +313,7 @@ impl Set {
                 fenced(if *open_below { "(" } else { "[" }, &ends, if *open_above { ")" } else { "]" })
             }
             Self::Oriented([from, to]) => format!(r"{} \text{{ to }} {}", from.tex(), to.tex()),
+            Self::Range([first, last]) if last.to_string() == "oo" => format!(r"\mathbb{{Z}}_{{\ge {}}}", first.tex()),
             Self::Range([first, last]) => format!(r"\lbrace {}, \dots, {} \rbrace", first.tex(), last.tex()),
             Self::Power(side, dimension) => format!("{}^{{{}}}", side.tex(), dimension.tex()),
             Self::Listed(members) => fenced(r"\lbrace", &list(members), r"\rbrace"),

@@ -1,6 +1,12 @@
 //! Tests that the kernel accepts no proof of a false statement, whatever the solver hands it.
 
+mod cells;
+mod cost;
 mod damage;
+mod domains;
+mod edges;
+mod forms;
+mod growth;
 mod rejections;
 mod sabotage;
 

@@ -16,10 +16,10 @@ use crate::kernel::taylor::{FAST, Patch};
 use crate::solver::ranges::integrate;
 use crate::solver::region::as_frame;
 
-const OK: &str = "";
+pub(super) const OK: &str = "";
 
 #[track_caller]
-fn table(rows: &[(&str, Rule, &str)]) {
+pub(super) fn table(rows: &[(&str, Rule, &str)]) {
     let mut faults = Vec::new();
     for (text, rule, reason) in rows {
         let mut claims = text.split("; ").map(claim);

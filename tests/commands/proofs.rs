@@ -149,3 +149,38 @@ fn handouts_solutions_and_feedback_show_the_proof() {
     folder.expect(0, &["grade", "hw.toml", "class.csv", "--out", "marks", "--feedback", "md", "--reveal"]);
     assert_has(&folder.read("marks/feedback/ada.md"), &["So the integral is"]);
 }
+
+#[test]
+fn a_refutation_by_plain_arithmetic_has_its_step() {
+    for (claim, denial) in [("2^10 < 1000", "2^10 >= 1000"), ("x^2 >= x for x in R", "x^2 < x for x in {1/2}")] {
+        let refuted = judge(&format!("refute {claim}"));
+        assert_eq!((rules(&refuted), text(&refuted["steps"][0]["claim"])), (vec!["arithmetic"], denial));
+    }
+}
+
+#[test]
+fn a_line_names_what_it_takes_from_the_hypotheses() {
+    for (claim, line) in [
+        ("x*y <= 1/4 where x + y = 1", "= (2*x - 1)^2/4    [hypothesis: y = 1 - x]"),
+        ("x = 1 or x = 4 where x^2 - 5*x + 4 = 0", "The hypotheses give (x - 1)*(x - 4) = 0"),
+        ("sqrt(x + 1) - sqrt(x) <= 1 for x in [0, oo)", "This says sqrt(x + 1) <= sqrt(x) + 1."),
+        ("atan(x) <= x for x in [0, oo)", "So it does not fall"),
+        ("limit((1 + 1/x)^x, x -> oo) = e", "t*ln(1 + 1/t) -> 1"),
+        ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "leading terms cancel"),
+    ] {
+        assert_has(&steps(&format!("claim {claim}")), &[line]);
+    }
+}
+
+#[test]
+fn a_proof_that_does_not_use_its_case_has_no_cases() {
+    assert_eq!(rules(&judge("claim a^4 + b^4 >= a^3*b + a*b^3")), ["sign"]);
+}
+
+#[test]
+fn the_integers_from_some_one_on_print_as_they_may_be_typed() {
+    let region = r"n \in \mathbb{Z}_{\ge 4}";
+    assert_has(&page(&["check", "-e", "claim n > 3 for n in 4..oo"], "page.md"), &[region]);
+    assert_eq!(judge(&format!("claim n > 3 for {region}"))["verdict"], "proved");
+    assert_eq!(judge(&format!("claim n > 4 for {region}"))["verdict"], "refuted");
+}

@@ -147,7 +147,7 @@ pub fn key_data(task: &Task<'_>, style: Style) -> Data {
     json!({
         "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
         "proofs": proofs.map(|key| key.derivation.get_or_init(|| derivation(task, key))).collect_vec(),
-    "conditions": conditions.collect_vec(),
+        "conditions": conditions.collect_vec(),
         "choice": task.check.choice.map(letter),
         "proof": proved.map(|exercise| theorem_data(&exercise.stated, style, |writer| writer.whole())),
         "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),

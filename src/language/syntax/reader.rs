@@ -143,6 +143,7 @@ impl<'a> Reader<'a> {
                 Set::Interval([(lower, open_below), (upper, open_above)])
             }
             (Rule::range | Rule::listed_range, ends) => Set::Range(self.two(ends)?),
+            (Rule::from_first, first) => Set::Range([self.terms(first)?.remove(0), Term::name("oo")]),
             (Rule::power, mut inside) => {
                 let dimension = self.product(inside.split_off(1))?;
                 Set::Power(self.set(inside.swap_remove(0))?.into(), dimension)

@@ -8,7 +8,7 @@ use crate::kernel::expr::{Expr, Function};
 use crate::kernel::number::decimal::{Decimal, order_of_magnitude};
 use crate::kernel::number::{Direction, Enclosure, Extended, Integer, Interval, Rational, bits, power_of_ten, ratio};
 use crate::kernel::taylor;
-use crate::networks::grid::{Design, Norm, Norms, Target};
+use crate::networks::grid::{Design, Norm, Norms, Pulse, Target};
 use crate::networks::layers::Activation;
 use crate::solver::Stop;
 use crate::solver::quantity::Value;
@@ -47,6 +47,14 @@ fn shell(design: &Design, gamma: &Rational) -> Rational {
     if width > design.side() { 1.into() } else { width * 2u8 * design.side().pow(design.dimension() as u32 - 1) }
 }
 
+/// A lower bound on a bump's error, for a γ up to the side of a cell. By Weierstrass's product inequality a bump is at most
+/// the product of its pulses, and a shifted pulse lacks γ/2 of the side.
+fn least_error(design: &Design, gamma: &Rational) -> Rational {
+    let lacking = if design.pulse == Pulse::Shifted { gamma.clone() / 2u8 } else { Rational::new() };
+    let dimension = design.dimension() as u32;
+    design.side().pow(dimension) - (design.side() - lacking).pow(dimension)
+}
+
 /// A bound on `Σ|αᵢ|` for when the budget gave none: the cells times the target's range.
 fn most_heights(design: &Design) -> Extended {
     let values = taylor::range(&design.target.function, &|_| Interval::<f64>::between(0.0, 1.0), taylor::FAST);
@@ -69,9 +77,10 @@ pub fn gamma(norms: &Norms, eps: &Expr, steps: u64) -> Rational {
     // A bump errs by about γ times the area of a face, so nothing far above that can do.
     let face = design.side().pow(design.dimension() as u32 - 1);
     let start = design.side().min(allowed.clone() * 4u8 / &face);
+    let may_fit = |gamma: &Rational| least_error(design, gamma) <= allowed;
     let fits = |gamma: &Rational| {
         let error = Design { gamma: gamma.clone(), ..design.clone() }.quick_bump_l1();
         error.unwrap_or_else(|_| shell(design, gamma)) <= allowed
     };
-    budget::separately(steps, || tidy_below(start).find(fits)).0.expect("the error tends to 0 with γ")
+    budget::separately(steps, || tidy_below(start).filter(may_fit).find(fits)).0.expect("the error tends to 0 with γ")
 }

@@ -139,22 +139,37 @@ impl Design {
         Measure::L1.of(&error, &[Binding::new(&x, Range::default())])
     }
 
+    /// Whether γ is less than the side of a cell. A derivation then leaves out the case that they are equal, which has
+    /// other pieces.
+    pub fn has_plateau(&self) -> bool {
+        self.gamma < self.side()
+    }
+
+    /// That ramps of some width fit into a length, as this design's do into a cell.
+    fn fits(&self, gamma: &Expr, length: &Expr) -> Expr {
+        gamma.compare(if self.has_plateau() { Signs::NEGATIVE } else { Signs::NONPOSITIVE }, length)
+    }
+
     /// That the pulse for any interval errs by exactly γ, if its ramps fit.
     pub fn pulse_claim(&self) -> Claim {
         let [a, b, gamma] = ["a", "b", "gamma"].map(|name| Expr::from(&Symbol::new(name)));
-        let fits =
-            if self.pulse == Pulse::Shifted { gamma.at_most(&(&b - &a)) } else { a.compare(Signs::NEGATIVE, &b) };
+        let is_interval = a.compare(Signs::NEGATIVE, &b);
+        let fits = if self.pulse == Pulse::Shifted { self.fits(&gamma, &(&b - &a)) } else { true.into() };
         let statement = Expr::from(self.line_error(&[a, b], &gamma)).compare(Signs::ZERO, &gamma);
-        Claim { statement, over: Vec::new(), given: Expr::from(0).compare(Signs::NEGATIVE, &gamma).and(&fits) }
+        Claim {
+            statement,
+            over: Vec::new(),
+            given: Expr::all([is_interval, Expr::from(0).compare(Signs::NEGATIVE, &gamma), fits]),
+        }
     }
 
-    /// That the worst bump's error has a formula, for every γ up to the side of a cell.
+    /// That the worst bump's error has a formula, for every γ that fits into a cell.
     pub fn bump_claim(&self, formula: &Formula) -> Option<Claim> {
         let ([Case { result, .. }], gamma) = (formula.cases.as_slice(), Expr::from(&formula.gamma)) else {
             return None;
         };
         let statement = Expr::from(self.cube_error(&self.worst_cell(), &gamma)).compare(Signs::ZERO, result);
-        let given = Expr::from(0).compare(Signs::NEGATIVE, &gamma).and(&gamma.at_most(&self.side().into()));
+        let given = Expr::from(0).compare(Signs::NEGATIVE, &gamma).and(&self.fits(&gamma, &self.side().into()));
         Some(Claim { statement, over: Vec::new(), given })
     }
 

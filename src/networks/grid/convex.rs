@@ -14,7 +14,7 @@ use super::cell_error::CellError;
 use super::norms::Norm;
 use crate::budget::{self, Exhausted};
 use crate::kernel::number::Interval;
-use crate::kernel::taylor::{FAST, Side, Taylor};
+use crate::kernel::taylor::{Expansion, FAST, Side, Taylor};
 
 pub const MOST_INPUTS: usize = 4;
 
@@ -55,7 +55,7 @@ pub struct Bounds {
     /// `M·(n² − 1)/24`, summed over the axes on which the nodes are not all `n` cells. Infinite without an `M`.
     pub sag: f64,
     /// For steering: each axis's part of the sag, and the square of how far the error moves along it.
-    pub blame: [[f32; 2]; MOST_INPUTS],
+    pub shares: [[f32; 2]; MOST_INPUTS],
 }
 
 impl Span {
@@ -67,6 +67,14 @@ impl Span {
 
 fn whole(count: u64) -> Real {
     Real::exact(count as f64)
+}
+
+/// A partial derivative on a form's box: the Taylor coefficient, times the factorial of each power.
+fn partial(form: &Expansion<'_, f64>, axes: impl Iterator<Item = usize>) -> Real {
+    let mut axes: Axes<_> = axes.collect();
+    axes.sort_unstable();
+    let factorials = axes.iter().dedup_with_count().map(|(power, _)| (1..=power).product::<usize>());
+    form.derivative(&axes).map_or(Real::entire(), |coefficient| coefficient.times(factorials.product()))
 }
 
 pub fn position(node: &Node) -> [f64; MOST_INPUTS] {
@@ -153,45 +161,48 @@ impl<'a> Layer<'a> {
         spans.iter().fold(Real::one(), |volume, span| &volume * &(&whole(span.count) * &self.side))
     }
 
-    /// `taylor` is the target to third order.
-    pub fn bounds(&self, spans: &[Span], taylor: &mut Taylor<f64>) -> Result<Bounds, Exhausted> {
-        budget::spend(10 * spans.len())?;
-        // The box holds every cell from the first node to the last, and the sample points of their neighbours.
+    /// The box that holds every cell from a block's first node to its last, and the sample points of their neighbours.
+    fn surroundings(&self, spans: &[Span]) -> Axes<Side<f64>> {
         let side = |(axis, span): (usize, &Span)| {
             let (back, forth, _) = self.reach[axis];
             let end = span.first + span.count + u64::from(self.is_long(spans, axis)) + forth;
             let (lower, upper) = (&whole(span.first.saturating_sub(back)) * &self.side, &whole(end) * &self.side);
             Side::new(Real::exact(lower.lower.max(0.0)), Real::exact(upper.upper.min(1.0)))
         };
-        let sides: Axes<_> = spans.iter().enumerate().map(side).collect();
+        spans.iter().enumerate().map(side).collect()
+    }
+
+    /// `taylor` is the target to third order. The bound at [`Layer`] holds for any function in the target's place. For
+    /// the target it gives the ceiling, and for its second derivative along an axis the `M` of that axis.
+    pub fn bounds(&self, spans: &[Span], taylor: &mut Taylor<f64>) -> Result<Bounds, Exhausted> {
+        budget::spend(10 * spans.len())?;
+        let sides = self.surroundings(spans);
         let (form, gap) = (taylor.expand(&sides)?, self.gap(spans));
-        // A Taylor coefficient has a radius for each of its factors.
-        let inverse: Axes<_> = sides.iter().map(|side| side.radius().recip()).collect();
-        let error = |value: &Real, slope: &dyn Fn(usize) -> Real| {
-            let term = |axis: usize| &(&slope(axis).abs() * &inverse[axis]) * &self.levers[axis];
+        // The form's variables run from −1 to 1, so each derivative has to be divided by a radius.
+        let inverse_radii: Axes<_> = sides.iter().map(|side| side.radius().recip()).collect();
+        let error_for = |value: &Real, slope: &dyn Fn(usize) -> Real| {
+            let term = |axis: usize| &(&slope(axis).abs() * &inverse_radii[axis]) * &self.levers[axis];
             &(&value.abs() * &gap) + &(0..spans.len()).map(term).sum()
         };
+        // No two values differ by more than the range's spread, which also serves where there is no slope.
         let by_range = &(&form.range().abs() * &gap) + &(&form.range().spread() * &self.mass);
-        let ceiling = by_range.upper.min(error(form.range(), &|axis| form.slope(axis)).upper);
-        let derivative = |factors: &[usize]| {
-            let mut factors = Axes::from_slice(factors);
-            factors.sort_unstable();
-            let factorials = factors.iter().dedup_with_count().map(|(power, _)| (1..=power).product::<usize>());
-            form.derivative(&factors).map_or(Real::entire(), |coefficient| coefficient.times(factorials.product()))
+        let ceiling = by_range.upper.min(error_for(form.range(), &|axis| form.slope(axis)).upper);
+        let error_for_derivative = |axes: &[usize]| {
+            error_for(&partial(&form, axes.iter().copied()), &|last| partial(&form, axes.iter().copied().chain([last])))
         };
-        let (mut sag, mut blame) = (Real::zero(), [[0.0; 2]; MOST_INPUTS]);
+        let (mut sag, mut shares) = (Real::zero(), [[0.0; 2]; MOST_INPUTS]);
         for axis in (0..spans.len()).filter(|axis| self.is_long(spans, *axis)) {
             if form.derivative(&[axis]).is_none() {
-                return Ok(Bounds { ceiling, sag: f64::INFINITY, blame });
+                return Ok(Bounds { ceiling, sag: f64::INFINITY, shares });
             }
-            let (count, step) = (whole(spans[axis].count), &self.side * &inverse[axis]);
-            let bend = &error(&derivative(&[axis, axis]), &|other| derivative(&[axis, axis, other])) * &step.square();
-            let own = (&bend * &(&count.square() - &Real::one())).over(24);
-            let moved =
-                error(&derivative(&[axis]), &|other| derivative(&[axis, other])).upper * step.upper * count.upper;
-            blame[axis] = [own.upper / ceiling, (moved / ceiling).powi(2)].map(|part| part as f32);
-            sag = &sag + &own;
+            let (count, step) = (whole(spans[axis].count), &self.side * &inverse_radii[axis]);
+            let curvature = &error_for_derivative(&[axis, axis]) * &step.square();
+            // Over n positions, the mean of c²/2 exceeds its value in the middle by (n² − 1)/24.
+            let own_sag = (&curvature * &(&count.square() - &Real::one())).over(24);
+            let drift = error_for_derivative(&[axis]).upper * step.upper * count.upper;
+            shares[axis] = [own_sag.upper / ceiling, (drift / ceiling).powi(2)].map(|part| part as f32);
+            sag = &sag + &own_sag;
         }
-        Ok(Bounds { ceiling, sag: sag.upper, blame })
+        Ok(Bounds { ceiling, sag: sag.upper, shares })
     }
 }

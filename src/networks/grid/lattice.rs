@@ -62,12 +62,12 @@ impl Block {
 
     /// The axis across which halving helps most.
     fn worst_axis(&self, layer: &Layer<'_>) -> Option<usize> {
-        let Bounds { ceiling, sag, blame } = &self.bounds;
+        let Bounds { ceiling, sag, shares } = &self.bounds;
         // What the sag does not explain is the norm's own bend, which grows with the square of the move.
         let bend = (self.coarseness - 3.0 * sag).max(0.0) / ceiling;
-        let moves: f32 = blame.iter().map(|[_, moved]| moved).sum::<f32>() + f32::MIN_POSITIVE;
+        let moves: f32 = shares.iter().map(|[_, moved]| moved).sum::<f32>() + f32::MIN_POSITIVE;
         let weight = |axis: &usize| {
-            let weight = 3.0 * f64::from(blame[*axis][0]) + bend * f64::from(blame[*axis][1] / moves);
+            let weight = 3.0 * f64::from(shares[*axis][0]) + bend * f64::from(shares[*axis][1] / moves);
             let is_telling = weight.is_finite() && *sag < *ceiling;
             (if is_telling { weight.to_bits() } else { 0 }, self.spans[*axis].count)
         };

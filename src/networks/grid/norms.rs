@@ -179,7 +179,7 @@ impl Norms {
         let first = (design.count() > few).then(|| design.on_lattice(norm, tiling, digits)).flatten();
         let streamed = match &first {
             Some(first) if first.is_sharp(digits) => None,
-            _ => design.streamed(norm, tiling, digits, FAST, &self.effort.progress),
+            _ => design.l1_cell_by_cell(norm, tiling, digits, FAST, &self.effort.progress),
         };
         Some(&first.into_iter().chain(streamed).reduce(|a, b| a.meet(&b))? + &self.beside(norm, tiling))
     }
@@ -204,7 +204,7 @@ impl Norms {
                 _ => self.cut(precision)?,
             };
             Some(
-                &self.design.streamed(norm, &tiling, digits, precision, &self.effort.progress)?
+                &self.design.l1_cell_by_cell(norm, &tiling, digits, precision, &self.effort.progress)?
                     + &self.beside(norm, &tiling),
             )
         });

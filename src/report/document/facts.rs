@@ -93,10 +93,11 @@ impl Style {
             Place::Near(point) if point.values().all(Expr::is_constant) => ("near", self.rough_point(point)),
             Place::Towards(point) | Place::Near(point) => ("towards", self.point(point)),
         });
+        let place = place.filter(|(_, point)| !point.is_empty());
         json!({
             "kind": inside.measure.name(),
             "cut_short": notes.cut_short,
-            "place": place.filter(|place| !place.1.is_empty()).map(|(how, point)| json!({ "how": how, "point": point })),
+            "place": place.map(|(how, point)| json!({ "how": how, "point": point })),
         })
     }
 

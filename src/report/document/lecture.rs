@@ -62,6 +62,7 @@ impl Style {
             "count": self.value(&Rational::from(design.count()).into()),
             "side": self.value(&design.side().into()),
             "gamma": self.value(&design.gamma.clone().into()),
+            "plateau": design.has_plateau(),
             "eps": self.value(&Value::of(&lecture.eps, 12)),
             "twice_eps": self.value(&Value::of(&(&lecture.eps * &2.into()), 12)),
             "sample": design.sample.name(),
@@ -129,7 +130,7 @@ impl Style {
             "norms": norms,
             "verdict": lecture.verdict().name(),
             "grid_bound": grid_bound.as_ref().map(compared),
-        "least_constant": design.target.least_constant().ok().map(|least| self.value(&least.value)),
+            "least_constant": design.target.least_constant().ok().map(|least| self.value(&least.value)),
         });
         if design.activation == Activation::Relu {
             let network_bound = construction.norm(Norm::AlphaSum).times(&construction.norm(Norm::BumpL1));

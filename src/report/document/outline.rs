@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Node, Point, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Node, Point, Range, Region, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Context, Method, Proof, Rule, Theorem};
 use crate::language::script::Checked;
@@ -113,6 +113,8 @@ pub struct Outline<'a> {
     pub names: Names,
     /// Whether the page has the last line's statement already.
     pub is_stated: bool,
+    /// Whether its one line only compares the two numbers that the page gives with the verdict.
+    pub is_evident: bool,
 }
 
 /// Whether a proof only shows that its case cannot occur.
@@ -132,6 +134,16 @@ fn needs_no_line(premise: &Proof, user: &Proof) -> bool {
     let is_hypothesis =
         matches!(premise.rule, Rule::Logic) && premise.premises.is_empty() && premise.claim.is_unconditional();
     premise.claim.statement.is(1) || is_excluded(premise) || is_hypothesis || is_link && is_at_a_glance
+}
+
+/// That a statement is false, as a comparison if it is one.
+fn denial(statement: Term) -> Term {
+    match &statement.shape {
+        Shape::Chain(left, links) if let [(relation, right)] = links.as_slice() => {
+            Shape::Chain(left.clone(), vec![(!*relation, right.clone())]).into()
+        }
+        _ => Shape::Not(statement.into()).into(),
+    }
 }
 
 impl Statement {
@@ -224,8 +236,13 @@ impl<'a> Outline<'a> {
 
     /// The lines of what a result rests on. `stated` is the result in the user's own words.
     fn new(basis: &'a Basis, names: &Names, stated: Option<Statement>) -> Self {
-        let mut outline =
-            Self { lines: Vec::new(), basis, names: names.clone().with_decimals(), is_stated: stated.is_some() };
+        let mut outline = Self {
+            lines: Vec::new(),
+            basis,
+            names: names.clone().with_decimals(),
+            is_stated: stated.is_some(),
+            is_evident: false,
+        };
         let (mut instances, mut is_abridged) = (Vec::new(), false);
         let is_single = matches!(basis.theorems(), [(instance, _)] if instance.is_empty());
         for (instance, theorem) in basis.theorems() {
@@ -269,7 +286,24 @@ impl<'a> Outline<'a> {
             over: assertion.over.clone(),
             given: assertion.given.clone(),
         };
-        Self::of_statement(&checked.fact, &checked.names, statement)
+        let (fact, basis) = (&checked.fact, checked.fact.basis());
+        let mut outline = Self::of_statement(fact, &checked.names, statement.clone());
+        // Numbers are compared as an expression is built, which leaves the kernel's claim without any words.
+        if let (Verdict::Refuted, [(instance, theorem)]) = (fact.verdict(), basis.theorems())
+            && theorem.claim().statement.is(1)
+        {
+            let point = instance.iter().chain(fact.witness.iter().flatten());
+            let at = point
+                .map(|(symbol, value)| Binding { symbol: symbol.clone(), region: Region::Listed(vec![value.clone()]) });
+            let over =
+                at.map(|binding| outline.names.binder(&binding)).unique_by(|binder| binder.name.clone()).collect();
+            let statement = Statement { term: denial(statement.term), over, given: None };
+            let (whole, own) = Default::default();
+            let step = Some(Step { proof: theorem.proof(), instance, whole, own, path: Vec::new() });
+            outline.lines.push(Line { step, statement, premises: Vec::new(), is_abridged: false, is_folded: false });
+            outline.is_evident = true;
+        }
+        outline
     }
 
     pub fn of_value(query: &Query, derived: &'a Derived<Value>, digits: u32, names: &Names) -> Self {

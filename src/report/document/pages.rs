@@ -59,6 +59,7 @@ impl Style {
             let writer = TheoremWriter { style: self, written, names: &checked.names, apart, label_of: &|_| None };
             if detail == Detail::Summary { writer.statement() } else { writer.whole() }
         };
+        let has_proof = detail != Detail::Summary && checked.written.is_none();
         json!({
             "statement": self.term(&assertion.statement),
             "text": literal(&abridged(checked.place.text())),
@@ -73,7 +74,7 @@ impl Style {
             "expected": assertion.expected,
             "outcome": checked.outcome().name(),
             "fact": self.fact(&checked.fact),
-        "proof": (detail != Detail::Summary && checked.written.is_none()).then(|| self.proof(&Outline::of_claim(checked))),
+            "proof": has_proof.then(|| self.proof(&Outline::of_claim(checked))),
             "theorem": checked.written.as_ref().map(theorem),
         })
     }
@@ -90,7 +91,8 @@ impl Style {
             let statements = report.claims.iter().flat_map(Checked::terms);
             let own = self.apart(&report.definitions).definitions(&report.definitions);
             let definitions = [PRELUDE.networks_behind(statements, &report.definitions), own].concat();
-            json!({ "definitions": self.definitions(&definitions), "claims": report.claims.iter().map(claim).collect_vec() })
+            let claims = report.claims.iter().map(claim).collect_vec();
+            json!({ "definitions": self.definitions(&definitions), "claims": claims })
         };
         json!({
             "scripts": reports.iter().map(script).collect_vec(),

@@ -55,6 +55,7 @@ pub const BUILT_IN: &[(&str, &str)] = templates![
     "parts/network.md",
     "parts/place.md",
     "parts/proof.md",
+    "parts/proof-absurdity.md",
     "parts/proof-chain.md",
     "parts/proof-line.md",
     "parts/proof-pieces.md",
@@ -126,6 +127,19 @@ fn marked(name: &str, template: &str) -> String {
     template.replace(r"\sigma", RELU).replace("$F$", &format!("${}$", yielding("F")))
 }
 
+/// A built-in template, and all that it includes.
+fn with_included(name: &str) -> Vec<&str> {
+    let (mut found, mut open) = (Vec::new(), vec![name]);
+    while let Some(name) = open.pop() {
+        if !found.contains(&name) {
+            found.push(name);
+            let text = BUILT_IN.iter().find(|(own, _)| *own == name).map_or("", |(_, text)| text);
+            open.extend(text.split("include \"").skip(1).filter_map(|rest| rest.split('"').next()));
+        }
+    }
+    found
+}
+
 fn fault(error: &tera::Error) -> Diagnostic {
     let cause = error.to_string();
     Diagnostic::new(
@@ -140,7 +154,7 @@ impl Templates {
         Self { own, engine: OnceLock::new() }
     }
 
-    fn parse(&self) -> Result<Tera, tera::Error> {
+    fn parse(&self, names: &[&str]) -> Result<Tera, tera::Error> {
         let mut tera = Tera::new();
         // Braces belong to TeX.
         let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] =
@@ -158,14 +172,23 @@ impl Templates {
         tera.add_raw_templates(
             BUILT_IN
                 .iter()
+                .filter(|(name, _)| names.contains(name))
                 .map(|(name, text)| (*name, marked(name, self.own.get(name).map_or(*text, |own| &own.text)))),
         )?;
         Ok(tera)
     }
 
     pub fn fill(&self, name: &str, data: &Data) -> Result<String, Diagnostic> {
-        let engine =
-            self.engine.get_or_init(|| self.parse().map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)?;
+        let parse = |names: &[&str]| self.parse(names).map_err(|error| fault(&error));
+        let summary;
+        // Most runs fill one summary and nothing else. A user's own templates are all parsed, so that a fault shows.
+        let engine = if self.own.is_empty() && name.starts_with("terminal/") && self.engine.get().is_none() {
+            summary = parse(&with_included(name));
+            &summary
+        } else {
+            self.engine.get_or_init(|| parse(&BUILT_IN.iter().map(|(name, _)| *name).collect_vec()))
+        };
+        let engine = engine.as_ref().map_err(Clone::clone)?;
         let mut context = Context::new();
         for (key, value) in data.as_object().into_iter().flatten() {
             context.insert_value(key.clone(), convert(value));

@@ -1,5 +1,7 @@
 //! Whether a function with switches that jump is continuous all the same.
 
+use std::collections::VecDeque;
+
 use itertools::Itertools;
 
 use crate::budget;
@@ -11,13 +13,17 @@ use crate::kernel::polyhedra::{Coverage, Leaf};
 use crate::kernel::taylor::{self, FAST, Side, Smoothness, Taylor};
 use crate::solver::counterexample::{Pair, Witness, holds_at};
 use crate::solver::decide::{Decision, decide};
-use crate::solver::region::{PreparedRegion, as_bindings, as_point, describe};
+use crate::solver::region::{Chart, PreparedRegion, as_bindings, as_point, describe};
 use crate::solver::signs::{End, far_tail};
 
 const UNKNOWN: Stop = Stop::Unsupported("it is not known whether the function jumps");
 const MOST_BOXES: usize = 3000;
 /// How often a segment across a jump is halved.
 const HALVINGS: usize = 60;
+/// After each so many boxes, a jump is looked for in fewer of them.
+const THINNING: usize = 30;
+/// The part of the budget for showing that the branches of a step agree.
+const AGREEMENT_PARTS: u64 = 4;
 
 /// The parts whose value is constant between jumps.
 fn is_step(part: &Expr) -> bool {
@@ -83,64 +89,66 @@ fn jump_between(function: &Expr, mut ends: [Point; 2]) -> Option<Pair> {
     skips_a_value(function, [&ends[0], &ends[1]]).then(|| Pair { base: ends[0].clone(), direction })
 }
 
-/// A jump inside a leaf whose formula still has a step in it.
-fn curved_jump(local: &PreparedRegion<'_>, over: &[Binding], region: &Expr) -> Result<Option<Pair>, Stop> {
-    let function = &local.function;
-    if let Ok(switch) =
-        function.parts().iter().filter(|part| is_step(part)).exactly_one().map(|step| (step.clone(), step.switch()))
-        && let (step, Some(switch)) = switch
-    {
-        let [below, at, above] = switch
-            .branches
-            .each_ref()
-            .map(|branch| function.rewrite(&mut |part| (*part == step).then(|| branch.clone())));
-        let agree = below.compare(Signs::ZERO, &at).and(&at.compare(Signs::ZERO, &above));
-        let goal = region.and(&switch.test.has_sign(Signs::ZERO)).implies(&agree.defined().and(&agree));
-        if !local.has_parameters()
-            && !below.has(Feature::Jump)
-            && !above.has(Feature::Jump)
-            && !switch.test.has(Feature::Partial)
-            && matches!(budget::share(4, || decide(&goal, over)), Decision::Holds)
-        {
-            return Ok(None);
+/// The pasting lemma, for a function with one step: it is continuous if its branches are, and they agree wherever
+/// the step's test is 0. The test must be continuous too, or it could change its sign without being 0.
+fn branches_agree(local: &PreparedRegion<'_>, over: &[Binding], region: &Expr) -> bool {
+    let Ok(step) = local.function.parts().into_iter().filter(is_step).exactly_one() else { return false };
+    let Some(switch) = step.switch() else { return false };
+    let taking = |branch: &Expr| local.function.rewrite(&mut |part| (*part == step).then(|| branch.clone()));
+    let [below, at, above] = switch.branches.each_ref().map(taking);
+    let agree = below.compare(Signs::ZERO, &at).and(&at.compare(Signs::ZERO, &above));
+    let goal = region.and(&switch.test.has_sign(Signs::ZERO)).implies(&agree.defined().and(&agree));
+    let are_continuous = !below.has(Feature::Jump) && !above.has(Feature::Jump) && !switch.test.has(Feature::Partial);
+    are_continuous
+        && !local.has_parameters()
+        && matches!(budget::share(AGREEMENT_PARTS, || decide(&goal, over)), Decision::Holds)
+}
+
+/// Halves a chart until interval arithmetic sees no jump on any box, or a jump is confirmed between the centres of
+/// two halves. If neither happens, nothing is known.
+fn jump_by_bisection(function: &Expr, chart: &Chart, region: &Expr) -> Result<Option<Pair>, Stop> {
+    let variables = chart.frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec();
+    let mut taylor = Taylor::<f64>::new(&function.at(&chart.map), &variables, 2, FAST);
+    let center = |sides: &Vec<Side<f64>>| {
+        let middles = sides.iter().map(|side| side.center().enclosure().middle().unwrap_or_default().into());
+        chart.locate(&middles.collect_vec())
+    };
+    let whole = chart.frame.iter().map(|(_, range)| Side::<f64>::of(range, FAST)).collect_vec();
+    let mut open = VecDeque::from([(whole, 0)]);
+    for visited in 0.. {
+        let Some((sides, depth)) = open.pop_front() else { break };
+        if taylor.expand(&sides)?.smoothness > Smoothness::Rough {
+            continue;
         }
+        if visited >= MOST_BOXES {
+            return Err(UNKNOWN);
+        }
+        let axis = depth % sides.len();
+        let halves = sides[axis].halves(FAST).ok_or(UNKNOWN)?.map(|half| {
+            let mut sides = sides.clone();
+            sides[axis] = half;
+            sides
+        });
+        let ends = halves.each_ref().map(center);
+        if visited % (1 + visited / THINNING) == 0
+            && ends.iter().all(|end| holds_at(region, end) == Some(true))
+            && let Some(pair) = jump_between(function, ends)
+        {
+            return Ok(Some(pair));
+        }
+        open.extend(halves.map(|half| (half, depth + 1)));
     }
-    let (charts, _) = local.charts()?;
-    for chart in charts {
-        let (pulled, variables) =
-            (function.at(&chart.map), chart.frame.iter().map(|(symbol, _)| symbol.clone()).collect_vec());
-        let mut taylor = Taylor::<f64>::new(&pulled, &variables, 2, FAST);
-        let mut open = std::collections::VecDeque::from([(
-            chart.frame.iter().map(|(_, range)| Side::<f64>::of(range, FAST)).collect_vec(),
-            0,
-        )]);
-        for visited in 0.. {
-            let Some((sides, depth)) = open.pop_front() else { break };
-            if taylor.expand(&sides)?.smoothness > Smoothness::Rough {
-                continue;
-            }
-            let axis = depth % sides.len();
-            let halves = sides[axis].halves(FAST).filter(|_| visited < MOST_BOXES).ok_or(UNKNOWN)?.map(|half| {
-                let mut sides = sides.clone();
-                sides[axis] = half;
-                sides
-            });
-            let center = |sides: &Vec<Side<f64>>| {
-                chart.locate(
-                    &sides
-                        .iter()
-                        .map(|side| side.center().enclosure().middle().unwrap_or_default().into())
-                        .collect_vec(),
-                )
-            };
-            let ends = halves.each_ref().map(center);
-            if visited % (1 + visited / 30) == 0
-                && ends.iter().all(|end| holds_at(region, end) == Some(true))
-                && let Some(pair) = jump_between(function, ends)
-            {
-                return Ok(Some(pair));
-            }
-            open.extend(halves.map(|half| (half, depth + 1)));
+    Ok(None)
+}
+
+/// A jump inside a leaf whose formula still has a step in it, because the step's test is not linear.
+fn jump_along_curve(local: &PreparedRegion<'_>, over: &[Binding], region: &Expr) -> Result<Option<Pair>, Stop> {
+    if branches_agree(local, over, region) {
+        return Ok(None);
+    }
+    for chart in local.charts()?.0 {
+        if let Some(pair) = jump_by_bisection(&local.function, &chart, region)? {
+            return Ok(Some(pair));
         }
     }
     Ok(None)
@@ -192,7 +200,7 @@ fn leaf_jump(setting: &PreparedRegion<'_>, leaf: &Leaf) -> Result<Option<Pair>, 
         return Ok(None);
     }
     let over = as_bindings(&setting.variables.iter().cloned().zip(local.cell.ranges(setting.order)?).collect_vec());
-    curved_jump(
+    jump_along_curve(
         &PreparedRegion { function: formula, ..local.clone() },
         &over,
         &describe(&local.cell, &setting.variables, setting.order),

@@ -81,6 +81,12 @@ impl Prover<'_> {
             return None;
         }
         match factors.keys().find(|factor| signs(factor).meets(Signs::ZERO)) {
+            Some(factor) if let Some(lemma) = self.by_squares(&written(factor).has_sign(Signs::POSITIVE)) => {
+                let lemma = vec![lemma];
+                let next = Self { splits: self.splits.checked_sub(1)?, ..self.knowing(&lemma) };
+                let proof = next.by_zero_product(goal, equation)?;
+                Some(after(lemma, proof))
+            }
             Some(factor) => {
                 self.by_cases(goal, [Signs::ZERO, Signs::NONZERO].map(|signs| written(factor).has_sign(signs)).into())
             }

@@ -83,28 +83,48 @@ impl<'a, E: End> Refinement<'a, E> {
         Ok(())
     }
 
-    /// Halves the panels that err most, round by round.
+    /// Why halving should end, if it should.
+    fn limit(&self, allowed: f64) -> Option<Limit> {
+        let error: f64 = self.errors.iter().sum();
+        let is_infinite = !self.panels.divergent().is_empty() && error.is_finite();
+        if error <= allowed || self.stuck > allowed || is_infinite {
+            return Some(if self.stuck > 0.0 { Limit::Precision } else { Limit::AimOrBudget });
+        }
+        None
+    }
+
+    fn overflows_doubles(&self) -> bool {
+        self.precision == FAST && self.panels.each().iter().filter(|panel| panel.overflows).count() > MOST_OVERFLOWS
+    }
+
+    /// Halves the panels whose errors are near the worst, unless they are within their share of what is allowed.
+    fn halve_worst(&mut self, allowed: f64, size: f64) -> Result<(), Exhausted> {
+        let count = self.errors.len();
+        let worst = self.errors.iter().copied().fold(0.0, f64::max);
+        let threshold = (worst / ROUND_SPREAD).max(allowed / count as f64).min(worst);
+        // On a line, halving takes at most this much from an error, so a larger one is quartered at once.
+        let gain = 2f64.powi(Panels::<E>::order(1, self.digits) as i32);
+        let beyond_halving = gain * tolerance(self.digits) * size / count as f64;
+        for index in (0..count).filter(|index| self.errors[*index] >= threshold).collect_vec() {
+            let is_far_off = self.errors[index] > beyond_halving && self.panels.each()[index].is_interval();
+            self.halve(index, if is_far_off { 2 } else { 1 })?;
+        }
+        Ok(())
+    }
+
+    /// Adaptive quadrature, round by round. The panels enclose the integral however they are halved, so the
+    /// floating-point estimates here decide only how narrow the result is.
     fn refine(&mut self) -> Result<Limit, Exhausted> {
         loop {
-            let count = self.errors.len();
-            budget::spend(1 + count * E::cost(self.precision) / 32)?;
-            let overflows = self.panels.each().iter().filter(|panel| panel.overflows).count();
-            if self.precision == FAST && overflows > MOST_OVERFLOWS {
+            budget::spend(1 + self.errors.len() * E::cost(self.precision) / 32)?;
+            if self.overflows_doubles() {
                 return Ok(Limit::Precision);
             }
-            let ((allowed, size), error) = (self.allowance(), self.errors.iter().sum::<f64>());
-            if error <= allowed || self.stuck > allowed || !self.panels.divergent().is_empty() && error.is_finite() {
-                return Ok(if self.stuck > 0.0 { Limit::Precision } else { Limit::AimOrBudget });
+            let (allowed, size) = self.allowance();
+            if let Some(limit) = self.limit(allowed) {
+                return Ok(limit);
             }
-            let worst = self.errors.iter().copied().fold(0.0, f64::max);
-            let threshold = (worst / ROUND_SPREAD).max(allowed / count as f64).min(worst);
-            // On a line, halving takes at most this much from an error, so a larger one is quartered at once.
-            let gain = 2f64.powi(Panels::<E>::order(1, self.digits) as i32);
-            let beyond_halving = gain * tolerance(self.digits) * size / count as f64;
-            for index in (0..count).filter(|index| self.errors[*index] >= threshold).collect_vec() {
-                let is_far_off = self.errors[index] > beyond_halving && self.panels.each()[index].is_interval();
-                self.halve(index, if is_far_off { 2 } else { 1 })?;
-            }
+            self.halve_worst(allowed, size)?;
         }
     }
 

@@ -12,7 +12,15 @@ use crate::kernel::taylor::{self, FAST, Side};
 /// How many rules may wait on one another.
 const DEEPEST: u32 = 7;
 const SAMPLES: usize = 12;
-const FAINT_HOPE: u64 = 500_000;
+/// What a search may cost on a polynomial that looks like 0 at every sample.
+const NEAR_IDENTITY_STEPS: u64 = 500_000;
+/// What it costs to begin on the rules that search.
+const SEARCH_STEPS: usize = 100;
+
+/// Whether no further rule could tell more.
+fn is_settled(signs: Signs) -> bool {
+    signs.each().count() <= 1
+}
 
 impl Assumptions {
     pub(super) fn poly_signs(&self, poly: &Poly) -> Signs {
@@ -23,8 +31,7 @@ impl Assumptions {
         let known = self.known.borrow().get(&primitive).copied();
         let signs = known.unwrap_or_else(|| {
             let depth = self.depth.replace(self.depth.get() + 1);
-            let found =
-                if depth > 4 * DEEPEST { Signs::ANY } else { self.primitive_signs(&primitive, depth < DEEPEST) };
+            let found = if depth > 4 * DEEPEST { Signs::ANY } else { self.signs_by_rules(&primitive) };
             // No sign at all means that the set is empty, which the caller finds out for itself.
             let found = if found == Signs::NONE { Signs::POSITIVE } else { found };
             self.depth.set(depth);
@@ -40,92 +47,113 @@ impl Assumptions {
         signs * content.cmp0().into()
     }
 
-    fn primitive_signs(&self, poly: &Poly, thorough: bool) -> Signs {
+    /// Whether so few rules wait on this one that it may use those that search.
+    fn may_search(&self) -> bool {
+        self.depth.get() <= DEEPEST
+    }
+
+    /// Each rule gives a set that holds every sign of the polynomial, and so does the intersection of those sets.
+    /// The cheap rules come first.
+    fn signs_by_rules(&self, poly: &Poly) -> Signs {
         let form = Form::from(poly.clone());
         let mut signs = self.facts.iter().filter(|fact| fact.0 == *poly).fold(Signs::ANY, |signs, fact| signs & fact.1);
-        let settles = |signs: &mut Signs, found: Signs| {
-            *signs = *signs & found;
-            signs.each().count() <= 1
-        };
         if poly.is_constant() {
-            if settles(&mut signs, taylor::constant_signs(&poly.to_expr(), || form.vanishes()))
-                || !thorough
-                || budget::left() == 0
-            {
+            return self.constant_signs(poly, signs);
+        }
+        if let Some(linear) = self.linear_signs(&form) {
+            signs = signs & linear;
+            // Without curved facts the polyhedron is the whole set, and its signs are exact.
+            if is_settled(signs) || self.facts.is_empty() {
                 return signs;
             }
-            let sided = |side: i32| self.by_squaring(&poly.scale(&side.into())) * side.cmp(&0).into();
-            return signs & sided(1) & sided(-1);
         }
-        if let Some(linear) = self.linear_signs(&form)
-            && (settles(&mut signs, linear) || self.facts.is_empty())
-        {
+        let cheap_rules: [&dyn Fn() -> Signs; 3] =
+            [&|| self.term_signs(poly, &|atom| self.atom_signs(atom)), &|| self.range(&form).signs(), &|| {
+                self.through_monotone(poly).map_or(Signs::ANY, |inner| self.signs(&inner))
+            }];
+        for rule in cheap_rules {
+            signs = signs & rule();
+            if is_settled(signs) {
+                return signs;
+            }
+        }
+        if !self.may_search() || budget::spend(SEARCH_STEPS).is_err() {
             return signs;
         }
-        if settles(&mut signs, self.term_signs(poly, &|atom| self.atom_signs(atom)))
-            || settles(&mut signs, self.range(&form).signs())
-            || self.through_monotone(poly).is_some_and(|inner| settles(&mut signs, self.signs(&inner)))
-            || !thorough
-            || budget::spend(100).is_err()
-        {
+        let by_factors = self.factor_signs(poly);
+        if by_factors != Signs::ANY {
+            signs = signs & by_factors;
+            // Its factors may take turns at being zero.
+            let is_zero = !is_settled(signs) && signs.meets(Signs::ZERO) && form.vanishes();
+            return if is_zero { Signs::ZERO } else { signs };
+        }
+        signs = signs & self.line_signs(poly).unwrap_or(Signs::ANY);
+        if is_settled(signs) { signs } else { self.signs_by_search(poly, signs) }
+    }
+
+    /// Narrows the signs of a constant by enclosures, and then by squaring away its roots.
+    fn constant_signs(&self, poly: &Poly, known: Signs) -> Signs {
+        let signs = known & taylor::constant_signs(&poly.to_expr(), || Form::from(poly.clone()).vanishes());
+        if is_settled(signs) || !self.may_search() || budget::left() == 0 {
             return signs;
         }
+        signs & self.by_squaring(poly) & -self.by_squaring(&-poly)
+    }
+
+    /// The product of the signs of the factors, if there are several.
+    fn factor_signs(&self, poly: &Poly) -> Signs {
         let factors = poly.factors().powers;
-        if factors.len() > 1 || factors.values().any(|power| *power > 1) {
-            let product = factors
-                .iter()
-                .fold(Signs::POSITIVE, |product, (factor, power)| product * self.poly_signs(factor).pow(*power as u32));
-            if settles(&mut signs, product) {
-                return signs;
+        if factors.len() <= 1 && factors.values().all(|power| *power <= 1) {
+            return Signs::ANY;
+        }
+        let signs = factors.iter().map(|(factor, power)| self.poly_signs(factor).pow(*power as u32));
+        signs.fold(Signs::POSITIVE, |product, signs| product * signs)
+    }
+
+    /// Narrows the signs by trying to prove the polynomial 0, not negative, or not positive.
+    /// Samples prove nothing. They only tell which of those proofs cannot succeed.
+    fn signs_by_search(&self, poly: &Poly, mut signs: Signs) -> Signs {
+        let sampled = self.sampled_signs(poly);
+        if sampled.within(Signs::ZERO) {
+            let is_zero_by_slope = || self.is_zero_by_derivative(&poly.to_expr()) == Some(true);
+            if Form::from(poly.clone()).vanishes() || budget::at_most(NEAR_IDENTITY_STEPS, is_zero_by_slope) {
+                return Signs::ZERO;
             }
-            if product != Signs::ANY {
-                // Its factors may take turns at being zero.
-                return if signs.meets(Signs::ZERO) && form.vanishes() { Signs::ZERO } else { signs };
-            }
         }
-        if self.line_signs(poly).is_some_and(|found| settles(&mut signs, found)) {
-            return signs;
-        }
-        // Samples prove nothing. They tell which proofs cannot succeed.
-        let seen = self.sampled_signs(poly);
-        if seen.within(Signs::ZERO) && (form.vanishes() || self.is_level_at_zero(poly)) {
-            return Signs::ZERO;
-        }
-        // What looks like an identity has no sign for a long search to find.
-        let effort = if seen == Signs::ZERO { FAINT_HOPE } else { u64::MAX };
+        let effort = if sampled == Signs::ZERO { NEAR_IDENTITY_STEPS } else { u64::MAX };
         for side in [Signs::POSITIVE, Signs::NEGATIVE] {
-            if signs.meets(-side) && !seen.meets(-side) || signs == (side | Signs::ZERO) && self.depth.get() == 1 {
+            let may_exclude_other_side = signs.meets(-side) && !sampled.meets(-side);
+            // Only the outermost question is worth a search that could do no more than exclude 0.
+            let may_exclude_zero = signs == (side | Signs::ZERO) && self.depth.get() == 1;
+            if may_exclude_other_side || may_exclude_zero {
                 let oriented = if side == Signs::POSITIVE { poly.clone() } else { -poly };
-                let found = budget::at_most(effort.min(budget::left() / 4 * 3), || {
-                    self.lower_bound(&oriented, !signs.meets(-side))
-                });
-                signs = signs & (found * side);
+                let steps = effort.min(budget::left() / 4 * 3);
+                signs = signs & (budget::at_most(steps, || self.lower_bound(&oriented, may_exclude_zero)) * side);
             }
         }
         signs
     }
 
-    /// A function with no slope on an interval, and a zero in it, is zero throughout.
-    fn is_level_at_zero(&self, poly: &Poly) -> bool {
-        let function = poly.to_expr();
-        let ([x], false) = (function.symbols(), function.has(Feature::Switch) || function.has(Feature::Jump)) else {
-            return false;
-        };
-        let attempt = || {
-            let interval = Self::of_frame(&vec![(x.clone(), Range { integers: false, ..self.range_of(x) })]).ok()??;
-            let inside = interval.cell.is_solid().then(|| interval.within(interval.cell.interior()).ok())???;
-            inside.depth.set(self.depth.get());
-            interval.depth.set(self.depth.get());
-            let (slope, constants) = (function.derivative(x), Self::none());
-            let is_smooth = interval.holds(&function.defined()).ok()? && inside.holds(&slope.defined()).ok()?;
-            let point = inside.cell.point(&[], &constants).ok()??.swap_remove(0).to_expr();
-            Some(
-                is_smooth
-                    && inside.form(&slope).ok()?.vanishes()
-                    && constants.form(&function.with(x, &point)).ok()?.vanishes(),
-            )
-        };
-        budget::at_most(FAINT_HOPE, attempt) == Some(true)
+    /// By the mean value theorem, a function that is continuous on an interval, has the derivative 0 inside it and
+    /// is 0 at one point, is 0 throughout. `None` if that does not apply.
+    fn is_zero_by_derivative(&self, function: &Expr) -> Option<bool> {
+        let [x] = function.symbols() else { return None };
+        if function.has(Feature::Switch) || function.has(Feature::Jump) {
+            return None;
+        }
+        let frame = vec![(x.clone(), Range { integers: false, ..self.range_of(x) })];
+        let interval = Self::of_frame(&frame).ok().flatten().filter(|interval| interval.cell.is_solid())?;
+        let interior = interval.within(interval.cell.interior()).ok().flatten()?;
+        interior.depth.set(self.depth.get());
+        interval.depth.set(self.depth.get());
+        let (slope, constants) = (function.derivative(x), Self::none());
+        let is_smooth = interval.holds(&function.defined()).ok()? && interior.holds(&slope.defined()).ok()?;
+        let point = interior.cell.point(&[], &constants).ok().flatten()?.swap_remove(0).to_expr();
+        Some(
+            is_smooth
+                && interior.form(&slope).ok()?.vanishes()
+                && constants.form(&function.with(x, &point)).ok()?.vanishes(),
+        )
     }
 
     fn linear_signs(&self, form: &Form) -> Option<Signs> {

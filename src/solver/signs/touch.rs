@@ -15,7 +15,7 @@ use crate::budget;
 use crate::kernel::expr::{Bound, Expr, Feature, Point, Range, Symbol};
 use crate::kernel::limit::{End, toward};
 use crate::kernel::normal::Order;
-use crate::kernel::number::{Enclosure, Interval, Rational, Signs, simplest_between};
+use crate::kernel::number::{Enclosure, Interval, Rational, Signs, bits, simplest_between};
 use crate::kernel::polynomial::Poly;
 use crate::kernel::taylor::{self, Expansion, FAST, Side, Smoothness, Taylor};
 use crate::solver::ranges::{Frame, Tail};
@@ -24,6 +24,9 @@ use crate::solver::ranges::{Frame, Tail};
 const HIGHEST_ORDER: usize = 12;
 const LATEST_START: usize = 4;
 const MOST_BOXES: usize = 4000;
+/// How many points of a box are tried as zeros, and how many bits an end may have to be among them.
+const MOST_CANDIDATES: usize = 16;
+const SHORT_BITS: u64 = 24;
 
 struct Subdivision<'a> {
     function: Expr,
@@ -48,7 +51,43 @@ fn is_positive_definite(mut matrix: Vec<Vec<Interval<f64>>>) -> bool {
     true
 }
 
+/// The points of a box at which a function is likely to touch 0: its corners, and short numbers inside.
+fn likely_zeros(frame: &Frame) -> impl Iterator<Item = Vec<Expr>> {
+    let coordinates = |((_, range), side): (&(Symbol, Range), Side<f64>)| {
+        let inner = Enclosure::new(side.lower.enclosure().upper, side.upper.enclosure().lower);
+        let ends = range.constraints().map(|(end, _)| end.clone());
+        let short_ends = ends.filter(|end| end.number().is_none_or(|end| bits(end) < SHORT_BITS));
+        short_ends.chain(tidy_numbers(&inner)).collect_vec()
+    };
+    frame.iter().zip(sides(frame)).map(coordinates).multi_cartesian_product().take(MOST_CANDIDATES)
+}
+
+/// Whether Lagrange's remainder of this order about a point is positive on the rest of a box.
+/// `form` encloses the derivatives on the whole box, and so at the unknown point of the remainder.
+fn has_positive_remainder(frame: &Frame, form: &Expansion<'_, f64>, point: &[Expr], order: usize) -> Option<bool> {
+    if let [(_, range)] = frame.as_slice() {
+        // An odd power of x − c keeps its sign only if c is an end.
+        let is_at = |end: &Option<Bound>| end.as_ref().is_some_and(|end| end.value == point[0]);
+        return Some(match form.derivative(&vec![0; order])?.signs() {
+            Signs::POSITIVE => order.is_multiple_of(2) || is_at(&range.lower),
+            Signs::NEGATIVE => !order.is_multiple_of(2) && is_at(&range.upper),
+            _ => false,
+        });
+    }
+    // A Taylor coefficient on the diagonal is half the second derivative.
+    let entry = |i: usize, j: usize| Some(form.derivative(&[i.min(j), i.max(j)])?.times(if i == j { 2 } else { 1 }));
+    let hessian = || (0..frame.len()).map(|i| (0..frame.len()).map(|j| entry(i, j)).collect()).collect::<Option<_>>();
+    Some(order == 2 && is_positive_definite(hessian()?))
+}
+
+fn lies_on_open_face(frame: &Frame, point: &[Expr]) -> bool {
+    frame.iter().zip(point).any(|((_, range), coordinate)| {
+        [&range.lower, &range.upper].into_iter().flatten().any(|end| end.open && end.value == *coordinate)
+    })
+}
+
 impl Subdivision<'_> {
+    /// A function that is monotone along an axis is least on a face, where it has one variable fewer.
     fn on_face(&self, frame: &Frame, form: &Expansion<'_, f64>) -> Option<Signs> {
         let (axis, slope, end) = frame.iter().enumerate().find_map(|(axis, (_, range))| {
             let slope = form.slope(axis).signs();
@@ -87,42 +126,19 @@ impl Subdivision<'_> {
         *self.vanishing.entry(coordinates.to_vec()).or_insert_with(count)
     }
 
-    fn around_point(&mut self, frame: &Frame, form: &Expansion<'_, f64>) -> Option<Signs> {
+    /// Taylor's theorem at a zero: where all lower derivatives vanish exactly, the function equals the remainder.
+    fn by_taylor_at_zero(&mut self, frame: &Frame, form: &Expansion<'_, f64>) -> Option<Signs> {
         // A derivative that is right almost everywhere may be wrong at a kink.
-        form.derivative(&[]).filter(|_| !self.function.has(Feature::Switch))?;
-        let candidates = |((_, range), side): (&(Symbol, Range), Side<f64>)| {
-            let inner = Enclosure::new(side.lower.enclosure().upper, side.upper.enclosure().lower);
-            let ends = range
-                .constraints()
-                .map(|(end, _)| end.clone())
-                .filter(|end| end.number().is_none_or(|end| crate::kernel::number::bits(end) < 24));
-            ends.chain(tidy_numbers(&inner)).collect_vec()
-        };
-        frame.iter().zip(sides(frame)).map(candidates).multi_cartesian_product().take(16).find_map(|point| {
-            let order = Some(self.orders_vanishing(&point)).filter(|order| *order > 0)?;
-            let is_at = |axis: usize, end: &Option<Bound>| end.as_ref().is_some_and(|end| end.value == point[axis]);
-            let holds = if let [(_, range)] = frame.as_slice() {
-                let sign = form.derivative(&vec![0; order])?.signs();
-                sign == Signs::POSITIVE && (order % 2 == 0 || is_at(0, &range.lower))
-                    || sign == Signs::NEGATIVE && order % 2 == 1 && is_at(0, &range.upper)
-            } else {
-                let entry = |i: usize, j: usize| {
-                    Some(form.derivative(&[i.min(j), i.max(j)])?.times(if i == j { 2 } else { 1 }))
-                };
-                order == 2
-                    && is_positive_definite(
-                        (0..frame.len())
-                            .map(|i| (0..frame.len()).map(|j| entry(i, j)).collect())
-                            .collect::<Option<_>>()?,
-                    )
-            };
-            let hidden = frame.iter().enumerate().any(|(axis, (_, range))| {
-                [&range.lower, &range.upper]
-                    .iter()
-                    .any(|end| is_at(axis, end) && end.as_ref().is_some_and(|end| end.open))
-            });
-            holds.then_some(if hidden { Signs::POSITIVE } else { Signs::NONNEGATIVE })
-        })
+        if form.derivative(&[]).is_none() || self.function.has(Feature::Switch) {
+            return None;
+        }
+        for point in likely_zeros(frame) {
+            let order = self.orders_vanishing(&point);
+            if order > 0 && has_positive_remainder(frame, form, &point, order) == Some(true) {
+                return Some(if lies_on_open_face(frame, &point) { Signs::POSITIVE } else { Signs::NONNEGATIVE });
+            }
+        }
+        None
     }
 
     /// The signs on an interval that reaches to infinity, or to an open end where `f` is rough.
@@ -193,7 +209,7 @@ impl Assumptions {
             };
             let found = or_better(enclosed, &mut || is_far.then(|| search.on_tail(&frame))?);
             let found = or_better(found, &mut || budget::share(4, || search.on_face(&frame, &form)));
-            match or_better(found, &mut || search.around_point(&frame, &form)) {
+            match or_better(found, &mut || search.by_taylor_at_zero(&frame, &form)) {
                 // A tail that starts later may leave no room for a zero.
                 Some(found) if found == Signs::POSITIVE || !(strict && is_far && depth < LATEST_START) => {
                     signs = signs | found

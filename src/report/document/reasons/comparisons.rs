@@ -5,8 +5,10 @@ use serde_json::{Value as Data, json};
 
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Symbol};
 use crate::kernel::limit::End;
-use crate::kernel::number::{Enclosure, Rational, Signs};
-use crate::kernel::proof::{Context, Increasing, MeanValue, Rule, Subdivision, tail_of};
+use crate::kernel::normal::Order;
+use crate::kernel::number::decimal::order_of_magnitude;
+use crate::kernel::number::{Direction, Enclosure, Rational, Signs};
+use crate::kernel::proof::{Context, Increasing, MeanValue, Rule, Subdivision, Tangent, tail_of};
 use crate::notation::Names;
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::is_excluded;
@@ -14,11 +16,13 @@ use crate::solver::quantity::Value;
 use crate::solver::region::as_bindings;
 use crate::solver::{opened, outward};
 
-use super::{LONGEST_UNFOLDED, Reason};
-use crate::kernel::proof::Tangent;
+use super::{FEW_DIGITS, LONGEST_UNFOLDED, Reason};
 
 /// What a function makes of an argument is not worked out if it is as short as `exp(ln(2))`.
 const LONGEST_AT_A_GLANCE: u32 = 4;
+/// The most hypotheses that are named beside one link of a chain, and how long each may be.
+const MOST_GROUNDS: usize = 2;
+const LONGEST_GROUND: u32 = 16;
 
 /// The law by which the value of a function is rewritten, if an expression is one.
 fn law(expr: &Expr) -> Option<&'static str> {
@@ -56,13 +60,53 @@ fn laws(context: &Context, from: &Expr, to: &Expr) -> Vec<&'static str> {
         .map_or(laws, |first| vec![first])
 }
 
-/// What is left of a term without its number, its square and its absolute value. The term's range is read off that of this part.
+/// The values that a link takes from equations among the hypotheses. Without them it would read as an identity.
+fn substitutions(context: &Context, from: &Expr, to: &Expr) -> Vec<Expr> {
+    let difference = from - to;
+    let solved = |symbol: &Symbol| Some(Expr::from(symbol).compare(Signs::ZERO, &context.solved(symbol)?.pretty()));
+    let equations = difference.symbols().iter().filter_map(solved).collect_vec();
+    let is_identity = || Context::default().form(&difference).is_ok_and(|form| form.vanishes());
+    if equations.is_empty() || is_identity() { Vec::new() } else { equations }
+}
+
+/// The signs by which a link drops the bars of absolute values.
+fn dropped_bars(context: &Context, from: &Expr, to: &Expr) -> Vec<Expr> {
+    let kept = to.parts();
+    let sign = |part: &Expr| {
+        let Node::Apply(Function::Abs, inner) = part.node() else { return None };
+        let signs = context.signs_of(inner);
+        let side = [Signs::NONNEGATIVE, Signs::NONPOSITIVE].into_iter().find(|side| signs.within(*side))?;
+        Some(inner.has_sign(side)).filter(|sign| !sign.is_constant())
+    };
+    from.parts().iter().filter(|part| !kept.contains(part)).filter_map(sign).collect()
+}
+
+/// The `p` of an expression that is written as `p²`, factor by factor or as a whole.
+fn unsquared(square: &Expr) -> Option<Expr> {
+    match square.node() {
+        Node::Power(base, exponent) if exponent.is(2) => Some(base.clone()),
+        Node::Product(factors) => factors.iter().map(unsquared).collect::<Option<Vec<_>>>().map(Expr::product),
+        _ => None,
+    }
+}
+
+/// That a product is 0 while none of its factors is, comes as its square minus that of the equation which it factors.
+fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
+    let is_factored = |product: &Expr, fact: &Expr| {
+        let Node::Compare(Signs::ZERO, left, right) = fact.node() else { return false };
+        Context::default().form(&(product / &(left - right))).is_ok_and(|ratio| ratio.rational().is_some())
+    };
+    let Node::Sum(terms) = zero.node() else { return None };
+    let mut products = terms.iter().filter_map(unsquared).filter(|product| matches!(product.node(), Node::Product(_)));
+    products.find(|product| terms.len() == 2 && context.facts().iter().any(|fact| is_factored(product, fact)))
+}
+
+/// What is left of a term without its number, its square and its absolute value, and gives it its range.
 fn ranging_part(term: &Expr) -> Option<&Expr> {
     match term.node() {
         Node::Number(_) => None,
         Node::Apply(Function::Abs, inner) => Some(inner),
         Node::Power(base, exponent) if exponent.is(2) => Some(base),
-
         Node::Product(factors) => {
             factors.iter().filter(|factor| factor.number().is_none()).exactly_one().map_or(Some(term), ranging_part)
         }
@@ -72,7 +116,24 @@ fn ranging_part(term: &Expr) -> Option<&Expr> {
 
 impl Reason<'_> {
     fn link(&self, relation: Signs, to: String, laws: &[&str], line: Option<usize>) -> Data {
-        json!({ "relation": self.style.relation(relation), "to": to, "laws": laws, "line": line })
+        json!({ "relation": self.style.relation(relation), "to": to, "laws": laws, "line": line, "grounds": [] })
+    }
+
+    /// A link between equal expressions, with its laws and the hypotheses that it uses.
+    fn equality(&self, from: &Expr, to: &Expr, shown: String, line: Option<usize>) -> Data {
+        let (equations, signs) = (substitutions(&self.context, from, to), dropped_bars(&self.context, from, to));
+        let mut laws = laws(&self.context, from, to);
+        if laws.is_empty() && !signs.is_empty() {
+            laws.push("absolute");
+        }
+        if !equations.is_empty() {
+            laws.push("hypothesis");
+        }
+        let (mut link, grounds) = (self.link(Signs::ZERO, shown, &laws, line), [equations, signs].concat());
+        if grounds.len() <= MOST_GROUNDS && grounds.iter().all(|ground| ground.size() <= LONGEST_GROUND) {
+            link["grounds"] = grounds.iter().map(|ground| self.condition(ground)).collect();
+        }
+        link
     }
 
     /// A chain of equal expressions. Its ends keep the user's names, and a link of its own puts in their definitions.
@@ -88,12 +149,23 @@ impl Reason<'_> {
             .tuple_windows()
             .filter(|(from, to)| self.unfolded(from) != self.unfolded(to))
         {
-            chain.push(self.link(Signs::ZERO, self.unfolded(to), &laws(&self.context, from, to), None));
+            chain.push(self.equality(from, to, self.unfolded(to), None));
         }
         if let Some(end) = end.filter(|end| self.unfolded(end) != self.expr(end)) {
             chain.push(self.link(Signs::ZERO, self.expr(end), &["definition"], None));
         }
         (self.expr(start), chain)
+    }
+
+    /// The range of a part of a sum, to so many digits that rounding does not hide the sum's sign.
+    fn range_within_margin(&self, part: &Expr, sum: &Expr) -> String {
+        let (range, margin) = (self.context.enclose(part), self.context.enclose(sum).abs().lower);
+        let size = range.abs().upper;
+        let [size, margin] =
+            [&size, &margin].map(|end| end.finite().filter(|end| !end.is_zero()).map(order_of_magnitude));
+        let needed = size.zip(margin).map_or(0, |(size, margin)| (size - margin + 2).max(0) as u32);
+        let style = Style { digits: needed.max(FEW_DIGITS), ..self.style };
+        format!("[{}, {}]", style.end(&range.lower, Direction::Down), style.end(&range.upper, Direction::Up))
     }
 
     /// The parts from whose signs that of an expression is read.
@@ -121,10 +193,11 @@ impl Reason<'_> {
             // A sum that no hypothesis speaks of has its sign from the ranges of its terms.
             Node::Sum(terms)
                 if self.context.enclose(expr).signs().within(signs)
-                    && (expr.has(Feature::Curve) || expr.is_constant()) =>
+                    && (expr.is_constant()
+                        || [Feature::Curve, Feature::Jump, Feature::Switch].iter().any(|kind| expr.has(*kind))) =>
             {
                 for part in terms.iter().filter_map(ranging_part) {
-                    let range = self.interval(&self.context.enclose(part));
+                    let range = self.range_within_margin(part, expr);
                     let is_in = if self.style.tex { r"\in" } else { "in" };
                     found.push(json!({ "sign": format!("{} {is_in} {range}", self.expr(part)) }));
                 }
@@ -137,18 +210,45 @@ impl Reason<'_> {
         let (relation, left, right) = self.sides()?;
         let (excess, relation) =
             if relation.within(Signs::NONPOSITIVE) { (right - left, -relation) } else { (left - right, relation) };
-        let ((start, mut chain), mut parts) = (self.equalities(&excess, links, None), Vec::new());
+        let (start, mut chain) = self.equalities(&excess, links, None);
         if let Some((last, shown)) =
             chain.last_mut().zip(links.last()).filter(|(_, shown)| shown.size() <= LONGEST_UNFOLDED)
         {
             last["to"] = self.style.term(&Names::default().with_decimals().grouped(shown)).into();
         }
-        self.signed_parts(links.last().unwrap_or(&excess), &mut parts);
+        let (squares, signs) = self.signs_of_parts(links.last().unwrap_or(&excess));
+        Some(json!({
+            "start": start,
+            "chain": chain,
+            "relation": self.style.relation(relation),
+            "bare": left.is(0) || right.is(0),
+            "squares": squares,
+            "signs": signs,
+        }))
+    }
+
+    /// Whether an expression's sign rests on that of a square, and the signs of its other parts.
+    fn signs_of_parts(&self, expr: &Expr) -> (bool, Vec<Data>) {
+        let mut parts = Vec::new();
+        self.signed_parts(expr, &mut parts);
         let (squares, signs): (Vec<_>, Vec<_>) =
             parts.into_iter().unique_by(Data::to_string).partition(|part| part["square"] == true);
-        Some(
-            json!({ "start": start, "chain": chain, "relation": self.style.relation(relation), "squares": !squares.is_empty(), "bare": left.is(0) || right.is(0), "signs": signs }),
-        )
+        (!squares.is_empty(), signs)
+    }
+
+    /// An expression that is 0 by algebra, and the signs of its parts by which it is not.
+    pub(super) fn contradiction(&self, context: &Context, zero: &Expr) -> Data {
+        if let Some(product) = zero_product(context, zero) {
+            return json!({ "product": self.compared(&product, Signs::ZERO, &0.into()) });
+        }
+        let (squares, signs) = Reason { context: context.clone(), ..*self }.signs_of_parts(zero);
+        let relation = Some(context.signs_by_parts(zero)).filter(|signs| signs.single().is_some());
+        json!({
+            "zero": self.style.term(&self.names.grouped(zero)),
+            "relation": self.style.relation(relation.unwrap_or(Signs::NONZERO)),
+            "squares": squares,
+            "signs": signs,
+        })
     }
 
     pub(super) fn chain(&self, links: &[Expr]) -> Option<Data> {
@@ -157,16 +257,14 @@ impl Reason<'_> {
             let flipped = to.compare(-*relation, from);
             let line =
                 self.line_of(|claim| claim.statement.conjuncts().iter().any(|part| part == link || *part == flipped));
-            let laws = if *relation == Signs::ZERO {
-                laws(&self.context, from, to)
-            } else {
-                vec![if link.is_constant() { "arithmetic" } else { "hypothesis" }]
-            };
-            Some(self.link(*relation, self.expr(to), &laws, line))
+            let law = if link.is_constant() { "arithmetic" } else { "hypothesis" };
+            Some(match *relation {
+                Signs::ZERO => self.equality(from, to, self.expr(to), line),
+                relation => self.link(relation, self.expr(to), &[law], line),
+            })
         };
-        Some(
-            json!({ "start": self.expr(self.sides()?.1), "chain": links.iter().map(link).collect::<Option<Vec<_>>>()? }),
-        )
+        let chain: Vec<Data> = links.iter().map(link).collect::<Option<_>>()?;
+        Some(json!({ "start": self.expr(self.sides()?.1), "chain": chain }))
     }
 
     pub(super) fn arithmetic(&self) -> Option<Data> {
@@ -192,11 +290,16 @@ impl Reason<'_> {
     pub(super) fn cases(&self, conditions: &[Expr]) -> Data {
         let case = |condition: &Expr| {
             let premise = self.step.proof.premises.iter().find(|premise| premise.claim.given == *condition);
-            let zero = premise.and_then(|premise| {
-                if let Rule::Contradiction(zero) = &premise.rule { Some(self.expr(zero)) } else { None }
+            let absurdity = premise.and_then(|premise| match &premise.rule {
+                Rule::Contradiction(zero) => Some(self.contradiction(&self.context.assuming(condition), zero)),
+                _ => None,
             });
-            let line = self.line_of(|claim| claim.given == *condition);
-            json!({ "when": self.condition(condition), "line": line, "excluded": premise.is_none_or(is_excluded), "zero": zero })
+            json!({
+                "when": self.condition(condition),
+                "line": self.line_of(|claim| claim.given == *condition),
+                "excluded": premise.is_none_or(is_excluded),
+                "absurdity": absurdity,
+            })
         };
         json!({ "cases": conditions.iter().map(case).collect_vec() })
     }
@@ -212,11 +315,37 @@ impl Reason<'_> {
                 .then(|| json!({ "start": start, "chain": chain }))
         };
         let images = arguments.iter().zip(values).filter_map(image).collect_vec();
-        let [arguments, values] = [arguments, values].map(|[a, b]| self.compared(a, relation, b));
-        let is_power = matches!(function.node(), Node::Power(..));
-        Some(
-            json!({ "function": self.expr(function), "power": is_power, "arguments": arguments, "values": values, "forward": is_of_values, "images": images }),
-        )
+        let (this, other) = if is_of_values { (values, arguments) } else { (arguments, values) };
+        let is_rearranged = this != &[left.clone(), right.clone()];
+        let is_odd = |power: &Expr| power.number().is_some_and(|power| power.is_integer() && power.numer().is_odd());
+        Some(json!({
+            "function": self.expr(function),
+            "half_line": matches!(function.node(), Node::Power(base, power) if base.uses(t) && !is_odd(power)),
+            "rearranged": is_rearranged.then(|| self.compared(&this[0], relation, &this[1])),
+            "other": self.compared(&other[0], relation, &other[1]),
+            "images": images,
+        }))
+    }
+
+    /// How a function moves on one side of the point that it is compared with.
+    fn trend(&self, slope: &Expr, over: &[Binding], is_strict: bool) -> Data {
+        let premises = self.step.proof.premises.iter().filter(|premise| premise.claim.over == over);
+        let known = premises
+            .fold(self.context.within(over, &true.into()), |known, premise| known.assuming(&premise.claim.statement));
+        let signs = known.compare(slope, &0.into()).unwrap_or(Signs::ANY);
+        let trend = match signs {
+            Signs::ZERO => "level",
+            Signs::POSITIVE | Signs::NONNEGATIVE => "rises",
+            _ => "falls",
+        };
+        // A weak conclusion cites a weak premise, which does not show that the function moves at all.
+        let is_strict = is_strict && !signs.meets(Signs::ZERO);
+        json!({
+            "on": self.regions(over),
+            "trend": trend,
+            "strict": is_strict,
+            "line": self.line_of(|claim| claim.over == over),
+        })
     }
 
     pub(super) fn mean_value(&self, data: &MeanValue) -> Data {
@@ -224,41 +353,26 @@ impl Reason<'_> {
         let (variable, start) = (Expr::from(x), data.start(&self.context).unwrap_or_else(|| function.with(x, anchor)));
         let is_limit = anchor.has(Feature::Infinity) || start != function.with(x, anchor);
         let value = self.context.form(&start).map_or(start.clone(), |form| form.reduced().pretty());
+        let relation = self.sides().map_or(Signs::ZERO, |(relation, ..)| relation);
+        let relation = if relation.within(Signs::NONPOSITIVE) { -relation } else { relation };
         let offset = self.context.compare(&variable, anchor).unwrap_or(Signs::ANY);
-        let side = |(side, stretch)| {
-            let over = [Binding::new(x, stretch)];
-            let signs = self
-                .step
-                .proof
-                .premises
-                .iter()
-                .filter(|premise| premise.claim.over == over)
-                .fold(self.context.within(&over, &true.into()), |known, premise| {
-                    known.assuming(&premise.claim.statement)
-                })
-                .compare(slope, &0.into());
-            let signs = signs.unwrap_or(Signs::ANY);
-            let trend = if signs == Signs::ZERO {
-                "level"
-            } else if signs.within(Signs::NONNEGATIVE) {
-                "rises"
-            } else {
-                "falls"
-            };
-            offset.meets(side).then(|| json!({ "on": self.regions(&over), "trend": trend, "strict": !signs.meets(Signs::ZERO), "line": self.line_of(|claim| claim.over == over) }))
+        let stretches = data.stretches().into_iter().filter(|(side, _)| offset.meets(*side));
+        let is_strict = !relation.meets(Signs::ZERO);
+        let sides = stretches.map(|(_, stretch)| self.trend(slope, &[Binding::new(x, stretch)], is_strict));
+        let phi = self.applied("phi", 0, &variable);
+        let start = if is_limit {
+            self.tending(&phi, &value)
+        } else {
+            format!("{} = {}", self.applied("phi", 0, anchor), self.unfolded(&value))
         };
-        let relation =
-            self.sides().map_or(
-                Signs::ZERO,
-                |(relation, ..)| if relation.within(Signs::NONPOSITIVE) { -relation } else { relation },
-            );
         json!({
-            "function": format!("{} = {}", self.applied("phi", 0, &variable), self.unfolded(function)),
+            "function": format!("{phi} = {}", self.unfolded(function)),
             "slope": format!("{} = {}", self.applied("phi", 1, &variable), self.unfolded(slope)),
-            "start": if is_limit { self.tending(&self.applied("phi", 0, &variable), &value) } else { format!("{} = {}", self.applied("phi", 0, anchor), self.unfolded(&value)) },
-        "towards": is_limit.then(|| self.tending(&self.expr(&variable), anchor)),
-            "result": format!("{} {} 0", self.applied("phi", 0, &variable), self.style.relation(relation)),
-            "sides": data.stretches().into_iter().filter_map(side).collect_vec(),
+            "start": start,
+            "start_line": self.line_of(|claim| claim.is_unconditional() && !claim.statement.uses(x) && !value.is(0)),
+            "towards": is_limit.then(|| self.tending(&self.expr(&variable), anchor)),
+            "result": format!("{phi} {} 0", self.style.relation(relation)),
+            "sides": sides.collect_vec(),
         })
     }
 
@@ -293,6 +407,7 @@ impl Reason<'_> {
             };
             json!({ "part": subdivision.frame().iter().zip(sides).map(side).join(", "), "gap": self.interval(gap) })
         });
-        json!({ "box": self.regions(&as_bindings(subdivision.frame())), "parts": subdivision.parts(), "closest": closest })
+        let region = self.regions(&as_bindings(subdivision.frame()));
+        json!({ "box": region, "parts": subdivision.parts(), "closest": closest })
     }
 }

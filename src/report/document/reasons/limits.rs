@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::Reason;
-use crate::kernel::expr::{Binding, Expr, Measure, Node, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range, Symbol};
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
 use crate::kernel::number::Signs;
@@ -12,6 +12,24 @@ use crate::kernel::proof::{Binomial, Chord, PowerSeries, Recursion, Series};
 
 /// The most parts of a function whose leading terms are shown.
 const MOST_PARTS: usize = 4;
+
+/// Whether a sum is far smaller than one of its terms.
+fn cancels(growth: &Growth<'_>, part: &Expr) -> bool {
+    let (Node::Sum(terms), Ok((_, scale))) = (part.node(), growth.leading_term(part)) else { return false };
+    terms.iter().any(|term| growth.limit(&(term / &scale)).is_ok_and(|limit| limit.has(Feature::Infinity)))
+}
+
+/// What to show of a part: a sum or a function value itself, and the logarithm of a power like `t^t`.
+fn telling(growth: &Growth<'_>, part: Expr) -> Vec<Expr> {
+    match part.node() {
+        Node::Power(base, exponent) if [base, exponent].iter().all(|side| side.uses(growth.variable())) => {
+            let logarithm = base.apply(Function::Ln);
+            vec![logarithm.clone(), exponent * &logarithm]
+        }
+        Node::Sum(_) | Node::Apply(..) if part.uses(growth.variable()) => vec![part],
+        _ => Vec::new(),
+    }
+}
 
 impl Reason<'_> {
     /// `what → value`
@@ -34,9 +52,8 @@ impl Reason<'_> {
 
     /// The leading terms of a function's sums and function values, and last its own.
     fn leading_terms(&self, growth: &Growth<'_>, function: &Expr) -> Vec<String> {
-        let is_telling =
-            |part: &Expr| part.uses(growth.variable()) && matches!(part.node(), Node::Sum(_) | Node::Apply(..));
-        let parts = function.parts().into_iter().filter(is_telling).chain([function.clone()]).unique();
+        let parts =
+            function.parts().into_iter().flat_map(|part| telling(growth, part)).chain([function.clone()]).unique();
         parts.filter_map(|part| self.leading_term(growth, &part)).collect_vec().into_iter().tail(MOST_PARTS).collect()
     }
 
@@ -45,11 +62,13 @@ impl Reason<'_> {
         let (x, ends) = quantity.approach()?;
         let side = |end: &End| {
             let (growth, function) = Growth::of_limit(&quantity.body, x, end, &self.context);
+            let limit = growth.limit(&function).ok()?;
             Some(json!({
                 "put": self.compared(&x.into(), Signs::ZERO, &end.point(growth.variable())),
                 "variable": self.expr(&growth.variable().into()),
                 "parts": self.leading_terms(&growth, &function),
-                "value": self.unfolded(&growth.limit(&function).ok()?),
+                "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
+                "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
             }))
         };
         Some(json!({ "sides": ends.iter().map(side).collect::<Option<Vec<_>>>()? }))
@@ -111,7 +130,8 @@ impl Reason<'_> {
             Series::Divergent => {
                 let (growth, far) = Growth::of_sequence(&quantity.body, i, &self.context);
                 let (factor, scale) = growth.leading_term(&far).ok()?;
-                json!({ "kind": "divergent", "like": self.unfolded(&(&factor.pretty() * &scale).with(growth.variable(), &index)) })
+                let like = (&factor.pretty() * &scale).with(growth.variable(), &index);
+                json!({ "kind": "divergent", "like": self.unfolded(&like) })
             }
             Series::Enclosed(last) => json!({ "kind": "enclosed", "last": format!("{} = {last}", self.expr(&index)) }),
         })

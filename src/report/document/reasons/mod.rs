@@ -87,6 +87,11 @@ impl Reason<'_> {
         format!("{letter}{}{open}{argument}{close}", "'".repeat(primes))
     }
 
+    /// `F(to) − F(from)`
+    fn difference(&self, to: &Expr, from: &Expr) -> String {
+        format!("{} - {}", self.applied("F", 0, to), self.applied("F", 0, from))
+    }
+
     /// The statement with something put in, side by side, so that two numbers stay two numbers.
     fn restated(&self, convert: impl Fn(&Expr) -> Expr) -> String {
         match self.step.proof.claim.statement.node() {
@@ -120,14 +125,20 @@ impl Reason<'_> {
         Some(match &self.step.proof.rule {
             Rule::Logic | Rule::Norm | Rule::Trusted(_) => json!({}),
             Rule::Cases(conditions) => self.cases(conditions),
-            Rule::Contradiction(zero) => json!({ "zero": self.expr(zero) }),
+            Rule::Contradiction(zero) => self.contradiction(&self.context, zero),
             Rule::Substitution(pairs) => {
                 let put = |side: &Expr| pairs.iter().fold(side.clone(), |side, (old, new)| side.replacing(old, new));
                 let values = pairs.iter().map(|(old, new)| self.compared(old, Signs::ZERO, new)).collect_vec();
                 let rest = put(&self.step.proof.claim.statement);
                 let known = self
                     .line_of(|claim| pairs.iter().any(|(old, new)| claim.statement == old.compare(Signs::ZERO, new)));
-                json!({ "values": values, "known": known, "rest": self.restated(put), "line": self.line_of(|claim| claim.statement == rest) })
+                json!({
+                    "values": values,
+                    "known": known,
+                    "solved": pairs.iter().all(|(old, _)| old.symbol().is_some()),
+                    "rest": self.restated(put),
+                    "line": self.line_of(|claim| claim.statement == rest),
+                })
             }
             Rule::Instance(general, point) => {
                 json!({ "point": self.point(point), "line": self.line_of(|claim| claim == general) })
@@ -171,17 +182,19 @@ impl Reason<'_> {
                         .map(|bounds| self.names.term(&bounds.lower))
                 };
                 let shares: Option<Vec<Term>> = parts.iter().map(share).collect();
+                let shares = shares.filter(|shares| (2..=MOST_SUMMANDS).contains(&shares.len()));
                 let cuts = parts.iter().skip(1).filter_map(|part| part.line()?.1.limits()[0].clone());
                 json!({
                     "cuts": cuts.map(|cut| self.expr(&cut)).join(", "),
-                    "sum": shares.filter(|shares| (2..=MOST_SUMMANDS).contains(&shares.len())).map(|shares| self.style.term(&Shape::Sum(shares).into())),
+                    "sum": shares.map(|shares| self.style.term(&Shape::Sum(shares).into())),
                 })
             }
             Rule::Fubini(_) => self.fubini()?,
             Rule::Rescaling(data) => {
                 let Rescaling { origin, rate, factor, unit } = &**data;
                 let x = Expr::from(unit.line()?.0);
-                json!({ "old": self.expr(&x), "new": self.expr(&(origin + &(&x / rate))), "factor": self.expr(&(factor / rate)) })
+                let new = origin + &(&x / rate);
+                json!({ "old": self.expr(&x), "new": self.expr(&new), "factor": self.expr(&(factor / rate)) })
             }
             Rule::Inversion(end, _) => {
                 let quantity = self.quantity()?;
@@ -240,14 +253,15 @@ impl Style {
 
     /// The lines, in runs that are shown and runs that are folded.
     pub fn proof(self, outline: &Outline<'_>) -> Data {
-        let runs = (0..outline.lines.len()).chunk_by(|position| outline.lines[*position].is_folded);
+        let shown = if outline.is_evident { 0 } else { outline.lines.len() };
+        let runs = (0..shown).chunk_by(|position| outline.lines[*position].is_folded);
         let run = |(is_folded, positions): (bool, _)| {
             let lines: Vec<Data> = Iterator::map(positions, |position| self.line(outline, position)).collect();
             json!({ "folded": is_folded && lines.len() > 1, "lines": lines })
         };
         json!({
             "runs": runs.into_iter().map(run).collect_vec(),
-            "count": outline.lines.len(),
+            "count": shown,
             "stated": outline.is_stated,
             "tex": self.tex,
             "trusted": outline.basis.trusted().iter().map(|method| method.name()).collect_vec(),

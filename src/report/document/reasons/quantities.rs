@@ -23,11 +23,12 @@ impl Reason<'_> {
         let order =
             if quantity.is_some() { Context::default().assuming(tiling.hypotheses()) } else { Context::default() };
         let pretty = |expr: Expr| order.form(&expr).map_or(expr, |form| form.reduced().pretty());
+        let formula = |piece: &Piece| self.style.term(&pretty(piece.to_expr(variables)).term());
         let rows = tiling.rows().iter().map(|row| {
             let region = describe(&row.cell, variables, &order);
             json!({
                 "region": (!region.is(1)).then(|| self.style.condition(&region)),
-                "formulas": row.formulas.iter().map(|formula| self.style.term(&pretty(formula.to_expr(variables)).term())).collect_vec(),
+                "formulas": row.formulas.iter().map(formula).collect_vec(),
                 "share": row.share.as_ref().map(|share| self.style.expr(&share.reduced().pretty())),
             })
         });
@@ -41,18 +42,20 @@ impl Reason<'_> {
             tiling.hypotheses().conjuncts().into_iter().filter(|fact| quantity.is_some() && !fact.is_constant());
         let about_parameters =
             Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
+        let value = tiling.measured().map(|(_, value)| value);
+        let tidy = |value: &Expr| if value.extended().is_some() { value.clone() } else { pretty(value.clone()) };
         let is_extremum =
             tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
         json!({
             "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
             "cells": tiling.cells(),
-        "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
+            "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
             "has_formulas": tiling.rows().iter().all(|row| !row.formulas.is_empty()),
             "folded": rows.len() > MOST_OPEN_ROWS,
             "rows": rows,
             "sum": sum.map(|shares| self.style.term(&Shape::Sum(shares).into())),
-            "value": tiling.measured().map(|(_, value)| self.style.expr(&if value.extended().is_some() { value.clone() } else { pretty(value.clone()) })),
-            "infinite": tiling.measured().is_some_and(|(_, value)| value.extended().is_some_and(|value| value.finite().is_none())),
+            "value": value.map(|value| self.style.expr(&tidy(value))),
+            "infinite": value.and_then(Expr::extended).is_some_and(|value| value.finite().is_none()),
             "order": about_parameters.map(|facts| self.condition(&facts)),
         })
     }
@@ -99,11 +102,13 @@ impl Reason<'_> {
         let quantity = self.quantity()?;
         let (i, range) = quantity.line()?;
         let ((first, last), index, one) = (range.ends()?, Expr::from(i), Expr::from(1));
+        let before = first - &one;
+        let start = self.context.form(&partial.with(i, &before)).ok()?.pretty();
         Some(json!({
             "function": format!("{} = {}", self.applied("F", 0, &index), self.unfolded(partial)),
-            "difference": format!("{} - {}", self.applied("F", 0, &index), self.applied("F", 0, &(&index - &one))),
-            "total": format!("{} - {}", self.applied("F", 0, last), self.applied("F", 0, &(first - &one))),
-            "start": format!("{} = {}", self.applied("F", 0, &(first - &one)), self.expr(&self.context.form(&partial.with(i, &(first - &one))).ok()?.pretty())),
+            "difference": self.difference(&index, &(&index - &one)),
+            "total": self.difference(last, &before),
+            "start": format!("{} = {}", self.applied("F", 0, &before), self.expr(&start)),
         }))
     }
 
@@ -153,9 +158,13 @@ impl Reason<'_> {
 
     pub(super) fn secant(&self, points: &[Point; 2]) -> Option<Data> {
         let function = self.quantity()?.body;
-        let value = |point: &Point| self.style.value(&Value::of(&function.at(point), self.style.digits + 6));
-        let is_constant = points.iter().all(|point| function.at(point).is_constant());
-        let end = |point: &Point| json!({ "point": self.point(point), "value": if is_constant { value(point).is } else { format!("= {}", self.expr(&function.at(point))) } });
+        let end = |point: &Point| {
+            let value = function.at(point);
+            let known = (value.is_constant() && value.number().is_none())
+                .then(|| self.style.value(&Value::of(&value, self.style.digits + 6).enclosure.into()).is);
+            let value = [self.expr(&value)].into_iter().chain(known).join(" ");
+            json!({ "point": self.point(point), "value": value })
+        };
         Some(json!({ "ends": points.iter().map(end).collect_vec() }))
     }
 }
