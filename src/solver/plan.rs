@@ -123,6 +123,20 @@ pub const SEARCH: &[Pass] = &[
     Pass { attempts: BY_MACHINE, depth: 8, ..SHORT },
 ];
 
+/// For a gap in a written proof, where the kinks are mostly in the facts.
+pub const BY_KINKS_ALONE: &[Pass] = &[Pass {
+    attempts: attempts![
+        by_known_bounds / 1,
+        by_kinks / 1,
+        by_products_of_facts / 2,
+        by_disjunction / 2,
+        by_kinks_of_facts / 1,
+        by_contradiction / 1
+    ],
+    depth: 0,
+    ..SHORT
+}];
+
 /// For a verdict that has no whole proof. One with a gap still shows more than none.
 pub const WITH_GAPS: &[Pass] = &[Pass { attempts: BY_MACHINE, depth: 2, unproved: Unproved::IsTrusted, ..SHORT }];
 
@@ -172,3 +186,8 @@ pub const WHOLE_POINT_STEPS: u64 = 200_000;
 pub const SIMPLER_WITNESS_STEPS: u64 = 1_000_000;
 /// The numerical search for a point.
 pub const DESCENT_STEPS: u64 = 3_000_000;
+
+/// A close look at a statement about numbers, in a gap of a written proof.
+pub const GAP_SEARCH_STEPS: u64 = 2_000_000;
+/// However small its part, a stage of closing a gap may spend this much of what is left.
+pub const LEAST_GAP_STEPS: u64 = 2_000_000;

@@ -51,7 +51,12 @@ impl Script<'_> {
                 let chain =
                     Expr::all(sides.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.0, b)));
                 // Only `and` guards: every side of a chain needs a value.
-                let later = sides.iter().skip(2);
+                let needed = (&sides[0] - &sides[1]).defined().conjuncts();
+                let needs_more = |side: &&Expr| {
+                    side.parts().iter().any(|part| part.quantity().is_some())
+                        || side.defined().conjuncts().iter().any(|guard| !needed.contains(guard))
+                };
+                let later = sides.iter().skip(2).filter(needs_more);
                 Ok(Expr::all(later.map(|side| side.compare(Signs::ZERO, side)).chain([chain])))
             }
             Shape::And(parts) => self.guarded(parts, Connective::And, scope),

@@ -11,11 +11,12 @@ use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Symbol};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Claim, Context, Law, Need, Proof, Rule};
+use crate::solver::plan::{LEAST_GAP_STEPS, Pass};
 
 const GOAL_STEPS: usize = 200;
 /// How many conditions of facts, and estimates by them, may rest on one another.
 const DEPTH: u32 = 3;
-const LEAST_STEPS: u64 = 2_000_000;
+
 const SPLITS: u32 = 3;
 
 /// A fact that the writer points at, with values for some of its variables, by their names.
@@ -46,8 +47,8 @@ pub enum Strength {
 /// What all branches of a search have found out.
 #[derive(Default)]
 pub(super) struct Memory {
-    /// The outcome of each search about numbers, by the claim and the steps that it was allowed.
-    pub proofs: FxHashMap<(Expr, u64), Option<Proof>>,
+    /// The outcome of each search about numbers, by the claim, the kind of search and the steps that it was allowed.
+    pub proofs: FxHashMap<(Expr, *const Pass, u64), Option<Proof>>,
     /// Normal forms that are only good for telling what is alike.
     pub forms: FxHashMap<Expr, Option<Form>>,
 }
@@ -70,7 +71,7 @@ pub struct Closer {
 
 /// Lets an attempt spend one of so many parts of what is left. Those deep in a search get a least amount, or all would fail.
 pub(super) fn share<T>(parts: u64, attempt: impl FnOnce() -> T) -> T {
-    budget::at_most((budget::left() / parts).max(LEAST_STEPS), attempt)
+    budget::at_most((budget::left() / parts).max(LEAST_GAP_STEPS), attempt)
 }
 
 /// A name as it was typed.
@@ -255,6 +256,9 @@ impl Closer {
     /// Shows a comparison, or a choice between some. Each stage keeps what the earlier ones have found.
     fn show_part(&mut self, goal: &Expr) -> bool {
         type Stage = fn(&mut Closer, &Expr) -> bool;
+        if let Some(test) = self.open_branch(goal) {
+            return self.show_in_cases(goal, vec![test.clone(), test.opposite()], self.splits);
+        }
         let linear: [Stage; 3] = [
             Self::show_by_numbers,
             |closer, goal| closer.show_after(goal, Self::add_best_instances),

@@ -254,11 +254,23 @@ impl Closer {
         kinks.chain(unmet).unique().filter(is_open).take(MOST_TESTS).collect()
     }
 
-    /// Shows a goal in each of some cases, of which one is seen to occur.
-    pub(super) fn show_in_cases(&mut self, goal: &Expr, conditions: Vec<Expr>) -> bool {
+    /// The first open comparison that a side of a goal is chosen by. No argument can avoid that split.
+    pub(super) fn open_branch(&self, goal: &Expr) -> Option<Expr> {
+        let test = |(side, ..): (&Expr, Signs, &Expr)| match side.node() {
+            Node::If(test, ..) if !side.is_condition() && self.context.truth(test).is_none() => {
+                test.conjuncts().into_iter().find(|part| self.context.truth(part).is_none())
+            }
+            _ => None,
+        };
+        let is_plain = |test: &Expr| matches!(test.node(), Node::Compare(..)) && self.context.is_real(test);
+        readings(goal).into_iter().filter_map(test).find(is_plain).filter(|_| goal.has(Feature::Quantity))
+    }
+
+    /// Shows a goal in each of some cases, of which one is seen to occur. Each may be split so many times more.
+    pub(super) fn show_in_cases(&mut self, goal: &Expr, conditions: Vec<Expr>, splits: u32) -> bool {
         let case = |condition: &Expr| {
             let mut inside = self.inside(&[], condition);
-            (inside.splits, inside.unmet) = (self.splits - 1, Default::default());
+            (inside.splits, inside.unmet) = (splits, Default::default());
             let proof = inside.show(goal).then(|| inside.finish(goal))?;
             Some(Proof { claim: Claim { given: condition.clone(), ..proof.claim }, ..proof })
         };
@@ -275,7 +287,7 @@ impl Closer {
         if self
             .tests(goal)
             .into_iter()
-            .any(|test| share(2, || self.show_in_cases(goal, vec![test.clone(), test.opposite()])))
+            .any(|test| share(2, || self.show_in_cases(goal, vec![test.clone(), test.opposite()], self.splits - 1)))
         {
             return true;
         }

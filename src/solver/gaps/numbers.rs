@@ -12,30 +12,11 @@ use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Abstraction, Claim, Context, Proof, Rule};
 use crate::solver::decide::{Decision, decide};
 use crate::solver::integrate::with_closed_sums;
-use crate::solver::plan::{Attempt, FIRST_LOOK, LONGER_LOOK, Pass, SEARCH};
+use crate::solver::plan::{BY_KINKS_ALONE, FIRST_LOOK, GAP_SEARCH_STEPS, GLANCE_STEPS, LONGER_LOOK, Pass, SEARCH};
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::Evaluator;
 use crate::solver::signs::Assumptions;
 use crate::solver::strategy::{Verdict, judge};
-
-/// What one look at a statement about numbers may cost, and a closer one.
-const GLANCE_STEPS: u64 = 300_000;
-const SEARCH_STEPS: u64 = 2_000_000;
-
-const CASE_BY_CASE: &[Pass] = &[Pass {
-    attempts: &[
-        Attempt { method: |prover, goal| prover.by_known_bounds(goal), parts: 1 },
-        Attempt { method: |prover, goal| prover.by_kinks(goal), parts: 1 },
-        Attempt { method: |prover, goal| prover.by_combination(goal), parts: 2 },
-        Attempt { method: |prover, goal| prover.by_disjunction(goal), parts: 2 },
-        Attempt { method: |prover, goal| prover.by_kinks_of_facts(goal), parts: 1 },
-        Attempt { method: |prover, goal| prover.by_contradiction(goal), parts: 1 },
-    ],
-    depth: 0,
-    splits: 14,
-    parts: 1,
-    unproved: crate::solver::plan::Unproved::Fails,
-}];
 
 /// The outermost parts of an expression that have no formula.
 pub(super) fn atoms(expr: &Expr) -> Vec<Expr> {
@@ -124,8 +105,8 @@ impl Linearizer<'_> {
 }
 
 impl Closer {
-    fn attempt(&self, claim: &Claim, passes: &[Pass], steps: u64) -> Option<Proof> {
-        let key = (Expr::for_all(&claim.over, &claim.given, &claim.statement), steps);
+    fn attempt(&self, claim: &Claim, passes: &'static [Pass], steps: u64) -> Option<Proof> {
+        let key = (Expr::for_all(&claim.over, &claim.given, &claim.statement), passes.as_ptr(), steps);
         if let Some(known) = self.memory.borrow().proofs.get(&key) {
             return known.clone();
         }
@@ -206,7 +187,7 @@ impl Closer {
         }
         let general = Some(general).filter(|general| general.statement != claim.statement)?;
         let proof =
-            self.attempt(&general, CASE_BY_CASE, steps + 1).or_else(|| self.attempt(&general, LONGER_LOOK, steps))?;
+            self.attempt(&general, BY_KINKS_ALONE, steps).or_else(|| self.attempt(&general, LONGER_LOOK, steps))?;
         Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, Point::new()), premises: vec![proof] })
     }
 
@@ -290,7 +271,7 @@ impl Closer {
         !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, FIRST_LOOK, GLANCE_STEPS / 3))
             || self.add_abstraction(goal, &data, self.linearly(&claim))
             || !is_linear && self.add_abstraction(goal, &data, self.solved(&claim, steps))
-            || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, CASE_BY_CASE, steps + 1))
+            || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, BY_KINKS_ALONE, steps))
             || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, LONGER_LOOK, steps))
     }
 
@@ -299,7 +280,7 @@ impl Closer {
         self.show_finite(goal);
         let Some((data, claim)) = self.abstraction(goal, true) else { return false };
         self.add_abstraction(goal, &data, self.linearly(&claim))
-            || self.add_abstraction(goal, &data, self.attempt(&claim, SEARCH, 2 * SEARCH_STEPS))
+            || self.add_abstraction(goal, &data, self.attempt(&claim, SEARCH, 2 * GAP_SEARCH_STEPS))
     }
 
     /// The integer symbols of a condition, as regions.
@@ -331,7 +312,7 @@ impl Closer {
         let over = integers.map(|(name, range)| Binding::new(&name, range)).collect_vec();
         let point = over.iter().map(|binding| (binding.symbol.clone(), (&binding.symbol).into())).collect();
         let claim = Claim { statement: goal.clone(), over, given };
-        let fact = budget::at_most(4 * SEARCH_STEPS, || judge(&claim, Effort::DIGITS));
+        let fact = budget::at_most(4 * GAP_SEARCH_STEPS, || judge(&claim, Effort::DIGITS));
         let Some(fact) =
             fact.ok().filter(|fact| fact.verdict() == Verdict::Proved && fact.basis().trusted().is_empty())
         else {
@@ -362,7 +343,7 @@ impl Closer {
             Some(self.context.form(&value).ok()?.pretty()).filter(|value| !value.has(Feature::Enclosed))
         };
         if !whole.has(Feature::Unknown)
-            && let Ok(Some(value)) = budget::at_most(SEARCH_STEPS, || budget::stoppable(guess))
+            && let Ok(Some(value)) = budget::at_most(GAP_SEARCH_STEPS, || budget::stoppable(guess))
         {
             let equation = whole.compare(Signs::ZERO, &value);
             if !self.context.holds(&equation) {
