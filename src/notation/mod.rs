@@ -177,6 +177,12 @@ impl Term {
         term
     }
 
+    /// The same shape with other parts, in the order of [`Term::parts`].
+    pub fn with_parts(&self, parts: Vec<Self>) -> Self {
+        let parts = std::cell::RefCell::new(parts.into_iter());
+        self.map(&|own| parts.borrow_mut().next().unwrap_or_else(|| own.clone()))
+    }
+
     /// The term with each of its parts converted.
     fn map(&self, convert: &dyn Fn(&Self) -> Self) -> Self {
         let boxed = |part: &Self| Box::new(convert(part));

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::writeup::Passed;
 use crate::kernel::expr::Expr;
 use crate::kernel::number::{Integer, Signs};
 use crate::notation::{Shape, Term};
@@ -18,6 +19,10 @@ pub struct Reading {
     pub continues: bool,
     /// The units of each hidden layer, if they were given as matrices. The formula drops those that are unused.
     pub widths: Vec<Integer>,
+    /// Whether it is one of several that are said to be equal.
+    pub is_side: bool,
+    /// The words and the work that it leaves out.
+    pub passed: Passed,
 }
 
 impl Reading {
@@ -25,8 +30,8 @@ impl Reading {
         Self { terms, ..Self::default() }
     }
 
-    pub fn of_network(output: Term, widths: Vec<Integer>) -> Self {
-        Self { widths, ..Self::of(vec![output]) }
+    pub fn of_network(outputs: Vec<Term>, widths: Vec<Integer>) -> Self {
+        Self { widths, ..Self::of(outputs) }
     }
 
     /// The end of a chain, as an answer by itself.
@@ -36,6 +41,7 @@ impl Reading {
 
     pub fn shown(&self, style: Style) -> String {
         match self.terms.as_slice() {
+            [] => if style.tex { r"\text{none}" } else { "none" }.into(),
             [only] => style.term(only),
             terms if self.links.is_empty() => format!("({})", terms.iter().map(|term| style.term(term)).join(", ")),
             terms => {

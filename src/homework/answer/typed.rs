@@ -1,7 +1,8 @@
-//! The shape of an answer's text, before any formula in it is read: labels, lists, lines and commas.
+//! The shape of a clause, before any formula in it is read: labels, lists and commas.
 
 use itertools::Itertools;
 
+use super::lexicon::{self, Class};
 use crate::diagnostic::Source;
 use crate::language::script::PRELUDE;
 use crate::language::syntax::lists::{depths, inside, split};
@@ -9,7 +10,7 @@ use crate::language::syntax::{self, Role};
 
 /// An answer with more commas that may be decimal than this has too many readings.
 const MOST_COMMAS: usize = 4;
-const WRAPPERS: [&str; 10] = ["$", r"\(", r"\)", r"\[", r"\]", r"\left(", r"\right)", r"\left[", r"\right]", "{,}"];
+const LONGEST_LABEL: usize = 60;
 
 /// The `f(x)` or the `name` before an equals sign.
 #[derive(Clone, Debug, Default)]
@@ -18,49 +19,15 @@ pub struct Label {
     pub parameters: Vec<String>,
 }
 
-/// Without what only frames the answer: LaTeX's delimiters, a box, and a full stop.
-pub fn unframed(text: &str) -> String {
-    let plain = |text: String, wrapper: &str| {
-        let kept = wrapper.strip_prefix(r"\left").or(wrapper.strip_prefix(r"\right"));
-        if text.contains(wrapper) {
-            text.replace(wrapper, kept.unwrap_or(if wrapper == "{,}" { "," } else { " " }))
-        } else {
-            text
-        }
-    };
-    // A row may end in `\\` just before a bracket.
-    let text = WRAPPERS.into_iter().fold(text.replace(r"\\", r"\\ "), plain);
-    let text = text.trim();
-    let text = text.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(text);
-    inside(text, &[(r"\boxed{", "}")]).unwrap_or(text).to_string()
-}
+impl Label {
+    pub fn read(text: &str) -> Option<Self> {
+        syntax::label(&Source::new("answer", text).excerpt()).map(|(name, parameters)| Self { name, parameters })
+    }
 
-/// What a plus or a minus does at the start of a line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LeadingSign {
-    Starts,
-    Continues,
-}
-
-/// Joins the lines that an operator or a relation holds together.
-pub fn joined(text: &str, leading: LeadingSign) -> String {
-    let is_tied = |before: &str, line: &str| {
-        let is_operator = |sign: char| "*·/=<>≤≥".contains(sign);
-        let commands = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\cdot"];
-        before.ends_with(|sign| is_operator(sign) || is_sign(sign))
-            || line.starts_with(|sign| is_operator(sign) || leading == LeadingSign::Continues && is_sign(sign))
-            || commands.iter().any(|command| line.starts_with(command))
-    };
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).fold(String::new(), |before, line| {
-        let gap = if before.is_empty() {
-            ""
-        } else if is_tied(&before, line) {
-            " "
-        } else {
-            "\n"
-        };
-        before + gap + line
-    })
+    /// Whether it defines an activation, which is never what was asked for.
+    pub fn is_unit(&self) -> bool {
+        self.parameters.len() == 1 && (self.name == "sigma" || matches!(lexicon::listed(&self.name), Some(Class::Unit(_))))
+    }
 }
 
 pub fn is_sign(sign: char) -> bool {
@@ -78,24 +45,37 @@ pub fn has_loose_sign(text: &str) -> bool {
 
 /// Whether each of several lines starts with a dash, which may be a bullet or a minus.
 pub fn is_bulleted(text: &str) -> bool {
-    text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("- "))
+    let is_open = |line: &str| line.starts_with("- ") && unlabelled(&line[2..]).0.name.is_empty();
+    text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || is_open(line))
 }
 
-/// The rows of LaTeX's aligned equations, as lines. Those of a definition by cases stay as they are, on one line.
-pub fn unaligned(text: &str) -> String {
-    if let Some(start) = text.find(r"\begin{cases}")
-        && let Some(length) = text[start..].find(r"\end{cases}")
-    {
-        let (before, rest) = text.split_at(start);
-        let (cases, after) = rest.split_at(length);
-        return unaligned(before) + &cases.replace('\n', " ") + &unaligned(after);
-    }
-    let marks = ["begin", "end"].into_iter().cartesian_product(["align*", "align", "aligned"]);
-    let text = marks.fold(text.to_string(), |text, (end, name)| text.replace(&format!(r"\{end}{{{name}}}"), " "));
-    text.replace(r"\\", "\n").replace('&', " ")
+/// Whether a text is a name that could be given a value, perhaps with a hat, a layer or parameters.
+pub fn is_definiendum(text: &str) -> bool {
+    let text = text.trim().replace(r"\hat", "").replace('ŷ', "y");
+    let (name, layer) = text.split_once(['^', '⁽', '¹', '²', '³']).unwrap_or((&text, ""));
+    let is_layer = layer.chars().all(|sign| sign.is_numeric() || "(){}[]⁾_".contains(sign));
+    is_layer && name.len() < LONGEST_LABEL && own_label(name.trim_start_matches('{').trim_end_matches(|sign| sign == '}' && name.starts_with('{'))).is_some()
 }
 
-/// Takes off a leading `=`, `name =` or `f(x) =`. A built-in constant, or a built-in function's value, is no label.
+/// A built-in constant, or a built-in function's value, is no label.
+fn own_label(text: &str) -> Option<Label> {
+    let label = Label::read(text)?;
+    let role = PRELUDE.vocabulary.built_in_role(&label.name);
+    (role.is_none() || role == Some(Role::Function) && label.parameters.is_empty()).then_some(label)
+}
+
+/// Whether a left-hand side only says what was asked for, as `f'(x)`, `dy/dx` and `‖f − g‖₁` do.
+fn is_description(text: &str) -> bool {
+    let text = text.split_whitespace().join("").replace(r"\partial", "d").replace(r"\mathrm{d}", "d").replace('∂', "d");
+    let fraction = [r"\frac{d", r"\dfrac{d"].iter().any(|start| text.starts_with(start)) && text.contains("}{d");
+    let is_derivative = fraction || text.starts_with('d') && text.contains("/d") || text.contains(['\'', '′']) || text.contains(r"\prime");
+    let is_norm = [r"\|", "‖", "||", r"\lVert"].iter().any(|bars| text.starts_with(bars));
+    let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
+    let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');
+    is_norm || (is_derivative || is_hatted) && is_single && !text.starts_with(char::is_numeric)
+}
+
+/// Takes off a leading `=`, `name =` or `f(x) =`.
 pub fn unlabelled(text: &str) -> (Label, &str) {
     const SIGNS: [&str; 6] = [":=", "=", "＝", "≈", r"\approx", ": "];
     if !SIGNS.iter().any(|sign| text.contains(sign)) {
@@ -106,12 +86,8 @@ pub fn unlabelled(text: &str) -> (Label, &str) {
         Some((text[..position].trim(), &text[position + sign.len()..]))
     };
     let label = |before: &str| {
-        if before.is_empty() {
-            return Some(Label::default());
-        }
-        let (name, parameters) = syntax::label(&Source::new("answer", before).excerpt())?;
-        let role = PRELUDE.vocabulary.built_in_role(&name);
-        (role.is_none() || role == Some(Role::Function) && parameters.is_empty()).then_some(Label { name, parameters })
+        let is_inequality = before.ends_with(['<', '>', '!']);
+        if before.is_empty() || is_description(before) && !is_inequality { Some(Label::default()) } else { own_label(before) }
     };
     let found = depths(text).find_map(sign).and_then(|(before, after)| Some((label(before)?, after)));
     found.unwrap_or_else(|| (Label::default(), text))
@@ -166,14 +142,4 @@ pub fn entries(text: &str) -> Vec<&str> {
         .map(listed)
         .filter(|entries| entries.len() > 1)
         .unwrap_or_else(|| listed(text))
-}
-
-/// `(a, b) = (1, 2)` as `a = 1, b = 2`. Any other text stays as it is.
-pub fn paired(text: &str) -> String {
-    match split(text, "=").into_iter().map(entries).collect_array() {
-        Some([names, values]) if names.len() > 1 && names.len() == values.len() && text.starts_with('(') => {
-            names.iter().zip(values).map(|(name, value)| format!("{name} = {value}")).join(", ")
-        }
-        _ => text.into(),
-    }
 }

@@ -1,5 +1,7 @@
 //! An assignment, as its file states it.
 
+mod comparison;
+mod copy;
 mod fields;
 mod limits;
 mod points;
@@ -7,6 +9,8 @@ mod question;
 mod result;
 mod variants;
 
+pub use comparison::{Approach, Comparison, Destination};
+pub use copy::StudentsCopy;
 pub use fields::{Read, refuse};
 pub use limits::Limits;
 pub use points::Points;
@@ -17,6 +21,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use self::copy::Edition;
 use self::fields::Field;
 use self::variants::Variants;
 use crate::diagnostic::{Excerpt, Source};
@@ -40,6 +45,8 @@ pub struct Assignment {
     pub visibility: &'static str,
     /// Each part of a question is one of these.
     pub questions: Vec<Question>,
+    /// There is one if this is the students' copy, which has no keys.
+    pub copy: Option<StudentsCopy>,
 }
 
 impl Assignment {
@@ -51,9 +58,11 @@ impl Assignment {
         {
             return Err(refuse(&format.place, "this version reads assignments of format 1", "install a later one"));
         }
-        let fields = root.table(KEYS)?;
+        let is_copy = root.entries()?.iter().any(|field| field.name == "students_copy");
+        let (edition, keys) = if is_copy { (Edition::Students, StudentsCopy::KEYS) } else { (Edition::Teachers, KEYS) };
+        let fields = root.table(keys)?;
         let mut questions = Vec::new();
-        fields.list("question", |field| Question::read(field, &mut questions))?;
+        fields.list("question", |field| Question::read(field, edition, &mut questions))?;
         if questions.is_empty() {
             return Err(refuse(&fields.place, "the assignment has no question", "start one with [[question]]"));
         }
@@ -72,6 +81,7 @@ impl Assignment {
                 .get("gradescope_marks", |field| field.choice(&VISIBILITIES.map(|name| (name, name))))?
                 .unwrap_or(VISIBILITIES[0]),
             questions,
+            copy: is_copy.then(|| StudentsCopy::read(&fields)).transpose()?,
         })
     }
 

@@ -28,6 +28,15 @@ impl Points {
     }
 }
 
+/// It stops at 0.
+impl std::ops::Sub for Points {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
 impl std::iter::Sum for Points {
     fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
         Self(all.map(|points| points.0).sum())

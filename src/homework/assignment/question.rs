@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use super::comparison::Comparison;
+use super::copy::{Edition, Form};
 use super::fields::{Field, Fields, Read, refuse};
 use super::limits::Limits;
 use super::points::Points;
@@ -11,7 +13,7 @@ use crate::kernel::number::Signs;
 
 /// The keys that a question with parts leaves to them.
 const OWN_KEYS: &str = "key accept tolerance network inputs names choices steps from relation theorem prove lemmas manual \
-    allow follows follow_points solution mistake sample";
+    multiple except unordered order justify allow follows follow_points solution mistake sample";
 const RELATIONS: [(&str, Signs); 5] = [
     ("=", Signs::ZERO),
     ("<=", Signs::NONPOSITIVE),
@@ -39,6 +41,13 @@ pub struct Question {
     pub allowed: Vec<String>,
     pub kind: Kind,
     pub test: Test,
+    pub comparison: Comparison,
+    /// Whether all choices that apply are to be selected.
+    pub takes_several: bool,
+    /// The part of the points that a person gives for the justification.
+    pub justify: Option<Points>,
+    /// There is one in a students' copy.
+    pub form: Option<Form>,
     /// A definition, and the position of the earlier question whose answer may take its place.
     pub follows: Vec<(String, usize)>,
     pub follow_points: Points,
@@ -150,7 +159,8 @@ impl Kind {
         })
     }
 
-    fn read(fields: &Fields<'_>, points: Points) -> Read<Self> {
+    fn read(fields: &Fields<'_>, points: Points, edition: Edition) -> Read<Self> {
+        let require_key = || if edition == Edition::Teachers { fields.require("key", Field::text).map(drop) } else { Ok(()) };
         let is_set = |key: &str| fields.get(key, Field::flag).map(|flag| flag == Some(true));
         if let Some(statement) = fields.get("prove", Field::text)? {
             let others = "key accept tolerance network inputs names choices steps from relation theorem manual allow follows mistake for where";
@@ -160,7 +170,7 @@ impl Kind {
         fields.without("lemmas", "without `prove`")?;
         if is_set("steps")? {
             fields.without("accept tolerance network names choices theorem manual", "on a chain")?;
-            fields.require("key", Field::text)?;
+            require_key()?;
             let relation = fields.get("relation", |field| field.choice(&RELATIONS))?.unwrap_or(Signs::ZERO);
             return Ok(Self::Chain { from: fields.require("from", Field::text)?, relation });
         }
@@ -174,12 +184,14 @@ impl Kind {
             Self::theorem(field, points)
         } else if let Some(field) = fields.field("choices") {
             fields.without("accept tolerance network names follows", "beside `choices`")?;
-            fields.require("key", Field::text)?;
+            require_key()?;
             let choices = field.each(Field::text)?;
             if !(2..=26).contains(&choices.len()) || !choices.iter().map(|choice| choice.text.trim()).all_unique() {
                 return Err(field.expected("a list of 2 to 26 texts that differ"));
             }
             Ok(Self::Choice(choices))
+        } else if edition == Edition::Students {
+            Ok(Self::Formula)
         } else {
             Test::require(
                 fields,
@@ -215,18 +227,27 @@ impl Sample {
 }
 
 impl Question {
-    fn one(fields: &Fields<'_>, id: String, earlier: &[Self]) -> Read<Self> {
+    fn one(fields: &Fields<'_>, id: String, edition: Edition, earlier: &[Self]) -> Read<Self> {
         let points = fields.get("points", Field::points)?.unwrap_or(Points::ONE);
         let followed = |field: &Field<'_>| {
             let id = field.word()?;
-            let is_single = |question: &Self| matches!(question.kind, Kind::Formula) && question.names.is_empty();
+            let is_single = |question: &Self| matches!(question.kind, Kind::Formula) && question.names.is_empty() && question.comparison != Comparison::Unordered;
             let position = earlier.iter().position(|question| question.id == id && is_single(question));
             Ok((
                 field.key_name()?,
                 position.ok_or_else(|| field.expected("the id of an earlier question whose answer is one formula"))?,
             ))
         };
-        let kind = Kind::read(fields, points)?;
+        let kind = Kind::read(fields, points, edition)?;
+        if !matches!(kind, Kind::Formula) {
+            fields.without(Comparison::KEYS, "on this kind of question")?;
+        }
+        if !matches!(kind, Kind::Choice(_)) {
+            fields.without("multiple", "without `choices`")?;
+        }
+        if matches!(kind, Kind::Manual | Kind::Proof { .. } | Kind::Chain { .. }) {
+            fields.without("justify", "on a question whose whole answer is an argument")?;
+        }
         let mut numbers = 1..;
         if fields.field("follows").is_none() {
             fields.without("follow_points", "without `follows`")?;
@@ -250,6 +271,10 @@ impl Question {
             allowed: names(fields, "allow")?,
             kind,
             test: Test::read(fields)?,
+            comparison: Comparison::read(fields)?,
+            takes_several: fields.get("multiple", Field::flag)?.unwrap_or(false),
+            justify: fields.get("justify", at_most(points))?,
+            form: (edition == Edition::Students).then(|| Form::read(fields)).transpose()?,
             follows: fields
                 .get("follows", |field| field.entries()?.iter().map(followed).collect())?
                 .unwrap_or_default(),
@@ -261,20 +286,20 @@ impl Question {
     }
 
     /// Adds a question, or its parts, to those before it.
-    pub fn read(field: &Field<'_>, questions: &mut Vec<Self>) -> Read<()> {
+    pub(super) fn read(field: &Field<'_>, edition: Edition, questions: &mut Vec<Self>) -> Read<()> {
         let keys = format!("id points prompt for where {OWN_KEYS}");
-        let fields = field.table(&format!("{keys} part"))?;
+        let fields = field.table(&if edition == Edition::Students { Form::KEYS.into() } else { format!("{keys} part") })?;
         let whole = fields.require("id", id)?;
         let first = questions.len();
         let parts = fields.list("part", |part| part.table(&keys))?;
         if parts.is_empty() {
-            return Self::one(&fields, whole, questions).map(|question| questions.push(question));
+            return Self::one(&fields, whole, edition, questions).map(|question| questions.push(question));
         }
         fields.without(OWN_KEYS, "on a question with parts")?;
         for part in &parts {
             let own = part.require("id", id)?;
             let id = if own.len() > whole.len() && own.starts_with(&whole) { own } else { format!("{whole}.{own}") };
-            let part = Self::one(part, id, questions)?;
+            let part = Self::one(part, id, edition, questions)?;
             questions.push(Self {
                 is_part: true,
                 over: part.over.or(fields.get("for", Field::text)?),

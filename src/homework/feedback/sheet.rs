@@ -5,8 +5,9 @@ use serde_json::{Value as Data, json};
 
 use super::wording::{TYPESET, key_data, theorem_data};
 use crate::diagnostic::{Diagnostic, Excerpt};
-use crate::homework::assignment::{Kind, Limits, Read};
-use crate::homework::marking::{Disclosure, Marker, Task, letter};
+use crate::homework::answer::selection::letter;
+use crate::homework::assignment::{Approach, Comparison, Destination, Kind, Limits, Read};
+use crate::homework::marking::{Disclosure, Marker, Task};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::language::script::{Checked, Report};
 use crate::language::syntax::Definition;
@@ -33,9 +34,11 @@ fn rules(task: &Task<'_>) -> Data {
             "layers": layers,
             "neurons": neurons,
             "width": width,
-            "unit": Limits::name(limits.unit()),
-            "sigma": (limits.unit() != Function::Relu && task.vocabulary.sigma.is_some()).then_some(r"\sigma"),
-        "output": limits.output.map(Limits::name),
+            "unit": if limits.slope.is_some() { "leaky ReLU" } else { Limits::name(limits.unit()) },
+            "slope": limits.slope.as_ref().map(|slope| style.term(slope)),
+            "is_strict": limits.is_strict,
+            "sigma": ((limits.unit() != Function::Relu || limits.slope.is_some()) && task.vocabulary.sigma.is_some()).then_some(r"\sigma"),
+            "output": limits.output.map(Limits::name),
             "inputs": inputs,
         })
     });
@@ -72,7 +75,16 @@ fn rules(task: &Task<'_>) -> Data {
             "citable": exercise.assumptions().into_iter().chain(lemmas).collect_vec(),
         })
     });
+    let approach = |approach: &Approach| {
+        let end = if approach.to == Destination::Zero { "0" } else { r"\infty" };
+        format!(r"{} \to {end}", style.expr(&Expr::from(&Symbol::new(&approach.name))))
+    };
     json!({
+        "order": if let Comparison::Order(approaches) = &question.comparison { approaches.iter().map(approach).join(", ") } else { String::new() },
+        "is_set": question.comparison == Comparison::Unordered,
+        "off_jumps": question.comparison == Comparison::OffJumps,
+        "multiple": question.takes_several,
+        "justify": question.justify.map(|share| share.to_string()),
         "exercise": exercise,
         "network": network,
         "theorem": theorem,
@@ -80,7 +92,7 @@ fn rules(task: &Task<'_>) -> Data {
         "start": task.start.as_ref().map(|start| style.term(&start.term)),
         "relation": relation,
         "tolerance": task.check.tolerance.as_ref().map(|most| most.shown(style)),
-        "length": task.length,
+        "length": if question.comparison == Comparison::Unordered { 1 } else { task.length },
         "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
         "allowed": question.allowed,
         "choice": task.check.choice.is_some(),

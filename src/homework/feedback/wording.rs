@@ -7,15 +7,16 @@ use serde_json::{Value as Data, json};
 
 use crate::budget;
 use crate::budget::Effort;
-use crate::homework::assignment::{Grade, Limits, Read};
+use crate::homework::answer::selection::letter;
+use crate::homework::assignment::{Comparison, Grade, Limits, Read};
 use crate::homework::course::Response;
 use crate::homework::marking::{
-    Counterexample, Disclosure, Doubt, Examiner, Finding, Flaw, Key, Mark, Marker, Public, Task, letter,
+    Counterexample, Disclosure, Doubt, Examiner, Finding, Flaw, Key, Mark, Marker, Public, Task, Unreadable,
 };
 use crate::kernel::expr::{Binding, Expr, Feature, Point, Range, Region};
 use crate::kernel::number::Rational;
 use crate::language::script::Checked;
-use crate::notation::Names;
+use crate::notation::{Names, Term};
 use crate::report::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
 use crate::report::document::{Apart, Outline, TheoremWriter};
 use crate::report::figure::{Content, Figure, Panel, Plot};
@@ -30,6 +31,8 @@ pub const TYPESET: Style = Style { tex: true, digits: 6 };
 const TEMPLATE: &str = "grade/finding.md";
 /// A longer formula is shown as the start of its plain text.
 const LONGEST_TEX: usize = 500;
+/// The cause of a fault quotes the answer, and so may be longer than other remarks.
+const LONGEST_CAUSE: usize = 400;
 /// What a figure may cost, and how far from 0 it looks for kinks.
 const DRAWING: u64 = 300_000;
 const FAR: f64 = 64.0;
@@ -148,7 +151,10 @@ pub fn key_data(task: &Task<'_>, style: Style) -> Data {
         "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
         "proofs": proofs.map(|key| key.derivation.get_or_init(|| derivation(task, key))).collect_vec(),
         "conditions": conditions.collect_vec(),
-        "choice": task.check.choice.map(letter),
+        "choice": task.check.choice.as_ref().map(|right| right.iter().map(|position| letter(*position)).join("), (")),
+        "choices": task.check.choice.as_ref().map(|right| right.len()),
+        "is_set": task.question.comparison == Comparison::Unordered,
+        "is_order": matches!(task.question.comparison, Comparison::Order(_)),
         "proof": proved.map(|exercise| theorem_data(&exercise.stated, style, |writer| writer.whole())),
         "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
     })
@@ -183,6 +189,8 @@ impl Flaw {
                 data["entry"] = json!(number);
                 data
             }
+            Self::Member(extra) => json!({ "extra": extra.as_ref().map(|member| formula(style, |style| style.expr(member))) }),
+            Self::Order(name, side) => json!({ "variable": style.term(&Term::name(name)), "side": *side as i8 }),
             Self::NotUnit(part, unit) => {
                 json!({ "part": formula(style, |style| style.term(&part.term())), "unit": Limits::name(*unit) })
             }
@@ -216,7 +224,7 @@ impl Mark {
             Finding::FollowsThrough(questions) => questions.join(" and "),
             Finding::Decided(text)
             | Finding::Open(
-                Doubt::Unreadable(text)
+                Doubt::Unreadable(Unreadable { cause: text, .. })
                 | Doubt::Forbidden(text)
                 | Doubt::Stray(text)
                 | Doubt::Damaged(text)
@@ -227,12 +235,22 @@ impl Mark {
             Finding::Open(Doubt::OtherVariant(variant)) => (variant + 1).to_string(),
             _ => String::new(),
         };
-        let detail = if self.grade == Grade::Review { abridged(&detail) } else { detail };
+        let is_cause = matches!(self.finding, Finding::Open(Doubt::Unreadable(Unreadable { span: Some(_), .. })));
+        let detail = if self.grade == Grade::Review && !(is_cause && detail.len() < LONGEST_CAUSE) { abridged(&detail) } else { detail };
+        let justification = match &self.finding {
+            Finding::Open(Doubt::Justification { earned, share, finding }) => json!({
+                "earned": earned.to_string(),
+                "share": share.to_string(),
+                "flaw": Mark::of(Finding::clone(finding)).flaw().map(|flaw| flaw.data(style, disclosure)),
+            }),
+            _ => Data::Null,
+        };
         let flaw = self.flaw().map(|flaw| flaw.data(style, disclosure));
         json!({
             "code": if flaw.is_some() { "" } else { self.finding.code() },
             "detail": literal(&detail),
             "flaw": flaw,
+            "justification": justification,
             "is_proof": matches!(self.finding, Finding::Open(Doubt::NoProof)),
             "theorem": if let Finding::Open(Doubt::Gap(checked)) = &self.finding { theorem_data(checked, style, |writer| writer.whole()) } else { Data::Null },
         })

@@ -23,6 +23,7 @@ impl Marked {
             "points": self.mark.points.map(Points::to_json),
             "out_of": question.points.to_json(),
             "read_as": self.mark.read_as(),
+            "passed_over": self.mark.passed_over(),
             "code": self.mark.finding.code(),
             "feedback": self.feedback,
         })

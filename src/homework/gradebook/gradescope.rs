@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::{Gradebook, StudentMarks};
 use crate::homework::assignment::{Grade, Points, Question};
 use crate::homework::feedback::Marked;
-use crate::homework::marking::{Doubt, Finding};
+use crate::homework::marking::{Doubt, Finding, Unreadable};
 use crate::report::document::abridged;
 
 impl Marked {
@@ -16,7 +16,7 @@ impl Marked {
     fn reading(&self) -> String {
         match (&self.mark.finding, self.mark.read_as()) {
             (_, Some(read_as)) => format!("Read as {}.", abridged(&read_as)),
-            (Finding::Open(Doubt::Unreadable(cause) | Doubt::Damaged(cause)), _) => {
+            (Finding::Open(Doubt::Unreadable(Unreadable { cause, .. }) | Doubt::Damaged(cause)), _) => {
                 format!("It cannot be read: {}.", abridged(cause))
             }
             (Finding::Open(Doubt::Forbidden(name)), _) => format!("It uses {name}, which the question does not allow."),

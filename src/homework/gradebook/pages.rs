@@ -65,6 +65,7 @@ impl Marked {
         json!({
             "typed": literal(&abridged(response.text())),
             "readings": readings.unique().collect_vec(),
+            "passed": mark.passed_over().iter().map(|text| literal(&abridged(text))).collect_vec(),
             "result": mark.grade.name(),
             "code": literal(mark.finding.code()),
             "points": mark.points.map(|points| points.to_string()),

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::choice::{self, letter};
 use super::mark::{Doubt, Finding, Flaw, Mark, Outcome, require};
 use super::task::{Check, Task};
-use super::{chain, check, reader, theorem};
+use super::{chain, check, choice, reader, theorem, units};
 use crate::homework::answer::Reading;
+use crate::homework::answer::selection::{Selection, letter};
 use crate::homework::assignment::{Kind, Points};
 use crate::notation::Term;
 
@@ -48,6 +48,8 @@ fn mark_reading(task: &mut Task<'_>, reading: &Reading) -> Mark {
     // A mistake that the teacher has foreseen may have a symbol of its own.
     match (award(task, outcome, |task, check| check::meets(task, check, result)), task.stray(&reading.values)) {
         (Mark { finding: Finding::Wrong(_), .. }, Some(stray)) => Mark::of(stray),
+        // Without a key, nothing else would tell of it.
+        (_, Some(stray)) if task.question.form.is_some() => Mark::of(stray),
         (mark, _) => mark,
     }
 }
@@ -59,23 +61,26 @@ fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
     let marks = match &task.question.kind {
         Kind::Manual => alone(Doubt::Manual.into()),
         _ if text.len() > LONGEST_ANSWER => {
-            alone(Doubt::Unreadable(format!("it is longer than {LONGEST_ANSWER} bytes")).into())
+            alone(Doubt::Unreadable(format!("it is longer than {LONGEST_ANSWER} bytes").into()).into())
         }
         _ if let Some(exercise) = task.exercise.clone() => {
             vec![award(task, exercise.is_proved_by(text), |_, _| Ok(()))]
         }
         Kind::Choice(choices) => {
-            let chosen = choice::chosen(task, text, choices);
-            readings.extend(chosen.iter().map(|position| Reading::of(vec![Term::name(letter(*position))])));
-            if chosen.is_empty() {
-                return (alone(Doubt::Unreadable("it is not one of the choices".into()).into()), readings);
-            }
-            let is = |check: &Check, position: usize| require(check.choice == Some(position), Flaw::Choice);
-            let mark = |position: &usize| award(task, is(&task.check, *position), |_, check| is(check, *position));
-            chosen.iter().map(mark).collect()
+            let Some((chosen, passed)) = choice::chosen(task, text, choices) else {
+                let cause = if task.question.takes_several { "it is not a list of the choices" } else { "it is not one of the choices" };
+                return (alone(Doubt::Unreadable(cause.to_string().into()).into()), readings);
+            };
+            let letters = |selection: &Selection| selection.iter().map(|position| Term::name(letter(*position))).collect();
+            readings.extend(chosen.iter().map(|own| Reading { passed: passed.clone(), ..Reading::of(letters(own)) }));
+            let is = |check: &Check, own: &Selection| require(check.choice.iter().all(|right| right == own), Flaw::Choice);
+            chosen.iter().map(|own| award(task, is(&task.check, own), |_, check| is(check, own))).collect()
         }
         _ => match reader::read(task, text, &mut readings) {
-            Ok(()) => readings.iter().map(|reading| mark_reading(task, reading)).collect(),
+            Ok(()) => {
+                readings = units::without_steps(task, readings);
+                readings.iter().map(|reading| mark_reading(task, reading)).collect()
+            }
             Err(finding) => alone(finding),
         },
     };

@@ -6,7 +6,7 @@ use super::paper::Paper;
 use super::task::Task;
 use crate::diagnostic::Excerpt;
 use crate::hash;
-use crate::homework::assignment::{Kind, Question};
+use crate::homework::assignment::{Comparison, Kind, Question};
 use crate::notation::{Shape, Term, relation_signs};
 
 impl Question {
@@ -20,7 +20,15 @@ impl Question {
         if let Some(limits) = &self.test.network {
             terms.extend(limits.most.map(|most| most.iter().join("")));
             terms.extend([limits.activation, limits.output].map(|unit| unit.map_or("", |unit| unit.name()).into()));
+            terms.extend(limits.slope.iter().map(ToString::to_string).chain(limits.is_strict.then(|| "strict".into())));
         }
+        match &self.comparison {
+            Comparison::Exact => {}
+            Comparison::OffJumps => terms.push("jumps".into()),
+            Comparison::Unordered => terms.push("unordered".into()),
+            Comparison::Order(approaches) => terms.extend(approaches.iter().map(ToString::to_string)),
+        }
+        terms.extend(self.takes_several.then(|| "multiple".into()).into_iter().chain(self.justify.map(|share| share.to_string())));
         match &self.kind {
             Kind::Formula | Kind::Manual => {}
             Kind::Proof { statement, lemmas } => terms.extend([statement.text.clone(), lemmas.join(",")]),

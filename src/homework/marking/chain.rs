@@ -35,13 +35,15 @@ fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Out
     };
     let holds = task.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
     // Each link passes over the points at which a side has no value, so those must be few.
-    let has_values = || task.domain.has_values(&sides[1], &(&start.value + &task.check.key[0].value));
+    let ends = task.check.key.iter().fold(start.value.clone(), |sum, key| &sum + &key.value);
+    let has_values = || task.domain.has_values(&sides[1], &ends);
     all([holds].into_iter().chain(std::iter::once_with(has_values)))
 }
 
 pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {
     let start = &task.start.clone().expect("a chain has a start");
-    let key = &task.check.key[0].clone();
+    // A students' copy does not know where the chain ends.
+    let key = task.check.key.first().cloned();
     let links = all((0..reading.links.len()).map(|position| link(task, reading, position, start)));
     if let Err(Finding::Wrong(_)) = links {
         return links;
@@ -62,12 +64,14 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
         check::equals(task, &reading.values[position], &wanted.value, None)
             .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
     };
-    let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
-    let is_finished = is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last]);
+    let is_finished = key.iter().all(|key| {
+        let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
+        is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last])
+    });
     all([
         links,
         end(first, start, Flaw::WrongStart(start.term.clone())),
-        end(last, key, Flaw::WrongEnd),
+        key.map_or(Ok(()), |key| end(last, &key, Flaw::WrongEnd)),
         require(implied.within(relation), Flaw::WeakChain(relation)),
         require(has_work, Doubt::NoWork),
         require(spellings[first] == from && is_finished, Doubt::LooseEnd),

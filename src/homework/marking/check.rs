@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use super::domain::{metered, outcome};
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, Public, all};
 use super::task::{ANSWER, Check, Key, Task};
-use super::units;
+use super::{comparison, units};
 use crate::homework::answer::Reading;
+use crate::homework::assignment::Comparison;
 use crate::kernel::expr::{Expr, Feature, Measure, Point, Symbol};
 use crate::kernel::number::{Enclosure, Signs};
 use crate::kernel::taylor;
@@ -49,9 +50,12 @@ fn difference(task: &Task<'_>, answer: &Expr, key: &Expr, mut point: Point) -> F
     Flaw::Differs { point, values, graphs, is_public }
 }
 
+pub fn agreement(answer: &Expr, key: &Expr, tolerance: Option<&Expr>) -> Expr {
+    tolerance.map_or_else(|| answer.compare(Signs::ZERO, key), |most| (answer - key).abs().at_most(most))
+}
+
 pub fn equals(task: &Task<'_>, answer: &Expr, key: &Expr, tolerance: Option<&Expr>) -> Outcome {
-    let statement =
-        tolerance.map_or_else(|| answer.compare(Signs::ZERO, key), |most| (answer - key).abs().at_most(most));
+    let statement = agreement(answer, key, tolerance);
     let differs = |at: Counterexample| {
         if at.between.is_empty() { difference(task, answer, key, at.point) } else { Flaw::DiffersSomewhere(at) }
     };
@@ -132,19 +136,26 @@ fn satisfies(task: &mut Task<'_>, condition: &Term, values: &[Expr]) -> Outcome 
 
 pub fn meets(task: &mut Task<'_>, check: &Check, reading: &Reading) -> Outcome {
     let values = &reading.values;
+    if task.question.comparison == Comparison::Unordered {
+        return if check.key.is_empty() { Ok(()) } else { comparison::equals_as_set(task, check, values) };
+    }
     if values.len() != task.length {
         return Err(Flaw::Length { found: values.len(), wanted: task.length }.into());
     }
+    let shape = check.network.as_ref().map(|limits| units::check(task, limits, reading));
+    let tolerance = check.tolerance.as_ref().map(|most| &most.value);
     let entry = |(position, (answer, key)): (usize, (&Expr, &Key))| {
-        equals(task, answer, &key.value, check.tolerance.as_ref().map(|most| &most.value)).map_err(|finding| {
-            match finding {
-                Finding::Wrong(flaw) if values.len() > 1 => Flaw::Entry(position + 1, flaw).into(),
-                other => other,
-            }
+        let outcome = match &task.question.comparison {
+            Comparison::OffJumps => comparison::equals_off_jumps(task, answer, &key.value, tolerance),
+            Comparison::Order(approaches) => comparison::has_order(task, answer, &key.value, approaches),
+            Comparison::Exact | Comparison::Unordered => equals(task, answer, &key.value, tolerance),
+        };
+        outcome.map_err(|finding| match finding {
+            Finding::Wrong(flaw) if values.len() > 1 => Flaw::Entry(position + 1, flaw).into(),
+            other => other,
         })
     };
-    let shape = check.network.iter().map(|limits| units::check(task, limits, reading));
-    let so_far = all(shape.chain(values.iter().zip(&check.key).enumerate().map(entry)));
+    let so_far = all(shape.into_iter().chain(values.iter().zip(&check.key).enumerate().map(entry)));
     if check.accept.is_empty() {
         return so_far;
     }

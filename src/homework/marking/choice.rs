@@ -5,56 +5,25 @@ use itertools::Itertools;
 use super::task::Task;
 use super::{check, reader};
 use crate::diagnostic::Excerpt;
-use crate::homework::answer::{Reading, typed};
+use crate::homework::answer::selection::{self, Selection, named};
+use crate::homework::answer::{Passed, Reading};
 use crate::homework::assignment::{Read, refuse};
 use crate::kernel::expr::Expr;
 use crate::language::syntax::Assertion;
 use crate::solver::strategy::Verdict;
 
-pub fn letter(position: usize) -> char {
-    ('a'..='z').nth(position).expect("there are at most 26 choices")
-}
-
-/// A text without its spaces, but for those that part two numbers.
-fn squeezed(text: &str) -> String {
-    let is_digit = |sign: char| sign.is_ascii_digit();
-    let join = |text: String, word: &str| {
-        let gap = if text.ends_with(is_digit) && word.starts_with(is_digit) { " " } else { "" };
-        text + gap + word
-    };
-    typed::unframed(text).split_whitespace().fold(String::new(), join)
-}
-
-/// The choices that a text names: by their words, or by their letter with or without the words.
-fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
-    let text = squeezed(text);
-    let words = choices.iter().map(|choice| squeezed(&choice.text)).collect_vec();
-    let lower = text.to_lowercase();
-    let exact = words.iter().position(|words| *words == text);
-    let by_words = words.iter().positions(|words| exact.is_none() && words.to_lowercase() == lower).chain(exact);
-    let has_letter = |position: &usize| {
-        let letter = letter(*position);
-        let words = words[*position].to_lowercase();
-        let marks = [format!("({letter})"), format!("{letter})"), format!("{letter}."), format!("{letter}:")];
-        lower == letter.to_string()
-            || marks.iter().filter_map(|mark| lower.strip_prefix(mark)).any(|rest| rest.is_empty() || rest == words)
-    };
-    by_words.chain((0..choices.len()).filter(has_letter)).unique().collect()
-}
-
 /// The choices that are formulas, and are proved to equal this one.
 fn equal_choices(task: &mut Task<'_>, value: &Expr, choices: &[Excerpt]) -> Vec<usize> {
     let is_equal = |choice: &Excerpt| {
-        let reading = reader::formulas(task, &choice.text)
-            .ok()
-            .and_then(|terms| reader::resolve(task, Reading::of(terms), &task.scope.clone()).ok());
-        reading.is_some_and(|reading| reading.values.iter().all(|own| check::equals(task, value, own, None).is_ok()))
+        let Ok(bodies) = crate::homework::answer::formulas(choice, &task.vocabulary) else { return false };
+        let reading = reader::resolve(task, Reading::of(bodies.into_iter().map(|body| body.term).collect()));
+        reading.is_ok_and(|reading| reading.values.iter().all(|own| check::equals(task, value, own, None).is_ok()))
     };
     choices.iter().positions(is_equal).collect()
 }
 
 /// A key names a choice, or computes it, or is a statement whose truth picks the first of two.
-pub fn right_choice(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
+fn right_choice(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<usize> {
     let hint = "give its text, its letter, a formula that equals it, \
             or with two choices a statement that is true for the first";
     let unknown = refuse(&key.whole(), "the key does not pick exactly one of the choices", hint);
@@ -85,12 +54,28 @@ pub fn right_choice(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) -> 
     equal_choices(task, &value, choices).into_iter().exactly_one().map_err(|_| unknown)
 }
 
-/// Each choice that an answer may mean.
-pub fn chosen(task: &mut Task<'_>, text: &str, choices: &[Excerpt]) -> Vec<usize> {
-    let (found, mut readings) = (named(text, choices), Vec::new());
-    if !found.is_empty() || reader::read(task, text, &mut readings).is_err() {
-        return found;
+pub fn right_choices(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) -> Read<Selection> {
+    if !task.question.takes_several {
+        return Ok([right_choice(task, key, choices)?].into());
+    }
+    let hint = r#"list their letters or their texts, as in key = ["a", "c"], or write "none""#;
+    selection::listed(&key.text, choices).ok_or_else(|| refuse(&key.whole(), "the key is not a list of choices", hint))
+}
+
+/// Each selection that an answer may mean, and what was passed over.
+pub fn chosen(task: &mut Task<'_>, text: &str, choices: &[Excerpt]) -> Option<(Vec<Selection>, Passed)> {
+    let single = |position: usize| Selection::from([position]);
+    if task.question.takes_several {
+        return selection::within(text, choices, &task.lexicon, |part| Vec::from_iter(selection::listed(part, choices)));
+    }
+    let by_name = selection::within(text, choices, &task.lexicon, |part| named(part, choices).into_iter().map(single).collect());
+    let mut readings = Vec::new();
+    if by_name.is_some() || reader::read(task, text, &mut readings).is_err() {
+        return by_name;
     }
     let equal: Vec<_> = readings.iter().map(|reading| equal_choices(task, &reading.values[0], choices)).collect();
-    if equal.iter().any(Vec::is_empty) { Vec::new() } else { equal.concat().into_iter().unique().collect() }
+    if equal.iter().any(Vec::is_empty) {
+        return None;
+    }
+    Some((equal.concat().into_iter().unique().map(single).collect(), readings.swap_remove(0).passed))
 }

@@ -66,7 +66,7 @@ fn undefined(answer: &Expr, point: Point) -> Finding {
 }
 
 /// A quotient of functions that are analytic everywhere is 0 everywhere or on a null set.
-fn has_few_zeros(function: &Expr) -> bool {
+pub fn has_few_zeros(function: &Expr) -> bool {
     let is_tame = |part: &Expr| match part.node() {
         _ if part.is_constant() => true,
         Node::Power(_, exponent) if exponent.number().is_some_and(Rational::is_integer) => true,

@@ -4,9 +4,9 @@ use super::award::{self, LONGEST_ANSWER};
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::meanings::{self, Context, has_gap};
 use super::task::Task;
-use super::{originals, rivals};
+use super::{justification, originals, rivals};
 use crate::budget;
-use crate::homework::answer::typed;
+use crate::homework::answer::unframed;
 
 /// All other readings of an answer together may spend this share of what the answer may.
 const RIVALS_SHARE: u64 = 2;
@@ -15,10 +15,13 @@ const LIKELIEST_ORIGINALS: usize = 4;
 
 /// An answer that is wrong as it is read may be right as it was meant.
 fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static str> {
+    if mark.readings.iter().any(|reading| reading.passed.is_unsure) {
+        return Some("what was passed over may change its meaning");
+    }
     if matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) && has_gap(text) {
         return Some("a space may separate two entries");
     }
-    meanings::other_meaning(&typed::unframed(text), &Context::of(&task.check.key))
+    meanings::other_meaning(&unframed(text), &Context::of(&task.check.key))
 }
 
 /// Why an answer may deserve more than it earns as it stands.
@@ -46,11 +49,18 @@ fn doubt(task: &mut Task<'_>, text: &str, mark: &Mark) -> Option<Doubt> {
     rivals.into_iter().find(|rival| rivals::is_better(task, rival, mark)).map(|rival| rival.doubt)
 }
 
-pub fn mark(task: &mut Task<'_>, text: &str) -> Mark {
+pub fn mark_whole(task: &mut Task<'_>, text: &str) -> Mark {
     let steps = task.script.effort.steps;
     let mark = budget::separately(steps, || award::mark_as_read(task, text)).0;
     match budget::separately(steps / RIVALS_SHARE, || doubt(task, text, &mark)).0 {
         Some(doubt) => Mark { readings: mark.readings, ..Mark::of(doubt) },
         None => mark,
+    }
+}
+
+pub fn mark(task: &mut Task<'_>, text: &str) -> Mark {
+    match task.question.justify {
+        Some(share) if !text.is_empty() => justification::mark(task, text, share),
+        _ => mark_whole(task, text),
     }
 }

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::choice;
+use super::{choice, comparison};
 use super::task::{ANSWER, Built, Check, FORMULA, Key, Task};
 use crate::budget::{self, Effort};
 use crate::diagnostic::{Code, Excerpt};
 use crate::homework::answer::typed;
-use crate::homework::assignment::{Kind, Test, refuse};
+use crate::homework::assignment::{Comparison, Kind, Test, refuse};
 use crate::kernel::expr::Feature;
 use crate::kernel::number::{Extended, Signs};
 use crate::language::script::Unresolved;
-use crate::language::syntax::Role;
+use crate::language::syntax::{Role, lists};
 use crate::networks::construction::Failure;
 use crate::notation::{Shape, Term};
 use crate::solver::Trouble;
@@ -62,15 +62,23 @@ pub fn key(task: &mut Task<'_>, term: Term) -> Result<Key, Unresolved> {
 }
 
 fn keys(task: &mut Task<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {
-    let entries = if text.text.trim_start().starts_with(['(', '[']) { typed::entries(&text.text) } else { Vec::new() };
-    let entries =
-        if entries.len() > 1 { entries.iter().map(|entry| text.slice(entry)).collect() } else { vec![text.clone()] };
+    let entries = match lists::inside(&text.text, &[("{", "}")]) {
+        Some(members) if task.question.comparison == Comparison::Unordered => lists::split(members, ","),
+        _ if text.text.trim_start().starts_with(['(', '[']) && typed::entries(&text.text).len() > 1 => typed::entries(&text.text),
+        _ => vec![text.text.as_str()],
+    };
+    let entries = entries.into_iter().map(|entry| text.slice(entry)).collect_vec();
     for entry in &entries {
         let term = task.term(entry)?;
+        // The key of a mistake is compared on the domain that the question's own has left.
+        if task.question.comparison == Comparison::OffJumps && task.check.key.is_empty() {
+            let function = task.script.number(&term, &task.teachers())?;
+            comparison::leave_out_jumps(task, entry, &function)?;
+        }
         match key(task, term.clone()) {
             // A count depends on a symbol, so its values have to be taken one by one.
             Err(Unresolved::Symbolic(_))
-                if entries.len() == 1 && check.tolerance.is_none() && matches!(task.question.kind, Kind::Formula) =>
+                if entries.len() == 1 && task.question.comparison == Comparison::Exact && check.tolerance.is_none() && matches!(task.question.kind, Kind::Formula) =>
             {
                 check.accept.push(Term {
                     span: term.span,
@@ -123,7 +131,7 @@ pub fn test(task: &mut Task<'_>, test: &Test) -> Built<Check> {
         check.tolerance = Some(tolerance);
     }
     match (&test.key, &task.question.kind) {
-        (Some(key), Kind::Choice(choices)) => check.choice = Some(choice::right_choice(task, key, choices)?),
+        (Some(key), Kind::Choice(choices)) => check.choice = Some(choice::right_choices(task, key, choices)?),
         (Some(key), _) => keys(task, key, &mut check)?,
         (None, _) => {}
     }
@@ -131,6 +139,7 @@ pub fn test(task: &mut Task<'_>, test: &Test) -> Built<Check> {
     let is_chain = matches!(task.question.kind, Kind::Chain { .. });
     if let Some(key) = &test.key
         && !check.key.is_empty()
+        && task.question.comparison != Comparison::Unordered
         && (check.key.len() != task.length || is_chain && task.length > 1)
     {
         let message = format!(

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use crate::diagnostic::{Diagnostic, Span};
 use crate::homework::answer::Reading;
 use crate::homework::assignment::{Grade, Points};
 use crate::homework::course::Loss;
@@ -30,6 +31,8 @@ pub struct Mark {
 pub enum Finding {
     Right,
     Blank,
+    /// The final answer is right, and the justification that was asked for is missing.
+    Unjustified,
     /// It is right, given the student's wrong answers to these questions.
     FollowsThrough(Vec<String>),
     /// One of the teacher's named mistakes, with its code and feedback.
@@ -84,6 +87,10 @@ pub enum Flaw {
     /// The flaw of one entry of a list, counted from 1.
     Entry(usize, Box<Flaw>),
     Choice,
+    /// A member that the set has not, or else one that is missing.
+    Member(Option<Expr>),
+    /// As this variable goes to its end, the answer is of a higher or a lower order than the key.
+    Order(String, Ordering),
     NotUnit(Expr, Function),
     NoHiddenLayer,
     Skip,
@@ -112,7 +119,7 @@ pub enum Flaw {
 /// Why a person has to look at an answer.
 #[derive(Clone, Debug)]
 pub enum Doubt {
-    Unreadable(String),
+    Unreadable(Unreadable),
     /// Its readings earn different marks.
     Ambiguous,
     Forbidden(String),
@@ -124,6 +131,12 @@ pub enum Doubt {
     /// What the file's source is known to lose could have made it of a better answer.
     Lost(Loss),
     Manual,
+    /// The final answer has this finding and has earned so much, and its justification is worth `share`.
+    Justification {
+        earned: Points,
+        share: Points,
+        finding: Box<Finding>,
+    },
     NoWork,
     /// A written proof has a step that is neither checked nor false.
     Gap(Arc<Checked>),
@@ -135,6 +148,42 @@ pub enum Doubt {
     Waits(String),
     /// It is right for this other variant.
     OtherVariant(usize),
+}
+
+/// Why an answer has no reading, and where in it the cause is.
+#[derive(Clone, Debug)]
+pub struct Unreadable {
+    pub cause: String,
+    pub span: Option<Span>,
+}
+
+impl From<String> for Unreadable {
+    fn from(cause: String) -> Self {
+        Self { cause, span: None }
+    }
+}
+
+impl From<Diagnostic> for Unreadable {
+    fn from(fault: Diagnostic) -> Self {
+        /// So many bytes are quoted on either side of the place.
+        const CONTEXT: usize = 16;
+        let quoted = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let place = fault.place.as_ref().map(|place| {
+            let (text, Span { start, end }) = (&place.source.text, place.span);
+            let end = text.ceil_char_boundary(end.min(start + 2 * CONTEXT));
+            let [from, to] = [text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.ceil_char_boundary(end + CONTEXT)];
+            let [before, after] = [from > 0, to < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
+            match (quoted(&text[start..end]), format!("{before}{}{after}", quoted(&text[from..to]))) {
+                (own, around) if own == around => String::new(),
+                (own, _) if own.is_empty() => format!(", after \"{before}{}\"", quoted(&text[from..start])),
+                (own, around) => format!(", at \"{own}\" in \"{around}\""),
+            }
+        });
+        // Some of the reader's hints are for the author of a script.
+        let hint = fault.hint.filter(|hint| !["`let", "claim", "statement", "reference"].iter().any(|word| hint.contains(word)));
+        let cause = format!("{}{}{}", fault.message, place.unwrap_or_default(), hint.map(|hint| format!("; {hint}")).unwrap_or_default());
+        Self { cause, span: fault.place.map(|place| place.span) }
+    }
 }
 
 /// Right, or why not.
@@ -185,6 +234,8 @@ impl Flaw {
             Self::Length { .. } => "wrong-length",
             Self::Entry(_, flaw) => flaw.code(),
             Self::Choice => "wrong-choice",
+            Self::Member(_) => "wrong-set",
+            Self::Order(..) => "wrong-order",
             Self::NotUnit(..) => "not-a-unit",
             Self::NoHiddenLayer => "no-hidden-layer",
             Self::Skip => "skip-connection",
@@ -207,6 +258,7 @@ impl Finding {
         match self {
             Self::Right => "correct",
             Self::Blank => "blank",
+            Self::Unjustified => "no-justification",
             Self::FollowsThrough(_) => "follow-through",
             Self::Mistake(code, ..) => code,
             Self::Decided(_) => "decided",
@@ -218,6 +270,7 @@ impl Finding {
             Self::Open(Doubt::Undecided(_)) => "undecided",
             Self::Open(Doubt::Damaged(_) | Doubt::Lost(_)) => "damaged",
             Self::Open(Doubt::Manual) => "manual",
+            Self::Open(Doubt::Justification { .. }) => "justification",
             Self::Open(Doubt::NoWork | Doubt::NoProof) => "no-work",
             Self::Open(Doubt::Gap(_)) => "gap",
             Self::Open(Doubt::LooseEnd) => "loose-end",
@@ -243,6 +296,11 @@ impl Mark {
 
     pub fn flaw(&self) -> Option<&Flaw> {
         if let Finding::Wrong(flaw) | Finding::Mistake(_, _, flaw) = &self.finding { Some(flaw) } else { None }
+    }
+
+    /// The words and the work that its readings leave out.
+    pub fn passed_over(&self) -> Vec<String> {
+        self.readings.first().map(|reading| reading.passed.texts()).unwrap_or_default()
     }
 
     /// A finding that earns nothing by itself.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::task::Key;
-use crate::homework::answer::{ends_operand, has_loose_sign, is_sign};
+use crate::homework::answer::{ends_operand, has_inverse_power, has_loose_sign, is_sign};
 use crate::kernel::expr::{Function, Node, Symbol};
 use crate::kernel::number::Rational;
 use crate::language::syntax::lists::depths;
@@ -72,6 +72,7 @@ fn is_numbered(text: &str) -> bool {
     let is_label = |(at, _): (usize, &str)| {
         let before = &text[..at];
         let is_apart = before.is_empty() || before.ends_with([' ', '\t', '\n', '&', '{']) || before.ends_with("quad");
+        let is_apart = is_apart && !before.ends_with("^{");
         let inside = text[at + 1..].trim_start_matches(|sign| is_digit(sign) || sign == '.');
         is_apart && inside.starts_with(')')
     };
@@ -121,6 +122,7 @@ pub fn other_meaning(text: &str, key: &Context) -> Option<&'static str> {
     let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
     [
         (has_aside(text), "the last bracket may be an aside, or repeating digits"),
+        (has_inverse_power(text), "the power −1 may be a reciprocal, and no inverse function"),
         (has_raised_dot, "the raised dot may be a decimal point"),
         (text.chars().tuple_windows().any(is_exponent), "its e may be a power of ten, or Euler's number"),
         (has_base, "the comma may set off the base of the logarithm"),

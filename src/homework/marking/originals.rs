@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::rivals::{Convention, MOST_VARIATIONS, Rival};
 use super::task::Task;
-use crate::homework::answer::{Edit, edited, ends_operand, is_sign, replacing, typed, variations};
+use crate::homework::answer::{Edit, edited, ends_operand, is_sign, replacing, unframed, variations};
 use crate::homework::assignment::Kind;
 use crate::homework::course::{Loss, days_and_months};
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
@@ -183,7 +183,7 @@ fn continued(task: &Task<'_>, text: &str, loss: Loss) -> Vec<String> {
     let rests = match (&task.question.kind, &task.start) {
         (Kind::Choice(choices), _) if !text.is_empty() => {
             let rests = choices.iter().filter_map(|choice| choice.text.split_once('<'));
-            let is_own = |(start, _): &(&str, &str)| typed::unframed(start) == text;
+            let is_own = |(start, _): &(&str, &str)| unframed(start) == text;
             rests.filter(is_own).map(|(_, rest)| format!("<{rest}")).collect()
         }
         (_, Some(start)) => {
@@ -209,7 +209,7 @@ fn before_rounding(text: &str) -> Vec<(String, Convention)> {
 
 /// The texts that a loss could have turned into this one.
 pub fn before(task: &Task<'_>, text: &str, mark: &Mark, loss: Loss) -> Vec<Rival> {
-    let text = &typed::unframed(text);
+    let text = &unframed(text);
     let rival = |(text, convention)| Rival { text, convention, doubt: Doubt::Lost(loss) };
     let texts = match loss {
         Loss::Digits => return before_rounding(text).into_iter().map(rival).collect(),

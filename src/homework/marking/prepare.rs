@@ -10,8 +10,10 @@ use super::paper::Paper;
 use super::task::{Built, Check, Key, Task};
 use super::{key, proof, theorem};
 use crate::budget;
-use crate::homework::assignment::{Kind, Limits, Question, Read, refuse};
-use crate::kernel::expr::{Function, Symbol};
+use crate::homework::answer::{Genre, Lexicon};
+use crate::homework::assignment::{Comparison, Kind, Limits, Question, Read, refuse};
+use crate::kernel::expr::{Expr, Function, Symbol};
+use crate::kernel::number::Signs;
 use crate::language::script::Script;
 use crate::language::syntax;
 use crate::networks::construction::Failure;
@@ -53,6 +55,17 @@ fn read_domain(task: &mut Task<'_>) -> Built<()> {
     task.script.vocabulary = task.script.vocabulary.clone().with_symbols(&names);
     let condition = question.condition.as_ref().map(|text| task.term(text)).transpose()?;
     task.domain = Domain::new(&mut task.script, binders, condition)?;
+    if let Comparison::Order(approaches) = &question.comparison {
+        task.symbols.extend(approaches.iter().map(|approach| approach.symbol()));
+        let are_positive = approaches.iter().map(|approach| Expr::from(&approach.symbol()).has_sign(Signs::POSITIVE));
+        task.domain.given = task.domain.given.and(&Expr::all(are_positive));
+    }
+    if let Some(form) = &question.form {
+        task.symbols.extend(form.symbols.iter().map(|name| Symbol::new(name)));
+        task.length = form.entries;
+        let names = form.symbols.iter().map(String::as_str).collect_vec();
+        task.script.vocabulary = task.script.vocabulary.clone().with_symbols(&names);
+    }
     Ok(())
 }
 
@@ -62,11 +75,10 @@ fn read_start(task: &mut Task<'_>, paper: &Paper<'_>, check: &Check) -> Built<()
         let start = key::key(task, paper.filled(&term, &[]))?;
         task.allowed.extend(start.term.names().map(String::from));
         // A chain may pass over a few points, so it could seem to prove what fails only at those.
-        if task
-            .domain
-            .judge(&start.value.compare(*relation, &check.key[0].value))
-            .is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
-        {
+        let is_false = |key: &Key| {
+            task.domain.judge(&start.value.compare(*relation, &key.value)).is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
+        };
+        if check.key.iter().any(is_false) {
             return Err(refuse(
                 &from.whole(),
                 "no true chain leads from this to the key",
@@ -80,20 +92,23 @@ fn read_start(task: &mut Task<'_>, paper: &Paper<'_>, check: &Check) -> Built<()
 }
 
 /// Settles the inputs, the unit of a network, and what σ means.
-fn complete(task: &mut Task<'_>, check: &mut Check) -> Built<()> {
+fn complete(task: &mut Task<'_>, paper: &Paper<'_>, check: &mut Check) -> Built<()> {
     let question = task.question;
     choose_inputs(task);
     // Without `inputs` the answer to a condition is a number, which does not vary with an input of `for`.
-    if question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
+    if question.test.accept.is_some() && question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
         let is_bound = |symbol: &Symbol| task.domain.over.iter().any(|binding| binding.symbol == *symbol);
         task.symbols.retain(|symbol| !(is_bound(symbol) && symbol.is_coordinate()));
     }
     if let Some(limits) = &mut check.network {
-        if task.inputs.is_empty() || task.length > 1 {
+        if task.inputs.is_empty() {
             return Err(
-                refuse(&question.place, "a network is one function of some inputs", r#"add inputs = ["x"]"#).into()
+                refuse(&question.place, "a network is a function of some inputs", r#"add inputs = ["x"]"#).into()
             );
         }
+        limits.slope = limits.slope.as_ref().map(|slope| paper.filled(slope, &[]));
+        let parameters = limits.slope.iter().flat_map(|slope| task.script.free_names(slope)).collect_vec();
+        task.symbols.extend(parameters.iter().map(|name| Symbol::new(name)));
         // No ReLU network jumps.
         if limits.activation.is_none() && check.key.iter().any(|key| task.domain.jumps(&key.value, &task.inputs)) {
             limits.activation = Some(Function::Step);
@@ -103,18 +118,48 @@ fn complete(task: &mut Task<'_>, check: &mut Check) -> Built<()> {
     let is_sigmoid =
         |key: &Key| key.value.parts().iter().any(|part| layers::activation(part) == Some(Function::Sigmoid));
     let usual = if check.key.iter().any(is_sigmoid) { Function::Sigmoid } else { Function::Relu };
+    let usual = question.form.as_ref().and_then(|form| form.sigma).unwrap_or(usual);
     let is_teachers = task.script.vocabulary.defines("sigma") && !task.vocabulary.defines("sigma");
     task.vocabulary.sigma = (!is_teachers).then(|| check.network.as_ref().map_or(usual, Limits::unit));
     Ok(())
 }
 
+/// Where a threshold unit is 0 at 0, it is so in the key too.
+fn settle_step(task: &mut Task<'_>) {
+    if task.question.test.network.as_ref().is_some_and(|limits| limits.is_strict) {
+        let input = Symbol::new("t");
+        let unit = Expr::from(&input).has_sign(Signs::POSITIVE);
+        task.script.bind(Function::Step.name(), Some((vec![input], unit)));
+    }
+}
+
+fn lexicon(task: &Task<'_>) -> Lexicon {
+    let (question, network) = (task.question, task.check.network.as_ref());
+    let mut lexicon = Lexicon::new(question.prompt.as_ref().map_or("", |prompt| &prompt.text));
+    lexicon.genre = match question.comparison {
+        _ if task.start.is_some() => Genre::Chain,
+        _ if network.is_some() => Genre::Network,
+        Comparison::Unordered => Genre::Set,
+        _ if task.length > 1 => Genre::List,
+        _ => Genre::Value,
+    };
+    lexicon.names.clone_from(&question.names);
+    lexicon.has_tolerance = task.check.tolerance.is_some() || question.form.as_ref().is_some_and(|form| form.has_tolerance);
+    lexicon.asks_order = matches!(question.comparison, Comparison::Order(_));
+    lexicon.units = network.into_iter().flat_map(|limits| [Some(limits.unit()), limits.output]).flatten().collect();
+    lexicon.is_leaky = network.is_some_and(|limits| limits.slope.is_some());
+    lexicon
+}
+
 fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
     let question = task.question;
+    settle_step(task);
     read_domain(task)?;
     let mut check = key::test(task, &question.test)?;
     read_start(task, paper, &check)?;
-    complete(task, &mut check)?;
+    complete(task, paper, &mut check)?;
     task.check = Rc::new(check);
+    task.lexicon = lexicon(task);
     let symbols = task.symbols.clone();
     let uses = task.uses.clone();
     let mut mistakes = Vec::new();
@@ -156,6 +201,8 @@ pub fn task<'a>(paper: &Paper<'a>, mut script: Script<'a>, question: &'a Questio
         vocabulary: script.vocabulary.without(is_hidden),
         scope: script.top_without(is_hidden),
         script,
+        lexicon: Lexicon::default(),
+        orientation: Default::default(),
         allowed: question.allowed.clone(),
         symbols: BTreeSet::new(),
         inputs: Vec::new(),

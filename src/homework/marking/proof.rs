@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::mark::{Doubt, Flaw, Outcome, require};
+use super::mark::{Doubt, Flaw, Outcome, Unreadable, require};
 use super::paper::Paper;
 use super::task::Task;
 use crate::diagnostic::{Diagnostic, Excerpt, Source};
@@ -64,12 +64,13 @@ fn read(script: &mut Script<'_>, text: &Excerpt, paper: &Paper<'_>) -> Read<(Vec
 
 pub fn exercise<'a>(task: &Task<'a>, paper: &Paper<'a>) -> Read<Option<Rc<Exercise<'a>>>> {
     let Kind::Proof { statement, lemmas: allowed } = &task.question.kind else { return Ok(None) };
-    let mut script = task.script.clone();
+    // A students' copy states its lemmas without their proofs.
+    let (mut script, is_copy) = (task.script.clone(), task.question.form.is_some());
     let (mut lemmas, theorem) = read(&mut script, statement, paper)?;
     let forbidden =
         script.lemmas.extract_if(.., |lemma| !allowed.contains(&lemma.name)).map(|lemma| lemma.name.clone()).collect();
     if let Some(name) =
-        allowed.iter().find(|name| !script.lemmas.iter().any(|own| own.name == **name && own.theorem.is_some()))
+        allowed.iter().find(|name| !script.lemmas.iter().any(|own| own.name == **name && (own.theorem.is_some() || is_copy)))
     {
         let message = format!("`lemmas` names `{name}`, which is no proved lemma");
         return Err(refuse(
@@ -116,10 +117,11 @@ fn steps_of(answer: Excerpt, theorem: &Theorem) -> Excerpt {
 }
 
 fn unreadable(fault: Diagnostic) -> Doubt {
-    Doubt::Unreadable(match &fault.place {
+    let cause = match &fault.place {
         Some(place) => format!("line {}: {}", place.line(), fault.message),
         None => fault.message,
-    })
+    };
+    Doubt::Unreadable(Unreadable { cause, span: fault.place.map(|place| place.span) })
 }
 
 impl Exercise<'_> {

@@ -3,121 +3,84 @@
 use itertools::Itertools;
 
 use super::mark::{Doubt, Finding};
+use super::results;
 use super::task::Task;
-use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::homework::answer::{Label, LeadingSign, Reading, matrices, typed};
-use crate::homework::assignment::Kind;
-use crate::kernel::expr::{Measure, Symbol};
-use crate::kernel::number::Signs;
-use crate::language::script::{PRELUDE, Scope};
-use crate::language::syntax::{self, Query, Statement, lists};
+use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::homework::answer::{self, Clause, Equations, Genre, Passed, Read, Reading, Writeup};
+use crate::homework::answer::{too_many, typed, unreadable, unreadable_at};
+use crate::kernel::expr::Measure;
+use crate::language::script::PRELUDE;
+use crate::language::syntax::lists;
 use crate::networks::construction::Failure;
 use crate::notation::{Binder, Set, Shape, Term};
 
-const MOST_READINGS: usize = 64;
 const MOST_LINKS: usize = 100;
 
-type Read<T> = Result<T, Diagnostic>;
-
-fn unreadable(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Code::Syntax, message)
-}
-
-fn too_many() -> Diagnostic {
-    Diagnostic::new(Code::Ambiguous, "it has too many readings")
-}
-
-/// One choice from each of some lists, in every way.
-fn combinations(lists: Vec<Vec<Term>>) -> Read<Vec<Vec<Term>>> {
-    let all = lists.into_iter().multi_cartesian_product().take(MOST_READINGS + 1).collect_vec();
-    if all.len() > MOST_READINGS { Err(too_many()) } else { Ok(all) }
-}
-
-/// Each reading of a text, as its statements.
-fn statements(task: &Task<'_>, text: &str) -> Read<Vec<Vec<Term>>> {
-    let term = |statement: Statement| match statement {
-        Statement::Query(Query { term, given: None, .. }) => Ok(term),
-        _ => Err(unreadable("an answer has no `let`, `claim` or `where`")),
-    };
-    let readings = syntax::readings(&Source::new("answer", text).excerpt(), &task.vocabulary)?;
-    readings.into_iter().map(|statements| statements.into_iter().map(term).collect()).collect()
-}
-
-/// Each reading of one formula. In `2/20 = 0.1` every side is one.
-pub fn formulas(task: &Task<'_>, text: &str) -> Read<Vec<Term>> {
-    let sides = |statements: Vec<Term>| match statements.into_iter().exactly_one() {
-        Ok(Term { shape: Shape::Chain(first, links), .. }) if links.iter().all(|link| link.0 == Signs::ZERO) => {
-            // A network is rightly introduced by the function that was asked for.
-            let is_asked = task.check.network.is_some()
-                && task.check.key.iter().any(|key| key.term.to_string() == first.to_string());
-            Ok((!is_asked).then_some(*first).into_iter().chain(links.into_iter().map(|link| link.1)).collect())
-        }
-        Ok(term) if term.is_condition() => Err(unreadable("it is a statement, and a value was asked for")),
-        Ok(term) => Ok(vec![term]),
-        Err(_) => Err(unreadable("it is not one formula")),
-    };
-    let sides: Vec<Term> = statements(task, text)?.into_iter().map(sides).flatten_ok().try_collect()?;
-    if sides.len() > MOST_READINGS { Err(too_many()) } else { Ok(sides) }
-}
-
-fn list(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
-    let text = &typed::paired(text).replace(" and ", ", ");
-    let (label, rest) = typed::unlabelled(text);
-    let is_one_label = !task.question.names.contains(&label.name) && !rest.contains('=');
-    let mut entries =
-        typed::entries(if is_one_label { rest } else { text }).into_iter().map(typed::unlabelled).collect_vec();
-    if entries.iter().any(|(label, _)| !label.name.is_empty()) {
-        let is_named = |name: &String, label: &Label| *name == label.name || name == "k" && label.name == "cells";
-        let named = |name: &String| entries.iter().find(|(label, _)| is_named(name, label)).cloned();
-        let ordered: Option<Vec<_>> = task.question.names.iter().map(named).collect();
-        let unknown = || unreadable("name each entry as the question does, or none, with commas between them");
-        entries = ordered.filter(|ordered| ordered.len() == entries.len()).ok_or_else(unknown)?;
+/// The lines of a chain as one text, and whether its first side is left out. A name of the student's own stands for that side.
+fn chain_text(task: &Task<'_>, lines: &[Clause], passed: &mut Passed) -> (Excerpt, bool) {
+    let mut text = lines[0].text.clone();
+    let (label, rest) = typed::unlabelled(&lines[0].text.text);
+    if rest.len() < text.text.len() && !text.text.starts_with('=') && task.vocabulary.role(&label.name).is_none() {
+        passed.is_unsure = true;
+        text = text.part(text.text.len() - rest.len() - 1..text.text.len());
     }
-    let entries: Vec<_> = entries.iter().map(|(_, entry)| formulas(task, entry)).try_collect()?;
-    if entries.is_empty() {
-        return Err(unreadable("it has no entry"));
+    let continues = answer::starts_with_relation(&text.text);
+    if continues {
+        text = Excerpt { start: text.start.saturating_sub(1), text: format!("0{}", text.text), ..text };
     }
-    Ok(combinations(entries)?.into_iter().map(Reading::of).collect())
+    for line in &lines[1..] {
+        let gap = line.text.start.saturating_sub(text.start + text.text.len() + 1);
+        text.text += &format!("\n{}{}", " ".repeat(gap), line.text.text);
+    }
+    (text, continues)
 }
 
-/// A line may go on from the one before it, or start by repeating its last side.
-fn chain(task: &Task<'_>, text: &str, from: &Term) -> Read<Vec<Reading>> {
-    let text = typed::joined(&typed::unaligned(text), LeadingSign::Starts);
-    let continues = text.starts_with(['=', '<', '>', '≤', '≥'])
-        || [r"\le ", r"\leq", r"\ge ", r"\geq"].iter().any(|sign| text.starts_with(sign));
-    let reading = |lines: Vec<Term>| {
+/// A line may start by repeating the last side before it, or lead up to that side from the other end.
+fn chain(task: &Task<'_>, lines: &[Clause], from: &Term, passed: &mut Passed) -> Read<Vec<Reading>> {
+    let (text, continues) = chain_text(task, lines, passed);
+    let reading = |statements: Vec<Term>| {
         let mut reading = Reading { continues, ..Reading::default() };
-        for line in lines {
-            let Shape::Chain(first, links) = line.shape else {
-                return Err(unreadable("it is not a chain of equalities or inequalities"));
+        for line in statements {
+            let fault = |message: &str| unreadable(message).at(text.source.place(line.span));
+            let Shape::Chain(first, links) = &line.shape else {
+                return Err(fault("it is not a chain of equalities or inequalities"));
             };
-            match reading.terms.last() {
-                None => reading.terms.push(if continues { from.clone() } else { *first }),
-                Some(last) if last.to_string() == first.to_string() => {}
-                Some(_) => return Err(unreadable("a line does not go on from the one before it")),
+            let (mut relations, mut sides): (Vec<_>, Vec<_>) = links.iter().cloned().unzip();
+            match reading.terms.last().map(ToString::to_string) {
+                None => reading.terms.push(if continues { from.clone() } else { Term::clone(first) }),
+                Some(last) if last == first.to_string() => {}
+                Some(last) if sides.pop().is_some_and(|end| end.to_string() == last) => {
+                    sides = sides.into_iter().rev().chain([Term::clone(first)]).collect();
+                    relations = relations.into_iter().rev().map(|relation| -relation).collect();
+                }
+                Some(_) => return Err(fault("this line does not go on from the one before it")),
             }
-            for (relation, side) in links {
-                reading.links.push(relation);
-                reading.terms.push(side);
-            }
+            reading.links.extend(relations);
+            reading.terms.extend(sides);
+        }
+        // "LHS = a = b" may start with the left side itself.
+        if continues && reading.terms.len() > 2 && reading.terms[1].to_string() == from.to_string() && reading.links[0] == crate::kernel::number::Signs::ZERO {
+            reading.terms.remove(1);
+            reading.links.remove(0);
         }
         if !(1..=MOST_LINKS).contains(&reading.links.len()) {
-            return Err(unreadable(format!("a chain has from 1 to {MOST_LINKS} links")));
+            return Err(unreadable_at(&text, format!("a chain has from 1 to {MOST_LINKS} links")));
         }
         Ok(reading)
     };
-    statements(task, &if continues { format!("0 {text}") } else { text })?.into_iter().map(reading).collect()
+    answer::statements(&text, &task.vocabulary)?.into_iter().map(reading).collect()
 }
 
-fn unresolved(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
-    match (&task.question.kind, &task.start) {
-        (Kind::Chain { .. }, Some(start)) => chain(task, text, &start.term),
-        _ if task.length > 1 => list(task, text),
-        _ => Ok(formulas(task, typed::unlabelled(&typed::joined(text, LeadingSign::Continues)).1)?
-            .into_iter()
-            .map(|term| Reading::of(vec![term]))
-            .collect()),
-    }
+fn unresolved(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
+    let Writeup { clauses, mut passed } = Writeup::read(text, &task.lexicon, &task.vocabulary)?;
+    let readings = match &task.start {
+        Some(start) => chain(task, &clauses, &start.term, &mut passed)?,
+        None => {
+            let equations = Equations::read(clauses, &passed, &task.lexicon, &task.vocabulary)?;
+            results::readings(task, &equations, &mut passed)?
+        }
+    };
+    Ok(readings.into_iter().map(|reading| Reading { passed: passed.clone(), ..reading }).collect())
 }
 
 fn is_endless(binder: &Binder) -> bool {
@@ -142,56 +105,47 @@ fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
         .or_else(|| term.parts().into_iter().find_map(|part| forbidden(task, part)))
 }
 
-/// In `f(t) = …` the one input has another name.
-fn scope_of(task: &Task<'_>, label: &Label) -> Read<Scope> {
-    let mut scope = task.scope.clone();
-    let own = label.parameters.iter().map(|name| Symbol::new(name)).collect_vec();
-    match (own.as_slice(), task.inputs.as_slice()) {
-        ([own], [input]) if !task.symbols.contains(own) => {
-            scope.locals.insert(own.to_string(), input.into());
-        }
-        (own, inputs) if own != inputs && own.iter().sorted().eq(inputs.iter().sorted()) => {
-            return Err(unreadable("it lists the inputs in another order than the question"));
-        }
-        _ => {}
-    }
-    Ok(scope)
-}
-
-pub fn resolve(task: &mut Task<'_>, mut reading: Reading, scope: &Scope) -> Result<Reading, Failure> {
+pub fn resolve(task: &mut Task<'_>, mut reading: Reading) -> Result<Reading, Failure> {
     reading.values = match &task.start {
         Some(start) if reading.continues => vec![start.value.clone()],
         _ => Vec::new(),
     };
     task.script.restart();
-    let values = task.script.numbers(&reading.terms[reading.values.len()..], scope)?;
+    let values = task.script.numbers(&reading.terms[reading.values.len()..], &task.scope)?;
     reading.values.extend(values);
     Ok(reading)
 }
 
+/// Whether no comma of the text can be a decimal point.
+fn has_settled_commas(task: &Task<'_>, text: &str) -> bool {
+    let bare = answer::unframed(text);
+    let entries = typed::entries(&bare);
+    let bracketed = lists::inside(typed::unlabelled(&bare).1, &[("(", ")"), ("[", "]"), ("{", "}"), (r"\{", r"\}")]);
+    match task.lexicon.genre {
+        Genre::Set => true,
+        Genre::Network if answer::has_matrix(text) => true,
+        // `(1,5)` looks like a pair.
+        _ if task.length == 1 => bracketed.is_some_and(|inside| lists::split(inside, ",").len() > 1),
+        _ => entries.len() == task.length && !entries.iter().any(|entry| entry.contains(',')),
+    }
+}
+
 /// The readings of each spelling that has any. Whatever else goes wrong is a doubt.
-fn candidates(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
-    let entry = |text: &str| {
-        let terms = formulas(task, text).map_err(|fault| fault.message)?;
-        terms.into_iter().exactly_one().map_err(|_| format!("`{text}` has several readings"))
-    };
+fn candidates(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
     if let Some(limits) = &task.check.network
-        && let Some(reading) = matrices::reading(text, &task.inputs, limits, &entry)
+        && let Some(reading) = answer::network_file(text, &task.inputs, limits)
     {
         return Ok(vec![reading.map_err(unreadable)?]);
     }
-    // If the commas of a list give the right length, none of those can be decimal.
-    let entries = typed::entries(text);
-    let is_settled =
-        task.length > 1 && entries.len() == task.length && !entries.iter().any(|entry| entry.contains(','));
-    let bracketed = lists::inside(typed::unlabelled(text).1, &[("(", ")"), ("[", "]"), ("{", "}"), (r"\{", r"\}")]);
-    // `(1,5)` looks like a pair.
-    let is_pair = task.length == 1 && bracketed.is_some_and(|inside| lists::split(inside, ",").len() > 1);
+    if typed::is_bulleted(text) {
+        return Err(unreadable("its dashes may be bullets or minus signs"));
+    }
+    let text = &text.replace("{,}", ",");
     let spellings =
-        if is_settled || is_pair { vec![text.into()] } else { typed::spellings(text).ok_or_else(too_many)? };
+        if has_settled_commas(task, text) { vec![text.into()] } else { typed::spellings(text).ok_or_else(too_many)? };
+    let length = task.length;
     // Only the text as it stands can be a list of the wrong length.
-    let is_possible =
-        |spelling: &str, reading: &Reading| task.length == 1 || spelling == text || reading.terms.len() == task.length;
+    let is_possible = |spelling: &str, reading: &Reading| length == 1 || spelling == text || reading.terms.len() == length;
     let readings = |spelling: &String| {
         Ok(unresolved(task, spelling)?.into_iter().filter(|reading| is_possible(spelling, reading)).collect_vec())
     };
@@ -206,30 +160,21 @@ fn candidates(task: &Task<'_>, text: &str) -> Read<Vec<Reading>> {
 
 /// Fills `readings` as far as it gets, since they are shown whatever the mark.
 pub fn read(task: &mut Task<'_>, text: &str, readings: &mut Vec<Reading>) -> Result<(), Finding> {
-    let doubt = |fault: Diagnostic| Finding::from(Doubt::Unreadable(fault.message));
-    // In a script, the rest of the line would be a comment.
-    if text.contains('#') {
-        return Err(doubt(unreadable("`#` has no meaning here")));
-    }
-    if typed::is_bulleted(text) {
-        return Err(doubt(unreadable("its dashes may be bullets or minus signs")));
-    }
-    let text = typed::unframed(text);
-    let mut candidates = candidates(task, &text).map_err(doubt)?;
-    if task.start.is_none() && candidates.iter().any(|reading| reading.terms.len() == task.length) {
+    // Resolving does not know the answer's text, so its places are not in it.
+    let doubt = |fault: Diagnostic| Finding::from(Doubt::Unreadable(fault.message.into()));
+    let mut candidates = candidates(task, text).map_err(|fault| Doubt::Unreadable(fault.into()))?;
+    if task.start.is_none() && task.lexicon.genre != Genre::Set && candidates.iter().any(|reading| reading.terms.len() == task.length) {
         candidates.retain(|reading| reading.terms.len() == task.length);
     }
     let mut written = candidates.iter().flat_map(|reading| &reading.terms[usize::from(reading.continues)..]);
     if let Some(name) = written.find_map(|term| forbidden(task, term)) {
         return Err(Doubt::Forbidden(name.into()).into());
     }
-    let label = if task.start.is_none() { typed::unlabelled(&text).0 } else { Label::default() };
-    let scope = scope_of(task, &label).map_err(doubt)?;
     let mut resolved = Vec::new();
     let mut impossible = None;
     readings.clone_from(&candidates);
     for reading in candidates {
-        match resolve(task, reading, &scope) {
+        match resolve(task, reading) {
             Ok(reading) => resolved.push(reading),
             // A decimal comma has left a function without one of its arguments, or the reverse.
             Err(Failure::Input(fault)) if fault.code == Code::Arguments && text.contains(',') => {

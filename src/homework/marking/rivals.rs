@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::award;
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::task::{Key, Task};
-use crate::homework::answer::{replacing, typed, variations};
+use crate::homework::answer::{Genre, Orientation, Reading, replacing, typed, unframed, variations};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::number::decimal::Decimal;
@@ -30,6 +30,8 @@ pub enum Convention {
     Sigma(Function),
     /// A unit on a network's output.
     Output(Function),
+    /// Matrices with a column for each unit.
+    Columns,
     /// Other meanings for built-in functions, as formulas in [`argument`].
     Functions(Vec<(&'static str, Expr)>),
     /// A number may be off by so much more.
@@ -89,8 +91,9 @@ fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     let last_unit = mark.readings.first().and_then(|reading| layers::activation(reading.values.first()?));
     let units = match limits.output {
         Some(unit) if !is_matrices => {
-            let completed = format!("{}({})", unit.name(), typed::unlabelled(text).1);
-            return vec![Rival::meant(completed, Convention::Usual, "it may leave out the unit on the output")];
+            let completed = |reading: &Reading| format!("{}({})", unit.name(), reading.terms.iter().join(", "));
+            let rival = |text| Rival::meant(text, Convention::Usual, "it may leave out the unit on the output");
+            return mark.readings.iter().map(completed).map(rival).collect();
         }
         _ if limits.states_output => Vec::new(),
         _ if is_matrices => vec![Function::Step, limits.unit(), Function::Sigmoid],
@@ -138,8 +141,8 @@ fn as_shape(text: &str, mark: &Mark) -> Vec<Rival> {
 }
 
 /// A number may be in degrees where the key has π, and its point may group thousands.
-fn as_other_number(task: &Task<'_>, text: &str) -> Vec<Rival> {
-    let (number, mut rivals) = (typed::unlabelled(text).1.trim(), Vec::new());
+fn as_other_number(task: &Task<'_>, mark: &Mark) -> Vec<Rival> {
+    let (number, mut rivals) = (&mark.readings.iter().take(1).flat_map(|reading| &reading.terms).join(", "), Vec::new());
     if Decimal::parse(number).is_none() {
         return rivals;
     }
@@ -155,16 +158,39 @@ fn as_other_number(task: &Task<'_>, text: &str) -> Vec<Rival> {
     rivals
 }
 
+/// A right answer may stand in the work, and the result be another thing that the student went on to.
+fn from_work(task: &Task<'_>, mark: &Mark) -> Vec<Rival> {
+    let work = mark.readings.iter().take(1).filter(|_| task.lexicon.genre != Genre::Chain).flat_map(|reading| &reading.passed.formulas);
+    work.take(MOST_VARIATIONS).map(|formula| Rival::meant(&formula.text, Convention::Usual, "what was passed over may hold the answer")).collect()
+}
+
+fn with_other_signs(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
+    let mut rivals = Vec::new();
+    if text.contains('%') {
+        rivals.push(Rival::meant(text.replace(r"\%", "").replace('%', ""), Convention::Usual, "the key may be in per cent"));
+    }
+    if mark.readings.iter().any(|reading| !reading.widths.is_empty()) {
+        rivals.push(Rival::meant(text, Convention::Columns, "its matrices may have a column for each unit"));
+    }
+    if task.lexicon.genre == Genre::Set {
+        let spellings = typed::spellings(text).into_iter().flatten().skip(1);
+        rivals.extend(spellings.map(|text| Rival::meant(text, Convention::Usual, "a comma in it may belong to a number")));
+    }
+    rivals
+}
+
 /// What else the student may have meant by this text.
 pub fn conventional(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
-    let text = &typed::unframed(text);
+    let text = &unframed(text);
     let kinds = [
         Vec::from_iter(with_other_sigma(task, text)),
         with_other_output(task, text, mark),
         with_other_functions(task, text, mark),
         with_subscripts(task, text),
         as_shape(text, mark),
-        as_other_number(task, text),
+        as_other_number(task, mark),
+        with_other_signs(task, text, mark),
+        from_work(task, mark),
     ];
     kinds.into_iter().flatten().collect()
 }
@@ -173,6 +199,7 @@ fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
     let (sigma, check) = (task.vocabulary.sigma, Rc::clone(&task.check));
     match &rival.convention {
         Convention::Usual => {}
+        Convention::Columns => task.orientation = Orientation::Columns,
         Convention::Sigma(unit) => task.vocabulary.sigma = Some(*unit),
         Convention::Output(output) => {
             if let Some(limits) = &mut Rc::make_mut(&mut task.check).network {
@@ -196,6 +223,7 @@ fn mark_rival(task: &mut Task<'_>, rival: &Rival) -> Mark {
     }
     task.vocabulary.sigma = sigma;
     task.check = check;
+    task.orientation = Orientation::Rows;
     mark
 }
 

@@ -11,6 +11,8 @@ use super::domain::Domain;
 use super::mark::{Doubt, Finding};
 use super::proof::Exercise;
 use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::homework::answer::selection::Selection;
+use crate::homework::answer::{Lexicon, Orientation};
 use crate::homework::assignment::{Limits, Question, Read, refuse};
 use crate::homework::course::Loss;
 use crate::kernel::expr::{Expr, Symbol};
@@ -43,7 +45,7 @@ pub struct Check {
     pub tolerance: Option<Key>,
     pub accept: Vec<Term>,
     pub network: Option<Limits>,
-    pub choice: Option<usize>,
+    pub choice: Option<Selection>,
 }
 
 pub struct Task<'a> {
@@ -52,6 +54,8 @@ pub struct Task<'a> {
     /// What an answer is read and resolved in.
     pub vocabulary: Vocabulary,
     pub scope: Scope,
+    pub lexicon: Lexicon,
+    pub orientation: Orientation,
     pub allowed: Vec<String>,
     /// The symbols of the question, and those of them that are a function's inputs.
     pub symbols: BTreeSet<Symbol>,

@@ -113,6 +113,15 @@ impl Vocabulary {
         self.built_in(word).map(|(_, role)| role)
     }
 
+    /// What a word is known to be: a definition, a built-in, a known symbol, or a product of such symbols.
+    pub fn role(&self, word: &str) -> Option<Role> {
+        let is_known = |name: &str| self.symbols.contains(name);
+        let name = canonical(word);
+        let is_product = !word.is_empty() && word.chars().all(|letter| is_known(&letter.to_string()));
+        let symbol = (is_known(&name) || is_product).then_some(Role::Number);
+        self.defined.get(&name).copied().or(self.built_in_role(&name)).or(symbol)
+    }
+
     pub fn defines(&self, name: &str) -> bool {
         self.defined.contains_key(name)
     }

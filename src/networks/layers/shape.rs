@@ -33,10 +33,15 @@ impl Shape {
     /// The shape of a formula that is sums, constant multiples and units. Otherwise the part
     /// that is none of these. A unit that is written twice counts once.
     pub fn of_formula(formula: &Expr, inputs: &[Symbol]) -> Result<Self, Expr> {
+        Self::of_outputs(std::slice::from_ref(formula), inputs)
+    }
+
+    /// The same for several outputs, which share their units and must all read the last layer.
+    pub fn of_outputs(outputs: &[Expr], inputs: &[Symbol]) -> Result<Self, Expr> {
         // The layers that each part reads from, the inputs being layer 0.
         let mut reads: FxHashMap<Expr, BTreeSet<usize>> = FxHashMap::default();
         let (mut widths, mut skips) = (Vec::<Integer>::new(), false);
-        for part in formula.parts().into_iter().filter(|part| part.uses_any(inputs)) {
+        for part in outputs.iter().flat_map(Expr::parts).unique().filter(|part| part.uses_any(inputs)) {
             let varying = part.node().children().into_iter().filter(|child| child.uses_any(inputs)).collect_vec();
             let mut layers: BTreeSet<usize> =
                 varying.iter().flat_map(|child| reads.get(*child)).flatten().copied().collect();
@@ -55,7 +60,7 @@ impl Shape {
             }
             reads.insert(part, layers);
         }
-        skips |= reads.get(formula).is_some_and(|layers| layers.len() > 1);
+        skips |= outputs.iter().filter_map(|output| reads.get(output)).flatten().unique().count() > 1;
         Ok(Self { inputs: inputs.len(), widths, skips })
     }
 

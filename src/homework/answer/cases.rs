@@ -1,0 +1,89 @@
+//! A definition by cases in words: `1 if x > 0, alpha otherwise`, or `for x > 0 it is 1, and for x < 0 it is 0`.
+
+use itertools::Itertools;
+
+use super::lexicon::Class;
+use super::tokens::{Kind, Token};
+use super::typed::unlabelled;
+use super::writeup::Passed;
+use super::{Read, unreadable_at};
+use crate::language::syntax::lists::split;
+
+/// `x in [0, 1)` as inequalities, since only a region is written so.
+fn inequalities(condition: &str) -> String {
+    let membership = ["∈", r"\in", " in "].iter().find_map(|sign| condition.split_once(sign));
+    let Some((name, set)) = membership.map(|(name, set)| (name, set.trim())) else { return condition.into() };
+    let ends = set.strip_prefix(['[', '(']).and_then(|set| set.strip_suffix([']', ')'])).map(|ends| split(ends, ","));
+    let sign = |is_closed: bool| if is_closed { "<=" } else { "<" };
+    match ends.as_deref() {
+        Some([lower, upper]) => format!("{lower} {} {name} {} {upper}", sign(set.starts_with('[')), sign(set.ends_with(']'))),
+        _ if ["R", "ℝ", r"\mathbb{R}", r"\mathbb R", r"\R"].contains(&set) => format!("{name} = {name}"),
+        _ => condition.into(),
+    }
+}
+
+fn is_condition(token: &Token) -> bool {
+    token.is_formula() && ["<", ">", "≤", "≥", "≠", "∈", r"\le", r"\ge", r"\ne", r"\in ", "!="].iter().any(|sign| token.text.text.contains(sign))
+}
+
+fn opens_condition(tokens: &[Token], at: usize) -> bool {
+    let Some(next) = tokens.get(at + 1) else { return false };
+    tokens[at].class() == Some(Class::If) && next.is_formula() || tokens[at].class() == Some(Class::And) && !tokens[at].is_word("and") && is_condition(next)
+}
+
+/// The condition that starts at a formula, and where it ends.
+fn condition(tokens: &[Token], start: usize) -> (String, usize) {
+    let (mut text, mut end) = (tokens[start].text.text.clone(), start + 1);
+    while let [word, next, ..] = &tokens[end..]
+        && next.is_formula()
+        && (word.is_word("in") || (word.is_word("and") || word.is_word("or")) && is_condition(next))
+    {
+        text += &format!(" {} {}", word.text.text, next.text.text);
+        end += 2;
+    }
+    (inequalities(&text), end)
+}
+
+/// Makes one formula of the cases, if there are any. The n-th value goes with the n-th condition.
+pub fn gathered(tokens: Vec<Token>, passed: &mut Passed) -> Read<Vec<Token>> {
+    let Some(first) = (0..tokens.len()).find(|at| opens_condition(&tokens, *at)) else { return Ok(tokens) };
+    let value_before = first.checked_sub(1).and_then(|at| (at.saturating_sub(1)..=at).rfind(|at| tokens[*at].kind != Kind::Comma));
+    let start = value_before.filter(|at| tokens[*at].is_formula()).unwrap_or(first);
+    let (mut values, mut conditions, mut words) = (Vec::new(), Vec::new(), Vec::new());
+    let mut at = start;
+    while let Some(token) = tokens.get(at) {
+        at += 1;
+        match token.kind {
+            _ if opens_condition(&tokens, at - 1) => {
+                let (text, end) = condition(&tokens, at);
+                conditions.push(text);
+                at = end;
+            }
+            Kind::Word(Class::Else) if !tokens.get(at).is_some_and(|next| next.is_word("if")) => conditions.push("otherwise".into()),
+            Kind::Word(Class::Else) => {}
+            Kind::Formula => values.push(token),
+            _ => words.push(token.clone()),
+        }
+    }
+    if values.len() != conditions.len() {
+        let hint = "write the cases as in: 1 if x > 0, 0 otherwise";
+        return Err(unreadable_at(&tokens[first].text, "its values and its conditions do not pair up").hint(hint));
+    }
+    let (labels, bodies): (Vec<_>, Vec<_>) = values.iter().map(|value| split_label(&value.text.text)).unzip();
+    if !labels.iter().filter(|label| !label.is_empty()).all_equal() {
+        return Err(unreadable_at(&tokens[first].text, "its cases give values to different names"));
+    }
+    // One case alone may be the whole answer, with a remark on where it holds.
+    passed.is_unsure |= values.len() == 1;
+    let rows = bodies.iter().zip(&conditions).map(|(body, condition)| format!("{body} & {condition}")).join(r" \\ ");
+    let mut whole = Token { end: tokens[tokens.len() - 1].end, ..values[0].clone() };
+    whole.text.text = format!(r"{} \begin{{cases}} {rows} \end{{cases}}", labels[0]);
+    words.retain(|word| word.class().is_some());
+    Ok([&tokens[..start], &[whole], &words].concat())
+}
+
+/// A value's label with its sign, and the rest.
+fn split_label(text: &str) -> (String, &str) {
+    let rest = unlabelled(text).1;
+    (text[..text.len() - rest.len()].split_whitespace().join(""), rest)
+}

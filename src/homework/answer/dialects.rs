@@ -1,0 +1,114 @@
+//! Spellings that only answers have, rewritten for the reader: per cent, inverse functions, NumPy, and a course's names.
+
+use itertools::Itertools;
+
+use super::typed::is_definiendum;
+use crate::diagnostic::Excerpt;
+use crate::language::syntax::lists::inside;
+
+const INVERTIBLE: [&str; 6] = ["sinh", "cosh", "tanh", "sin", "cos", "tan"];
+const INVERSES: [&str; 4] = ["^{-1}", "^(-1)", "^-1", "⁻¹"];
+const PER_CENT: [&str; 2] = [r"\%", "%"];
+/// The exponent that stands for transposition.
+pub const TRANSPOSED: &str = "transposed";
+const TRANSPOSES: [&str; 10] =
+    [r"^{\top}", r"^\top", r"^{\intercal}", r"^\intercal", r"^{\mathsf{T}}", r"^{\mathrm{T}}", "^{T}", "^T", "ᵀ", ".T"];
+/// What students call the unit of a question about leaky ReLUs.
+pub const LEAKY_UNITS: [&str; 8] = ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU", "LeakyReLU", "leakyrelu", "PReLU"];
+const ORDERS: [&str; 8] = [r"\mathcal{O}", r"\mathcal O", r"\mathrm{O}", r"\Theta", "Theta", "Θ", "𝒪", "O"];
+const NUMPY: [(&str, &str); 13] = [
+    ("numpy.", ""),
+    ("np.", ""),
+    ("torch.", ""),
+    ("F.relu", "relu"),
+    ("asarray(", "("),
+    ("array(", "("),
+    ("tensor(", "("),
+    ("maximum(", "max("),
+    ("matmul(", "dot("),
+    (".dot(", "*("),
+    ("@", "*"),
+    (r"\odot", "*"),
+    ("\\mathbf{x}", "x"),
+];
+
+/// Replaces some text, with spaces before it where that keeps the places after it.
+pub fn replace(text: &mut String, old: &str, new: &str) {
+    if text.contains(old) {
+        *text = text.replace(old, &format!("{new:>width$}", width = old.len()));
+    }
+}
+
+fn inverse_powers() -> impl Iterator<Item = (String, &'static str)> {
+    INVERTIBLE.into_iter().cartesian_product(INVERSES).map(|(name, power)| (format!("{name}{power}"), name))
+}
+
+/// Whether a text has `sin^{-1}` or its like, which is read as the inverse function.
+pub fn has_inverse_power(text: &str) -> bool {
+    inverse_powers().any(|(written, _)| text.contains(&written))
+}
+
+fn per_cent(text: &mut String) {
+    while let Some((at, sign)) = PER_CENT.iter().find_map(|sign| Some((text.find(sign)?, sign))) {
+        let before = text[..at].trim_end().trim_end_matches(r"\,");
+        let start = before.trim_end_matches(|sign: char| sign.is_ascii_digit() || sign == '.').len();
+        // Between two numbers it may be the remainder.
+        if start == before.len() || text[at + sign.len()..].trim_start().starts_with(|sign: char| sign.is_alphanumeric() || sign == '(') {
+            return;
+        }
+        let fraction = format!("({}/100)", &before[start..]);
+        text.replace_range(start..at + sign.len(), &fraction);
+    }
+}
+
+/// What stands inside `O(…)` or `Θ(…)`, if that is the whole text.
+pub fn within_order(text: &Excerpt) -> Excerpt {
+    let inner = ORDERS.iter().find_map(|sign| inside(text.text.strip_prefix(sign)?, &[("(", ")")]));
+    text.slice(inner.unwrap_or(&text.text))
+}
+
+pub fn respell(text: &mut String) {
+    per_cent(text);
+    if text.contains("-1") || text.contains('⁻') {
+        for (written, name) in inverse_powers() {
+            replace(text, &format!(r"\{written}"), &format!("a{name} "));
+            replace(text, &written, &format!("a{name} "));
+        }
+    }
+}
+
+/// A plain name for one with a hat or a layer on it: `W^{(1)}` is `W1`, and `h_1^{[2]}` is `h1_2`.
+fn plain_name(written: &str) -> Option<String> {
+    let raised = |sign: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|own| own == sign).and_then(|digit| char::from_digit(digit as u32, 10));
+    let has_hat = written.contains(r"\hat") || written.contains('ŷ');
+    if !has_hat && !written.contains(|sign| sign == '^' || raised(sign).is_some()) || !is_definiendum(written) {
+        return None;
+    }
+    let bare = [r"\hat", r"\mathbf", r"\boldsymbol", r"\bm", r"\vec"].iter().fold(written.replace('ŷ', "y"), |text, font| text.replace(font, ""));
+    let bare: String = bare.chars().map(|sign| raised(sign).unwrap_or(sign)).collect();
+    let mut parts = bare.split(|sign: char| !sign.is_alphanumeric()).filter(|part| !part.is_empty());
+    let stem = parts.next()?;
+    Some(format!("{stem}{}{}", if has_hat { "hat" } else { "" }, parts.join("_")))
+}
+
+/// Rewrites the clauses of a network. `is_input` tells the names whose exponents are powers.
+pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool) {
+    let name = |clause: &Excerpt| {
+        let left = clause.text.split_once('=')?.0.trim_end_matches(':').trim();
+        let written = left.strip_suffix("(x)").unwrap_or(left);
+        let is_power = is_input(written.split('^').next()?);
+        Some((written.to_string(), plain_name(written).filter(|_| !is_power)?))
+    };
+    let names = clauses.iter().filter_map(name).sorted_by_key(|(written, _)| usize::MAX - written.len()).collect_vec();
+    for Excerpt { text, .. } in clauses {
+        for (written, plain) in &names {
+            replace(text, written, &format!(" {plain} "));
+        }
+        for sign in TRANSPOSES.iter().filter(|_| !is_input("T")) {
+            replace(text, sign, &format!("^{{{TRANSPOSED}}} "));
+        }
+        for (old, new) in NUMPY {
+            replace(text, old, new);
+        }
+    }
+}

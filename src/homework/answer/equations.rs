@@ -1,0 +1,245 @@
+//! The clauses of an answer as equations. Those whose names the others use are definitions, and the rest are results.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::dialects::{self, TRANSPOSED};
+use super::lexicon::{self, Class, Genre, Lexicon};
+use super::typed::{self, Label};
+use super::writeup::{Clause, Passed};
+use super::{MOST_READINGS, Read, matrices, too_many, unreadable_at};
+use crate::diagnostic::Excerpt;
+use crate::kernel::number::Signs;
+use crate::kernel::number::decimal::Decimal;
+use crate::language::syntax::{self, Query, Role, Statement, Vocabulary, lists};
+use crate::notation::{Shape, Term};
+
+const MOST_CLAUSES: usize = 200;
+
+/// One way to take the right-hand side of an equation.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub term: Term,
+    /// Whether it is one of several that are said to be equal.
+    pub is_side: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Equation {
+    /// It has no name if there is no left-hand side.
+    pub label: Label,
+    pub bodies: Vec<Body>,
+    /// The decimal in `π/4 ≈ 0.785`.
+    pub rounded: Option<Excerpt>,
+    pub text: Excerpt,
+}
+
+#[derive(Default)]
+pub struct Equations {
+    pub results: Vec<Equation>,
+    pub definitions: Vec<Equation>,
+    /// The matrices that are written out, under the names that stand for them in the formulas.
+    pub matrices: BTreeMap<String, Vec<Vec<Term>>>,
+}
+
+/// Each reading of a text, as its statements.
+pub fn statements(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Vec<Vec<Term>>> {
+    // In a script, the rest of the line would be a comment.
+    if let Some(at) = text.text.find('#') {
+        return Err(unreadable_at(&text.part(at..at + 1), "`#` has no meaning here"));
+    }
+    let term = |statement: Statement| match statement {
+        Statement::Query(Query { term, given: None, .. }) => Ok(term),
+        _ => Err(unreadable_at(text, "an answer has no `let`, `claim` or `where`")),
+    };
+    let mut text = text.clone();
+    dialects::respell(&mut text.text);
+    let readings = syntax::readings(&text, vocabulary)?;
+    readings.into_iter().map(|statements| statements.into_iter().map(term).collect()).collect()
+}
+
+/// Each reading of one formula. In `2/20 = 0.1` every side is one.
+pub fn formulas(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Vec<Body>> {
+    let sides = |statements: Vec<Term>| match statements.into_iter().exactly_one() {
+        Ok(Term { shape: Shape::Chain(first, links), .. }) if links.iter().all(|link| link.0 == Signs::ZERO) => {
+            let sides = [*first].into_iter().chain(links.into_iter().map(|link| link.1));
+            Ok(sides.map(|term| Body { term, is_side: true }).collect())
+        }
+        Ok(term) if term.is_condition() => Err(unreadable_at(text, "it is a statement, and a value was asked for")),
+        Ok(term) => Ok(vec![Body { term, is_side: false }]),
+        Err(_) => Err(unreadable_at(text, "it is not one formula")),
+    };
+    let sides: Vec<Body> = statements(text, vocabulary)?.into_iter().map(sides).flatten_ok().try_collect()?;
+    if sides.len() > MOST_READINGS { Err(too_many()) } else { Ok(sides) }
+}
+
+/// A clause whose right-hand side is not read yet.
+#[derive(Clone)]
+struct Unread {
+    label: Label,
+    body: Excerpt,
+    whole: Excerpt,
+}
+
+/// The label of a definition of a unit, as in "where relu(t) = max(0, t)".
+fn unit_label(text: &str) -> Option<(Label, &str)> {
+    let (left, right) = text.split_once('=')?;
+    let label = Label::read(left.trim_end_matches(':'))?;
+    let Some(Class::Unit(unit)) = lexicon::listed(&label.name) else { return None };
+    (label.parameters.len() == 1).then_some((Label { name: unit.name().into(), ..label }, right))
+}
+
+/// One for each label, since `a = b = 0` gives two names a value.
+fn unread(clause: &Clause, is_alone: bool, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Vec<Unread> {
+    let text = &clause.text;
+    let own_unit = if is_alone { None } else { unit_label(&text.text) };
+    let (first, mut body) = own_unit.unwrap_or_else(|| typed::unlabelled(&text.text));
+    let mut labels = vec![first];
+    while !is_alone
+        && let (label, rest) = typed::unlabelled(body)
+        && !label.name.is_empty()
+        && (lexicon.entry(&label.name).is_some() || matrices::is_layer(&label.name) && vocabulary.role(&label.name).is_none())
+    {
+        labels.push(label);
+        body = rest;
+    }
+    if let Some(entry) = clause.entry
+        && lexicon.entry(&labels[0].name).is_none()
+    {
+        labels[0].name.clone_from(&lexicon.names[entry]);
+    }
+    labels.into_iter().map(|label| Unread { label, body: text.slice(body.trim()), whole: text.clone() }).collect()
+}
+
+/// `(a, b) = (1, 2)` as two clauses, and likewise `(1, 2)` and `±1`.
+fn entries(clause: &Clause, lexicon: &Lexicon) -> Vec<Clause> {
+    let (text, (label, rest)) = (&clause.text, typed::unlabelled(&clause.text.text));
+    let one = |text: Excerpt| Clause { text, entry: None };
+    if let Some([names, values]) = lists::split(&text.text, "=").into_iter().map(typed::entries).collect_array()
+        && names.len() > 1
+        && names.len() == values.len()
+    {
+        let pair = |(name, value)| one(Excerpt { text: format!("{name} = {value}"), ..text.slice(value) });
+        return names.into_iter().zip(values).map(pair).collect();
+    }
+    let braced = if lexicon.genre == Genre::Set { lists::inside(rest, &[(r"\{", r"\}"), ("{", "}")]) } else { None };
+    let parts = typed::entries(braced.unwrap_or(rest));
+    let parts = match parts.len() {
+        _ if lexicon.entry(&label.name).is_some() => return vec![clause.clone()],
+        0 | 1 if braced.is_none() => vec![clause.clone()],
+        _ => parts.into_iter().map(|part| one(text.slice(part))).collect(),
+    };
+    let both_signs = |part: Clause| match ["±", r"\pm", "+/-"].iter().find(|sign| part.text.text.matches(**sign).count() == 1) {
+        Some(sign) if lexicon.genre == Genre::Set => {
+            ["+", "-"].map(|own| one(Excerpt { text: part.text.text.replace(sign, own), ..part.text.clone() })).to_vec()
+        }
+        _ => vec![part],
+    };
+    parts.into_iter().flat_map(both_signs).collect()
+}
+
+/// A formula without the rounded value after it.
+fn without_rounding(body: &Excerpt) -> (Excerpt, Option<Excerpt>) {
+    let parts = ["≈", r"\approx"].iter().find_map(|sign| body.text.rsplit_once(sign));
+    match parts.map(|(exact, rounded)| (exact, rounded.trim())) {
+        Some((exact, rounded)) if Decimal::parse(rounded).is_some() => (body.slice(exact), Some(body.slice(rounded))),
+        _ => (body.clone(), None),
+    }
+}
+
+struct Reader<'a> {
+    lexicon: &'a Lexicon,
+    vocabulary: Vocabulary,
+    matrices: BTreeMap<String, Vec<Vec<Term>>>,
+}
+
+impl Reader<'_> {
+    fn equation(&mut self, unread: &Unread) -> Read<Equation> {
+        let (mut body, rounded) = without_rounding(&unread.body);
+        if self.lexicon.asks_order {
+            body = dialects::within_order(&body);
+        }
+        if self.lexicon.genre == Genre::Network {
+            matrices::take_out(&mut body, &unread.label, &mut self.vocabulary, &mut self.matrices)?;
+        }
+        let parameters = unread.label.parameters.iter().map(String::as_str).collect_vec();
+        let bodies = match parameters.as_slice() {
+            [] => formulas(&body, &self.vocabulary)?,
+            own => formulas(&body, &self.vocabulary.clone().with_symbols(own))?,
+        };
+        Ok(Equation { label: unread.label.clone(), bodies, rounded, text: unread.whole.clone() })
+    }
+
+    fn names_in(&self, equation: &Equation) -> BTreeSet<String> {
+        let own = equation.bodies.iter().flat_map(|body| body.term.names()).collect_vec();
+        let entries = own.iter().filter_map(|name| self.matrices.get(*name)).flatten().flatten().flat_map(Term::names);
+        let is_free = |name: &&str| *name != equation.label.name && !equation.label.parameters.iter().any(|own| own == name);
+        own.iter().copied().chain(entries).filter(is_free).map(String::from).collect()
+    }
+}
+
+impl Equations {
+    pub fn is_matrix(&self, term: &Term) -> bool {
+        term.names().any(|name| self.matrices.contains_key(name))
+    }
+
+    /// `passed` holds the work, from which a definition is taken if the answer needs it.
+    pub fn read(clauses: Vec<Clause>, passed: &Passed, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Read<Self> {
+        let mut clauses = match lexicon.genre {
+            Genre::List | Genre::Set => clauses.iter().flat_map(|clause| entries(clause, lexicon)).collect(),
+            _ => clauses,
+        };
+        if clauses.len() > MOST_CLAUSES {
+            return Err(too_many());
+        }
+        let mut reader = Reader { lexicon, vocabulary: vocabulary.clone(), matrices: BTreeMap::new() };
+        if lexicon.genre == Genre::Network {
+            let mut texts = clauses.iter().map(|clause| clause.text.clone()).collect_vec();
+            dialects::respell_network(&mut texts, |name| vocabulary.role(name).is_some());
+            clauses.iter_mut().zip(texts).for_each(|(clause, text)| clause.text = text);
+            reader.vocabulary.declare(TRANSPOSED, Role::Number);
+            reader.vocabulary.declare("dot", Role::Function);
+            reader.vocabulary = reader.vocabulary.with_symbols(&["x"]);
+            for name in dialects::LEAKY_UNITS.iter().filter(|_| lexicon.is_leaky) {
+                reader.vocabulary.declare(name, Role::Function);
+            }
+        }
+        let is_alone = clauses.len() == 1;
+        let stated = clauses.iter().flat_map(|clause| unread(clause, is_alone, lexicon, vocabulary)).collect_vec();
+        let work = passed.formulas.iter().take(MOST_CLAUSES).map(|text| Clause { text: text.clone(), entry: None });
+        let work = work.flat_map(|clause| unread(&clause, false, lexicon, vocabulary)).collect_vec();
+        // The question's own symbols and definitions cannot be given other values.
+        let is_definable = |label: &Label| {
+            let is_unit = !label.parameters.is_empty() && !vocabulary.defines(&label.name);
+            !label.name.is_empty() && (vocabulary.role(&label.name).is_none() || is_unit && vocabulary.role(&label.name) == Some(Role::Function))
+        };
+        let candidates = work.iter().chain(if is_alone { &[] } else { stated.as_slice() });
+        for Unread { label, .. } in candidates.filter(|own| is_definable(&own.label)) {
+            reader.vocabulary.declare(&label.name, if label.parameters.is_empty() { Role::Number } else { Role::Function });
+        }
+        let mut equations: Vec<Equation> = stated.iter().map(|own| reader.equation(own)).try_collect()?;
+        let mut used: BTreeSet<String> = equations.iter().flat_map(|own| reader.names_in(own)).collect();
+        for earlier in work.iter().rev().filter(|own| is_definable(&own.label)) {
+            if used.contains(&earlier.label.name) && equations.iter().all(|own| own.label.name != earlier.label.name) {
+                let equation = reader.equation(earlier)?;
+                used.extend(reader.names_in(&equation));
+                equations.push(equation);
+            }
+        }
+        // The one clause of an answer is its result, whatever its label.
+        let mut results = equations.drain(..usize::from(is_alone)).collect_vec();
+        let is_definition = |own: &Equation| is_definable(&own.label) && (used.contains(&own.label.name) || own.label.is_unit());
+        let (definitions, rest): (Vec<_>, Vec<_>) = equations.into_iter().partition(is_definition);
+        results.extend(rest);
+        if let Some(twice) = definitions.iter().duplicates_by(|own| &own.label.name).next() {
+            return Err(unreadable_at(&twice.text, format!("`{}` is given twice", twice.label.name)));
+        }
+        // An entry of a list may serve in another one.
+        results.extend(definitions.iter().filter(|own| lexicon.entry(&own.label.name).is_some()).cloned());
+        if results.is_empty() {
+            return Err(unreadable_at(&definitions[0].text, "it has only definitions, and no result"));
+        }
+        Ok(Self { results, definitions, matrices: reader.matrices })
+    }
+}

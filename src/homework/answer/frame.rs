@@ -1,0 +1,173 @@
+//! Taking off the markup of LaTeX and Markdown. It is overwritten with spaces, so every place stays where it is.
+
+use std::ops::Range;
+
+use super::typed::is_sign;
+use crate::language::syntax::lists::depths;
+
+const DELIMITERS: [&str; 17] = [
+    "$", "`", r"\(", r"\)", r"\[", r"\]", r"\nonumber", r"\notag", r"\noindent", r"\displaystyle", r"\qed",
+    r"\blacksquare", r"\square", r"\checkmark", "∎", "□", "✓",
+];
+const BREAKS: [&str; 3] = [r"\item", r"\par", r"\newline"];
+/// Commands whose argument stays, and those whose argument goes too.
+const STYLES: [&str; 8] = [r"\text", r"\textbf", r"\textit", r"\textrm", r"\texttt", r"\emph", r"\mbox", r"\underline"];
+const NOTES: [&str; 4] = [r"\tag", r"\label", r"\vspace", r"\hspace"];
+const BOXES: [&str; 2] = [r"\boxed", r"\fbox"];
+const LAYOUTS: [&str; 14] = [
+    "align", "aligned", "equation", "eqnarray", "gather", "gathered", "split", "multline", "displaymath", "center",
+    "itemize", "verbatim", "proof", "solution",
+];
+const MATRICES: [&str; 5] = ["pmatrix", "bmatrix", "matrix", "smallmatrix", "array"];
+
+pub struct Framed {
+    pub text: String,
+    /// Where the boxes start that stand around a whole formula.
+    pub boxes: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Environment {
+    Matrix,
+    Cases,
+}
+
+/// The length of the group in braces that a text starts with.
+fn group(text: &str) -> Option<usize> {
+    if !text.starts_with('{') {
+        return None;
+    }
+    depths(text).skip(1).find(|(.., depth)| *depth == 0).filter(|(_, sign, _)| *sign == '}').map(|(end, ..)| end + 1)
+}
+
+/// The command that a text starts with, or else its first character.
+fn first_sign(text: &str) -> &str {
+    let Some(name) = text.strip_prefix('\\') else { return &text[..text.ceil_char_boundary(1)] };
+    let letters = name.find(|sign: char| !sign.is_ascii_alphabetic()).unwrap_or(name.len());
+    &text[..text.ceil_char_boundary(1 + letters.max(1))]
+}
+
+/// Whether a box is only a part of a formula, as in `2\boxed{9}`.
+fn is_operand(before: &str, after: &str) -> bool {
+    let is_tied = |sign: char| sign.is_ascii_digit() || is_sign(sign) || "*/^·×!".contains(sign);
+    before.trim_end_matches(' ').ends_with(|sign| is_tied(sign) || ")}".contains(sign))
+        || after.trim_start_matches(' ').starts_with(is_tied)
+        || after.starts_with(|sign: char| sign.is_alphabetic() || sign == '(')
+}
+
+impl Framed {
+    /// Overwrites a range with spaces that end in `last`.
+    fn put(&mut self, range: Range<usize>, last: &str) {
+        let padding = " ".repeat(range.len() - last.len());
+        self.text.replace_range(range, &(padding + last));
+    }
+
+    /// Leaves only the argument of a command. An index after it stays next to it.
+    fn unwrap(&mut self, start: usize, argument: Range<usize>) {
+        let inside = self.text[argument.start + 1..argument.end - 1].to_string();
+        let is_indexed = self.text[argument.end..].starts_with(['_', '^']);
+        self.put(start..argument.end, &if is_indexed { inside } else { inside + " " });
+    }
+
+    fn environment(&mut self, whole: Range<usize>, name: &str, open: &mut Vec<Environment>) {
+        let begins = self.text[whole.start..].starts_with(r"\begin");
+        let name = name.trim_end_matches('*');
+        if LAYOUTS.contains(&name) {
+            self.put(whole, "");
+        } else if begins && MATRICES.contains(&name) {
+            let columns = if name == "array" { group(&self.text[whole.end..]).unwrap_or(0) } else { 0 };
+            self.put(whole.start..whole.end + columns, "[");
+            open.push(Environment::Matrix);
+        } else if begins {
+            open.push(Environment::Cases);
+        } else if let Some(Environment::Matrix) = open.pop() {
+            self.put(whole, "]");
+        }
+    }
+
+    /// A row of aligned equations ends a line, unless the next one goes on with a sum.
+    fn row_end(&mut self, row_end: Range<usize>) {
+        let after = &self.text[row_end.end..];
+        let skip = if after.starts_with('[') { after.find("pt]").filter(|end| *end < 5).map_or(0, |end| end + 3) } else { 0 };
+        let next = after[skip..].trim_start().strip_prefix('&').map(|rest| rest.trim_start().trim_start_matches(r"\quad"));
+        let goes_on = next.is_some_and(|rest| rest.trim_start().starts_with(is_sign));
+        let gap = after[skip..].len() - after[skip..].trim_start().len();
+        self.put(row_end.start..row_end.end + skip + gap, if goes_on { "" } else { "\n" });
+    }
+
+    fn latex(&mut self) {
+        let (mut at, mut open) = (0, Vec::new());
+        while at < self.text.len() {
+            let sign = first_sign(&self.text[at..]).to_string();
+            let (sign, own) = (sign.as_str(), at..at + sign.len());
+            let (before, after) = (&self.text[..at], &self.text[own.end..]);
+            let argument = if sign.len() > 2 { group(after).map(|length| own.end..own.end + length) } else { None };
+            at = own.end;
+            match (sign, argument, open.last()) {
+                (r"\begin" | r"\end", Some(name), _) => {
+                    let written = self.text[name.start + 1..name.end - 1].to_string();
+                    self.environment(own.start..name.end, &written, &mut open);
+                }
+                (r"\\", _, Some(Environment::Matrix)) => self.put(own, ";"),
+                ("&", _, Some(Environment::Matrix)) => self.put(own, ","),
+                ("\n", _, Some(_)) | ("&", _, None) => self.put(own, ""),
+                (r"\\", _, None) => self.row_end(own),
+                (r"\left" | r"\right", ..) if after.starts_with(['(', ')', '[', ']']) => self.put(own, ""),
+                (_, Some(argument), _) if BOXES.contains(&sign) && !is_operand(before, &self.text[argument.end..]) => {
+                    self.boxes.push(own.start);
+                    self.unwrap(own.start, argument);
+                }
+                (_, Some(argument), _) if STYLES.contains(&sign) && !before.ends_with(['_', '^']) => {
+                    self.unwrap(own.start, argument);
+                }
+                (_, Some(argument), _) if NOTES.contains(&sign) => self.put(own.start..argument.end, ""),
+                _ if DELIMITERS.contains(&sign) => self.put(own, ""),
+                _ if BREAKS.contains(&sign) => self.put(own, "\n"),
+                _ => {}
+            }
+        }
+    }
+
+    /// Two stars are bold type, and no power, if nothing that could be raised stands before them.
+    fn bold(&mut self) {
+        let mut opening = None;
+        for at in self.text.match_indices("**").map(|(at, _)| at).collect::<Vec<_>>() {
+            let (before, after) = (&self.text[..at], &self.text[at + 2..]);
+            let is_start = before.is_empty() || before.ends_with(char::is_whitespace);
+            let is_end = after.is_empty() || after.starts_with(|sign: char| sign.is_whitespace() || ".,;:".contains(sign));
+            match opening {
+                None if is_start && !after.starts_with(char::is_whitespace) => opening = Some(at),
+                Some(start) if is_end && !is_start => {
+                    self.put(start..start + 2, "");
+                    self.put(at..at + 2, "");
+                    opening = None;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn fences(&mut self) {
+        for start in self.text.match_indices("```").map(|(at, _)| at).collect::<Vec<_>>() {
+            let line = self.text[start..].lines().next().unwrap_or_default();
+            if line.trim_start_matches('`').trim_end().chars().all(char::is_alphabetic) {
+                self.put(start..start + line.len(), "");
+            }
+        }
+    }
+
+    pub fn new(text: &str) -> Self {
+        let mut framed = Self { text: text.into(), boxes: Vec::new() };
+        framed.fences();
+        framed.bold();
+        framed.latex();
+        framed
+    }
+}
+
+/// Without its markup and its full stop.
+pub fn unframed(text: &str) -> String {
+    let framed = Framed::new(&text.replace("{,}", ","));
+    let text = framed.text.trim();
+    text.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(text).trim_end().into()
+}

@@ -1,0 +1,169 @@
+//! What each word around an answer does to it. The words are in `grammar/answers.words`.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::frame::unframed;
+use crate::kernel::expr::Function;
+
+/// What kind of text an answer is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Genre {
+    #[default]
+    Value,
+    List,
+    /// A list in which neither order nor names matter.
+    Set,
+    Network,
+    Chain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Filler,
+    /// It may narrow a noun down to something that the question does not count.
+    Qualifier,
+    /// What is counted, by its line in the file.
+    Noun(usize),
+    Equals,
+    Has,
+    And,
+    If,
+    Else,
+    Side,
+    Conclusion,
+    Answer,
+    Reason,
+    Most,
+    Least,
+    About,
+    /// The name of one of the question's entries, by its position.
+    Entry(usize),
+    Unit(Function),
+    Doubt,
+    Alternative,
+    Negation,
+    Modifier,
+    Unknown,
+}
+
+const CLASSES: [(&str, Class); 18] = [
+    ("filler", Class::Filler),
+    ("qualifier", Class::Qualifier),
+    ("equals", Class::Equals),
+    ("has", Class::Has),
+    ("and", Class::And),
+    ("if", Class::If),
+    ("else", Class::Else),
+    ("side", Class::Side),
+    ("conclusion", Class::Conclusion),
+    ("answer", Class::Answer),
+    ("reason", Class::Reason),
+    ("most", Class::Most),
+    ("least", Class::Least),
+    ("about", Class::About),
+    ("doubt", Class::Doubt),
+    ("alternative", Class::Alternative),
+    ("negation", Class::Negation),
+    ("modifier", Class::Modifier),
+];
+const UNITS: [(&str, Function); 9] = [
+    ("relu", Function::Relu),
+    ("rectifier", Function::Relu),
+    ("step", Function::Step),
+    ("threshold", Function::Step),
+    ("heaviside", Function::Step),
+    ("sigmoid", Function::Sigmoid),
+    ("logistic", Function::Sigmoid),
+    ("tanh", Function::Tanh),
+    ("softplus", Function::Softplus),
+];
+const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+    sixteen seventeen eighteen nineteen twenty";
+
+static WORDS: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
+    let lines = include_str!("../../../grammar/answers.words").lines().enumerate();
+    let mut words: FxHashMap<_, _> = UNITS.iter().map(|(word, unit)| (*word, Class::Unit(*unit))).collect();
+    for (number, line) in lines.filter(|(_, line)| !line.starts_with('#')) {
+        let Some((name, members)) = line.split_once(':') else { continue };
+        let class = CLASSES.iter().find(|(own, _)| *own == name).map_or(Class::Noun(number), |(_, class)| *class);
+        words.extend(members.split_whitespace().map(|word| (word, class)));
+    }
+    words
+});
+
+pub fn listed(word: &str) -> Option<Class> {
+    WORDS.get(word.to_lowercase().replace('’', "'").as_str()).copied()
+}
+
+pub fn number(word: &str) -> Option<usize> {
+    NUMBERS.split_whitespace().position(|number| number.eq_ignore_ascii_case(word))
+}
+
+fn squeezed(text: &str) -> String {
+    text.chars().filter(|sign| sign.is_alphanumeric() || "+-*/=<>".contains(*sign)).collect::<String>().to_lowercase()
+}
+
+/// What one question adds to the words: those of its prompt restate it.
+#[derive(Clone, Debug, Default)]
+pub struct Lexicon {
+    pub genre: Genre,
+    pub names: Vec<String>,
+    pub has_tolerance: bool,
+    pub asks_order: bool,
+    pub units: Vec<Function>,
+    pub is_leaky: bool,
+    prompt: String,
+    words: BTreeSet<String>,
+    classes: Vec<Class>,
+}
+
+impl Lexicon {
+    pub fn new(prompt: &str) -> Self {
+        let prompt = unframed(prompt).to_lowercase();
+        let words: BTreeSet<String> = prompt.split(|sign: char| !sign.is_alphabetic()).map(String::from).collect();
+        let classes = words.iter().filter_map(|word| listed(word)).collect_vec();
+        Self { prompt: squeezed(&prompt), words, classes, ..Self::default() }
+    }
+
+    pub fn has_formula(&self, formula: &str) -> bool {
+        self.prompt.contains(&squeezed(formula))
+    }
+
+    pub fn entry(&self, word: &str) -> Option<usize> {
+        let is_named = |name: &String| name.eq_ignore_ascii_case(word) || name == "k" && word.eq_ignore_ascii_case("cells");
+        self.names.iter().position(is_named)
+    }
+
+    /// Whether the prompt counts some things, and not this one.
+    pub fn is_foreign(&self, noun: Class) -> bool {
+        self.classes.iter().any(|class| matches!(class, Class::Noun(_))) && !self.classes.contains(&noun)
+    }
+
+    pub fn class(&self, word: &str) -> Class {
+        let is_asked = self.words.contains(&word.to_lowercase());
+        match (self.entry(word), listed(word)) {
+            (Some(position), _) => Class::Entry(position),
+            (_, Some(bound @ (Class::Most | Class::Least))) if self.classes.contains(&bound) => Class::Filler,
+            (_, Some(Class::About)) if self.has_tolerance => Class::Filler,
+            (_, Some(Class::Qualifier) | None) if is_asked => Class::Filler,
+            (_, Some(Class::Alternative)) if self.genre == Genre::Set && word == "or" => Class::And,
+            (_, class) => class.unwrap_or(Class::Unknown),
+        }
+    }
+}
+
+impl Class {
+    /// Whether the answer means the same without such a word.
+    pub fn is_harmless(self) -> bool {
+        use Class::*;
+        matches!(self, Filler | Qualifier | Noun(_) | Equals | Has | And | Side | Conclusion | Answer | Entry(_) | Unit(_))
+    }
+
+    pub fn concludes(self) -> bool {
+        matches!(self, Self::Conclusion | Self::Answer)
+    }
+}

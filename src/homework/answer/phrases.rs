@@ -1,0 +1,164 @@
+//! What a phrase says beside its formula: asides, reasons, a subject, and words that stand for signs.
+
+use std::ops::Range;
+
+use super::lexicon::{self, Class, Genre, Lexicon};
+use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
+use super::typed::{is_definiendum, is_sign};
+use super::writeup::Passed;
+use super::{Read, unreadable_at};
+
+/// These start a reason in a chain, whose links are checked whatever reason is given.
+const CHAIN_REASONS: [&str; 8] = ["by", "as", "using", "where", "with", "for", "if", "when"];
+const QUANTIFIERS: [&str; 4] = ["all", "every", "any", "each"];
+
+pub fn changes_meaning(token: &Token) -> crate::diagnostic::Diagnostic {
+    let what = if token.kind == Kind::Aside { "this remark" } else { "this word" };
+    unreadable_at(&token.text, format!("{what} may change the meaning")).hint("give the answer alone, or after `Answer:`")
+}
+
+/// The tokens around a position, up to those that `ends`.
+pub fn around(tokens: &[Token], at: usize, ends: impl Fn(&Token) -> bool) -> Range<usize> {
+    let start = tokens[..at].iter().rposition(&ends).map_or(0, |end| end + 1);
+    start..tokens[at..].iter().position(&ends).map_or(tokens.len(), |end| at + end)
+}
+
+pub fn sentence(tokens: &[Token], at: usize) -> Range<usize> {
+    around(tokens, at, |token| token.kind == Kind::Stop)
+}
+
+/// Whether a word takes an answer back, or sets another beside it.
+fn retracts(class: Class, genre: Genre) -> bool {
+    class == Class::Doubt || !matches!(genre, Genre::Chain | Genre::Network) && matches!(class, Class::Alternative | Class::Else)
+}
+
+fn is_harmless_aside(aside: &str, lexicon: &Lexicon) -> bool {
+    let words = aside.split(|sign: char| !sign.is_alphabetic() && !"'\\".contains(sign));
+    let words: Vec<_> = words.filter(|word| word.len() > 1 && word.is_ascii() && !word.starts_with('\\')).collect();
+    let mut classes = words.iter().map(|word| lexicon.class(word));
+    let is_reason = |word: &&str| lexicon.class(word) == Class::Reason || ["by", "using", "from"].contains(word);
+    match lexicon.genre {
+        _ if classes.clone().any(|class| retracts(class, lexicon.genre)) => false,
+        Genre::Chain => true,
+        _ if words.first().is_some_and(is_reason) => !classes.any(Class::concludes),
+        Genre::Network => !classes.any(|class| matches!(class, Class::Negation | Class::Modifier | Class::Alternative)),
+        _ => !words.contains(&"with") && classes.all(|class| class.is_harmless() && !class.concludes()),
+    }
+}
+
+fn starts_reason(tokens: &[Token], at: usize, genre: Genre) -> bool {
+    let (token, next) = (&tokens[at], tokens.get(at + 1));
+    let is_before_word = next.is_some_and(|next| next.class().is_some());
+    token.class() == Some(Class::Reason)
+        || token.is_word("for") && next.is_some_and(|next| QUANTIFIERS.iter().any(|word| next.is_word(word)))
+            && tokens.get(at + 2).is_none_or(|after| !matches!(after.class(), Some(Class::Noun(_) | Class::Qualifier)))
+        || genre == Genre::Chain && CHAIN_REASONS.iter().any(|word| token.is_word(word))
+        || genre == Genre::Network && token.class() == Some(Class::If)
+        || genre != Genre::Network && token.is_word("by") && is_before_word
+}
+
+/// A reason that leads its sentence ends where the main clause starts. Any other runs to the sentence's end.
+fn reason_end(tokens: &[Token], start: usize, genre: Genre) -> usize {
+    let whole = sentence(tokens, start);
+    let is_heading = tokens.get(start + 1).is_some_and(|next| next.kind == Kind::Colon);
+    let leads = !is_heading && !tokens[whole.start..start].iter().any(Token::is_formula);
+    let is_remark = tokens[start].class() == Some(Class::If) || tokens[start].is_word("undefined");
+    let ends = |token: &Token| match token.kind {
+        Kind::Comma | Kind::Colon => leads || is_remark,
+        Kind::Word(class) => class.concludes() && !token.is_word("which") || leads && token.is_word("we"),
+        _ => token.is_boxed || genre == Genre::Chain && starts_with_relation(&token.text.text),
+    };
+    (start + 1..whole.end).find(|at| ends(&tokens[*at])).unwrap_or(whole.end)
+}
+
+/// Takes out the asides and the reasons.
+pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Read<Vec<Token>> {
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        let end = match token.kind {
+            Kind::Aside if is_harmless_aside(&token.text.text, lexicon) => at + 1,
+            Kind::Aside => return Err(changes_meaning(token)),
+            _ if starts_reason(&tokens, at, lexicon.genre) => reason_end(&tokens, at, lexicon.genre),
+            _ => {
+                kept.push(token.clone());
+                at += 1;
+                continue;
+            }
+        };
+        if let Some(word) = tokens[at..end].iter().find(|own| own.class().is_some_and(|class| retracts(class, lexicon.genre))) {
+            return Err(changes_meaning(word));
+        }
+        let has_condition = |own: &Token| own.text.text.split(|sign: char| !sign.is_alphabetic()).any(|word| lexicon::listed(word) == Some(Class::If));
+        // A link may be meant only under a condition.
+        passed.is_unsure |= lexicon.genre == Genre::Chain && tokens[at..end].iter().any(has_condition);
+        passed.add_work(&tokens[at..end]);
+        at = end;
+    }
+    Ok(kept)
+}
+
+/// Makes one formula of two, with a sign in place of what stands between them.
+fn join(first: &mut Token, sign: &str, second: &Token) {
+    let gap = second.text.start.saturating_sub(first.text.start + first.text.text.len());
+    first.text.text += &format!("{sign:^gap$}{}", second.text.text);
+    first.end = second.end;
+    first.is_boxed |= second.is_boxed;
+}
+
+/// In "the error of the pulse for γ = 1/20 is …", a formula of the prompt is part of the subject.
+fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
+    for at in 1..tokens.len() {
+        let phrase = around(tokens, at, Token::ends_phrase);
+        let is_verb = |token: &Token| matches!(token.class(), Some(Class::Equals | Class::Has));
+        let Some(verb) = (at..phrase.end).find(|verb| is_verb(&tokens[*verb])) else { continue };
+        let (before, own) = (&tokens[at - 1], &tokens[at]);
+        let is_label = verb == at + 1 && is_definiendum(&own.text.text) && !before.is_word("to");
+        let follows_verb = tokens[phrase.start..at].iter().any(|token| is_verb(token) || token.class().is_some_and(Class::concludes) && !token.is_word("so"));
+        let is_subject = own.is_formula()
+            && before.class().is_some_and(|class| class != Class::Conclusion)
+            && !follows_verb
+            && !own.is_boxed
+            && (lexicon.has_formula(&own.text.text) || is_definiendum(&own.text.text))
+            && tokens[verb..phrase.end].iter().any(Token::is_formula);
+        if is_subject && (!is_label || before.is_word("of") && own.text.text.contains('(')) {
+            tokens[at].kind = Kind::Word(Class::Filler);
+        }
+    }
+}
+
+/// Reads "is" as `=`, "σ is the ReLU" as a definition, and "12 weights + 6 biases" as a sum.
+pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Vec<Token> {
+    if lexicon.genre != Genre::Chain {
+        mark_subjects(&mut tokens, lexicon);
+    }
+    let mut joined: Vec<Token> = Vec::new();
+    for mut token in tokens {
+        let last = joined.iter().rposition(|own| own.class().is_none()).filter(|last| joined[*last].is_formula());
+        let Some(last) = last else {
+            joined.push(token);
+            continue;
+        };
+        let (name, between) = (joined[last].text.text.trim_end_matches(['=', ' ']), &joined[last + 1..]);
+        let all = |is_it: fn(Class) -> bool| between.iter().filter_map(Token::class).all(is_it);
+        let is_equated = between.first().is_some_and(|word| word.class() == Some(Class::Equals) || word.is_word("denotes"));
+        let is_copula = is_equated && all(|class| matches!(class, Class::Equals | Class::Filler));
+        let text = &token.text.text;
+        let goes_on = starts_with_relation(text) || starts_with_operator(text) && (!text.starts_with(is_sign) || text.starts_with('+') || text.contains('='));
+        let sign = match token.kind {
+            Kind::Word(Class::Unit(unit)) if (is_copula || joined[last].text.text.ends_with('=')) && is_definiendum(name) && !name.contains('(') => {
+                joined[last].text.text = format!("{name}(t)");
+                token.text.text = format!("{}(t)", unit.name());
+                " = "
+            }
+            Kind::Formula if is_copula && between.iter().skip(1).all(|word| word.is_word("to") || word.is_word("equal")) && lexicon.genre != Genre::Chain => "=",
+            Kind::Formula if goes_on && all(|class| matches!(class, Class::Noun(_) | Class::Qualifier)) => "",
+            _ => {
+                joined.push(token);
+                continue;
+            }
+        };
+        passed.add(&joined.split_off(last + 1));
+        join(&mut joined[last], sign, &token);
+    }
+    joined
+}

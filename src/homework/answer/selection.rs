@@ -1,0 +1,110 @@
+//! The choices that a text selects, by their letters or their words.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::frame::unframed;
+use super::lexicon::{Class, Lexicon};
+use super::tokens::{Kind, Token, tokens};
+use super::writeup::Passed;
+use crate::diagnostic::Excerpt;
+use crate::language::syntax::Vocabulary;
+
+/// Only so many words may lead up to a choice.
+const LONGEST_LEAD: usize = 8;
+
+/// The positions of some choices.
+pub type Selection = BTreeSet<usize>;
+
+pub fn letter(position: usize) -> char {
+    ('a'..='z').nth(position).expect("there are at most 26 choices")
+}
+
+/// A text without its spaces, but for those that part two numbers.
+fn squeezed(text: &str) -> String {
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    let join = |text: String, word: &str| {
+        let gap = if text.ends_with(is_digit) && word.starts_with(is_digit) { " " } else { "" };
+        text + gap + word
+    };
+    unframed(text).split_whitespace().fold(String::new(), join)
+}
+
+/// The choices that a text may name: by their words, or by their letter with or without the words.
+pub fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
+    let text = squeezed(text);
+    let words = choices.iter().map(|choice| squeezed(&choice.text)).collect_vec();
+    let lower = text.to_lowercase();
+    let exact = words.iter().position(|words| *words == text);
+    let by_words = words.iter().positions(|words| exact.is_none() && words.to_lowercase() == lower).chain(exact);
+    let has_letter = |position: &usize| {
+        let letter = letter(*position);
+        let words = words[*position].to_lowercase();
+        let marks = [format!("({letter})"), format!("{letter})"), format!("{letter}."), format!("{letter}:")];
+        let is_words = |rest: &str| rest.is_empty() || rest == words || rest == format!("({words})");
+        lower == letter.to_string()
+            || lower == format!("{letter}({words})")
+            || marks.iter().filter_map(|mark| lower.strip_prefix(mark)).any(is_words)
+    };
+    by_words.chain((0..choices.len()).filter(has_letter)).unique().collect()
+}
+
+/// The choices of a list such as `a, c`, `(a) and (c)`, `AC`, `none` or `all`.
+pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
+    let text = unframed(text);
+    let one = |text: &str| named(text, choices).into_iter().exactly_one().ok();
+    match text.to_lowercase().trim_end_matches(" of them").trim_end_matches(" of these") {
+        _ if let Some(only) = one(&text) => return Some([only].into()),
+        "none" | "{}" | "∅" => return Some(Selection::new()),
+        "all" | "all of the above" => return Some((0..choices.len()).collect()),
+        _ => {}
+    }
+    let text = text.replace(" and ", ",").replace(r"\{", "{").replace(r"\}", "}");
+    let bare = crate::language::syntax::lists::inside(&text, &[("{", "}"), ("[", "]"), ("(", ")")]).unwrap_or(&text);
+    let items = |separators: &[char]| bare.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(one).collect();
+    // Letters that are run together stand in order, which tells them from a word.
+    let is_run = bare.chars().tuple_windows().all(|(first, second)| first < second);
+    let run = || if is_run { bare.chars().map(|sign| one(&sign.to_string())).collect() } else { None };
+    let found: Option<Selection> = items(&[',', ';', '&', '\n']);
+    found.or_else(|| items(&[',', ' '])).or_else(run).filter(|selection| !selection.is_empty())
+}
+
+/// What `select` makes of a text, or of the part between a harmless lead and an explanation.
+pub fn within(
+    answer: &str,
+    choices: &[Excerpt],
+    lexicon: &Lexicon,
+    select: impl Fn(&str) -> Vec<Selection>,
+) -> Option<(Vec<Selection>, Passed)> {
+    let whole = select(answer);
+    if !whole.is_empty() {
+        return Some((whole, Passed::default()));
+    }
+    let tokens = tokens(answer, lexicon, &Vocabulary::default());
+    let is_lead = |token: &&Token| token.kind == Kind::Colon || token.class().is_some_and(Class::is_harmless);
+    let lead = tokens.iter().take_while(is_lead).take(LONGEST_LEAD).count();
+    let explains = |token: &Token| token.class().is_none_or(|class| class == Class::Reason) && !token.is_formula() || token.is_word("as");
+    let ends = tokens.iter().positions(explains).take(2 * choices.len()).chain([tokens.len()]).collect_vec();
+    let typed = |part: &[Token]| part.iter().map(|token| token.text.text.as_str()).join(" ");
+    let mut parts = ends.into_iter().rev().cartesian_product(0..=lead).filter(|(end, start)| start < end);
+    let (found, start, end) = parts.find_map(|(end, start)| {
+        let found = select(&typed(&tokens[start..end]));
+        (!found.is_empty()).then_some((found, start, end))
+    })?;
+    let rest = &tokens[end..];
+    let is_other = |text: &str| named(text, choices).iter().any(|position| found.iter().any(|own| !own.contains(position)));
+    let words = rest.iter().flat_map(|token| token.text.text.split_whitespace()).filter(|word| word.len() > 1);
+    let mut phrases = rest.split(|token| token.ends_phrase() || token.is_word("or") || token.is_word("and"));
+    let has = |classes: &[Class]| rest.iter().filter_map(Token::class).any(|class| classes.contains(&class));
+    let is_hedged = rest.iter().find(|token| !token.ends_phrase()).is_some_and(|first| matches!(first.class(), Some(Class::Alternative | Class::If)));
+    if has(&[Class::Doubt]) || is_hedged || words.into_iter().any(is_other) || phrases.any(|phrase| is_other(&typed(phrase))) {
+        return None;
+    }
+    let mut passed = Passed::default();
+    passed.add(&tokens[..start]);
+    passed.add_work(rest);
+    passed.formulas.clear();
+    passed.is_unsure = has(&[Class::Alternative, Class::Negation]);
+    Some((found, passed))
+}

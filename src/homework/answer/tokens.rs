@@ -1,0 +1,321 @@
+//! Telling words and punctuation from formulas. Whatever stands in brackets is formula, unless it is an aside.
+
+use std::ops::Range;
+
+use super::frame::Framed;
+use super::lexicon::{self, Class, Genre, Lexicon};
+use super::typed::{self, is_sign};
+use crate::diagnostic::{Excerpt, Source};
+use crate::language::syntax::lists::depths;
+use crate::language::syntax::{Role, Vocabulary, is_symbol};
+
+const SPACES: [&str; 7] = [r"\qquad", r"\quad", r"\,", r"\;", r"\:", r"\!", "\\ "];
+const ARROWS: [&str; 9] = [r"\Rightarrow", r"\Longrightarrow", r"\implies", r"\therefore", "=>", "⇒", "⟹", "∴", "→ "];
+const ABBREVIATIONS: [&str; 3] = ["i.e.", "e.g.", "w.r.t."];
+const RELATIONS: [&str; 6] = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\approx", "≈"];
+/// The words that a condition in brackets may have.
+const KEYWORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Formula,
+    Word(Class),
+    /// Brackets with words in them.
+    Aside,
+    Comma,
+    Colon,
+    /// The end of a sentence or of a line.
+    Stop,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub text: Excerpt,
+    /// Where it ends in the answer, whatever has become of its text.
+    pub end: usize,
+    pub is_boxed: bool,
+}
+
+impl Token {
+    pub fn class(&self) -> Option<Class> {
+        if let Kind::Word(class) = self.kind { Some(class) } else { None }
+    }
+
+    pub fn is_formula(&self) -> bool {
+        self.kind == Kind::Formula
+    }
+
+    pub fn is_word(&self, word: &str) -> bool {
+        self.class().is_some() && self.text.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn ends_phrase(&self) -> bool {
+        matches!(self.kind, Kind::Comma | Kind::Stop)
+    }
+}
+
+fn is_operator(sign: char) -> bool {
+    is_sign(sign) || "*·×/^@".contains(sign)
+}
+
+pub fn starts_with_relation(text: &str) -> bool {
+    text.starts_with(['=', '<', '>', '≤', '≥']) || RELATIONS.iter().any(|sign| text.starts_with(sign))
+}
+
+pub fn starts_with_operator(text: &str) -> bool {
+    text.starts_with(is_operator) || [r"\cdot", r"\times"].iter().any(|sign| text.starts_with(sign))
+}
+
+/// The letters that a text starts with, and an apostrophe between them.
+fn first_word(text: &str) -> &str {
+    let letters = |text: &str| text.find(|sign: char| !sign.is_ascii_alphabetic()).unwrap_or(text.len());
+    let end = letters(text);
+    let contracted = text[end..].strip_prefix(['\'', '’']).map(|rest| &text[..text.len() - rest.len() + letters(rest)]);
+    let abbreviation = ABBREVIATIONS.into_iter().find(|abbreviation| text.starts_with(abbreviation));
+    abbreviation.or(contracted.filter(|word| lexicon::listed(word).is_some())).unwrap_or(&text[..end])
+}
+
+struct Lexer<'a> {
+    whole: &'a Excerpt,
+    lexicon: &'a Lexicon,
+    vocabulary: &'a Vocabulary,
+    tokens: Vec<Token>,
+    /// The formula that has begun.
+    formula: Option<Range<usize>>,
+}
+
+impl<'a> Lexer<'a> {
+    fn text(&self) -> &'a str {
+        &self.whole.text
+    }
+
+    fn sides(&self, range: Range<usize>) -> (&'a str, &'a str) {
+        (self.text()[..range.start].trim_end_matches([' ', '\t']), self.text()[range.end..].trim_start_matches([' ', '\t']))
+    }
+
+    /// Whether a word is given a value in one place, and is computed with in another.
+    fn is_variable(&self, word: &str) -> bool {
+        let places = || self.text().match_indices(word).map(|(at, _)| self.sides(at..at + word.len()));
+        let is_operand = |(before, after): (&str, &str)| {
+            before.ends_with(|sign| is_operator(sign) || sign == '(') || after.starts_with(|sign| is_operator(sign) || sign == ')')
+        };
+        places().any(|(_, after)| after.starts_with('=')) && places().any(is_operand)
+    }
+
+    /// Whether a word is prose, and no name in a formula.
+    fn is_prose(&self, range: Range<usize>) -> bool {
+        let (word, next) = (&self.text()[range.clone()], &self.text()[range.end..]);
+        let (before, after) = self.sides(range.clone());
+        let is_attached = self.text()[..range.start].ends_with(|sign: char| "\\_^.".contains(sign))
+            || next.starts_with(|sign: char| sign.is_numeric() || "_^('".contains(sign))
+            || next.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
+        let is_hyphenated = next.strip_prefix('-').is_some_and(|rest| lexicon::listed(first_word(rest)).is_some());
+        let is_computed = before.ends_with(is_operator) && self.formula.is_some()
+            || after.starts_with(is_operator) && !is_hyphenated && self.lexicon.entry(word).is_none();
+        let next_class = Some(first_word(after)).filter(|word| word.len() > 1).map(|word| self.lexicon.class(word));
+        let is_listed = lexicon::listed(word).is_some() || lexicon::number(word).is_some();
+        match self.vocabulary.role(word) {
+            _ if is_attached => false,
+            _ if word.len() == 1 => {
+                let is_article = ["a", "A", "I"].contains(&word) && self.formula.is_none();
+                let is_name = self.vocabulary.role(first_word(after)).is_some() && after[first_word(after).len()..].starts_with('(');
+                let joins = |class| matches!(class, Class::And | Class::If | Class::Else | Class::Equals | Class::Alternative);
+                let is_greek = is_symbol(first_word(after));
+                is_article && !is_name && !is_greek && next_class.is_some_and(|class| !joins(class))
+            }
+            _ if is_symbol(word) => false,
+            _ if self.lexicon.entry(word).is_some() => !is_computed,
+            Some(Role::Function) => {
+                let has_argument = after.starts_with(|sign: char| sign.is_alphanumeric() || "([{\\|√^".contains(sign));
+                let precedes_prose = lexicon::listed(first_word(after)).is_some() && first_word(after).len() > 1
+                    || next_class == Some(Class::Filler);
+                !is_computed && (!has_argument || precedes_prose)
+            }
+            Some(Role::Number) => is_listed && !is_computed && !before.ends_with('=') && self.text().trim() != word,
+            None if self.is_variable(word) => false,
+            None if is_listed => true,
+            None => word.len() > 2 && !is_computed && !after.starts_with('=') && self.text().trim() != word,
+        }
+    }
+
+    /// The length of the bracket that starts here, if it is an aside.
+    fn aside(&self, at: usize) -> Option<usize> {
+        let (rest, (before, _)) = (&self.text()[at..], self.sides(at..at));
+        let name = &before[before.trim_end_matches(char::is_alphabetic).len()..];
+        let is_argument = self.formula.is_some() && self.vocabulary.role(name) == Some(Role::Function);
+        if !rest.starts_with(['(', '[']) || is_argument || before.ends_with(is_operator) || before.len() == at && at > 0 && !before.ends_with('\n') {
+            return None;
+        }
+        let end = depths(rest).skip(1).find(|(.., depth)| *depth == 0).map(|(end, sign, _)| end + sign.len_utf8())?;
+        let is_telling = |word: &str| {
+            let is_known = lexicon::listed(word).is_some() || word.len() > 3;
+            is_known
+                && word.len() > 1
+                && !word.starts_with('\\')
+                && !KEYWORDS.contains(&word)
+                && !is_symbol(word)
+                && self.vocabulary.role(word).is_none()
+                && self.lexicon.entry(word).is_none()
+                && !self.is_variable(word)
+        };
+        let inside = &rest[..end];
+        let mut words = inside.split(|sign: char| !sign.is_ascii_alphanumeric() && !"\\_.".contains(sign));
+        let is_word = |word: &&str| word.trim_end_matches('.').chars().all(|sign| sign.is_ascii_alphabetic());
+        let has_words = words.by_ref().filter(is_word).any(|word| is_telling(word.trim_end_matches('.')));
+        (has_words && !inside.contains(r"\begin") || inside[1..].starts_with("or ") || inside[1..].starts_with("not "))
+            .then_some(end)
+    }
+
+    fn push(&mut self, kind: Kind, range: Range<usize>) {
+        self.end_formula();
+        self.tokens.push(Token { kind, end: range.end, text: self.whole.part(range), is_boxed: false });
+    }
+
+    fn end_formula(&mut self) {
+        if let Some(range) = self.formula.take() {
+            self.push(Kind::Formula, range);
+            let own = &mut self.tokens.last_mut().expect("it was just pushed").text.text;
+            *own = own.replace('\n', " ");
+        }
+    }
+
+    fn word(&mut self, range: Range<usize>) -> usize {
+        let word = &self.text()[range.clone()];
+        if let Some(number) = lexicon::number(word) {
+            self.push(Kind::Formula, range.clone());
+            self.tokens.last_mut().expect("it was just pushed").text.text = number.to_string();
+        } else {
+            let is_first = self.formula.is_none() && self.tokens.last().is_none_or(Token::ends_phrase);
+            let is_label = is_first && self.sides(range.clone()).1.starts_with(':');
+            let class = match self.lexicon.class(word) {
+                Class::Unknown if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
+                class => class,
+            };
+            self.push(Kind::Word(class), range.clone());
+        }
+        let rest = &self.text()[range.end..];
+        range.len() + usize::from(rest.strip_prefix('-').is_some_and(|next| first_word(next).len() > 1))
+    }
+
+    /// The length of a heading such as `Layer 1:`.
+    fn heading(&self, at: usize) -> Option<usize> {
+        let rest = &self.text()[at..];
+        let word = first_word(rest);
+        let number = rest[word.len()..].strip_prefix(' ')?;
+        let after = number.trim_start_matches(|sign: char| sign.is_ascii_digit());
+        let is_heading = ["step", "layer", "unit", "neuron"].contains(&word.to_lowercase().as_str());
+        (is_heading && after.len() < number.len() && after.trim_start().starts_with(':')).then(|| rest.len() - after.len())
+    }
+
+    /// Whether an operator or a relation holds two lines together, or a sentence goes on.
+    fn is_tied(&self, newline: usize) -> bool {
+        let (before, after) = (self.text()[..newline].trim_end(), self.text()[newline..].trim_start());
+        if self.formula.is_none() {
+            let is_open = |token: &Token| token.class().is_some() || token.kind == Kind::Colon;
+            return self.tokens.last().is_some_and(is_open);
+        }
+        let is_start = after.starts_with(is_sign) && self.lexicon.genre == Genre::Chain || self.bullet(after).is_some();
+        before.ends_with(|sign| is_operator(sign) || "=<>≤≥".contains(sign))
+            || starts_with_relation(after)
+            || starts_with_operator(after) && !is_start
+    }
+
+    /// The length of a bullet that stands before a definition or a word, where it cannot be a sign.
+    fn bullet(&self, line: &str) -> Option<usize> {
+        let rest = line.strip_prefix(['-', '*', '•']).filter(|rest| rest.starts_with(' '))?;
+        let own = rest.lines().next().unwrap_or_default().trim();
+        let is_definition = !typed::unlabelled(own).0.name.is_empty() && self.lexicon.genre != Genre::Chain;
+        let is_word = first_word(own).len() > 2 && lexicon::listed(first_word(own)).is_some_and(|class| !matches!(class, Class::Unit(_)));
+        (is_definition || is_word && self.vocabulary.role(first_word(own)).is_none()).then(|| line.len() - rest.len())
+    }
+
+    /// Whether a wide gap parts two equations, as in `a = 1 \quad b = 2`.
+    fn parts_equations(&self, gap: Range<usize>) -> bool {
+        let Some(formula) = &self.formula else { return false };
+        let (own, gap_text) = (&self.text()[formula.clone()], &self.text()[formula.end..gap.end]);
+        let next = self.text()[gap.end..].split_inclusive('=').next().unwrap_or_default();
+        self.lexicon.genre != Genre::Chain
+            && (gap_text.contains("quad") || gap_text.contains("   ") && !next.starts_with(' '))
+            && own.contains('=')
+            && own.ends_with(typed::ends_operand)
+            && typed::is_definiendum(next.trim_end_matches('='))
+            && next.ends_with('=')
+    }
+
+    /// Takes what stands outside all brackets and is no part of a formula, and gives its length.
+    fn prose(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.text()[at..];
+        let first = rest.chars().next()?;
+        let one = at..at + first.len_utf8();
+        let ends_sentence = rest[first.len_utf8()..].chars().next().is_none_or(char::is_whitespace);
+        let starts_line = self.formula.is_none() && self.sides(at..at).0.chars().last().is_none_or(|sign| sign == '\n');
+        let word = at..at + first_word(rest).len();
+        let (kind, range) = match first {
+            '\n' if !self.is_tied(at) => (Kind::Stop, one),
+            ';' => (Kind::Stop, one),
+            '.' if ends_sentence && !self.text()[..at].ends_with('.') => (Kind::Stop, one),
+            '!' if self.formula.is_none() => (Kind::Stop, one),
+            ',' | '，' | '—' => (Kind::Comma, one),
+            ':' if !rest.starts_with(":=") && self.formula.as_ref().is_none_or(|own| !typed::is_definiendum(&self.text()[own.clone()])) => {
+                (Kind::Colon, one)
+            }
+            '?' => (Kind::Word(Class::Doubt), one),
+            '#' if self.lexicon.genre == Genre::Network && rest.starts_with("# ") => (Kind::Word(Class::Reason), one),
+            _ if starts_line && let Some(length) = self.bullet(rest) => return Some(length),
+            _ if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) => {
+                (Kind::Word(Class::Conclusion), at..at + arrow.len())
+            }
+            _ if let Some(length) = self.aside(at) => (Kind::Aside, at..at + length),
+            _ if let Some(length) = self.heading(at) => (Kind::Word(Class::Unknown), at..at + length),
+            _ if !word.is_empty() && self.is_prose(word.clone()) => return Some(self.word(word)),
+            _ => {
+                let space = SPACES.iter().find(|space| rest.starts_with(**space)).map(|space| space.len());
+                let length = space.or(first.is_whitespace().then(|| one.len()))?;
+                if self.parts_equations(at..at + length) {
+                    self.push(Kind::Comma, at..at + length);
+                }
+                return Some(length);
+            }
+        };
+        self.push(kind, range.clone());
+        Some(range.len())
+    }
+
+    fn run(&mut self) {
+        let (mut at, mut depth) = (0, 0_usize);
+        while let Some(first) = self.text()[at..].chars().next() {
+            if depth == 0
+                && let Some(length) = self.prose(at)
+            {
+                at += length;
+                continue;
+            }
+            let rest = &self.text()[at..];
+            if "([{（".contains(first) || rest.starts_with(r"\begin") {
+                depth += 1;
+            } else if ")]}）".contains(first) || rest.starts_with(r"\end") {
+                depth = depth.saturating_sub(1);
+            }
+            let end = at + first_word(rest).len().max(first.len_utf8());
+            self.formula.get_or_insert(at..end).end = end;
+            at = end;
+        }
+        self.end_formula();
+    }
+}
+
+pub fn tokens(answer: &str, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Vec<Token> {
+    let source = Source::new("answer", answer.replace("{,}", ","));
+    let Framed { text, boxes } = Framed::new(&source.text);
+    let whole = Excerpt { source, start: 0, text };
+    let mut lexer = Lexer { whole: &whole, lexicon, vocabulary, tokens: Vec::new(), formula: None };
+    lexer.run();
+    let mut tokens = lexer.tokens;
+    for start in boxes {
+        if let Some(token) = tokens.iter_mut().find(|token| token.is_formula() && token.end > start) {
+            token.is_boxed = true;
+        }
+    }
+    tokens
+}

@@ -1,0 +1,181 @@
+//! The results of an answer's equations, as the value, the list or the network that a question asks for.
+
+use itertools::Itertools;
+
+use super::task::Task;
+use crate::homework::answer::{self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor};
+use crate::homework::answer::{MOST_READINGS, combinations, too_many, unreadable, unreadable_at};
+use crate::kernel::expr::{Expr, Symbol};
+use crate::kernel::number::{Signs, power_of_ten};
+use crate::notation::{Shape, Term, split_index};
+
+/// A definition that is the question's unit written out is that unit.
+fn as_unit(task: &mut Task<'_>, function: Function) -> Function {
+    let (Some(limits), [parameter]) = (&task.check.network, function.parameters.as_slice()) else { return function };
+    let (unit, scope) = (limits.apply(Term::name(parameter)), task.scope.clone().with_variable(parameter));
+    let is_unit = match task.script.numbers(&[function.body.clone(), unit.clone()], &scope).as_deref() {
+        Ok([own, unit]) => own == unit || super::domain::Domain::everywhere().proves(&own.compare(Signs::ZERO, unit)),
+        _ => false,
+    };
+    if is_unit { Function { body: unit, ..function } } else { function }
+}
+
+fn expansion(task: &mut Task<'_>, equations: &Equations, bodies: Vec<Body>) -> Expansion {
+    let mut expansion = Expansion::default();
+    expansion.matrices.clone_from(&equations.matrices);
+    if let Some(limits) = task.check.network.as_ref().filter(|limits| limits.slope.is_some()) {
+        let unit = Function { parameters: vec!["t".into()], body: limits.apply(Term::name("t")) };
+        expansion.functions.extend(answer::LEAKY_UNITS.map(|name| (name.into(), unit.clone())));
+    }
+    let mut results = equations.results.iter().chain(&equations.definitions).flat_map(|own| &own.bodies);
+    let has_other_input = results.any(|body| body.term.names().any(|name| name != "x" && task.inputs.contains(&Symbol::new(name))));
+    // Beside a matrix, x is the vector of all inputs.
+    if !equations.matrices.is_empty() && task.inputs.len() > 1 && !has_other_input && equations.definitions.iter().all(|own| own.label.name != "x") {
+        expansion.inputs = Some(task.inputs.iter().map(|input| Expr::from(input).term()).collect());
+    }
+    for (definition, body) in equations.definitions.iter().zip(bodies) {
+        let function = Function { parameters: definition.label.parameters.clone(), body: body.term };
+        expansion.functions.insert(definition.label.name.clone(), as_unit(task, function));
+    }
+    expansion
+}
+
+/// In `f(t) = …` the one input has another name.
+fn in_inputs(task: &Task<'_>, equation: &Equation, term: &Term) -> Read<Term> {
+    let own = equation.label.parameters.iter().map(|name| Symbol::new(name)).collect_vec();
+    match (own.as_slice(), task.inputs.as_slice()) {
+        ([own], [input]) if !task.symbols.contains(own) => Ok(term.with(&own.to_string(), &Expr::from(input).term())),
+        (own, inputs) if own != inputs && own.iter().sorted().eq(inputs.iter().sorted()) => {
+            Err(unreadable_at(&equation.text, "it lists the inputs in another order than the question"))
+        }
+        _ => Ok(term.clone()),
+    }
+}
+
+/// Whether a decimal is within a unit of its last place.
+fn is_rounded(task: &mut Task<'_>, exact: &Term, decimal: &str) -> bool {
+    let places = decimal.split_once('.').map_or(0, |(_, places)| places.len().min(1000) as i32);
+    let rounded = Term::from(Shape::Number(decimal.trim_start_matches('-').into()));
+    let rounded = if decimal.starts_with('-') { Shape::Negation(rounded.into()).into() } else { rounded };
+    let Ok(values) = task.script.numbers(&[exact.clone(), rounded], &task.scope) else { return false };
+    task.domain.proves(&(&values[0] - &values[1]).abs().at_most(&power_of_ten(-places).into()))
+}
+
+/// A reading for each body of an equation.
+fn expanded(task: &mut Task<'_>, equation: &Equation, expansion: &mut Expansion) -> Read<Vec<Reading>> {
+    let reading = |body: &Body| {
+        let value = expansion.of(&body.term).map_err(|cause| unreadable_at(&equation.text, cause))?;
+        let terms: Vec<Term> = value.entries().into_iter().map(|term| in_inputs(task, equation, term)).try_collect()?;
+        if terms.len() > 1 && terms.len() != task.length {
+            return Err(unreadable_at(&equation.text, format!("this has {} entries, and {} was asked for", terms.len(), task.length)));
+        }
+        if equation.rounded.as_ref().is_some_and(|decimal| !is_rounded(task, &terms[0], &decimal.text)) {
+            return Err(unreadable_at(&equation.text, "its exact and its rounded value do not agree"));
+        }
+        Ok(Reading { is_side: body.is_side, ..Reading::of(terms) })
+    };
+    equation.bodies.iter().map(reading).collect()
+}
+
+/// The results in the order of the question's names, or of their own indices.
+fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) -> Read<Vec<&'e Equation>> {
+    let labels = results.iter().map(|result| split_index(&result.label.name)).collect_vec();
+    let entry = |result: &&Equation| task.lexicon.entry(&result.label.name);
+    let is_named = results.iter().map(entry).sorted().eq((0..task.question.names.len()).map(Some));
+    match task.lexicon.genre {
+        Genre::Set => Ok(results.into()),
+        _ if is_named => Ok(results.iter().copied().sorted_by_key(entry).collect()),
+        Genre::Network if labels.iter().map(|label| label.0).all_equal() && labels.iter().all_unique() => {
+            Ok(results.iter().copied().sorted_by_key(|result| (result.label.name.len(), result.label.name.clone())).collect())
+        }
+        Genre::Network => {
+            passed.is_unsure |= results.iter().any(|result| !result.label.name.is_empty() || result.bodies.len() > 1);
+            Ok(results.into())
+        }
+        _ if labels.iter().all(|label| label.0.is_empty()) => Ok(results.into()),
+        _ => Err(unreadable("name each entry as the question does, or none, with commas between them")),
+    }
+}
+
+fn list(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion, passed: &mut Passed) -> Read<Vec<Reading>> {
+    let entries = in_order(task, results, passed)?.into_iter().map(|result| expanded(task, result, expansion)).try_collect()?;
+    let joined = |entries: Vec<Reading>| Reading {
+        is_side: entries.iter().any(|entry| entry.is_side),
+        ..Reading::of(entries.into_iter().flat_map(|entry| entry.terms).collect())
+    };
+    Ok(combinations(entries)?.into_iter().map(joined).collect())
+}
+
+/// Results that are all said to be the answer.
+fn sides(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion) -> Read<Vec<Reading>> {
+    let readings: Vec<Reading> = results.iter().map(|result| expanded(task, result, expansion)).flatten_ok().try_collect()?;
+    Ok(readings.into_iter().map(|reading| Reading { is_side: reading.is_side || results.len() > 1, ..reading }).collect())
+}
+
+fn value(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion, passed: &Passed) -> Read<Vec<Reading>> {
+    let have_one_name = results.iter().map(|result| &result.label.name).all_equal_value().is_ok_and(|name| !name.is_empty());
+    let are_repeated = passed.has_work && results.iter().map(|result| result.bodies.last().map(|body| body.term.to_string())).all_equal();
+    match results {
+        [_, second, ..] if !have_one_name && !are_repeated => {
+            Err(unreadable_at(&second.text, "it gives more than one value").hint("give the answer alone, or after `Answer:`"))
+        }
+        _ => sides(task, results, expansion),
+    }
+}
+
+fn layers(task: &Task<'_>, layers: &[&Equation], equations: &Equations, expansion: &mut Expansion) -> Read<Reading> {
+    if equations.definitions.iter().any(|own| answer::is_layer(&own.label.name) && own.bodies.iter().any(|body| equations.is_matrix(&body.term))) {
+        return Err(unreadable_at(&layers[0].text, format!("`{}` is given, and no formula uses it", layers[0].label.name)));
+    }
+    let named = |layer: &&Equation| -> Read<(String, Tensor)> {
+        let [body] = layer.bodies.as_slice() else { return Err(unreadable_at(&layer.text, "this has several readings")) };
+        Ok((layer.label.name.clone(), expansion.of(&body.term).map_err(|cause| unreadable_at(&layer.text, cause))?))
+    };
+    let named: Vec<_> = layers.iter().map(named).try_collect()?;
+    let limits = task.check.network.as_ref().expect("a network was asked for");
+    answer::network_of_layers(&named, (&task.inputs, task.length), limits, task.orientation).map_err(unreadable)
+}
+
+fn network(task: &mut Task<'_>, equations: &Equations, expansion: &mut Expansion, passed: &mut Passed) -> Read<Vec<Reading>> {
+    let all = &equations.results;
+    let (matrices, mut formulas): (Vec<_>, Vec<_>) = all.iter().partition(|own| all.len() > 1 && answer::is_layer(&own.label.name));
+    // `y = relu(y) - relu(-y)` says how an input passes through a layer.
+    let is_identity = |own: &mut &Equation| task.inputs.contains(&Symbol::new(&own.label.name));
+    let identities = formulas.iter_mut().map(|own| is_identity(own)).filter(|is_it| *is_it).count();
+    if formulas.len() > task.length && identities < formulas.len() {
+        formulas.extract_if(.., is_identity).for_each(|identity| passed.add_formula(&identity.text));
+        passed.is_unsure |= identities > 0;
+    }
+    // Beside definitions, an equation without a name may be a check, as `f(0) = 1` is.
+    passed.is_unsure |= !equations.definitions.is_empty() && formulas.iter().any(|own| own.label.name.is_empty() && own.bodies.len() > 1);
+    let mut readings = match formulas.len() {
+        0 => Vec::new(),
+        count if task.length > 1 && count > 1 => list(task, &formulas, expansion, passed)?,
+        _ => sides(task, &formulas, expansion)?,
+    };
+    if !matrices.is_empty() {
+        readings.push(layers(task, &matrices, equations, expansion)?);
+    }
+    if !matrices.is_empty() && !formulas.is_empty() {
+        readings.iter_mut().for_each(|reading| reading.is_side = true);
+    }
+    Ok(readings)
+}
+
+pub fn readings(task: &mut Task<'_>, equations: &Equations, passed: &mut Passed) -> Read<Vec<Reading>> {
+    let results = equations.results.iter().collect_vec();
+    let mut readings = Vec::new();
+    for bodies in combinations(equations.definitions.iter().map(|own| own.bodies.clone()).collect())? {
+        let expansion = &mut expansion(task, equations, bodies);
+        readings.extend(match task.lexicon.genre {
+            Genre::Network => network(task, equations, expansion, passed)?,
+            Genre::List | Genre::Set => list(task, &results, expansion, passed)?,
+            Genre::Value | Genre::Chain => value(task, &results, expansion, passed)?,
+        });
+        if readings.len() > MOST_READINGS {
+            return Err(too_many());
+        }
+    }
+    results.iter().filter_map(|result| result.rounded.as_ref()).for_each(|decimal| passed.add_formula(decimal));
+    Ok(readings)
+}
