@@ -27,7 +27,7 @@ pub struct Arguments {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Output and effort")]
 pub struct Common {
-    /// Write a .md, .tex, .html or .pdf file, a sweep or a gradebook to .csv, or an autograder to .zip; may be repeated
+    /// Write a .md, .tex, .html or .pdf file, a sweep or a gradebook to .csv, an autograder to .zip, or a students' copy to .toml; may be repeated
     #[arg(short, long, value_name = "FILE", global = true)]
     pub output: Vec<PathBuf>,
     /// Replace a source, answers or decisions that an output names, and files in --out that a person has changed
@@ -61,10 +61,10 @@ pub enum Command {
     Handout(Handout),
     /// Try an assignment's sample answers on every variant, and write its problem sheets
     #[command(
-        after_help = "Examples:\n  pulsecheck sheet assignment.toml -o sheet.pdf --roster class.csv\n  pulsecheck sheet assignment.toml -o solutions.html --solutions\n  pulsecheck sheet assignment.toml -o autograder.zip"
+        after_help = "Examples:\n  pulsecheck sheet assignment.toml -o sheet.pdf --roster class.csv\n  pulsecheck sheet assignment.toml -o solutions.html --solutions\n  pulsecheck sheet assignment.toml -o autograder.zip\n  pulsecheck sheet assignment.toml -o students.toml"
     )]
     Sheet(Sheet),
-    /// Mark one answer to one question of an assignment
+    /// Mark one answer to one question; on a students' copy, show how it is read
     #[command(after_help = "Example:\n  pulsecheck try assignment.toml q3 \"relu(x - y) + relu(y)\"")]
     Try(Try),
     /// Mark a class's answers; what is not proved right or wrong is left for review
@@ -72,6 +72,12 @@ pub enum Command {
         after_help = "Examples:\n  pulsecheck grade assignment.toml submissions.zip --out marks\n  pulsecheck grade assignment.toml quiz.xlsx --column q1=\"Response 2\" --json"
     )]
     Grade(Grade),
+    /// Open the answers that are left for review as a page, and decide equal ones together
+    #[command(after_help = "Example:\n  pulsecheck review assignment.toml submissions.zip --out marks")]
+    Review(Review),
+    /// Open a students' copy as a page that shows how each answer is read, and saves a file to hand in
+    #[command(after_help = "Example:\n  pulsecheck practice students.toml")]
+    Practice(Practice),
     /// Write out something that works, to start from
     #[command(after_help = "Example:\n  pulsecheck new lecture")]
     New {
@@ -210,6 +216,40 @@ pub struct Try {
 
 #[derive(Debug, Args)]
 pub struct Grade {
+    /// Take ANSWERS as one student's upload to Gradescope, and write its results
+    #[arg(long, value_name = "FILE.json")]
+    pub gradescope: Option<PathBuf>,
+    #[command(flatten)]
+    pub class: Class,
+}
+
+#[derive(Debug, Args)]
+pub struct Port {
+    /// The port on this computer; 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub port: u16,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_arg("out", |out| out.required(true)))]
+pub struct Review {
+    #[command(flatten)]
+    pub port: Port,
+    #[command(flatten)]
+    pub class: Class,
+}
+
+#[derive(Debug, Args)]
+pub struct Practice {
+    #[arg(value_name = "FILE.toml")]
+    pub copy: PathBuf,
+    #[command(flatten)]
+    pub port: Port,
+}
+
+/// A class's answers, and where its marks go.
+#[derive(Debug, Args)]
+pub struct Class {
     #[arg(value_name = "ASSIGNMENT.toml")]
     pub assignment: PathBuf,
     /// Downloaded submissions as a zip or a folder, or a CSV file or a workbook with a row for each student
@@ -229,9 +269,6 @@ pub struct Grade {
     /// Show the keys in the feedback
     #[arg(long)]
     pub reveal: bool,
-    /// Take ANSWERS as one student's upload to Gradescope, and write its results
-    #[arg(long, value_name = "FILE.json")]
-    pub gradescope: Option<PathBuf>,
     #[command(flatten)]
     pub table: Table,
 }

@@ -58,10 +58,10 @@ impl Run {
         Class::from_table(&path.display().to_string(), &self.files.bytes(path)?, wanted, reading)
     }
 
-    pub fn class(&self, flags: &arguments::Grade, wanted: &[Wanted]) -> Result<Class, Diagnostic> {
+    pub fn class(&self, flags: &arguments::Class, gradescope: Option<&Path>, wanted: &[Wanted]) -> Result<Class, Diagnostic> {
         let path = &flags.answers;
         let mut reading = flags.table.reading()?;
-        let mut class = if flags.gradescope.is_some() {
+        let mut class = if gradescope.is_some() {
             Class::from_submission(&self.submitters(path)?, &self.files.all_in(path)?, wanted)
         } else if path.is_dir() {
             if let Some(out) = &flags.out

@@ -185,7 +185,7 @@ impl Run {
         if let (Some(path), true) = (network, is_sweep) {
             return Err(refuse(path, "a sweep has many networks", "write one of them with `pulsecheck prove`").into());
         }
-        outputs::plan(&self.common.output, is_sweep.then_some("csv"), network)?;
+        outputs::plan(&self.common.output, if is_sweep { &["csv"] } else { &[] }, network)?;
         let subject = match self.subject(question) {
             Ok(subject) => subject,
             Err(Failure::Input(fault)) => return Err((*fault).into()),

@@ -1,5 +1,6 @@
 //! Reading files as people save them, and writing them whole or not at all.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::fs::FileType;
 use std::io::{ErrorKind, Read, Write};
@@ -154,19 +155,24 @@ impl Files {
 
     /// Every file is written in full beside its place before the first one takes it.
     pub fn write(&self, files: &[File]) -> Result<(), Diagnostic> {
-        if files.is_empty() { Ok(()) } else { super::signals::uninterrupted(|| self.replace(files)) }
+        if files.is_empty() { Ok(()) } else { self.write_each(files.iter().map(Ok)) }
     }
 
-    fn replace(&self, files: &[File]) -> Result<(), Diagnostic> {
-        for folder in files.iter().map(|file| folder_of(&file.0)).unique() {
-            std::fs::create_dir_all(folder).map_err(|error| fault("write to", folder, &error))?;
-        }
-        let staged = |(path, content): &File| {
+    /// The same for files that are fetched one at a time.
+    pub fn write_each<F: Borrow<File>>(&self, files: impl Iterator<Item = Result<F, Diagnostic>>) -> Result<(), Diagnostic> {
+        super::signals::uninterrupted(|| self.replace(files))
+    }
+
+    fn replace<F: Borrow<File>>(&self, files: impl Iterator<Item = Result<F, Diagnostic>>) -> Result<(), Diagnostic> {
+        let staged = |file: Result<F, Diagnostic>| {
+            let file = file?;
+            let (path, content) = file.borrow();
+            std::fs::create_dir_all(folder_of(path)).map_err(|error| fault("write to", folder_of(path), &error))?;
             self.check_apart(path)?;
             let place = destination(path)?;
             Ok((stage(&place, content).map_err(|error| fault("write", path, &error))?, place))
         };
-        let staged: Vec<_> = files.iter().map(staged).collect::<Result<_, Diagnostic>>()?;
+        let staged: Vec<_> = files.map(staged).collect::<Result<_, Diagnostic>>()?;
         staged
             .into_iter()
             .try_for_each(|(file, place)| file.persist(&place).map_err(|error| fault("write", &place, &error.error)))

@@ -47,7 +47,7 @@ impl Run {
 
     pub fn handout(&self, flags: &arguments::Handout) -> Ended {
         let paths = &self.common.output;
-        outputs::plan(paths, None, None)?;
+        outputs::plan(paths, &[], None)?;
         let formats = paths.iter().map(|path| files::extension(path)).collect_vec();
         let has = |format: &str| formats.iter().any(|own| own == format);
         let misuse = match flags.layout {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::files::{self, File};
+use super::spool::Spooled;
 use crate::diagnostic::Diagnostic;
 use crate::hash;
 
@@ -36,10 +37,10 @@ impl Ledger {
     }
 
     /// The ledger for these files of the folder.
-    pub fn file<'a>(&self, files: impl Iterator<Item = &'a File>) -> File {
-        let line = |(path, content): &File| {
+    pub fn file<'a>(&self, files: impl Iterator<Item = &'a Spooled>) -> File {
+        let line = |Spooled { path, sum, .. }: &Spooled| {
             let name = path.strip_prefix(&self.folder).unwrap_or(path).iter().map(|part| part.display()).join("/");
-            format!("{:016x} {name}\n", hash::of(&[content]))
+            format!("{sum:016x} {name}\n")
         };
         (self.folder.join(NAME), files.map(line).collect::<String>().into())
     }
@@ -50,22 +51,21 @@ impl Ledger {
     }
 
     /// What an earlier run left that this one does not write. Without a ledger, that may be anything in `pages`.
-    pub fn stale(&self, written: &[File], pages: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    pub fn stale(&self, written: &[Spooled], pages: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         let earlier = if self.written.is_empty() && pages.is_dir() {
             files::paths_in(pages)?.into_iter().map(|(name, _)| pages.join(name)).collect()
         } else {
             self.written.keys().filter(|path| path.exists()).cloned().collect_vec()
         };
-        let current: BTreeSet<&PathBuf> = written.iter().map(|(path, _)| path).collect();
+        let current: BTreeSet<&PathBuf> = written.iter().map(|file| &file.path).collect();
         Ok(earlier.into_iter().filter(|path| !current.contains(path)).collect())
     }
 
-    /// Refuses to replace a file by `new`, or to remove it, unless it is as it was written.
-    pub fn check(&self, path: &Path, new: Option<&[u8]>) -> Result<(), Diagnostic> {
+    /// Refuses to replace a file by one with the hash `new`, or to remove it, unless it is as it was written.
+    pub fn check(&self, path: &Path, new: Option<u64>) -> Result<(), Diagnostic> {
         let Ok(old) = std::fs::read(path) else { return Ok(()) };
         let cause = match self.written.get(path) {
-            _ if new == Some(&old) => return Ok(()),
-            Some(sum) if *sum == hash::of(&[&old]) => return Ok(()),
+            known if [new, known.copied()].contains(&Some(hash::of(&[&old]))) => return Ok(()),
             Some(_) => "it was changed after it was written",
             None => "there is no record that this program wrote it as it is",
         };

@@ -11,10 +11,14 @@ mod ledger;
 mod marks;
 mod outputs;
 mod overwrite;
+mod practice;
+mod review;
 mod sheets;
 mod signals;
+mod spool;
 mod starters;
 mod typeset;
+mod web;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -149,16 +153,37 @@ impl Run {
         })
     }
 
-    fn execute(&mut self, command: &Command) -> Ended {
+    fn load_templates(&mut self) -> Result<(), Diagnostic> {
         if let Some(folder) = &self.common.templates {
             self.templates = self.own_templates(folder)?;
         }
+        Ok(())
+    }
+
+    /// A run with the same flags that has read nothing else yet.
+    fn again(&self) -> Result<Self, Diagnostic> {
+        let mut run = Self::new(&self.common);
+        run.load_templates().map(|()| run)
+    }
+
+    /// A page is all that some commands give.
+    fn without_outputs(&self, command: &str) -> Result<(), Diagnostic> {
+        if self.common.output.is_empty() && !self.common.json {
+            return Ok(());
+        }
+        Err(Diagnostic::new(Code::Parameter, format!("`{command}` opens a page, and takes neither -o nor --json")).hint("leave it out"))
+    }
+
+    fn execute(&mut self, command: &Command) -> Ended {
+        self.load_templates()?;
         match command {
             Command::Question(question) => self.answer(question),
             Command::Handout(flags) => self.handout(flags),
             Command::Sheet(flags) => self.sheet(flags),
             Command::Try(flags) => self.try_answer(flags),
             Command::Grade(flags) => self.grade(flags),
+            Command::Review(flags) => self.review(flags),
+            Command::Practice(flags) => self.practice(flags),
             Command::New { kind, folder } => self.start(*kind, folder),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

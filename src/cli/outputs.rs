@@ -16,14 +16,14 @@ pub fn is_document(path: &Path) -> bool {
     FORMATS.contains(&files::extension(path).as_str())
 }
 
-/// Refuses what cannot be written, before any work is done. `also` is one more extension that the command knows.
-pub fn plan(outputs: &[PathBuf], also: Option<&str>, json: Option<&PathBuf>) -> Result<(), Diagnostic> {
+/// Refuses what cannot be written, before any work is done. `also` holds the other extensions that the command knows.
+pub fn plan(outputs: &[PathBuf], also: &[&str], json: Option<&PathBuf>) -> Result<(), Diagnostic> {
     if let Some(path) = json.filter(|path| files::extension(path) != "json") {
         return Err(refuse(path, "its extension names no format that is written here", "use .json"));
     }
-    if let Some(path) = outputs.iter().find(|path| !is_document(path) && also != Some(&files::extension(path))) {
+    if let Some(path) = outputs.iter().find(|path| !is_document(path) && !also.contains(&files::extension(path).as_str())) {
         let hint =
-            format!("use {}", FORMATS.into_iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
+            format!("use {}", FORMATS.iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
         return Err(refuse(path, "its extension names no format that is written here", &hint));
     }
     let places: Vec<PathBuf> = outputs.iter().chain(json).map(|path| files::destination(path)).try_collect()?;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::files::File;
+use super::files::{self, File};
 use super::{Ended, Run, arguments, complain, gradescope, outputs, print};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::homework::assignment::Assignment;
 use crate::homework::course::Student;
-use crate::homework::feedback::Sheet;
+use crate::homework::feedback::{Sheet, students_copy};
 use crate::homework::marking::{Disclosure, Examiner, Marker, Trial};
 use crate::report::document::{Figures, OnFailure, Subject};
 use crate::report::handout::Purpose;
@@ -39,7 +39,18 @@ pub fn warn(warnings: &[Diagnostic], notes: &[String]) -> Vec<String> {
 }
 
 impl Run {
+    /// Refuses a students' copy.
     pub fn with_examiner(&self, path: &Path, work: impl FnOnce(Examiner<'_>) -> Ended) -> Ended {
+        self.with_any_examiner(path, |examiner| {
+            if examiner.assignment.copy.is_some() {
+                let message = format!("{} is a students' copy, which has no keys", path.display());
+                return Err(Diagnostic::new(Code::Assignment, message).hint("give the assignment that it was written from").into());
+            }
+            work(examiner)
+        })
+    }
+
+    pub fn with_any_examiner(&self, path: &Path, work: impl FnOnce(Examiner<'_>) -> Ended) -> Ended {
         let assignment = Assignment::read(&self.files.read(path)?)?;
         self.with_setting(path, Purpose::Show, |setting| work(Examiner::new(&assignment, setting)))
     }
@@ -100,14 +111,21 @@ impl Run {
             sheets.push(sheet);
         }
         let (documents, bundles): (Vec<_>, Vec<_>) =
-            self.common.output.iter().partition(|path| outputs::is_document(path));
+            self.common.output.iter().partition(|path| files::extension(path) != "zip");
         let (mut written, mut listed) = (Vec::<File>::new(), Vec::new());
 
         let owners = self.owners(flags, examiner)?;
         for (tag, student, variant) in &owners {
-            let document = sheets[*variant].document(&assignment.owner(student.as_ref(), *variant), solutions)?;
+            let owner = assignment.owner(student.as_ref(), *variant);
+            let document = sheets[*variant].document(&owner, solutions)?;
             let paths = documents.iter().map(|path| tagged(path, tag)).collect_vec();
             written.extend(self.documents(&document, &paths, Layout::Article)?);
+            for path in paths.iter().filter(|path| !outputs::is_document(path)) {
+                // With a roster, the student's id tells the variant.
+                let stated = (sheets.len() > 1 && student.is_none()).then_some(*variant);
+                let copy = students_copy(&mut Marker::new(examiner, *variant)?, &sheets[*variant], &owner, stated)?;
+                written.push((path.clone(), copy.into()));
+            }
             let files = paths.iter().map(|path| path.display().to_string()).collect_vec();
             listed.push(json!({
                 "student": student.as_ref().map(|student| &student.id),
@@ -144,7 +162,7 @@ impl Run {
     }
 
     pub fn sheet(&self, flags: &arguments::Sheet) -> Ended {
-        outputs::plan(&self.common.output, Some("zip"), None)?;
+        outputs::plan(&self.common.output, &["zip", "toml"], None)?;
         self.with_examiner(&flags.assignment, |examiner| self.write_sheets(flags, &examiner))
     }
 }

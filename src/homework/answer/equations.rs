@@ -70,7 +70,11 @@ pub fn formulas(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Vec<Body>> {
         Ok(term) => Ok(vec![Body { term, is_side: false }]),
         Err(_) => Err(unreadable_at(text, "it is not one formula")),
     };
-    let sides: Vec<Body> = statements(text, vocabulary)?.into_iter().map(sides).flatten_ok().try_collect()?;
+    let readings = statements(text, vocabulary)?;
+    // The sides of one reading are not said to equal those of another.
+    let is_clear = readings.len() == 1;
+    let sides = readings.into_iter().map(sides).flatten_ok().map_ok(|body: Body| Body { is_side: body.is_side && is_clear, ..body });
+    let sides: Vec<Body> = sides.try_collect()?;
     if sides.len() > MOST_READINGS { Err(too_many()) } else { Ok(sides) }
 }
 

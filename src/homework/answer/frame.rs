@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::typed::is_sign;
 use crate::language::syntax::lists::depths;
+use crate::notation::token;
 
 const DELIMITERS: [&str; 17] = [
     "$", "`", r"\(", r"\)", r"\[", r"\]", r"\nonumber", r"\notag", r"\noindent", r"\displaystyle", r"\qed",
@@ -38,13 +39,6 @@ fn group(text: &str) -> Option<usize> {
         return None;
     }
     depths(text).skip(1).find(|(.., depth)| *depth == 0).filter(|(_, sign, _)| *sign == '}').map(|(end, ..)| end + 1)
-}
-
-/// The command that a text starts with, or else its first character.
-fn first_sign(text: &str) -> &str {
-    let Some(name) = text.strip_prefix('\\') else { return &text[..text.ceil_char_boundary(1)] };
-    let letters = name.find(|sign: char| !sign.is_ascii_alphabetic()).unwrap_or(name.len());
-    &text[..text.ceil_char_boundary(1 + letters.max(1))]
 }
 
 /// Whether a box is only a part of a formula, as in `2\boxed{9}`.
@@ -98,7 +92,7 @@ impl Framed {
     fn latex(&mut self) {
         let (mut at, mut open) = (0, Vec::new());
         while at < self.text.len() {
-            let sign = first_sign(&self.text[at..]).to_string();
+            let sign = token(&self.text[at..]).0.to_string();
             let (sign, own) = (sign.as_str(), at..at + sign.len());
             let (before, after) = (&self.text[..at], &self.text[own.end..]);
             let argument = if sign.len() > 2 { group(after).map(|length| own.end..own.end + length) } else { None };

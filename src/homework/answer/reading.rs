@@ -39,6 +39,16 @@ impl Reading {
         Self { values: self.values.last().cloned().into_iter().collect(), ..Self::default() }
     }
 
+    /// In TeX, with a line for each link of a chain.
+    pub fn displayed(&self) -> String {
+        let style = Style { tex: true, digits: 6 };
+        if self.links.is_empty() {
+            return self.shown(style);
+        }
+        let links = self.links.iter().zip(&self.terms[1..]).map(|(relation, side)| format!("&{} {}", style.relation(*relation), style.term(side)));
+        format!(r"\begin{{aligned}}{} {}\end{{aligned}}", style.term(&self.terms[0]), links.format(r" \\ "))
+    }
+
     pub fn shown(&self, style: Style) -> String {
         match self.terms.as_slice() {
             [] => if style.tex { r"\text{none}" } else { "none" }.into(),

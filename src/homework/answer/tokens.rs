@@ -6,7 +6,7 @@ use super::frame::Framed;
 use super::lexicon::{self, Class, Genre, Lexicon};
 use super::typed::{self, is_sign};
 use crate::diagnostic::{Excerpt, Source};
-use crate::language::syntax::lists::depths;
+use crate::language::syntax::lists::{depths, inside};
 use crate::language::syntax::{Role, Vocabulary, is_symbol};
 
 const SPACES: [&str; 7] = [r"\qquad", r"\quad", r"\,", r"\;", r"\:", r"\!", "\\ "];
@@ -125,6 +125,7 @@ impl<'a> Lexer<'a> {
                 is_article && !is_name && !is_greek && next_class.is_some_and(|class| !joins(class))
             }
             _ if is_symbol(word) => false,
+            _ if word == "if" => inside(after, &[("(", ")")]).is_none_or(|arguments| !arguments.contains(',')),
             _ if self.lexicon.entry(word).is_some() => !is_computed,
             Some(Role::Function) => {
                 let has_argument = after.starts_with(|sign: char| sign.is_alphanumeric() || "([{\\|√^".contains(sign));

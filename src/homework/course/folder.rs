@@ -8,7 +8,7 @@ use super::downloads::{self, Download, Named};
 use super::gradebooks::Gradebook;
 use super::labels::{Labels, is_numbered};
 use super::sections::Transcript;
-use super::{Class, Response, Student, Wanted, fault, listed, quoted};
+use super::{Class, Student, Wanted, fault, latex, listed, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::encoding::{self, line_endings};
 
@@ -54,7 +54,7 @@ impl Class {
         let download = submissions.values().filter_map(|submission| submission.download).min();
         let read = |(id, submission): (&String, &Submission)| Student {
             name: submission.name.clone(),
-            ..Student::new(id, responses(id, &submission.uploads, wanted, &labels, &mut notes))
+            ..student(id, &submission.uploads, wanted, &labels, &mut notes)
         };
         let students = submissions.iter().map(read).collect_vec();
         let identity = |(position, (id, submission)): (usize, (&String, &Submission))| {
@@ -70,7 +70,7 @@ impl Class {
     pub fn from_submission(members: &[String], files: &[File], wanted: &[Wanted]) -> Self {
         let mut notes = Vec::new();
         let uploads = visible(files, &mut notes).into_iter().map(Upload::new).collect_vec();
-        let responses = responses(&members.join(", "), &uploads, wanted, &Labels::new(wanted), &mut notes);
+        let responses = student(&members.join(", "), &uploads, wanted, &Labels::new(wanted), &mut notes).responses;
         let students = members.iter().map(|id| Student::new(id, responses.clone())).collect();
         Self { students, notes, ..Self::default() }
     }
@@ -121,13 +121,13 @@ fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {
     submissions
 }
 
-fn responses(
+fn student(
     id: &str,
     uploads: &[Upload],
     wanted: &[Wanted],
     labels: &Labels,
     notes: &mut Vec<String>,
-) -> Vec<Response> {
+) -> Student {
     let mut script = Transcript::new(wanted, labels);
     match uploads {
         [] => script.doubt("no file was handed in"),
@@ -157,10 +157,11 @@ fn responses(
             // `q1.txt` needs no label inside, unless that is the student's id.
             let label =
                 labels.leading(stem(name)).filter(|label| label.rest.is_empty() && !label.bare && stem(name) != id);
-            script.add(&text, label.map(|label| label.question));
+            let is_latex = name.to_lowercase().ends_with(".tex") || latex::is_document(&text);
+            script.add(&if is_latex { latex::as_markdown(&text) } else { text }, label.map(|label| label.question));
         }
     }
-    script.responses(id, notes)
+    Student { variant: script.variant.take(), ..Student::new(id, script.responses(id, notes)) }
 }
 
 /// The files in the order of their paths, without those that systems and editors leave behind.

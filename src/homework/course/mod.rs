@@ -14,8 +14,10 @@ mod folder;
 mod gradebooks;
 mod html;
 mod labels;
+mod latex;
 mod loss;
 mod names;
+mod outline;
 mod questions;
 mod ragged;
 mod records;
@@ -30,7 +32,8 @@ mod workbook;
 
 pub use folder::is_submission;
 pub use loss::Loss;
-pub use records::{csv, records};
+pub use records::{Grid, csv, records};
+pub use sections::hand_in;
 pub use time::days_and_months;
 
 use itertools::Itertools;

@@ -15,8 +15,18 @@ use crate::diagnostic::Diagnostic;
 /// A row's number, and its cells by their headers in lower case.
 pub type Record = (usize, BTreeMap<String, String>);
 
-/// The rows of a CSV file or a workbook that has the `required` headers.
-pub fn records(name: &str, bytes: &[u8], required: &[&str]) -> Result<Vec<Record>, Diagnostic> {
+/// All cells of a table, so that some can be changed and the rest written back.
+pub struct Grid {
+    headers: Vec<String>,
+    /// The headers in lower case.
+    names: Vec<String>,
+    /// Each with its number in the file.
+    pub rows: Vec<(usize, Vec<String>)>,
+}
+
+impl Grid {
+    /// Reads a CSV file or a workbook that has the `required` headers.
+    pub fn read(name: &str, bytes: &[u8], required: &[&str]) -> Result<Self, Diagnostic> {
     let fit = |row: &Row| {
         let header = Header::new(row);
         let columns = required.iter().filter(|name| header.keys.contains(&key(name))).count();
@@ -38,10 +48,49 @@ pub fn records(name: &str, bytes: &[u8], required: &[&str]) -> Result<Vec<Record
             let fault = table.fault(row, "there are more cells than headers");
             return Err(fault.hint("put quotation marks around a cell that holds the separator"));
         }
-        let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
-        Ok((row.number, named.map(|(column, name)| (name.clone(), row.value(column).into())).collect()))
+        Ok((row.number, (0..names.len()).map(|column| row.value(column).into()).collect()))
     };
-    table.rows.iter().map(record).collect()
+    let rows = table.rows.iter().map(record).try_collect()?;
+    Ok(Self { headers: table.header.values().map(String::from).collect(), names, rows })
+    }
+
+    fn column(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|own| own == name)
+    }
+
+    /// It is empty if there is no such column.
+    pub fn cell(&self, row: usize, name: &str) -> &str {
+        self.column(name).map_or("", |column| &self.rows[row].1[column])
+    }
+
+    /// Adds the column if there is none.
+    pub fn set(&mut self, row: usize, name: &str, text: &str) {
+        let column = self.column(name).unwrap_or_else(|| {
+            self.headers.push(name.into());
+            self.names.push(name.into());
+            self.rows.iter_mut().for_each(|(_, cells)| cells.push(String::new()));
+            self.names.len() - 1
+        });
+        self.rows[row].1[column] = text.into();
+    }
+
+    /// Gives the position of the new row.
+    pub fn add_row(&mut self) -> usize {
+        self.rows.push((self.rows.last().map_or(2, |last| last.0 + 1), vec![String::new(); self.names.len()]));
+        self.rows.len() - 1
+    }
+
+    /// The header, and then the rows.
+    pub fn cells(&self) -> Vec<Vec<String>> {
+        [self.headers.clone()].into_iter().chain(self.rows.iter().map(|(_, cells)| cells.clone())).collect()
+    }
+}
+
+/// The rows of a CSV file or a workbook that has the `required` headers.
+pub fn records(name: &str, bytes: &[u8], required: &[&str]) -> Result<Vec<Record>, Diagnostic> {
+    let Grid { names, rows, .. } = Grid::read(name, bytes, required)?;
+    let named = |cells| names.iter().cloned().zip::<Vec<String>>(cells).filter(|(name, _)| !name.is_empty()).collect();
+    Ok(rows.into_iter().map(|(number, cells)| (number, named(cells))).collect())
 }
 
 /// CSV for a spreadsheet, in which text stays text. Excel needs the byte order mark to see UTF-8.

@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::html::Page;
 use super::labels::{self, Label, Labels};
-use super::{Response, Wanted, cell, quoted};
+use super::outline::{Outline, without_prompt};
+use super::{Response, Wanted, cell, fault, quoted};
+use crate::diagnostic::Diagnostic;
 
 const MARKS: [char; 5] = [':', ')', '=', '.', '：'];
 const LONGEST_LABEL: usize = 24;
@@ -21,6 +23,8 @@ pub struct Transcript<'a> {
     last_label: Option<usize>,
     /// A cause for doubting every answer.
     doubt: Option<String>,
+    /// The variant that a line at its top states.
+    pub variant: Option<String>,
 }
 
 /// The lines from one label to the next.
@@ -41,6 +45,7 @@ impl<'a> Transcript<'a> {
             stray: Vec::new(),
             last_label: None,
             doubt: None,
+            variant: None,
         }
     }
 
@@ -58,6 +63,8 @@ impl<'a> Transcript<'a> {
 
     /// A text without labels answers the question that it is `about`, or the only one.
     pub fn add(&mut self, text: &str, about: Option<usize>) {
+        let Outline { text, variant } = Outline::of(text, self.wanted, self.labels);
+        self.variant = self.variant.take().or(variant);
         let mut sections = vec![Section::default()];
         for line in text.lines().filter(|line| !is_fence(line)) {
             if let Some(section) = self.opened_by(line) {
@@ -71,7 +78,7 @@ impl<'a> Transcript<'a> {
             whole.question = about.or((self.wanted.len() == 1).then_some(0));
         }
         for Section { question, unclear, text } in sections {
-            let mut response = cell::response(&text);
+            let mut response = cell::response(without_prompt(&text, question.map_or("", |question| &self.wanted[question].prompt)));
             match question {
                 _ if response == Response::Blank => {}
                 None => self.stray.push(response.text().into()),
@@ -173,6 +180,24 @@ impl<'a> Transcript<'a> {
     }
 }
 
+/// A file with these answers, one for each question. It is read back, so that none can arrive changed.
+pub fn hand_in(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> Result<String, Diagnostic> {
+    let sections = wanted.iter().zip(answers).map(|(question, answer)| format!("# {}:\n{}\n", question.id, answer.trim()));
+    let text = variant.map(|variant| format!("Variant: {variant}\n")).into_iter().chain(sections).join("\n");
+    let labels = Labels::new(wanted);
+    let mut transcript = Transcript::new(wanted, &labels);
+    transcript.add(&text, None);
+    let arrived = transcript.responses("", &mut Vec::new());
+    let lines = |text: &str| text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_fence(line)).join("\n");
+    // A blank answer is changed only by another one, which is the cause.
+    let is_changed = |((_, answer), arrived): &((&Wanted, &&str), Response)| !answer.trim().is_empty() && lines(answer) != lines(arrived.text());
+    match wanted.iter().zip(answers).zip(arrived).find(is_changed) {
+        Some(((question, _), _)) => Err(fault(format!("the answer to {} would not arrive as it is typed", question.id))
+            .hint("one of its lines looks like the label of a question, or like a line for your name; start that line otherwise")),
+        None => Ok(text),
+    }
+}
+
 /// What follows the mark that ends a label.
 fn after_mark<'a>(rest: &'a str, line: &str) -> Option<&'a str> {
     // The label may be set in bold.
@@ -193,7 +218,7 @@ fn after_mark<'a>(rest: &'a str, line: &str) -> Option<&'a str> {
 
 /// Markdown's fence around code. A rule of dashes stays, since it may be the bar of a fraction.
 fn is_fence(line: &str) -> bool {
-    line.trim().strip_prefix("```").is_some_and(|language| ["", "text", "latex", "math"].contains(&language))
+    line.trim().strip_prefix("```").is_some_and(|language| ["", "text", "latex", "math", "python"].contains(&language))
 }
 
 fn only(given: &[Response]) -> Response {

@@ -11,7 +11,7 @@ use crate::homework::marking::{Disclosure, Marker, Task};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::language::script::{Checked, Report};
 use crate::language::syntax::Definition;
-use crate::report::document::{self, Block, Document, Figures, Host, Inline, Sections, literal};
+use crate::report::document::{self, Block, Document, Figures, Host, Inline, Medium, Sections, literal};
 use crate::report::handout::Runner;
 
 /// The teacher's texts for one variant.
@@ -133,11 +133,16 @@ fn question(
         };
         asked.extend(choices.iter().enumerate().map(item));
     }
-    let task = marker.task(position)?;
+    let (task, paper) = marker.task_on_paper(position)?;
     asked.extend(templates.blocks("grade/rules.md", rules(task), Figures::new())?);
     let mut solution = match solutions {
         Disclosure::Shown => {
-            templates.blocks("grade/key.md", json!({ "key": key_data(task, TYPESET) }), Figures::new())?
+            let mut key = key_data(task, TYPESET);
+            // A key does not show what a network or a chain looks like.
+            if task.check.network.is_some() || task.start.is_some() {
+                key["model"] = paper.model_answer(question)?.map(|model| model.displayed()).into();
+            }
+            templates.blocks("grade/key.md", json!({ "key": key }), Figures::new())?
         }
         Disclosure::Hidden => Vec::new(),
     };
@@ -182,6 +187,22 @@ impl Sheet {
         document.settle_headings();
         let faults = document.number(Sections::Plain);
         (document, faults)
+    }
+
+    pub fn title(&self) -> String {
+        Inline::plain(&self.title)
+    }
+
+    /// The top of the students' sheet and each of its questions, numbered as on the whole sheet.
+    pub fn parts(&self) -> Read<(Vec<Block>, Vec<Vec<Block>>)> {
+        let parts = [&self.opening].into_iter().chain(self.questions.iter().map(|(asked, _)| asked));
+        let (mut document, faults) = self.page(&[], parts.cloned().map(Block::Quote).collect());
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+        document.drop_solutions();
+        let mut parts = document.for_medium(Medium::Pages).blocks.into_iter().map(|mut part| part.bodies_mut().concat());
+        Ok((parts.next().unwrap_or_default(), parts.collect()))
     }
 
     pub fn document(&self, owner: &[String], solutions: Disclosure) -> Read<Document> {

@@ -5,26 +5,25 @@ use std::sync::PoisonError;
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
+use super::graphs::graphs;
 use crate::budget;
 use crate::budget::Effort;
+use crate::diagnostic::Source;
 use crate::homework::answer::selection::letter;
 use crate::homework::assignment::{Comparison, Grade, Limits, Read};
 use crate::homework::course::Response;
 use crate::homework::marking::{
     Counterexample, Disclosure, Doubt, Examiner, Finding, Flaw, Key, Mark, Marker, Public, Task, Unreadable,
 };
-use crate::kernel::expr::{Binding, Expr, Feature, Point, Range, Region};
-use crate::kernel::number::Rational;
+use crate::kernel::expr::Feature;
 use crate::language::script::Checked;
-use crate::notation::{Names, Term};
-use crate::report::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
+use crate::notation::{Names, Shape, Term};
+use crate::report::document::{self, Block, Figures, Inline, Punctuation, Style, abridged, literal};
 use crate::report::document::{Apart, Outline, TheoremWriter};
-use crate::report::figure::{Content, Figure, Panel, Plot};
-use crate::solver::decide::check_defined;
 use crate::solver::quantity::Value;
+use crate::solver::roughly;
 use crate::solver::strategy::draft::Gap;
 use crate::solver::strategy::{Evaluation, Outcome, evaluate};
-use crate::solver::{roughly, trace};
 
 pub const PLAIN: Style = Style { tex: false, digits: 6 };
 pub const TYPESET: Style = Style { tex: true, digits: 6 };
@@ -33,9 +32,6 @@ const TEMPLATE: &str = "grade/finding.md";
 const LONGEST_TEX: usize = 500;
 /// The cause of a fault quotes the answer, and so may be longer than other remarks.
 const LONGEST_CAUSE: usize = 400;
-/// What a figure may cost, and how far from 0 it looks for kinks.
-const DRAWING: u64 = 300_000;
-const FAR: f64 = 64.0;
 
 pub struct Marked {
     pub mark: Mark,
@@ -53,38 +49,6 @@ pub fn formula(style: Style, written: impl Fn(Style) -> String) -> String {
         }
     }
     literal(&abridged(&written(PLAIN)))
-}
-
-/// The part of the region that holds the kinks and the counterexample.
-fn window(functions: &[Expr; 2], over: &Binding, point: f64) -> Option<Binding> {
-    let Region::Range(range) = &over.region else { return None };
-    let [lowest, highest] = [(&range.lower, -f64::MAX), (&range.upper, f64::MAX)]
-        .map(|(end, far)| end.as_ref().map_or(far, |end| roughly(&end.value)));
-    let between = |from: f64, to: f64| {
-        let [from, to] = [from.max(lowest), to.min(highest)].map(|end| Rational::from_f64(end).map(Expr::from));
-        Some(Binding::new(&over.symbol, Range::closed(from?, to?)))
-    };
-    if range.ends().is_some() {
-        return Some(over.clone());
-    }
-    let wide = between(-FAR, FAR)?;
-    let kinks = functions.iter().filter_map(|function| trace(function, &wide).ok()).flat_map(|trace| trace.breakpoints);
-    let (from, to) =
-        kinks.map(|kink| roughly(&kink)).filter(|kink| kink.abs() < FAR).chain([point]).minmax().into_option()?;
-    let margin = if to > from { (to - from) / 2.0 } else { 2.0 };
-    between(from - margin, to + margin)
-}
-
-fn figure(functions: &[Expr; 2], over: &Binding, point: &Point) -> Option<Figure> {
-    if functions.iter().any(|function| function.has(Feature::Quantity)) {
-        return None;
-    }
-    let marked = roughly(point.get(&over.symbol)?);
-    let over = window(functions, over, marked)?;
-    functions.iter().try_for_each(|function| check_defined(function, std::slice::from_ref(&over))).ok()?;
-    let labelled = functions.iter().cloned().zip(["your answer", "what was asked"].map(typed_label)).collect_vec();
-    let plot = Plot { marked: Some(marked), ..document::plot(&labelled, &over).ok()? };
-    Some(Figure { panels: vec![Panel { title: None, content: Content::Plot(plot) }] })
 }
 
 fn at(style: Style, at: &Counterexample) -> Data {
@@ -130,6 +94,21 @@ fn derivation(task: &Task<'_>, key: &Key) -> Data {
     TYPESET.proof(&Outline::of_basis(basis, &Names::default()))
 }
 
+/// A key that is a calculation, with the value of each of the teacher's numbers put in.
+fn calculation(task: &Task<'_>, key: &Key, style: Style) -> Option<String> {
+    let number = |name: &str| task.script.own_definitions().find(|own| own.name == name && own.parameters.is_empty());
+    let mut term = &key.term;
+    while let Shape::Name(name) = &term.shape {
+        term = &number(name)?.body;
+    }
+    let (mut script, mut filled) = (task.script.clone(), term.clone());
+    for name in term.names().filter(|name| number(name).is_some()) {
+        filled = filled.with(name, &script.number(&Term::name(name), &script.top()).ok()?.term());
+    }
+    let value = key.value.number().map(|_| key.value.term()).filter(|_| !key.written.has(Feature::Quantity))?;
+    (filled.to_string() != value.to_string()).then(|| format!("{} = {}", style.term(&filled), style.term(&value)))
+}
+
 /// Writes a theorem of a question, or a student's proof of it.
 pub fn theorem_data(checked: &Checked, style: Style, write: impl FnOnce(&TheoremWriter<'_>) -> Data) -> Data {
     let (names, apart) = (&checked.names, &Apart::default());
@@ -150,6 +129,8 @@ pub fn key_data(task: &Task<'_>, style: Style) -> Data {
     json!({
         "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
         "proofs": proofs.map(|key| key.derivation.get_or_init(|| derivation(task, key))).collect_vec(),
+        "calculations": task.check.key.iter().filter(|_| style.tex).filter_map(|key| calculation(task, key, style)).collect_vec(),
+        "model": null,
         "conditions": conditions.collect_vec(),
         "choice": task.check.choice.as_ref().map(|right| right.iter().map(|position| letter(*position)).join("), (")),
         "choices": task.check.choice.as_ref().map(|right| right.len()),
@@ -222,6 +203,8 @@ impl Mark {
     fn data(&self, style: Style, disclosure: Disclosure) -> Data {
         let detail = match &self.finding {
             Finding::FollowsThrough(questions) => questions.join(" and "),
+            // A typeset comment follows as blocks of its own.
+            Finding::Decided(_) if style.tex => String::new(),
             Finding::Decided(text)
             | Finding::Open(
                 Doubt::Unreadable(Unreadable { cause: text, .. })
@@ -270,10 +253,19 @@ fn worded(examiner: &Examiner<'_>, data: Data) -> Read<String> {
     Ok(text)
 }
 
+/// A person's comment, which is Markdown with formulas. One that is not well formed stays as it was typed.
+pub fn comment(text: &str) -> Vec<Block> {
+    match document::read(&Source::new("comment", text).excerpt(), Punctuation::AsTyped, &mut Figures::new()) {
+        (blocks, faults) if faults.is_empty() => blocks,
+        _ => vec![Block::Paragraph(vec![Inline::Text(text.into())])],
+    }
+}
+
 /// The key is shown only if the task is at hand, and it was asked for.
 pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
     let data = |style: Style| {
         let mut data = mark.data(style, examiner.key);
+        data["is_preview"] = examiner.assignment.copy.is_some().into();
         data["key"] = match task {
             Some(task) if examiner.key == Disclosure::Shown && mark.grade != Grade::Correct => key_data(task, style),
             _ => Data::Null,
@@ -287,7 +279,7 @@ pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> 
         .join(" ");
     let drawn = || match mark.flaw() {
         Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
-            budget::separately(DRAWING, || figure(functions, over, point)).0
+            graphs(functions, &["your answer", "what was asked"], over, Some(roughly(point.get(&over.symbol)?)))
         }
         _ => None,
     };
@@ -301,6 +293,9 @@ pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> 
             data(TYPESET),
             drawn().map(|figure| ("graphs", figure)).into_iter().collect(),
         )?);
+        if let Finding::Decided(text) = &mark.finding {
+            blocks.extend(comment(text));
+        }
     }
     Ok(Marked { mark, feedback, blocks })
 }

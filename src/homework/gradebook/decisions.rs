@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Gradebook, StudentMarks};
+use super::{Entry, Gradebook};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hash;
 use crate::homework::assignment::{Points, Read};
-use crate::homework::course::{self, Student};
+use crate::homework::course::{self, Grid};
 use crate::homework::feedback::explain;
 use crate::homework::marking::{Examiner, Finding, Mark};
 
-const COLUMNS: [&str; 9] =
+pub(super) const REQUIRED: [&str; 3] = ["student", "question", "points"];
+pub(super) const COLUMNS: [&str; 9] =
     ["student", "question", "answer", "read_as", "reason", "out_of", "points", "comment", "fingerprint"];
 
 /// So many characters of a fingerprint stand for the answer, and the rest for the question.
@@ -32,23 +33,23 @@ pub struct Decision {
 }
 
 impl Decision {
+    pub(super) fn of_row(name: &str, grid: &Grid, row: usize) -> Self {
+        let cell = |column: &str| grid.cell(row, column).to_string();
+        Self {
+            place: format!("{name}, row {}", grid.rows[row].0),
+            student: cell("student"),
+            question: cell("question"),
+            points: cell("points").replace(',', "."),
+            out_of: cell("out_of").replace(',', "."),
+            comment: cell("comment"),
+            fingerprint: cell("fingerprint"),
+        }
+    }
+
     pub fn read(name: &str, bytes: &[u8]) -> Read<Vec<Self>> {
-        let decision = |(row, mut cells): (usize, BTreeMap<String, String>)| {
-            let [student, question, points, out_of, comment, fingerprint] =
-                ["student", "question", "points", "out_of", "comment", "fingerprint"]
-                    .map(|column| cells.remove(column).unwrap_or_default());
-            Self {
-                place: format!("{name}, row {row}"),
-                student,
-                question,
-                points: points.replace(',', "."),
-                out_of: out_of.replace(',', "."),
-                comment,
-                fingerprint,
-            }
-        };
-        let rows = course::records(name, bytes, &["student", "question", "points"])?;
-        Ok(rows.into_iter().map(decision).filter(|decision| !decision.points.is_empty()).collect())
+        let grid = Grid::read(name, bytes, &REQUIRED)?;
+        let rows = (0..grid.rows.len()).map(|row| Self::of_row(name, &grid, row));
+        Ok(rows.filter(|decision| !decision.points.is_empty()).collect())
     }
 
     pub fn repeats(&self, other: &Self) -> bool {
@@ -57,7 +58,7 @@ impl Decision {
     }
 
     /// Why the decision no longer holds, if it does not. A row is held only to what it records.
-    fn lapse(&self, fingerprint: &str, full: Points) -> Option<String> {
+    pub(super) fn lapse(&self, fingerprint: &str, full: Points) -> Option<String> {
         if let Some(then) = Points::parse(&self.out_of).filter(|then| *then != full) {
             return Some(format!("it was decided out of {then}, and the question now has {full}"));
         }
@@ -76,31 +77,31 @@ impl Decision {
 
 impl Gradebook<'_> {
     /// Ties a decision to the answer and the question that were seen. A spreadsheet leaves it alone for its first letter.
-    fn fingerprint(&self, student: &Student, row: &StudentMarks, position: usize) -> String {
+    pub(super) fn fingerprint(&self, index: usize, position: usize) -> String {
+        let (student, row) = (&self.class.students[index], &self.rows[index]);
         let answer = student.responses[position].text().split_whitespace().join(" ");
         format!("x{:08x}{:08x}", hash::of(&[answer.as_bytes()]) >> 32, self.bases[row.variant][position] >> 32)
     }
 
+    /// The cells of an answer under [`COLUMNS`].
+    pub(super) fn queue_row(&self, index: usize, position: usize, entry: &Entry) -> Vec<String> {
+        let (student, question) = (&self.class.students[index], &self.assignment.questions[position]);
+        let answer = &self.rows[index].answers[position];
+        vec![
+            student.id.clone(),
+            question.id.clone(),
+            student.responses[position].text().into(),
+            answer.mark.read_as().unwrap_or_default(),
+            answer.feedback.clone(),
+            question.points.to_string(),
+            entry.points.clone(),
+            entry.comment.clone(),
+            self.fingerprint(index, position),
+        ]
+    }
+
     pub fn review_csv(&self) -> String {
-        let rows = self.queue().map(|(student, row, position)| {
-            let answer = &row.answers[position];
-            let question = &self.assignment.questions[position];
-            let response = &student.responses[position];
-            let read_as = answer.mark.read_as().unwrap_or_default();
-            let points = question.points.to_string();
-            let cells = [
-                &student.id,
-                &question.id,
-                response.text(),
-                &read_as,
-                &answer.feedback,
-                &points,
-                "",
-                "",
-                &self.fingerprint(student, row, position),
-            ];
-            cells.map(String::from).to_vec()
-        });
+        let rows = self.waiting().map(|(index, position)| self.queue_row(index, position, &Entry::default()));
         course::csv(&[COLUMNS.map(String::from).to_vec()].into_iter().chain(rows).collect_vec())
     }
 
@@ -125,7 +126,7 @@ impl Gradebook<'_> {
                     .push(format!("{} is not used: there is no student {:?}", decision.place, decision.student));
                 continue;
             };
-            let fingerprint = self.fingerprint(&self.class.students[row], &self.rows[row], position);
+            let fingerprint = self.fingerprint(row, position);
             if let Some(cause) = decision.lapse(&fingerprint, full) {
                 self.class.notes.push(format!("{} is not used: {cause}", decision.place));
                 continue;

@@ -1,11 +1,19 @@
 //! Marking a whole class. Equal answers are marked once, and the threads share the rest.
 
+mod changes;
 mod decisions;
+mod desk;
 mod exports;
 mod gradescope;
+mod groups;
 mod pages;
+mod store;
 
+pub use changes::Change;
 pub use decisions::Decision;
+pub use desk::Desk;
+pub use groups::Group;
+pub use store::{Entry, Store};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -56,12 +64,15 @@ impl Gradebook<'_> {
         self.class.students.iter().zip(&self.rows)
     }
 
-    /// The answers under review, each as its student, their row and the position of its question.
+    /// The answers under review, each as the row of its student and the position of its question.
+    fn waiting(&self) -> impl Iterator<Item = (usize, usize)> {
+        let all = (0..self.assignment.questions.len()).cartesian_product(0..self.rows.len());
+        all.map(|(position, index)| (index, position)).filter(|&(index, position)| self.rows[index].answers[position].mark.grade == Grade::Review)
+    }
+
+    /// The same, each as its student, their marks and that position.
     pub fn queue(&self) -> impl Iterator<Item = (&Student, &StudentMarks, usize)> {
-        let of_question = move |position: usize| self.students().map(move |(student, row)| (student, row, position));
-        (0..self.assignment.questions.len())
-            .flat_map(of_question)
-            .filter(|(_, row, position)| row.answers[*position].mark.grade == Grade::Review)
+        self.waiting().map(|(index, position)| (&self.class.students[index], &self.rows[index], position))
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use super::{Gradebook, StudentMarks};
+use super::{Gradebook, Group, StudentMarks};
 use crate::budget;
 use crate::homework::assignment::{Assignment, Grade, Points, Question, Read};
 use crate::homework::course::{Response, Student};
@@ -152,6 +152,13 @@ impl Gradebook<'_> {
             data["question"] = literal(&question.id).into();
             data
         };
+        let group = |Group { position, members }: Group| {
+            let (question, students) = (&self.assignment.questions[position], &self.class.students);
+            let mut data = self.rows[members[0]].answers[position].data(style, &students[members[0]].responses[position], question.points);
+            data["students"] = members.iter().map(|member| literal(&abridged(&students[*member].id))).collect();
+            data["question"] = literal(&question.id).into();
+            data
+        };
         let score = |(student, row): (&Student, &StudentMarks)| {
             json!({
                 "id": literal(&abridged(&student.id)),
@@ -164,6 +171,7 @@ impl Gradebook<'_> {
             "students": self.students().map(score).collect_vec(),
             "questions": self.assignment.questions.iter().enumerate().map(question).collect_vec(),
             "queue": self.queue().map(waiting).collect_vec(),
+            "groups": self.groups().into_iter().map(group).collect_vec(),
         })
     }
 }

@@ -58,6 +58,7 @@ fn mark_reading(task: &mut Task<'_>, reading: &Reading) -> Mark {
 fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
     let mut readings = Vec::new();
     let alone = |finding: Finding| vec![Mark::of(finding)];
+    let is_exact_copy = task.question.form.as_ref().is_some_and(|form| !form.has_tolerance) && !task.lexicon.asks_order && task.check.network.is_none();
     let marks = match &task.question.kind {
         Kind::Manual => alone(Doubt::Manual.into()),
         _ if text.len() > LONGEST_ANSWER => {
@@ -77,6 +78,8 @@ fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
             chosen.iter().map(|own| award(task, is(&task.check, own), |_, check| is(check, own))).collect()
         }
         _ => match reader::read(task, text, &mut readings) {
+            Ok(()) if is_exact_copy && task.stray(&readings.iter().flat_map(|own| own.values.clone()).collect_vec()).is_none()
+                && let Some(finding) = chain::false_equation(task, &readings) => alone(finding),
             Ok(()) => {
                 readings = units::without_steps(task, readings);
                 readings.iter().map(|reading| mark_reading(task, reading)).collect()

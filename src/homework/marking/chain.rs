@@ -21,7 +21,7 @@ fn size(term: &Term) -> usize {
     }
 }
 
-fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Outcome {
+fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Expr) -> Outcome {
     let relation = reading.links[position];
     let sides = &reading.values[position..=position + 1];
     let link =
@@ -35,16 +35,25 @@ fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Key) -> Out
     };
     let holds = task.domain.holds(&sides[0].compare(relation, &sides[1]), sides, is_false);
     // Each link passes over the points at which a side has no value, so those must be few.
-    let ends = task.check.key.iter().fold(start.value.clone(), |sum, key| &sum + &key.value);
+    let ends = task.check.key.iter().fold(start.clone(), |sum, key| &sum + &key.value);
     let has_values = || task.domain.has_values(&sides[1], &ends);
     all([holds].into_iter().chain(std::iter::once_with(has_values)))
+}
+
+/// The first false link among the sides of an equation, which shows without a key.
+pub fn false_equation(task: &Task<'_>, readings: &[Reading]) -> Option<Finding> {
+    let sides = readings.iter().filter(|reading| reading.is_side && reading.values.len() == 1);
+    let (terms, values): (Vec<_>, Vec<_>) = sides.map(|side| (side.terms[0].clone(), side.values[0].clone())).unzip();
+    let chain = Reading { links: vec![Signs::ZERO; terms.len().checked_sub(1)?], terms, values, ..Reading::default() };
+    let links = (0..chain.links.len()).map(|position| link(task, &chain, position, &chain.values[0]));
+    links.filter_map(Result::err).find(|finding| matches!(finding, Finding::Wrong(flaw) if matches!(**flaw, Flaw::FalseLink { .. })))
 }
 
 pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {
     let start = &task.start.clone().expect("a chain has a start");
     // A students' copy does not know where the chain ends.
     let key = task.check.key.first().cloned();
-    let links = all((0..reading.links.len()).map(|position| link(task, reading, position, start)));
+    let links = all((0..reading.links.len()).map(|position| link(task, reading, position, &start.value)));
     if let Err(Finding::Wrong(_)) = links {
         return links;
     }

@@ -21,6 +21,8 @@ pub struct Domain {
     pub condition: Option<Term>,
     pub over: Vec<Binding>,
     pub given: Expr,
+    /// What `where` itself says of that.
+    pub stated: Expr,
     /// There is one once the question's symbols are known.
     pub probe: Option<Probe>,
 }
@@ -91,7 +93,7 @@ fn loosened(condition: &Expr) -> Expr {
 
 impl Domain {
     pub fn everywhere() -> Self {
-        Self { binders: Vec::new(), condition: None, over: Vec::new(), given: true.into(), probe: None }
+        Self { binders: Vec::new(), condition: None, over: Vec::new(), given: true.into(), stated: true.into(), probe: None }
     }
 
     pub fn new(script: &mut Script<'_>, binders: Vec<Binder>, condition: Option<Term>) -> Result<Self, Unresolved> {
@@ -99,7 +101,7 @@ impl Domain {
         script.distinct(&binders, &scope)?;
         let over = binders.iter().map(|binder| script.region(binder, &scope)).try_collect()?;
         let given = condition.as_ref().map_or(Ok(true.into()), |condition| script.condition(condition, &scope))?;
-        Ok(Self { binders, condition, over, given, probe: None })
+        Ok(Self { binders, condition, over, stated: given.clone(), given, probe: None })
     }
 
     pub fn region(&self) -> Expr {

@@ -53,12 +53,16 @@ impl<'a> Marker<'a> {
     }
 
     pub fn task(&mut self, position: usize) -> Read<&mut Task<'a>> {
+        Ok(self.task_on_paper(position)?.0)
+    }
+
+    pub fn task_on_paper(&mut self, position: usize) -> Read<(&mut Task<'a>, &Paper<'a>)> {
         let (paper, slot) = (&self.paper, &mut self.tasks[position]);
         let task = match slot.take() {
             Some(task) => task,
             None => prepare::task(paper, paper.script.clone(), &paper.examiner.assignment.questions[position])?,
         };
-        Ok(slot.insert(task))
+        Ok((slot.insert(task), paper))
     }
 
     fn mark_alone(&mut self, position: usize, response: &Response) -> Read<Mark> {

@@ -30,7 +30,7 @@ mod units;
 
 pub use mark::{Counterexample, Doubt, Finding, Flaw, Mark, Public, Unreadable};
 pub use marker::Marker;
-pub use paper::{Disclosure, Examiner};
+pub use paper::{Disclosure, Examiner, Paper};
 pub use task::{Key, Task};
 pub use trial::Trial;
 pub use units::shape;

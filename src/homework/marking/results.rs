@@ -148,6 +148,10 @@ fn network(task: &mut Task<'_>, equations: &Equations, expansion: &mut Expansion
     }
     // Beside definitions, an equation without a name may be a check, as `f(0) = 1` is.
     passed.is_unsure |= !equations.definitions.is_empty() && formulas.iter().any(|own| own.label.name.is_empty() && own.bodies.len() > 1);
+    let is_number = |own: &&&Equation| own.bodies.iter().all(|body| body.term.names().next().is_none());
+    if let Some(number) = formulas.iter().find(is_number).filter(|_| all.len() > task.length) {
+        return Err(unreadable_at(&number.text, "this number is no part of the network"));
+    }
     let mut readings = match formulas.len() {
         0 => Vec::new(),
         count if task.length > 1 && count > 1 => list(task, &formulas, expansion, passed)?,

@@ -6,7 +6,8 @@ use super::paper::{Examiner, Paper};
 use super::task::Task;
 use super::{basis, judge, prepare};
 use crate::diagnostic::Diagnostic;
-use crate::homework::assignment::{Read, Sample, refuse};
+use crate::homework::answer::Reading;
+use crate::homework::assignment::{Grade, Question, Read, Sample, refuse};
 use crate::language::syntax::Role;
 
 #[derive(Default)]
@@ -53,6 +54,26 @@ impl Paper<'_> {
         }
     }
 
+    /// One sample serves every variant, so it may use the varied names.
+    fn admit_varied(&self, task: &mut Task<'_>) {
+        let is_hidden = |name: &str| !self.is_varied(name) && !self.given.iter().any(|given| given == name);
+        task.scope = self.script.top_without(is_hidden);
+        self.examiner.assignment.variants.names.iter().for_each(|name| task.vocabulary.declare(name, Role::Number));
+    }
+
+    /// The first of a question's samples that is right, with this variant's numbers.
+    pub fn model_answer(&self, question: &Question) -> Read<Option<Reading>> {
+        let mut samples = question.samples.iter().filter(|sample| sample.grade == Some(Grade::Correct)).peekable();
+        if samples.peek().is_none() {
+            return Ok(None);
+        }
+        let mut task = prepare::task(self, self.script.clone(), question)?;
+        self.admit_varied(&mut task);
+        let right = samples.map(|sample| judge::mark(&mut task, &sample.answer.text)).find(|mark| mark.grade == Grade::Correct);
+        let filled = |reading: Reading| Reading { terms: reading.terms.iter().map(|term| self.filled(term, &[])).collect(), ..reading };
+        Ok(right.and_then(|mut mark| mark.readings.pop()).map(filled))
+    }
+
     fn try_out(&mut self, trial: &mut Trial) -> Read<()> {
         let described = self.described();
         self.load_networks()?;
@@ -65,10 +86,7 @@ impl Paper<'_> {
             }
             trial.varies[position] |= task.uses.iter().any(|name| self.is_varied(name));
             trial.bases[self.variant].push(basis::of(self, &task));
-            // One sample serves every variant, so it may use the varied names.
-            let is_hidden = |name: &str| !self.is_varied(name) && !self.given.iter().any(|given| given == name);
-            task.scope = self.script.top_without(is_hidden);
-            self.examiner.assignment.variants.names.iter().for_each(|name| task.vocabulary.declare(name, Role::Number));
+            self.admit_varied(&mut task);
             trial.samples += question.samples.len();
             trial.failures.extend(question.samples.iter().filter_map(|sample| sample.failure(&mut task, &described)));
         }

@@ -124,6 +124,25 @@ impl Macros {
         Ok(())
     }
 
+    /// Any text with its macros put in. It stays as it is if one lacks an argument or never ends.
+    pub fn put_into(&self, text: &str) -> String {
+        let (mut out, mut open) = (String::new(), text.to_string());
+        let mut at = 0;
+        for _ in 0..LONGEST {
+            let (first, after) = token(&open[at..]);
+            match self.bodies.get(first).map(|body| applied(body, after)) {
+                _ if first.is_empty() => return out,
+                Some(Some(replaced)) if replaced.len() <= LONGEST => (open, at) = (replaced, 0),
+                Some(_) => break,
+                None => {
+                    append(&mut out, first);
+                    at += first.len();
+                }
+            }
+        }
+        text.into()
+    }
+
     /// A typed formula with its macros put in.
     pub fn expand(&self, typed: &str) -> Result<String, Diagnostic> {
         let mut out = String::new();

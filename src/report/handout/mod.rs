@@ -13,6 +13,7 @@ mod slips;
 mod theorem;
 mod yaml;
 
+pub use macros::Macros;
 pub use runner::{Purpose, Runner, Setting};
 
 use std::sync::Arc;

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::encoding::with_entities;
 use crate::report::document::{Align, Anchor, Block, Document, Inline, Kind, Math, Medium, Picture, Table, Templates};
 
-const FONT: &[u8] = include_bytes!("../../../templates/fonts/latinmodern-math.woff2");
+pub const FONT: &[u8] = include_bytes!("../../../templates/fonts/latinmodern-math.woff2");
 
 struct Writer {
     converter: LatexToMathML,
@@ -67,6 +67,12 @@ fn picture(picture: &Picture, description: &str) -> String {
 }
 
 impl Writer {
+    fn new() -> Self {
+        let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+        let converter = LatexToMathML::new(config).expect("there are no macros to parse");
+        Self { converter, footnotes: Vec::new(), fault: None }
+    }
+
     fn math(&mut self, math: &Math, display: MathDisplay) -> String {
         let cause = match self.converter.convert_with_local_state(&unnested(&math.tex), display) {
             Ok(converted) => return converted.mathml,
@@ -206,12 +212,7 @@ pub enum Font {
 
 /// Without the font, which is half a megabyte, a browser uses its own.
 pub fn html(document: &Document, font: Font, templates: &Templates) -> Result<String, Diagnostic> {
-    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
-    let mut writer = Writer {
-        converter: LatexToMathML::new(config).expect("there are no macros to parse"),
-        footnotes: Vec::new(),
-        fault: None,
-    };
+    let mut writer = Writer::new();
     let data = json!({
         "name": escaped(&Inline::plain(&document.title)),
         "title": writer.inlines(&document.title),
@@ -223,4 +224,12 @@ pub fn html(document: &Document, font: Font, templates: &Templates) -> Result<St
         "font": (font == Font::Embedded).then(|| BASE64_STANDARD.encode(FONT)),
     });
     writer.fault.map_or_else(|| templates.fill("page.html", &data), Err)
+}
+
+/// Some blocks and their footnotes, for a page that is put together elsewhere. A formula that cannot be set stays as typed.
+pub fn fragment(blocks: Vec<Block>) -> String {
+    let mut writer = Writer::new();
+    let body = writer.blocks(&Document { blocks, ..Document::default() }.for_medium(Medium::Pages).blocks);
+    let notes = if writer.footnotes.is_empty() { String::new() } else { format!("<footer><ol>{}</ol></footer>", writer.footnotes.concat()) };
+    body + &notes
 }

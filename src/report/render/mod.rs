@@ -12,7 +12,7 @@ mod width;
 
 pub use assets::{Assets, SOLUTION_PREFIX};
 pub use data::{csv, document, json, undecided_json};
-pub use html::{Font, html};
+pub use html::{FONT, Font, fragment, html};
 pub use latex::{Layout, latex};
 pub use markdown::markdown;
 pub use terminal::{diagnostic, terminal, warning};

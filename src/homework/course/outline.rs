@@ -1,0 +1,183 @@
+//! A hand-in's own headings and numbers, rewritten as the labels that `sections` cuts at.
+
+use itertools::Itertools;
+
+use super::Wanted;
+use super::labels::{self, Labels};
+
+/// The words before the colon of a line that says whose work it is.
+const IDENTITIES: [&str; 16] = [
+    "name", "full name", "student", "student name", "student id", "student number", "id", "sid", "netid", "email", "e mail",
+    "date", "course", "section", "collaborators", "variant",
+];
+const SOLUTION: &str = "solution";
+
+/// The key and the value of a line such as `Name: Ada`.
+fn identity(line: &str) -> Option<(String, &str)> {
+    let (key, value) = line.split_once(':')?;
+    Some((labels::key(key), value.trim_matches(['*', '\\', ' ']))).filter(|(key, _)| IDENTITIES.contains(&key.as_str()))
+}
+
+fn is_rule(line: &str) -> bool {
+    line.trim().len() >= 3 && line.trim().chars().all(|sign| "-*_".contains(sign))
+}
+
+/// The number or the letter that a line starts with, as in `3.`, `5a)` or `(b)`, and the rest.
+fn numbering(line: &str) -> Option<(String, &str)> {
+    let start = line.trim_start_matches(['#', '*', ' ', '\t']);
+    let start = ["Part ", "part "].iter().find_map(|word| start.strip_prefix(word)).unwrap_or(start);
+    let start = start.strip_prefix('(').unwrap_or(start);
+    let after_digits = start.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let lettered = after_digits.trim_start_matches(['.', ' ']).trim_start_matches('(').strip_prefix(|sign: char| sign.is_ascii_lowercase());
+    let ended = |rest: &'_ str| {
+        let after = rest.trim_start_matches(['.', ')', ':', '*']);
+        let is_marked = rest.starts_with(['.', ')', ':']) || line.starts_with('#') && after.is_empty();
+        (is_marked && after.chars().next().is_none_or(char::is_whitespace)).then_some(after.len())
+    };
+    let (rest, left) = lettered.into_iter().chain([after_digits]).find_map(|rest| Some((rest, ended(rest)?)))?;
+    let number = labels::key(&start[..start.len() - rest.len()]);
+    (!number.is_empty()).then(|| (number, &rest[rest.len() - left..]))
+}
+
+/// Whether what follows a heading's label is a title or the points, and no answer.
+fn is_title(text: &str) -> bool {
+    let words = labels::words(text).map(|(word, _)| word).collect_vec();
+    let (title, has_points) = match words.as_slice() {
+        [title @ .., number, unit] if labels::is_number(number) && ["points", "point", "pts", "marks"].contains(&unit.as_str()) => (title, true),
+        all => (all, false),
+    };
+    let is_prose = text.chars().all(|sign| sign.is_alphanumeric() || " :.-–—,'*".contains(sign) || has_points && "()[]".contains(sign));
+    let is_word = |word: &String| word.len() > 5 && !crate::language::syntax::is_symbol(word);
+    is_prose && !title.iter().any(|word| labels::is_number(word)) && (title.is_empty() || title.len() > 1 || title.iter().any(is_word))
+}
+
+/// An answer without the prompt, if that was copied before a line that starts with "Solution".
+pub fn without_prompt<'t>(answer: &'t str, prompt: &str) -> &'t str {
+    let starts = answer.match_indices('\n').map(|(at, _)| at);
+    let Some(at) = starts.into_iter().find(|at| labels::words(&answer[*at..]).next().is_some_and(|(word, _)| word == SOLUTION)) else { return answer };
+    let words = |text: &str| labels::words(text).map(|(word, _)| word).collect_vec();
+    let (copied, prompt) = (words(&answer[..at]), words(prompt));
+    let is_copied = 4 * copied.iter().filter(|word| prompt.contains(word)).count() >= 3 * copied.len();
+    if is_copied { &answer[at..] } else { answer }
+}
+
+pub struct Outline {
+    pub text: String,
+    /// The variant that it says it was written for.
+    pub variant: Option<String>,
+}
+
+struct Labeller<'a> {
+    wanted: &'a [Wanted],
+    labels: &'a Labels<'a>,
+    /// Whether a bare number starts an answer.
+    takes_numbers: bool,
+    lines: Vec<String>,
+    /// The number of the question whose parts may follow.
+    stem: Option<String>,
+    /// The question that is being answered, and whether it has any text yet.
+    current: Option<(usize, bool)>,
+}
+
+fn question(labels: &Labels<'_>, number: &str) -> Option<usize> {
+    labels.leading(&format!("q{number}")).filter(|label| label.rest.is_empty()).map(|label| label.question)
+}
+
+fn has_parts(labels: &Labels<'_>, number: &str) -> bool {
+    question(labels, &format!("{number} a")).is_some()
+}
+
+/// Bare numbers are labels if there are no others, and they name questions in order.
+fn takes_numbers(lines: &[&str], wanted: &[Wanted], labels: &Labels<'_>) -> bool {
+    let is_labelled = |line: &&str| {
+        let start = line.trim_start_matches(['#', '*', '(', ' ']);
+        labels::is_numbered(start) || line.starts_with('#') && labels.leading(start).is_some()
+    };
+    let numbers = lines.iter().filter_map(|line| numbering(line)).map(|(number, _)| number);
+    let position = |number: String| question(labels, &number).or_else(|| question(labels, &format!("{number} a")));
+    let positions = numbers.filter(|number| number.starts_with(|sign: char| sign.is_ascii_digit())).map(position).collect_vec();
+    wanted.len() > 1 && !lines.iter().any(is_labelled) && !positions.contains(&None) && positions.is_sorted_by(|a, b| a < b)
+}
+
+impl Labeller<'_> {
+    fn open(&mut self, position: Option<usize>, line: Option<String>) {
+        while self.lines.pop_if(|last| last.trim().is_empty() || is_rule(last)).is_some() {}
+        self.lines.extend(line);
+        self.current = position.map(|position| (position, false));
+    }
+
+    fn label(&mut self, position: usize, rest: &str) {
+        self.open(Some(position), Some(format!("# {}: {rest}", self.wanted[position].id)));
+        self.current = Some((position, !rest.trim().is_empty()));
+    }
+
+    /// What follows a stem's number, if a line has a label such as "Problem 5" and that question has parts.
+    fn stem<'t>(&self, line: &'t str) -> Option<(String, &'t str)> {
+        let start = line.trim_start_matches(['#', '*', ' ']);
+        let (number, end) = labels::words(start).nth(usize::from(labels::is_numbered(start)))?;
+        let is_label = labels::is_numbered(start) || line.starts_with('#') || self.takes_numbers && numbering(line).is_some();
+        let is_stem = is_label && labels::is_number(&number) && has_parts(self.labels, &number) && self.labels.leading(start).is_none_or(|label| label.bare && !self.takes_numbers && !line.starts_with('#'));
+        is_stem.then(|| (number, start[end..].trim_start_matches(['.', ')', ':', '*', ' '])))
+    }
+
+    /// The part or the question that a bare letter or number starts. A letter may also be the answer to a choice.
+    fn numbered<'t>(&self, line: &'t str) -> Option<(usize, &'t str)> {
+        let (number, rest) = numbering(line)?;
+        if number.starts_with(|sign: char| sign.is_ascii_digit()) {
+            return question(self.labels, &number).filter(|_| self.takes_numbers).map(|position| (position, rest));
+        }
+        let position = question(self.labels, &format!("{} {number}", self.stem.as_ref()?))?;
+        let follows = self.current.is_none_or(|(current, has_text)| current < position && (has_text || line.starts_with('#')));
+        follows.then_some((position, rest))
+    }
+
+    fn add(&mut self, line: &str) {
+        let start = line.trim_start_matches(['#', '*', '(', ' ']);
+        let labelled = self.labels.leading(start).filter(|label| !label.bare || line.starts_with('#'));
+        let is_heading = line.starts_with('#') || line.starts_with("**") && line.trim_end().ends_with("**");
+        if let Some((number, rest)) = self.stem(line) {
+            self.stem = Some(number);
+            self.open(None, None);
+            match self.numbered(rest) {
+                Some((position, rest)) => self.label(position, rest),
+                None if is_title(rest) => {}
+                None => self.lines.push(line.into()),
+            }
+        } else if let Some((position, rest)) = self.numbered(line) {
+            self.stem = labels::words(&self.wanted[position].id).map(|(word, _)| word).find(|word| labels::is_number(word));
+            self.label(position, if is_heading && is_title(rest) { "" } else { rest });
+        } else if let Some(label) = labelled.filter(|_| is_heading || labels::is_numbered(start)) {
+            self.stem = labels::words(start).map(|(word, _)| word).find(|word| labels::is_number(word));
+            if is_heading && is_title(label.rest) {
+                self.label(label.question, "");
+            } else {
+                self.open(Some(label.question), Some(line.into()));
+                self.current = Some((label.question, label.rest.contains(char::is_alphanumeric)));
+            }
+        } else if !(line.starts_with('#') && self.lines.iter().all(|own| own.trim().is_empty()) && !labels::is_numbered(start) && self.labels.leading(start).is_none()) {
+            if let Some((_, has_text)) = &mut self.current {
+                *has_text |= !line.trim().is_empty();
+            }
+            self.lines.push(line.into());
+        }
+    }
+}
+
+impl Outline {
+    pub fn of(text: &str, wanted: &[Wanted], labels: &Labels<'_>) -> Self {
+        let front = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).filter(|(front, _)| front.contains("title:"));
+        let text = front.map_or(text, |(_, body)| body);
+        let mut lines = text.lines().collect_vec();
+        // Further down, such a line may be part of an answer.
+        let is_front = |line: &&&str| line.trim().is_empty() || is_rule(line) || identity(line).is_some() || line.starts_with('#') && !line.contains(':') && labels.leading(line.trim_start_matches(['#', ' '])).is_none();
+        let front = lines.iter().take_while(is_front).count();
+        let is_own = |line: &str| identity(line).is_some_and(|(key, _)| labels.leading(&key).is_none());
+        let variant = lines[..front].iter().filter_map(|line| identity(line)).find(|(key, _)| key == "variant").map(|(_, value)| value.into());
+        lines = lines.into_iter().enumerate().filter(|(at, line)| !(is_own(line) && (*at < front || labels::key(line).starts_with("name ")))).map(|(_, line)| line).collect();
+        let takes_numbers = takes_numbers(&lines, wanted, labels);
+        let mut labeller = Labeller { wanted, labels, takes_numbers, lines: Vec::new(), stem: None, current: None };
+        lines.into_iter().for_each(|line| labeller.add(line));
+        labeller.open(None, None);
+        Self { text: labeller.lines.join("\n"), variant }
+    }
+}
