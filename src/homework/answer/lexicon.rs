@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::frame::unframed;
 use crate::kernel::expr::Function;
+use crate::notation::GREEK;
 
 /// What kind of text an answer is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,11 +47,13 @@ pub enum Class {
     Doubt,
     Alternative,
     Negation,
+    /// It says that only a part is meant.
+    Narrowing,
     Modifier,
     Unknown,
 }
 
-const CLASSES: [(&str, Class); 18] = [
+const CLASSES: [(&str, Class); 19] = [
     ("filler", Class::Filler),
     ("qualifier", Class::Qualifier),
     ("equals", Class::Equals),
@@ -68,6 +71,7 @@ const CLASSES: [(&str, Class); 18] = [
     ("doubt", Class::Doubt),
     ("alternative", Class::Alternative),
     ("negation", Class::Negation),
+    ("narrowing", Class::Narrowing),
     ("modifier", Class::Modifier),
 ];
 const UNITS: [(&str, Function); 9] = [
@@ -103,7 +107,9 @@ pub fn number(word: &str) -> Option<usize> {
     NUMBERS.split_whitespace().position(|number| number.eq_ignore_ascii_case(word))
 }
 
+/// The letters, digits and signs of a formula, with one spelling for each Greek letter.
 fn squeezed(text: &str) -> String {
+    let text = GREEK.iter().fold(text.replace("varepsilon", "eps").replace("epsilon", "eps"), |text, (name, letter, _)| text.replace(*letter, name));
     text.chars().filter(|sign| sign.is_alphanumeric() || "+-*/=<>".contains(*sign)).collect::<String>().to_lowercase()
 }
 

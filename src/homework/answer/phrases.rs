@@ -10,7 +10,7 @@ use super::{Read, unreadable_at};
 
 /// These start a reason in a chain, whose links are checked whatever reason is given.
 const CHAIN_REASONS: [&str; 8] = ["by", "as", "using", "where", "with", "for", "if", "when"];
-const QUANTIFIERS: [&str; 4] = ["all", "every", "any", "each"];
+const QUANTIFIERS: [&str; 3] = ["all", "every", "any"];
 
 pub fn changes_meaning(token: &Token) -> crate::diagnostic::Diagnostic {
     let what = if token.kind == Kind::Aside { "this remark" } else { "this word" };
@@ -46,12 +46,20 @@ fn is_harmless_aside(aside: &str, lexicon: &Lexicon) -> bool {
     }
 }
 
+/// Whether some tokens start with "for all x" or its like.
+fn is_quantifier(tokens: &[Token]) -> bool {
+    let [first, second, rest @ ..] = tokens else { return false };
+    let variable = rest.iter().find(|token| !["real", "positive", "integer", "integers"].iter().any(|word| token.is_word(word)));
+    first.is_word("for")
+        && QUANTIFIERS.iter().any(|word| second.is_word(word))
+        && variable.is_some_and(|token| token.is_formula() && token.text.text.contains(char::is_alphabetic))
+}
+
 fn starts_reason(tokens: &[Token], at: usize, genre: Genre) -> bool {
     let (token, next) = (&tokens[at], tokens.get(at + 1));
     let is_before_word = next.is_some_and(|next| next.class().is_some());
     token.class() == Some(Class::Reason)
-        || token.is_word("for") && next.is_some_and(|next| QUANTIFIERS.iter().any(|word| next.is_word(word)))
-            && tokens.get(at + 2).is_none_or(|after| !matches!(after.class(), Some(Class::Noun(_) | Class::Qualifier)))
+        || is_quantifier(&tokens[at..])
         || genre == Genre::Chain && CHAIN_REASONS.iter().any(|word| token.is_word(word))
         || genre == Genre::Network && token.class() == Some(Class::If)
         || genre != Genre::Network && token.is_word("by") && is_before_word

@@ -94,7 +94,7 @@ pub fn within(
     })?;
     let rest = &tokens[end..];
     let is_other = |text: &str| named(text, choices).iter().any(|position| found.iter().any(|own| !own.contains(position)));
-    let words = rest.iter().flat_map(|token| token.text.text.split_whitespace()).filter(|word| word.len() > 1);
+    let words = rest.iter().flat_map(|token| token.text.text.split_whitespace()).filter(|word| !["a", "A", "I"].contains(word));
     let mut phrases = rest.split(|token| token.ends_phrase() || token.is_word("or") || token.is_word("and"));
     let has = |classes: &[Class]| rest.iter().filter_map(Token::class).any(|class| classes.contains(&class));
     let is_hedged = rest.iter().find(|token| !token.ends_phrase()).is_some_and(|first| matches!(first.class(), Some(Class::Alternative | Class::If)));

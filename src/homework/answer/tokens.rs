@@ -20,7 +20,7 @@ const KEYWORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
 pub enum Kind {
     Formula,
     Word(Class),
-    /// Brackets with words in them.
+    /// Brackets with words in them, or a comment in code.
     Aside,
     Comma,
     Colon,
@@ -126,7 +126,7 @@ impl<'a> Lexer<'a> {
             }
             _ if is_symbol(word) => false,
             _ if word == "if" => inside(after, &[("(", ")")]).is_none_or(|arguments| !arguments.contains(',')),
-            _ if self.lexicon.entry(word).is_some() => !is_computed,
+            _ if self.lexicon.entry(word).is_some() => !is_computed && !after.starts_with('='),
             Some(Role::Function) => {
                 let has_argument = after.starts_with(|sign: char| sign.is_alphanumeric() || "([{\\|√^".contains(sign));
                 let precedes_prose = lexicon::listed(first_word(after)).is_some() && first_word(after).len() > 1
@@ -161,7 +161,7 @@ impl<'a> Lexer<'a> {
                 && !self.is_variable(word)
         };
         let inside = &rest[..end];
-        let mut words = inside.split(|sign: char| !sign.is_ascii_alphanumeric() && !"\\_.".contains(sign));
+        let mut words = inside[1..].split(|sign: char| !sign.is_ascii_alphanumeric() && !"\\_.(".contains(sign));
         let is_word = |word: &&str| word.trim_end_matches('.').chars().all(|sign| sign.is_ascii_alphabetic());
         let has_words = words.by_ref().filter(is_word).any(|word| is_telling(word.trim_end_matches('.')));
         (has_words && !inside.contains(r"\begin") || inside[1..].starts_with("or ") || inside[1..].starts_with("not "))
@@ -262,7 +262,7 @@ impl<'a> Lexer<'a> {
                 (Kind::Colon, one)
             }
             '?' => (Kind::Word(Class::Doubt), one),
-            '#' if self.lexicon.genre == Genre::Network && rest.starts_with("# ") => (Kind::Word(Class::Reason), one),
+            '#' if self.lexicon.genre == Genre::Network && rest.starts_with("# ") => (Kind::Aside, at..at + rest.find('\n').unwrap_or(rest.len())),
             _ if starts_line && let Some(length) = self.bullet(rest) => return Some(length),
             _ if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) => {
                 (Kind::Word(Class::Conclusion), at..at + arrow.len())

@@ -113,7 +113,11 @@ fn final_part(tokens: &[Token], genre: Genre, passed: &mut Passed) -> Read<Range
     };
     let (Declaration::Boxed(at) | Declaration::Word(at) | Declaration::Last(at)) = declared;
     let (phrase, whole) = (around(tokens, at, Token::ends_phrase), sentence(tokens, at));
-    let lead = around(tokens, at, |token| token.is_formula() || token.ends_phrase()).start;
+    let mut lead = around(tokens, at, |token| token.is_formula() || token.ends_phrase()).start;
+    // The noun after a number belongs to that.
+    while lead > phrase.start && lead < at && matches!(tokens[lead].class(), Some(Class::Noun(_) | Class::Qualifier)) {
+        lead += 1;
+    }
     let start = match declared {
         Declaration::Boxed(_) if genre == Genre::Value => {
             refuse_words(&tokens[lead..at], |class| !class.is_harmless() && class != Class::Unknown)?;
@@ -143,9 +147,11 @@ fn final_part(tokens: &[Token], genre: Genre, passed: &mut Passed) -> Read<Range
         return Err(unreadable_at(&before[word].text, "it gives more than one answer"));
     }
     let is_stated = matches!(declared, Declaration::Boxed(_)) || has_class(&tokens[start..end], |class| class == Class::Answer).is_some();
-    if !is_stated {
-        // Without a box or the word "answer", what follows may take the result further.
-        refuse_words(after, |class| class == Class::Modifier)?;
+    // Without a box or the word "answer", what follows may take the result further.
+    if let Some(further) = after.iter().find(|token| token.is_formula() || matches!(token.class(), Some(Class::Modifier | Class::Narrowing)))
+        && !is_stated
+    {
+        return Err(unreadable_at(&further.text, "it goes on after its result").hint("put the result last, or after `Answer:`"));
     }
     passed.is_unsure |= matches!(declared, Declaration::Last(_)) && before.iter().any(Token::is_formula) || after.iter().any(Token::is_formula);
     for work in [before, after] {
@@ -158,7 +164,8 @@ fn final_part(tokens: &[Token], genre: Genre, passed: &mut Passed) -> Read<Range
 fn named(tokens: &[Token]) -> Vec<Clause> {
     let entry = |token: &Token| if let Some(Class::Entry(position)) = token.class() { Some(position) } else { None };
     let parts = tokens.iter().filter(|token| token.is_formula() || entry(token).is_some()).collect_vec();
-    let step = if parts.first().is_some_and(|first| first.is_formula()) { 1 } else { -1 };
+    let first = parts.iter().find(|token| unlabelled(&token.text.text).0.name.is_empty());
+    let step = if first.is_some_and(|first| first.is_formula()) { 1 } else { -1 };
     let clause = |(at, token): (usize, &&Token)| {
         let beside = at.checked_add_signed(step).and_then(|beside| parts.get(beside));
         Clause { text: token.text.clone(), entry: beside.and_then(|word| entry(word)) }
@@ -169,6 +176,14 @@ fn named(tokens: &[Token]) -> Vec<Clause> {
 fn check_nouns(tokens: &[Token], clauses: &[Clause], lexicon: &Lexicon) -> Read<()> {
     let nouns = tokens.iter().filter(|token| matches!(token.class(), Some(Class::Noun(_))));
     let has = |word: &str| has_class(tokens, |class| Some(class) == lexicon::listed(word)).is_some();
+    // "18 in a layer", "18 weights and a bias" and "a layer has 18" are not 18.
+    let end = tokens.iter().rposition(Token::is_formula).map_or(tokens.len(), |last| last + 1);
+    let is_counted = |token: &&Token| matches!(token.class(), Some(Class::Noun(_) | Class::Qualifier | Class::Unit(_) | Class::Conclusion | Class::Filler)) && token.text.text.len() > 3;
+    let tail = tokens[end..].iter().skip_while(|token| is_counted(token) || token.is_word("and") && has("weights"));
+    let owners = tokens.iter().tuple_windows().filter(|(noun, verb)| verb.class() == Some(Class::Has) && !noun.text.text.ends_with('s'));
+    if let Some(noun) = tail.chain(owners.map(|(noun, _)| noun)).find(|token| matches!(token.class(), Some(Class::Noun(_)))) {
+        return Err(changes_meaning(noun));
+    }
     let is_named = |clause: &Clause| clause.entry.is_some() || !unlabelled(&clause.text.text).0.name.is_empty();
     for noun in nouns {
         if lexicon.genre == Genre::List && !clauses.iter().all(is_named) {
@@ -209,7 +224,9 @@ fn is_mention(tokens: &[Token], at: usize) -> bool {
     let is_counted = matches!(after, Some(Class::Noun(_) | Class::Qualifier | Class::Unit(_)));
     let is_count = text.trim_end_matches('-').chars().all(|sign| sign.is_ascii_digit()) && is_counted;
     let is_name = is_definiendum(text) && !text.contains('(') && (before.is_some() || after.is_some());
-    is_count || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
+    let phrase = &tokens[around(tokens, at, Token::ends_phrase)];
+    let is_no_bias = text == "0" && has_class(phrase, |class| Some(class) == lexicon::listed("bias")).is_some();
+    is_count || is_no_bias || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
 }
 
 /// A network is checked whole, so words can only describe it, unless they deny it or add to it.
@@ -218,11 +235,18 @@ fn network(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Read<V
     let kept = (0..tokens.len()).filter(is_kept).collect_vec();
     let is_other_unit = |class| matches!(class, Class::Unit(unit) if !lexicon.units.contains(&unit));
     refuse_words(&tokens, |class| matches!(class, Class::Doubt | Class::Negation) || is_other_unit(class))?;
-    let is_operation = |token: &&Token| token.class() == Some(Class::Modifier) && !["no", "each", "only", "first", "second", "last"].iter().any(|word| token.is_word(word));
+    let is_operation = |token: &&Token| token.class() == Some(Class::Modifier);
     let phrases = kept.iter().map(|at| around(&tokens, *at, |token| token.ends_phrase() || token.kind == Kind::Colon));
     let tail = kept.last().map(|last| *last..tokens.len());
     if let Some(word) = phrases.chain(tail).flat_map(|range| &tokens[range]).find(is_operation) {
         return Err(changes_meaning(word));
+    }
+    // Words may give weights or biases of their own, unless they say that there are none.
+    let is_weight = |class| ["weight", "bias"].iter().any(|word| Some(class) == lexicon::listed(word));
+    for phrase in tokens[kept.last().map_or(0, |last| last + 1)..].split(Token::ends_phrase) {
+        if !phrase.iter().any(|token| token.is_word("no") || token.is_word("without") || token.text.text == "0") {
+            refuse_words(phrase, is_weight)?;
+        }
     }
     for at in &kept {
         let next = tokens.get(at + 1..at + 2).unwrap_or_default();

@@ -1,9 +1,12 @@
 //! Looser ways to equal a key: as a set, away from its jumps, or in order of growth.
 
+use itertools::Itertools;
+
 use super::check;
 use super::domain::has_few_zeros;
 use super::mark::{Doubt, Finding, Flaw, Outcome, all};
 use super::task::{Built, Check, Task};
+use crate::budget;
 use crate::diagnostic::Excerpt;
 use crate::homework::assignment::{Approach, Destination, refuse};
 use crate::kernel::expr::{Binding, Expr, Function, Measure, Node, Region, Side, Symbol};
@@ -44,13 +47,25 @@ fn jumps(function: &Expr) -> Vec<(Expr, Expr)> {
     function.parts().into_iter().filter_map(jump).filter(|(test, _)| !test.is_constant()).collect()
 }
 
+/// Whether a function is 0 on a null set at most, whichever of its branches are taken.
+fn is_seldom_zero(function: &Expr) -> bool {
+    match function.parts().into_iter().rev().find_map(|part| Some((part.switch()?, part))) {
+        _ if budget::spend(function.size() as usize).is_err() => false,
+        None => function.number().map_or_else(|| has_few_zeros(function), |number| !number.is_zero()),
+        Some((switch, part)) => {
+            let taking = |branch: &Expr| function.rewrite(&mut |own| (*own == part).then(|| branch.clone()));
+            switch.branches.iter().unique().all(|branch| is_seldom_zero(&taking(branch)))
+        }
+    }
+}
+
 fn is_off_jumps(function: &Expr) -> Expr {
     Expr::all(jumps(function).iter().map(|(test, _)| test.has_sign(Signs::NONZERO)))
 }
 
 /// Takes the points at which the key may jump out of the question's domain.
 pub fn leave_out_jumps(task: &mut Task<'_>, key: &Excerpt, function: &Expr) -> Built<()> {
-    if let Some((test, _)) = jumps(function).into_iter().find(|(_, inner)| !has_few_zeros(inner)) {
+    if let Some((test, _)) = jumps(function).into_iter().find(|(_, inner)| !is_seldom_zero(inner)) {
         let message = format!("the key may jump wherever {test} = 0, and that may be more than a few points");
         return Err(refuse(&key.whole(), message, "leave the jumps out with `where` instead").into());
     }
@@ -62,7 +77,7 @@ pub fn leave_out_jumps(task: &mut Task<'_>, key: &Excerpt, function: &Expr) -> B
 pub fn equals_off_jumps(task: &Task<'_>, answer: &Expr, key: &Expr, tolerance: Option<&Expr>) -> Outcome {
     let outcome = check::equals(task, answer, key, tolerance);
     let elsewhere = is_off_jumps(answer).implies(&check::agreement(answer, key, tolerance));
-    let is_thin = jumps(answer).iter().all(|(_, inner)| has_few_zeros(inner));
+    let is_thin = jumps(answer).iter().all(|(_, inner)| is_seldom_zero(inner));
     if matches!(outcome, Err(Finding::Wrong(_))) && is_thin && !jumps(answer).is_empty() {
         return match task.domain.holds(&elsewhere, std::slice::from_ref(answer), |_| Flaw::Choice) {
             Err(Finding::Wrong(_)) => outcome,

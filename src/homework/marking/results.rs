@@ -27,8 +27,9 @@ fn expansion(task: &mut Task<'_>, equations: &Equations, bodies: Vec<Body>) -> E
         let unit = Function { parameters: vec!["t".into()], body: limits.apply(Term::name("t")) };
         expansion.functions.extend(answer::LEAKY_UNITS.map(|name| (name.into(), unit.clone())));
     }
-    let mut results = equations.results.iter().chain(&equations.definitions).flat_map(|own| &own.bodies);
-    let has_other_input = results.any(|body| body.term.names().any(|name| name != "x" && task.inputs.contains(&Symbol::new(name))));
+    let bodies_and_entries = equations.results.iter().chain(&equations.definitions).flat_map(|own| &own.bodies).map(|body| &body.term);
+    let mut names = bodies_and_entries.chain(equations.matrices.values().flatten().flatten()).flat_map(Term::names);
+    let has_other_input = names.any(|name| name != "x" && task.inputs.contains(&Symbol::new(name)));
     // Beside a matrix, x is the vector of all inputs.
     if !equations.matrices.is_empty() && task.inputs.len() > 1 && !has_other_input && equations.definitions.iter().all(|own| own.label.name != "x") {
         expansion.inputs = Some(task.inputs.iter().map(|input| Expr::from(input).term()).collect());
@@ -148,6 +149,8 @@ fn network(task: &mut Task<'_>, equations: &Equations, expansion: &mut Expansion
     }
     // Beside definitions, an equation without a name may be a check, as `f(0) = 1` is.
     passed.is_unsure |= !equations.definitions.is_empty() && formulas.iter().any(|own| own.label.name.is_empty() && own.bodies.len() > 1);
+    // Units without an output may be meant to add up.
+    passed.is_unsure |= formulas.iter().map(|own| &own.label.name).unique().count() > task.length;
     let is_number = |own: &&&Equation| own.bodies.iter().all(|body| body.term.names().next().is_none());
     if let Some(number) = formulas.iter().find(is_number).filter(|_| all.len() > task.length) {
         return Err(unreadable_at(&number.text, "this number is no part of the network"));

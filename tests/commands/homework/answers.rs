@@ -12,7 +12,7 @@ fn a_number_is_exact_in_every_spelling() {
         &[
             (
                 "correct",
-                &["0.375", r"\frac38", r"$\boxed{\dfrac{6}{16}}$", "３／８", "3·2⁻³", "375e-3", "'3/8", "3/8."],
+                &["0.375", r"\frac38", r"$\boxed{\dfrac{6}{16}}$", "３／８", "3·2⁻³", "375e-3", "'3/8", "3/8.", "37.5%"],
             ),
             (
                 "correct",
@@ -22,7 +22,7 @@ fn a_number_is_exact_in_every_spelling() {
             ("incorrect undefined", &["3/0", "0*ln(0) + 3/8"]),
             (
                 "review unreadable",
-                &["3/8 or 1/2", "3/8, 1/2", "3/8 # or 1/2", "3/8; 1/2", "3/8 where 1 = 2", "37.5%", "x < 3/8"],
+                &["3/8 or 1/2", "3/8, 1/2", "3/8 # or 1/2", "3/8; 1/2", "3/8 where 1 = 2", "x < 3/8"],
             ),
             ("review ambiguous", &["1/2 = 3/8"]),
             ("review unknown-symbol", &["3/8 m", "a"]),
@@ -60,7 +60,7 @@ fn a_spelling_with_a_second_meaning_is_never_simply_wrong() {
         ("3", &["log(8,2)", "sin(x) = 3"]),
         ("3/2", &["(1,5)", "[1,5]", "{1,5}", "1·5", "3/2 (1.5)", "15 e-1"]),
         ("1/3", &[".3(3)"]),
-        ("pi", &["π ≈ 3.14", "pi = 3.14"]),
+        ("pi", &["π ≈ 3.41", "pi = 3.14"]),
         ("2*e - 1", &["2e−1"]),
         ("(1, 2)", &["{1,2}", r"\{1,2\}", "((1,2))", "- 1\n- 2"]),
         ("(1, -2)", &["1 -2"]),
@@ -137,7 +137,7 @@ fn an_answer_reaches_neither_the_key_nor_a_file() {
             ("correct", &["H(7)"]),
             (
                 "review",
-                &["c", "g(1)", "iterate(g, 1, 1)", "T.cells", "key", "answer", "let a = 7; a", "network(\"hw.toml\")"],
+                &["c", "g(1)", "iterate(g, 1, 1)", "T.cells", "key", "answer", "claim 7 = 7", "network(\"hw.toml\")"],
             ),
             ("review not-allowed", &["7*hat(1/2)", "integral(7, x in [0, 1])", "iterate(hat, 0, 7)"]),
         ],

@@ -27,7 +27,7 @@ fn a_decision_lapses_when_what_it_rested_on_changes() {
         ("a + 1", "a + 2", Value::Null),
         ("a = 2", "a = 5", Value::Null),
     ] {
-        let folder = class_of(question, &["three, I think"]);
+        let folder = class_of(question, &["three, or so"]);
         folder.expect(3, &OUT);
         let mut rows = cells(&folder.read("out/decisions.csv"));
         rows[1][6] = "4".into();

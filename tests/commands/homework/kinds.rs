@@ -200,7 +200,7 @@ fn an_answer_may_follow_through_from_an_earlier_part() {
         ["b", "1 + 2 = 3", "15"],
         ["c", "3", "20"],
         ["d", "4", "15"],
-        ["e", "three", "15"],
+        ["e", "drei", "15"],
         ["f", "", "15"],
         ["g", "3", "5k"],
     ];

@@ -31,7 +31,7 @@ fn the_gradebook_has_no_zero_for_an_answer_under_review() {
 
 #[test]
 fn a_decision_survives_marking_again_until_its_answer_changes() {
-    let folder = class_of("points = 2\nkey = 3", &["three", "4", "drei"]);
+    let folder = class_of("points = 2\nkey = 3", &["trois", "4", "drei"]);
     folder.expect(3, &OUT);
     let filled = folder.read("out/decisions.csv").replacen(",2,,,", ",2,\"1,5\",Use digits.,", 1) + "s1,q,,,,,2,,\r\n";
     let folder = folder.with("out/decisions.csv", &filled);
@@ -47,7 +47,7 @@ fn a_decision_survives_marking_again_until_its_answer_changes() {
         );
     }
     assert!(folder.read("out/feedback/s0.html").contains("Use digits."));
-    let changed = folder.read("class.csv").replace("three", "four");
+    let changed = folder.read("class.csv").replace("trois", "quatre");
     let folder = folder.with("class.csv", changed);
     assert!(summary(&folder).starts_with("review null") && folder.run(&OUT).stderr.contains("has changed"));
 

@@ -53,7 +53,7 @@ fn an_answer_that_may_be_elsewhere_is_not_blank() {
         assert_eq!(answers(text, TWO), read, "{text:?}");
     }
     assert_eq!(answers("q1: 2", &["q1.1", "q1.2"]), "? | ?");
-    assert_eq!(answers("q2:\na) 1\nb) 2", &["q2.a", "q2.b"]), "? | ?");
+    assert_eq!(answers("q2:\na) 1\nb) 2", &["q2.a", "q2.b"]), "1 | 2");
 }
 
 #[test]
