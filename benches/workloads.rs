@@ -4,6 +4,8 @@
 //! object a line, with an `id` and `args`, and optionally the `exit` statuses allowed (0 and 1 when left out) and the
 //! `files` that the case reads. A missed target is reported; only a wrong exit status fails the run.
 
+mod made_up;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -99,27 +101,6 @@ fn random_network(widths: &[usize]) -> String {
     json!({ "inputs": widths[0], "layers": layers }).to_string()
 }
 
-/// Answers to the example assignment. The choice and the two counts repeat, and nearly all others are distinct.
-fn class(students: usize) -> String {
-    let row = |n: usize| {
-        let (slip, cells) = (usize::from(n.is_multiple_of(3)), [18, 32, 11][n % 3]);
-        let answers = [
-            format!("{n}/{}", n * [20, 40, 50][n % 3]),
-            format!("relu({n}x - {n})*2/{n} - 2relu(x - 3/2) + {slip}/{n}"),
-            format!("relu({n}x - {n}y)/{n} + relu(y) - relu(-{}y)/{n}", n + slip),
-            format!("1/{}", n / 2 + 1),
-            cells.to_string(),
-            (9 * cells * cells).to_string(),
-            format!("= {}t*gamma - {n}t*gamma - 2gamma^2/3 = 2t*gamma - 2gamma^2/3", n + 2 + slip),
-            format!("k = {}, gamma = 1/{}", 1 + n % 24, 10 + n / 24),
-            ["yes", "no"][n % 2].into(),
-            format!("0.{}", 2500 + n),
-        ];
-        format!("s{n},{},\"{}\"\n", 1 + n % 3, answers.join("\",\""))
-    };
-    "student,variant,q1,q2,q3,q4,q5.a,q5.b,q6,q7,q8,q9\n".to_string() + &(1..=students).map(row).collect::<String>()
-}
-
 fn standard_workloads() -> Vec<Workload> {
     let prove = |name, target, options: &str| {
         Workload::new(name, &["prove", target].into_iter().chain(options.split(' ')).collect::<Vec<_>>())
@@ -161,8 +142,8 @@ fn standard_workloads() -> Vec<Workload> {
                 &["grade", "hw.toml", "class.csv", "--out", "out"],
             )
         }
-        .reading("hw.toml", include_str!("../examples/assignment.toml").into())
-        .reading("class.csv", class(1000))
+        .reading("hw.toml", made_up::ASSIGNMENT.into())
+        .reading("class.csv", made_up::class(1000))
         .seconds(5.0)
         .megabytes(200.0),
     ]

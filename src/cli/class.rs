@@ -58,7 +58,12 @@ impl Run {
         Class::from_table(&path.display().to_string(), &self.files.bytes(path)?, wanted, reading)
     }
 
-    pub fn class(&self, flags: &arguments::Class, gradescope: Option<&Path>, wanted: &[Wanted]) -> Result<Class, Diagnostic> {
+    pub fn class(
+        &self,
+        flags: &arguments::Class,
+        gradescope: Option<&Path>,
+        wanted: &[Wanted],
+    ) -> Result<Class, Diagnostic> {
         let path = &flags.answers;
         let mut reading = flags.table.reading()?;
         let mut class = if gradescope.is_some() {

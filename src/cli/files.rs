@@ -159,7 +159,10 @@ impl Files {
     }
 
     /// The same for files that are fetched one at a time.
-    pub fn write_each<F: Borrow<File>>(&self, files: impl Iterator<Item = Result<F, Diagnostic>>) -> Result<(), Diagnostic> {
+    pub fn write_each<F: Borrow<File>>(
+        &self,
+        files: impl Iterator<Item = Result<F, Diagnostic>>,
+    ) -> Result<(), Diagnostic> {
         super::signals::uninterrupted(|| self.replace(files))
     }
 

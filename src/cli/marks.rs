@@ -190,7 +190,8 @@ impl Run {
                 print(&render::document(verdict, json))?;
             } else {
                 let mut data = book.data(PLAIN);
-                data["changed"] = changes.iter().map(|change| change.data(literal, |points| points.to_string().into())).collect();
+                data["changed"] =
+                    changes.iter().map(|change| change.data(literal, |points| points.to_string().into())).collect();
                 data["out"] = flags.class.out.as_ref().map(|out| literal(&out.display().to_string())).into();
                 self.say("terminal/grade.md", data)?;
             }

@@ -171,7 +171,8 @@ impl Run {
         if self.common.output.is_empty() && !self.common.json {
             return Ok(());
         }
-        Err(Diagnostic::new(Code::Parameter, format!("`{command}` opens a page, and takes neither -o nor --json")).hint("leave it out"))
+        Err(Diagnostic::new(Code::Parameter, format!("`{command}` opens a page, and takes neither -o nor --json"))
+            .hint("leave it out"))
     }
 
     fn execute(&mut self, command: &Command) -> Ended {

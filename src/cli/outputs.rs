@@ -21,9 +21,10 @@ pub fn plan(outputs: &[PathBuf], also: &[&str], json: Option<&PathBuf>) -> Resul
     if let Some(path) = json.filter(|path| files::extension(path) != "json") {
         return Err(refuse(path, "its extension names no format that is written here", "use .json"));
     }
-    if let Some(path) = outputs.iter().find(|path| !is_document(path) && !also.contains(&files::extension(path).as_str())) {
-        let hint =
-            format!("use {}", FORMATS.iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
+    if let Some(path) =
+        outputs.iter().find(|path| !is_document(path) && !also.contains(&files::extension(path).as_str()))
+    {
+        let hint = format!("use {}", FORMATS.iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
         return Err(refuse(path, "its extension names no format that is written here", &hint));
     }
     let places: Vec<PathBuf> = outputs.iter().chain(json).map(|path| files::destination(path)).try_collect()?;

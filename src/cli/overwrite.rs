@@ -48,7 +48,9 @@ pub fn check(path: &Path) -> Result<(), Diagnostic> {
         "csv" if !is_own_table(&text()) => {
             "it is a table that this program did not write, such as answers or decisions"
         }
-        "toml" if !text().lines().any(|line| line == "students_copy = true") => "it is not a students' copy, and may be an assignment",
+        "toml" if !text().lines().any(|line| line == "students_copy = true") => {
+            "it is not a students' copy, and may be an assignment"
+        }
         "zip" if !is_autograder(&bytes) => "it is an archive that this program did not write, such as submissions",
         _ if Ledger::of(folder_of(path))?.has_edited(path, &bytes) => "it was changed after it was written",
         _ => return Ok(()),

@@ -21,10 +21,19 @@ use crate::solver::strategy::Verdict;
 #[serde(rename_all = "snake_case")]
 enum Call {
     Sheet {},
-    Read { question: String, text: String },
+    Read {
+        question: String,
+        text: String,
+    },
     /// Requests may overtake each other, so each says when its text was typed.
-    Keep { question: String, text: String, time: u64 },
-    HandIn { answers: BTreeMap<String, String> },
+    Keep {
+        question: String,
+        text: String,
+        time: u64,
+    },
+    HandIn {
+        answers: BTreeMap<String, String>,
+    },
 }
 
 struct Practice<'a> {
@@ -41,18 +50,23 @@ impl Practice<'_> {
             return Ok(BTreeMap::new());
         }
         serde_json::from_str(&Files::default().read(&self.draft)?.text).map_err(|error| {
-            Diagnostic::new(Code::File, format!("{} is not a draft: {error}", self.draft.display())).hint("move it away to start afresh")
+            Diagnostic::new(Code::File, format!("{} is not a draft: {error}", self.draft.display()))
+                .hint("move it away to start afresh")
         })
     }
 
     fn position(&self, id: &str) -> Result<usize, Diagnostic> {
-        self.assignment.position(id).ok_or_else(|| Diagnostic::new(Code::Parameter, format!("there is no question {id:?}")))
+        self.assignment
+            .position(id)
+            .ok_or_else(|| Diagnostic::new(Code::Parameter, format!("there is no question {id:?}")))
     }
 
     fn sheet(&self) -> Result<Json, Diagnostic> {
         let draft = self.draft()?;
         let question = |question: &Question| {
-            let is_long = !matches!(question.kind, Kind::Formula | Kind::Choice(_)) || question.test.network.is_some() || question.justify.is_some();
+            let is_long = !matches!(question.kind, Kind::Formula | Kind::Choice(_))
+                || question.test.network.is_some()
+                || question.justify.is_some();
             json!({
                 "id": question.id,
                 "html": question.form.as_ref().map(|form| &form.html),
@@ -92,8 +106,13 @@ impl Practice<'_> {
             Call::Read { question, text } => self.read(&question, &text),
             Call::Keep { question, text, time } => self.keep(question, text, time),
             Call::HandIn { answers } => {
-                let answers = self.assignment.questions.iter().map(|question| answers.get(&question.id).map_or("", String::as_str));
-                Ok(course::hand_in(&self.assignment.wanted(), &answers.collect_vec(), self.copy.variant.as_deref())?.into())
+                let answers = self
+                    .assignment
+                    .questions
+                    .iter()
+                    .map(|question| answers.get(&question.id).map_or("", String::as_str));
+                Ok(course::hand_in(&self.assignment.wanted(), &answers.collect_vec(), self.copy.variant.as_deref())?
+                    .into())
             }
         }
     }

@@ -22,11 +22,22 @@ use crate::solver::strategy::Verdict;
 #[serde(rename_all = "snake_case")]
 enum Call {
     Queue {},
-    Card { group: usize },
+    Card {
+        group: usize,
+    },
     /// `before` is what the tab last saw. If the table has something else, nothing is changed.
-    Decide { group: usize, before: Vec<Entry>, after: Vec<Entry> },
-    Retype { group: usize, text: String },
-    Comment { text: String },
+    Decide {
+        group: usize,
+        before: Vec<Entry>,
+        after: Vec<Entry>,
+    },
+    Retype {
+        group: usize,
+        text: String,
+    },
+    Comment {
+        text: String,
+    },
     Finish {},
 }
 
@@ -45,12 +56,17 @@ fn lock(folder: &Path) -> Option<fs::File> {
 
 impl<'a> Review<'a> {
     fn store(&self) -> Result<Store<'a>, Diagnostic> {
-        let bytes = if self.table.exists() { Files::default().bytes(&self.table)? } else { self.desk.book.review_csv().into() };
+        let bytes =
+            if self.table.exists() { Files::default().bytes(&self.table)? } else { self.desk.book.review_csv().into() };
         Store::read(self.desk.book, &self.table.display().to_string(), &bytes)
     }
 
     fn group(&self, index: usize) -> Result<usize, Diagnostic> {
-        if index < self.desk.groups.len() { Ok(index) } else { Err(Diagnostic::new(Code::Parameter, "there is no such group")) }
+        if index < self.desk.groups.len() {
+            Ok(index)
+        } else {
+            Err(Diagnostic::new(Code::Parameter, "there is no such group"))
+        }
     }
 
     fn queue(&self) -> Result<Json, Diagnostic> {
@@ -74,7 +90,10 @@ impl<'a> Review<'a> {
         if after.len() != group.members.len() {
             return Err(Diagnostic::new(Code::Parameter, "a decision needs an entry for each student of its group"));
         }
-        let is_valid = |entry: &&Entry| entry.points.is_empty() || Points::parse(&entry.points.replace(',', ".")).is_some_and(|points| points <= full);
+        let is_valid = |entry: &&Entry| {
+            entry.points.is_empty()
+                || Points::parse(&entry.points.replace(',', ".")).is_some_and(|points| points <= full)
+        };
         if let Some(entry) = after.iter().find(|entry| !is_valid(entry) && !before.contains(entry)) {
             return Err(Diagnostic::new(Code::Parameter, format!("{:?} is not from 0 to {full} points", entry.points)));
         }

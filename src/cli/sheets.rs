@@ -44,7 +44,9 @@ impl Run {
         self.with_any_examiner(path, |examiner| {
             if examiner.assignment.copy.is_some() {
                 let message = format!("{} is a students' copy, which has no keys", path.display());
-                return Err(Diagnostic::new(Code::Assignment, message).hint("give the assignment that it was written from").into());
+                return Err(Diagnostic::new(Code::Assignment, message)
+                    .hint("give the assignment that it was written from")
+                    .into());
             }
             work(examiner)
         })

@@ -32,7 +32,8 @@ impl Spool {
     pub fn add(&self, (path, content): File) -> Result<Spooled, Diagnostic> {
         let sum = hash::of(&[&content]);
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let start = file.seek(SeekFrom::End(0)).and_then(|start| file.write_all(&content).map(|()| start)).map_err(failed)?;
+        let start =
+            file.seek(SeekFrom::End(0)).and_then(|start| file.write_all(&content).map(|()| start)).map_err(failed)?;
         Ok(Spooled { path, sum, start, length: content.len() })
     }
 

@@ -87,6 +87,7 @@ async function show(index) {
   part("#students").textContent = card.students.join(", ");
   part("#answer").textContent = card.answer;
   part("#earlier").textContent = card.earlier.map((/** @type {Group} */ own) => `Their answer to ${own.question}: ${own.answer}`).join("\n");
+  part("#typeset").innerHTML = card.answer_html;
   part("#reason").innerHTML = card.reason_html;
   part("#prompt").innerHTML = card.prompt_html;
   part("#key").innerHTML = card.key_html;
@@ -221,7 +222,6 @@ function onKey(event) {
   const field = { c: comment, r: retyped, p: points }[key];
   const button = document.querySelector(`[data-key="${key}"]`);
   if (field === retyped && !retyped.value) retyped.value = part("#answer").textContent ?? "";
-  if (field) field.select();
   if (field) field.focus();
   else if (button instanceof HTMLElement) button.click();
   else if (/\d/.test(key)) decide(key);

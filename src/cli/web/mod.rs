@@ -50,7 +50,11 @@ fn response(status: StatusCode, kind: &str, body: impl Into<Body>) -> Response<B
         ("cache-control", "no-store"),
     ];
     let start = Response::builder().status(status).header(CONTENT_TYPE, kind);
-    headers.into_iter().fold(start, |response, (name, value)| response.header(name, value)).body(body.into()).expect("the headers are valid")
+    headers
+        .into_iter()
+        .fold(start, |response, (name, value)| response.header(name, value))
+        .body(body.into())
+        .expect("the headers are valid")
 }
 
 /// It takes as long wherever they differ.
@@ -68,7 +72,9 @@ impl Site {
 
     fn call(&self, request: &mut Request<Body>) -> Response<Body> {
         let (mut body, (sender, receiver)) = (Vec::new(), mpsc::channel());
-        if request.body_mut().take(LARGEST_REQUEST + 1).read_to_end(&mut body).is_err() || body.len() as u64 > LARGEST_REQUEST {
+        if request.body_mut().take(LARGEST_REQUEST + 1).read_to_end(&mut body).is_err()
+            || body.len() as u64 > LARGEST_REQUEST
+        {
             return response(StatusCode::PAYLOAD_TOO_LARGE, TEXT, "This request is too large.");
         }
         match self.calls.send((body, sender)).ok().and_then(|()| receiver.recv().ok()) {
@@ -114,7 +120,8 @@ pub fn serve<C: DeserializeOwned>(
     // The server does not tell which port it was given, so a free one is found first.
     let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|probe| probe.local_addr()).map_err(fault)?;
     let mut secret = [0_u8; 16];
-    getrandom::fill(&mut secret).map_err(|error| Diagnostic::new(Code::File, format!("there is no source of randomness: {error}")))?;
+    getrandom::fill(&mut secret)
+        .map_err(|error| Diagnostic::new(Code::File, format!("there is no source of randomness: {error}")))?;
     let (token, (calls, received)) = (secret.iter().map(|byte| format!("{byte:02x}")).join(""), mpsc::channel());
     let site = Site {
         page,
@@ -127,7 +134,8 @@ pub fn serve<C: DeserializeOwned>(
     print(&format!("http://{address}/{token}/\n"))?;
     complain("Open this address in a browser on this computer. Ctrl-C stops.\n");
     for (body, reply) in received {
-        let call = serde_json::from_slice(&body).map_err(|error| Diagnostic::new(Code::Parameter, format!("this is not a request of the page: {error}")));
+        let call = serde_json::from_slice(&body)
+            .map_err(|error| Diagnostic::new(Code::Parameter, format!("this is not a request of the page: {error}")));
         // The tab may have been closed since.
         let _ = reply.send(call.and_then(&mut answer));
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::lexicon::Class;
 use super::tokens::{Kind, Token};
-use super::typed::unlabelled;
+use super::typed::{has_inequality, unlabelled};
 use super::writeup::Passed;
 use super::{Read, unreadable_at};
 use crate::language::syntax::lists::split;
@@ -16,19 +16,23 @@ fn inequalities(condition: &str) -> String {
     let ends = set.strip_prefix(['[', '(']).and_then(|set| set.strip_suffix([']', ')'])).map(|ends| split(ends, ","));
     let sign = |is_closed: bool| if is_closed { "<=" } else { "<" };
     match ends.as_deref() {
-        Some([lower, upper]) => format!("{lower} {} {name} {} {upper}", sign(set.starts_with('[')), sign(set.ends_with(']'))),
+        Some([lower, upper]) => {
+            format!("{lower} {} {name} {} {upper}", sign(set.starts_with('[')), sign(set.ends_with(']')))
+        }
         _ if ["R", "ℝ", r"\mathbb{R}", r"\mathbb R", r"\R"].contains(&set) => format!("{name} = {name}"),
         _ => condition.into(),
     }
 }
 
 fn is_condition(token: &Token) -> bool {
-    token.is_formula() && ["<", ">", "≤", "≥", "≠", "∈", r"\le", r"\ge", r"\ne", r"\in ", "!="].iter().any(|sign| token.text.text.contains(sign))
+    token.is_formula()
+        && (has_inequality(&token.text.text) || ["∈", r"\in "].iter().any(|sign| token.text.text.contains(sign)))
 }
 
 fn opens_condition(tokens: &[Token], at: usize) -> bool {
     let Some(next) = tokens.get(at + 1) else { return false };
-    tokens[at].class() == Some(Class::If) && next.is_formula() || tokens[at].class() == Some(Class::And) && !tokens[at].is_word("and") && is_condition(next)
+    tokens[at].class() == Some(Class::If) && next.is_formula()
+        || tokens[at].class() == Some(Class::And) && !tokens[at].is_word("and") && is_condition(next)
 }
 
 /// The condition that starts at a formula, and where it ends.
@@ -47,7 +51,8 @@ fn condition(tokens: &[Token], start: usize) -> (String, usize) {
 /// Makes one formula of the cases, if there are any. The n-th value goes with the n-th condition.
 pub fn gathered(tokens: Vec<Token>, passed: &mut Passed) -> Read<Vec<Token>> {
     let Some(first) = (0..tokens.len()).find(|at| opens_condition(&tokens, *at)) else { return Ok(tokens) };
-    let value_before = first.checked_sub(1).and_then(|at| (at.saturating_sub(1)..=at).rfind(|at| tokens[*at].kind != Kind::Comma));
+    let value_before =
+        first.checked_sub(1).and_then(|at| (at.saturating_sub(1)..=at).rfind(|at| tokens[*at].kind != Kind::Comma));
     let start = value_before.filter(|at| tokens[*at].is_formula()).unwrap_or(first);
     let (mut values, mut conditions, mut words) = (Vec::new(), Vec::new(), Vec::new());
     let mut at = start;
@@ -59,7 +64,9 @@ pub fn gathered(tokens: Vec<Token>, passed: &mut Passed) -> Read<Vec<Token>> {
                 conditions.push(text);
                 at = end;
             }
-            Kind::Word(Class::Else) if !tokens.get(at).is_some_and(|next| next.is_word("if")) => conditions.push("otherwise".into()),
+            Kind::Word(Class::Else) if !tokens.get(at).is_some_and(|next| next.is_word("if")) => {
+                conditions.push("otherwise".into())
+            }
             Kind::Word(Class::Else) => {}
             Kind::Formula => values.push(token),
             _ => words.push(token.clone()),

@@ -14,7 +14,8 @@ pub const TRANSPOSED: &str = "transposed";
 const TRANSPOSES: [&str; 10] =
     [r"^{\top}", r"^\top", r"^{\intercal}", r"^\intercal", r"^{\mathsf{T}}", r"^{\mathrm{T}}", "^{T}", "^T", "ᵀ", ".T"];
 /// What students call the unit of a question about leaky ReLUs.
-pub const LEAKY_UNITS: [&str; 8] = ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU", "LeakyReLU", "leakyrelu", "PReLU"];
+pub const LEAKY_UNITS: [&str; 8] =
+    ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU", "LeakyReLU", "leakyrelu", "PReLU"];
 const ORDERS: [&str; 8] = [r"\mathcal{O}", r"\mathcal O", r"\mathrm{O}", r"\Theta", "Theta", "Θ", "𝒪", "O"];
 const NUMPY: [(&str, &str); 13] = [
     ("numpy.", ""),
@@ -53,7 +54,9 @@ fn per_cent(text: &mut String) {
         let before = text[..at].trim_end().trim_end_matches(r"\,");
         let start = before.trim_end_matches(|sign: char| sign.is_ascii_digit() || sign == '.').len();
         // Between two numbers it may be the remainder.
-        if start == before.len() || text[at + sign.len()..].trim_start().starts_with(|sign: char| sign.is_alphanumeric() || sign == '(') {
+        if start == before.len()
+            || text[at + sign.len()..].trim_start().starts_with(|sign: char| sign.is_alphanumeric() || sign == '(')
+        {
             return;
         }
         let fraction = format!("({}/100)", &before[start..]);
@@ -79,12 +82,16 @@ pub fn respell(text: &mut String) {
 
 /// A plain name for one with a hat or a layer on it: `W^{(1)}` is `W1`, and `h_1^{[2]}` is `h1_2`.
 fn plain_name(written: &str) -> Option<String> {
-    let raised = |sign: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|own| own == sign).and_then(|digit| char::from_digit(digit as u32, 10));
+    let raised = |sign: char| {
+        "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|own| own == sign).and_then(|digit| char::from_digit(digit as u32, 10))
+    };
     let has_hat = written.contains(r"\hat") || written.contains('ŷ');
     if !has_hat && !written.contains(|sign| sign == '^' || raised(sign).is_some()) || !is_definiendum(written) {
         return None;
     }
-    let bare = [r"\hat", r"\mathbf", r"\boldsymbol", r"\bm", r"\vec"].iter().fold(written.replace('ŷ', "y"), |text, font| text.replace(font, ""));
+    let bare = [r"\hat", r"\mathbf", r"\boldsymbol", r"\bm", r"\vec"]
+        .iter()
+        .fold(written.replace('ŷ', "y"), |text, font| text.replace(font, ""));
     let bare: String = bare.chars().map(|sign| raised(sign).unwrap_or(sign)).collect();
     let mut parts = bare.split(|sign: char| !sign.is_alphanumeric()).filter(|part| !part.is_empty());
     let stem = parts.next()?;

@@ -33,6 +33,8 @@ pub struct Equation {
     /// The decimal in `π/4 ≈ 0.785`.
     pub rounded: Option<Excerpt>,
     pub text: Excerpt,
+    /// A left-hand side that is no name, as `dy/dx` is.
+    pub description: Option<Excerpt>,
 }
 
 #[derive(Default)]
@@ -73,7 +75,11 @@ pub fn formulas(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Vec<Body>> {
     let readings = statements(text, vocabulary)?;
     // The sides of one reading are not said to equal those of another.
     let is_clear = readings.len() == 1;
-    let sides = readings.into_iter().map(sides).flatten_ok().map_ok(|body: Body| Body { is_side: body.is_side && is_clear, ..body });
+    let sides = readings
+        .into_iter()
+        .map(sides)
+        .flatten_ok()
+        .map_ok(|body: Body| Body { is_side: body.is_side && is_clear, ..body });
     let sides: Vec<Body> = sides.try_collect()?;
     if sides.len() > MOST_READINGS { Err(too_many()) } else { Ok(sides) }
 }
@@ -103,7 +109,8 @@ fn unread(clause: &Clause, is_alone: bool, lexicon: &Lexicon, vocabulary: &Vocab
     while !is_alone
         && let (label, rest) = typed::unlabelled(body)
         && !label.name.is_empty()
-        && (lexicon.entry(&label.name).is_some() || matrices::is_layer(&label.name) && vocabulary.role(&label.name).is_none())
+        && (lexicon.entry(&label.name).is_some()
+            || matrices::is_layer(&label.name) && vocabulary.role(&label.name).is_none())
     {
         labels.push(label);
         body = rest;
@@ -134,12 +141,13 @@ fn entries(clause: &Clause, lexicon: &Lexicon) -> Vec<Clause> {
         0 | 1 if braced.is_none() => vec![clause.clone()],
         _ => parts.into_iter().map(|part| one(text.slice(part))).collect(),
     };
-    let both_signs = |part: Clause| match ["±", r"\pm", "+/-"].iter().find(|sign| part.text.text.matches(**sign).count() == 1) {
-        Some(sign) if lexicon.genre == Genre::Set => {
-            ["+", "-"].map(|own| one(Excerpt { text: part.text.text.replace(sign, own), ..part.text.clone() })).to_vec()
-        }
-        _ => vec![part],
-    };
+    let both_signs =
+        |part: Clause| match ["±", r"\pm", "+/-"].iter().find(|sign| part.text.text.matches(**sign).count() == 1) {
+            Some(sign) if lexicon.genre == Genre::Set => ["+", "-"]
+                .map(|own| one(Excerpt { text: part.text.text.replace(sign, own), ..part.text.clone() }))
+                .to_vec(),
+            _ => vec![part],
+        };
     parts.into_iter().flat_map(both_signs).collect()
 }
 
@@ -172,18 +180,27 @@ impl Reader<'_> {
             [] => formulas(&body, &self.vocabulary)?,
             own => formulas(&body, &self.vocabulary.clone().with_symbols(own))?,
         };
-        Ok(Equation { label: unread.label.clone(), bodies, rounded, text: unread.whole.clone() })
+        let left = unread.whole.text[..unread.body.start - unread.whole.start].trim_end_matches(['=', ' ']);
+        let description =
+            (unread.label.name.is_empty() && !["", "≈", r"\approx"].contains(&left)).then(|| unread.whole.slice(left));
+        Ok(Equation { label: unread.label.clone(), bodies, rounded, text: unread.whole.clone(), description })
     }
 
     fn names_in(&self, equation: &Equation) -> BTreeSet<String> {
         let own = equation.bodies.iter().flat_map(|body| body.term.names()).collect_vec();
         let entries = own.iter().filter_map(|name| self.matrices.get(*name)).flatten().flatten().flat_map(Term::names);
-        let is_free = |name: &&str| *name != equation.label.name && !equation.label.parameters.iter().any(|own| own == name);
+        let is_free =
+            |name: &&str| *name != equation.label.name && !equation.label.parameters.iter().any(|own| own == name);
         own.iter().copied().chain(entries).filter(is_free).map(String::from).collect()
     }
 }
 
 impl Equations {
+    pub fn has_only_numbers(&self, term: &Term) -> bool {
+        let is_constant = |rows: &Vec<Vec<Term>>| rows.iter().flatten().all(|entry| self.has_only_numbers(entry));
+        term.names().all(|name| self.matrices.get(name).is_some_and(is_constant))
+    }
+
     pub fn is_matrix(&self, term: &Term) -> bool {
         term.names().any(|name| self.matrices.contains_key(name))
     }
@@ -216,11 +233,15 @@ impl Equations {
         // The question's own symbols and definitions cannot be given other values.
         let is_definable = |label: &Label| {
             let is_unit = !label.parameters.is_empty() && !vocabulary.defines(&label.name);
-            !label.name.is_empty() && (vocabulary.role(&label.name).is_none() || is_unit && vocabulary.role(&label.name) == Some(Role::Function))
+            !label.name.is_empty()
+                && (vocabulary.role(&label.name).is_none()
+                    || is_unit && vocabulary.role(&label.name) == Some(Role::Function))
         };
         let candidates = work.iter().chain(if is_alone { &[] } else { stated.as_slice() });
         for Unread { label, .. } in candidates.filter(|own| is_definable(&own.label)) {
-            reader.vocabulary.declare(&label.name, if label.parameters.is_empty() { Role::Number } else { Role::Function });
+            reader
+                .vocabulary
+                .declare(&label.name, if label.parameters.is_empty() { Role::Number } else { Role::Function });
         }
         let mut equations: Vec<Equation> = stated.iter().map(|own| reader.equation(own)).try_collect()?;
         let mut used: BTreeSet<String> = equations.iter().flat_map(|own| reader.names_in(own)).collect();
@@ -233,7 +254,8 @@ impl Equations {
         }
         // The one clause of an answer is its result, whatever its label.
         let mut results = equations.drain(..usize::from(is_alone)).collect_vec();
-        let is_definition = |own: &Equation| is_definable(&own.label) && (used.contains(&own.label.name) || own.label.is_unit());
+        let is_definition =
+            |own: &Equation| is_definable(&own.label) && (used.contains(&own.label.name) || own.label.is_unit());
         let (definitions, rest): (Vec<_>, Vec<_>) = equations.into_iter().partition(is_definition);
         results.extend(rest);
         if let Some(twice) = definitions.iter().duplicates_by(|own| &own.label.name).next() {

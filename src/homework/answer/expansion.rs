@@ -66,22 +66,36 @@ impl Expansion {
         let mut inner = None;
         match &term.shape {
             Shape::Name(name) if let Some(value) = locals.get(name) => return self.charged(value.clone()),
-            Shape::Name(name) if name == "x" && let Some(inputs) = &self.inputs => return Ok(Tensor::Vector(inputs.clone())),
+            Shape::Name(name)
+                if name == "x"
+                    && let Some(inputs) = &self.inputs =>
+            {
+                return Ok(Tensor::Vector(inputs.clone()));
+            }
             Shape::Name(name) if let Some(rows) = self.matrices.get(name) => return self.matrix(&rows.clone(), locals),
-            Shape::Power(base, exponent) if exponent.is_name(TRANSPOSED) => return Ok(self.evaluate(base, locals)?.transposed()),
+            Shape::Power(base, exponent) if exponent.is_name(TRANSPOSED) => {
+                return Ok(self.evaluate(base, locals)?.transposed());
+            }
             Shape::Call(_, _, binders) if !binders.is_empty() => {
-                let bound = binders.iter().map(|binder| (binder.name.clone(), Tensor::Scalar(Term::name(&binder.name))));
+                let bound =
+                    binders.iter().map(|binder| (binder.name.clone(), Tensor::Scalar(Term::name(&binder.name))));
                 inner = Some(locals.clone().into_iter().chain(bound).collect());
             }
             _ => {}
         }
-        let parts: Vec<Tensor> = term.parts().into_iter().map(|part| self.evaluate(part, inner.as_ref().unwrap_or(locals))).try_collect()?;
+        let parts: Vec<Tensor> =
+            term.parts().into_iter().map(|part| self.evaluate(part, inner.as_ref().unwrap_or(locals))).try_collect()?;
         let are_numbers = parts.iter().all(|part| matches!(part, Tensor::Scalar(_)));
-        let product = |parts: Vec<Tensor>| parts.into_iter().map(Ok).reduce(|first, second| first?.times(second?)).expect("a product has factors");
-        let is_defined = |name: &String| self.functions.get(name).is_some_and(|own| own.parameters.len() == parts.len());
+        let product = |parts: Vec<Tensor>| {
+            parts.into_iter().map(Ok).reduce(|first, second| first?.times(second?)).expect("a product has factors")
+        };
+        let is_defined =
+            |name: &String| self.functions.get(name).is_some_and(|own| own.parameters.len() == parts.len());
         match &term.shape {
             // A definition of a built-in function may use the built-in one.
-            Shape::Call(name, ..) if self.open.last() == Some(name) => Tensor::entrywise(&parts, |parts| term.with_parts(parts)),
+            Shape::Call(name, ..) if self.open.last() == Some(name) => {
+                Tensor::entrywise(&parts, |parts| term.with_parts(parts))
+            }
             Shape::Name(name) | Shape::Call(name, ..) if is_defined(name) => self.apply(name, parts, locals),
             Shape::Call(name, ..) if name == "dot" && !parts.is_empty() => self.charged(product(parts)?),
             Shape::Product(_) if !are_numbers => self.charged(product(parts)?),

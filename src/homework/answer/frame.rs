@@ -7,17 +7,47 @@ use crate::language::syntax::lists::depths;
 use crate::notation::token;
 
 const DELIMITERS: [&str; 17] = [
-    "$", "`", r"\(", r"\)", r"\[", r"\]", r"\nonumber", r"\notag", r"\noindent", r"\displaystyle", r"\qed",
-    r"\blacksquare", r"\square", r"\checkmark", "∎", "□", "✓",
+    "$",
+    "`",
+    r"\(",
+    r"\)",
+    r"\[",
+    r"\]",
+    r"\nonumber",
+    r"\notag",
+    r"\noindent",
+    r"\displaystyle",
+    r"\qed",
+    r"\blacksquare",
+    r"\square",
+    r"\checkmark",
+    "∎",
+    "□",
+    "✓",
 ];
 const BREAKS: [&str; 3] = [r"\item", r"\par", r"\newline"];
 /// Commands whose argument stays, and those whose argument goes too.
 const STYLES: [&str; 8] = [r"\text", r"\textbf", r"\textit", r"\textrm", r"\texttt", r"\emph", r"\mbox", r"\underline"];
 const NOTES: [&str; 4] = [r"\tag", r"\label", r"\vspace", r"\hspace"];
+/// These put a note over a sign, or under a part of a formula.
+const OVER: [&str; 2] = [r"\overset", r"\stackrel"];
+const BRACES: [&str; 2] = [r"\underbrace", r"\overbrace"];
 const BOXES: [&str; 2] = [r"\boxed", r"\fbox"];
 const LAYOUTS: [&str; 14] = [
-    "align", "aligned", "equation", "eqnarray", "gather", "gathered", "split", "multline", "displaymath", "center",
-    "itemize", "verbatim", "proof", "solution",
+    "align",
+    "aligned",
+    "equation",
+    "eqnarray",
+    "gather",
+    "gathered",
+    "split",
+    "multline",
+    "displaymath",
+    "center",
+    "itemize",
+    "verbatim",
+    "proof",
+    "solution",
 ];
 const MATRICES: [&str; 5] = ["pmatrix", "bmatrix", "matrix", "smallmatrix", "array"];
 
@@ -82,8 +112,10 @@ impl Framed {
     /// A row of aligned equations ends a line, unless the next one goes on with a sum.
     fn row_end(&mut self, row_end: Range<usize>) {
         let after = &self.text[row_end.end..];
-        let skip = if after.starts_with('[') { after.find("pt]").filter(|end| *end < 5).map_or(0, |end| end + 3) } else { 0 };
-        let next = after[skip..].trim_start().strip_prefix('&').map(|rest| rest.trim_start().trim_start_matches(r"\quad"));
+        let skip =
+            if after.starts_with('[') { after.find("pt]").filter(|end| *end < 5).map_or(0, |end| end + 3) } else { 0 };
+        let next =
+            after[skip..].trim_start().strip_prefix('&').map(|rest| rest.trim_start().trim_start_matches(r"\quad"));
         let goes_on = next.is_some_and(|rest| rest.trim_start().starts_with(is_sign));
         let gap = after[skip..].len() - after[skip..].trim_start().len();
         self.put(row_end.start..row_end.end + skip + gap, if goes_on { "" } else { "\n" });
@@ -115,6 +147,18 @@ impl Framed {
                     self.unwrap(own.start, argument);
                 }
                 (_, Some(argument), _) if NOTES.contains(&sign) => self.put(own.start..argument.end, ""),
+                (_, Some(note), _) if OVER.contains(&sign) => match group(&self.text[note.end..]) {
+                    Some(length) => self.unwrap(own.start, note.end..note.end + length),
+                    None => self.put(own.start..note.end, ""),
+                },
+                (_, Some(argument), _) if BRACES.contains(&sign) => {
+                    let note = self.text[argument.end..]
+                        .strip_prefix(['_', '^'])
+                        .and_then(group)
+                        .map_or(0, |length| length + 1);
+                    self.put(argument.end..argument.end + note, "");
+                    self.put(own, "");
+                }
                 _ if DELIMITERS.contains(&sign) => self.put(own, ""),
                 _ if BREAKS.contains(&sign) => self.put(own, "\n"),
                 _ => {}
@@ -128,7 +172,8 @@ impl Framed {
         for at in self.text.match_indices("**").map(|(at, _)| at).collect::<Vec<_>>() {
             let (before, after) = (&self.text[..at], &self.text[at + 2..]);
             let is_start = before.is_empty() || before.ends_with(char::is_whitespace);
-            let is_end = after.is_empty() || after.starts_with(|sign: char| sign.is_whitespace() || ".,;:".contains(sign));
+            let is_end =
+                after.is_empty() || after.starts_with(|sign: char| sign.is_whitespace() || ".,;:".contains(sign));
             match opening {
                 None if is_start && !after.starts_with(char::is_whitespace) => opening = Some(at),
                 Some(start) if is_end && !is_start => {

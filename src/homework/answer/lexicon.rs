@@ -1,6 +1,5 @@
 //! What each word around an answer does to it. The words are in `grammar/answers.words`.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -109,7 +108,10 @@ pub fn number(word: &str) -> Option<usize> {
 
 /// The letters, digits and signs of a formula, with one spelling for each Greek letter.
 fn squeezed(text: &str) -> String {
-    let text = GREEK.iter().fold(text.replace("varepsilon", "eps").replace("epsilon", "eps"), |text, (name, letter, _)| text.replace(*letter, name));
+    let text =
+        GREEK.iter().fold(text.replace("varepsilon", "eps").replace("epsilon", "eps"), |text, (name, letter, _)| {
+            text.replace(*letter, name)
+        });
     text.chars().filter(|sign| sign.is_alphanumeric() || "+-*/=<>".contains(*sign)).collect::<String>().to_lowercase()
 }
 
@@ -123,14 +125,18 @@ pub struct Lexicon {
     pub units: Vec<Function>,
     pub is_leaky: bool,
     prompt: String,
-    words: BTreeSet<String>,
+    words: Vec<String>,
     classes: Vec<Class>,
 }
 
 impl Lexicon {
     pub fn new(prompt: &str) -> Self {
         let prompt = unframed(prompt).to_lowercase();
-        let words: BTreeSet<String> = prompt.split(|sign: char| !sign.is_alphabetic()).map(String::from).collect();
+        let words = prompt
+            .split(|sign: char| !sign.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .map(String::from)
+            .collect_vec();
         let classes = words.iter().filter_map(|word| listed(word)).collect_vec();
         Self { prompt: squeezed(&prompt), words, classes, ..Self::default() }
     }
@@ -139,8 +145,22 @@ impl Lexicon {
         self.prompt.contains(&squeezed(formula))
     }
 
+    fn has_words(&self, first: &[&str], second: &str) -> bool {
+        self.words.iter().tuple_windows().any(|(a, b)| first.contains(&a.as_str()) && b.eq_ignore_ascii_case(second))
+    }
+
+    /// Whether the prompt asks about each of something, so that an answer may say so too.
+    pub fn asks_per(&self, noun: &str) -> bool {
+        self.has_words(&["each", "per", "every"], noun)
+    }
+
+    pub fn asks_count(&self) -> bool {
+        self.has_words(&["how"], "many") || self.has_words(&["number"], "of")
+    }
+
     pub fn entry(&self, word: &str) -> Option<usize> {
-        let is_named = |name: &String| name.eq_ignore_ascii_case(word) || name == "k" && word.eq_ignore_ascii_case("cells");
+        let is_named =
+            |name: &String| name.eq_ignore_ascii_case(word) || name == "k" && word.eq_ignore_ascii_case("cells");
         self.names.iter().position(is_named)
     }
 
@@ -166,7 +186,10 @@ impl Class {
     /// Whether the answer means the same without such a word.
     pub fn is_harmless(self) -> bool {
         use Class::*;
-        matches!(self, Filler | Qualifier | Noun(_) | Equals | Has | And | Side | Conclusion | Answer | Entry(_) | Unit(_))
+        matches!(
+            self,
+            Filler | Qualifier | Noun(_) | Equals | Has | And | Side | Conclusion | Answer | Entry(_) | Unit(_)
+        )
     }
 
     pub fn concludes(self) -> bool {

@@ -36,8 +36,13 @@ pub enum Orientation {
 
 /// Whether a text has matrices, whose commas are never decimal.
 pub fn has_matrix(text: &str) -> bool {
-    let opens = |(at, _): (usize, &str)| text[at + 1..].trim_start().starts_with(['[', '(']) && text[..at].ends_with(|sign: char| sign != '<');
-    text.contains("matrix}") || text.contains("array") || text.contains(['W', 'Ω']) || text.match_indices('=').any(opens) && text.contains('[')
+    let opens = |(at, _): (usize, &str)| {
+        text[at + 1..].trim_start().starts_with(['[', '(']) && text[..at].ends_with(|sign: char| sign != '<')
+    };
+    text.contains("matrix}")
+        || text.contains("array")
+        || text.contains(['W', 'Ω'])
+        || text.match_indices('=').any(opens) && text.contains('[')
 }
 
 /// The entries of a row. Spaces part them only if there are several rows of plain numbers.
@@ -50,7 +55,8 @@ fn literal(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Matrix> {
     let entry = |entry: &str| {
         let entry = text.slice(entry);
         if has_loose_sign(&entry.text) || entry.text.contains('[') {
-            return Err(unreadable_at(&entry, format!("`{}` may be one entry or two", entry.text)).hint("put commas between entries"));
+            return Err(unreadable_at(&entry, format!("`{}` may be one entry or two", entry.text))
+                .hint("put commas between entries"));
         }
         let only = formulas(&entry, vocabulary)?.into_iter().exactly_one();
         only.map(|body| body.term).map_err(|_| unreadable_at(&entry, format!("`{}` has several readings", entry.text)))
@@ -59,9 +65,11 @@ fn literal(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Matrix> {
     while let Some(inner) = inside(body, &BRACKETS[..1]) {
         body = inner;
     }
-    let nested: Option<Vec<&str>> = split(body, ",").into_iter().filter(|row| !row.is_empty()).map(|row| inside(row, &BRACKETS)).collect();
+    let nested: Option<Vec<&str>> =
+        split(body, ",").into_iter().filter(|row| !row.is_empty()).map(|row| inside(row, &BRACKETS)).collect();
     let rows = nested.unwrap_or_else(|| split(body, ";")).into_iter().filter(|row| !row.is_empty()).collect_vec();
-    let matrix: Matrix = rows.iter().map(|row| row_entries(row, rows.len()).into_iter().map(entry).collect()).try_collect()?;
+    let matrix: Matrix =
+        rows.iter().map(|row| row_entries(row, rows.len()).into_iter().map(entry).collect()).try_collect()?;
     match matrix.iter().map(Vec::len).all_equal_value() {
         Ok(_) => Ok(matrix),
         Err(_) if matrix.is_empty() => Err(unreadable_at(text, "this matrix has no entry")),
@@ -79,7 +87,10 @@ fn first_literal(text: &str, label: &Label, vocabulary: &Vocabulary) -> Option<s
         let name = &before[before.trim_end_matches(|sign: char| sign.is_alphanumeric() || sign == '_').len()..];
         let is_spaced = text[..start].ends_with(' ') && bracket == "[";
         let is_called = vocabulary.role(name) == Some(Role::Function) && (!is_spaced || ["max", "min"].contains(&name));
-        let length = depths(&text[start..]).skip(1).find(|(.., depth)| *depth == 0).map(|(end, sign, _)| end + sign.len_utf8())?;
+        let length = depths(&text[start..])
+            .skip(1)
+            .find(|(.., depth)| *depth == 0)
+            .map(|(end, sign, _)| end + sign.len_utf8())?;
         let body = inside(&text[start..start + length], &BRACKETS)?;
         let is_list = split(body, ",;").len() > 1 || bracket == "[" && body.starts_with('[');
         (is_list && !is_called).then_some(start..start + length)
@@ -87,7 +98,12 @@ fn first_literal(text: &str, label: &Label, vocabulary: &Vocabulary) -> Option<s
 }
 
 /// Puts a new name in the place of each matrix that a formula writes out.
-pub fn take_out(text: &mut Excerpt, label: &Label, vocabulary: &mut Vocabulary, matrices: &mut BTreeMap<String, Matrix>) -> Read<()> {
+pub fn take_out(
+    text: &mut Excerpt,
+    label: &Label,
+    vocabulary: &mut Vocabulary,
+    matrices: &mut BTreeMap<String, Matrix>,
+) -> Read<()> {
     while let Some(range) = first_literal(&text.text, label, vocabulary) {
         let name = format!("matrix{}", matrices.len());
         matrices.insert(name.clone(), literal(&text.part(range.clone()), vocabulary)?);
@@ -121,12 +137,18 @@ fn fitted(weights: &Tensor, inputs: usize, orientation: Orientation) -> Option<M
     }
 }
 
-fn through_layers(named: &[(String, Tensor)], inputs: &[Symbol], limits: &Limits, orientation: Orientation) -> Result<Reading, String> {
+fn through_layers(
+    named: &[(String, Tensor)],
+    inputs: &[Symbol],
+    limits: &Limits,
+    orientation: Orientation,
+) -> Result<Reading, String> {
     let numbered = named.iter().filter_map(|(name, value)| Some((layer(name)?, name, value))).collect_vec();
     if let Some((_, twice, _)) = numbered.iter().duplicates_by(|own| own.0).next() {
         return Err(format!("`{twice}` is given twice"));
     }
-    let (weights, biases): (Vec<_>, Vec<_>) = numbered.into_iter().sorted_by_key(|own| own.0.1).partition(|own| own.0.0);
+    let (weights, biases): (Vec<_>, Vec<_>) =
+        numbered.into_iter().sorted_by_key(|own| own.0.1).partition(|own| own.0.0);
     let numbers = weights.iter().map(|own| own.0.1).collect_vec();
     let follows = |number: usize| number <= 1 || numbers.contains(&(number - 1)) || number == usize::MAX;
     let mut all = weights.iter().chain(&biases);
@@ -152,7 +174,8 @@ fn through_layers(named: &[(String, Tensor)], inputs: &[Symbol], limits: &Limits
             widths.push(rows.len().into());
         }
         let output = |(row, weights): (usize, &Vec<Term>)| {
-            let total = sum([dot(weights, &values)].into_iter().chain(own.iter().map(|(_, biases)| biases[row].clone())));
+            let total =
+                sum([dot(weights, &values)].into_iter().chain(own.iter().map(|(_, biases)| biases[row].clone())));
             match limits.output {
                 _ if is_hidden => limits.apply(total),
                 Some(unit) => Term::call(unit.name(), vec![total]),

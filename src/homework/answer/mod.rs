@@ -60,6 +60,7 @@ pub fn too_many() -> Diagnostic {
 
 /// One choice from each of some lists, in every way.
 pub fn combinations<T: Clone>(lists: Vec<Vec<T>>) -> Read<Vec<Vec<T>>> {
-    let all: Vec<_> = itertools::Itertools::multi_cartesian_product(lists.into_iter()).take(MOST_READINGS + 1).collect();
+    let all: Vec<_> =
+        itertools::Itertools::multi_cartesian_product(lists.into_iter()).take(MOST_READINGS + 1).collect();
     if all.len() > MOST_READINGS { Err(too_many()) } else { Ok(all) }
 }

@@ -45,7 +45,11 @@ impl Reading {
         if self.links.is_empty() {
             return self.shown(style);
         }
-        let links = self.links.iter().zip(&self.terms[1..]).map(|(relation, side)| format!("&{} {}", style.relation(*relation), style.term(side)));
+        let links = self
+            .links
+            .iter()
+            .zip(&self.terms[1..])
+            .map(|(relation, side)| format!("&{} {}", style.relation(*relation), style.term(side)));
         format!(r"\begin{{aligned}}{} {}\end{{aligned}}", style.term(&self.terms[0]), links.format(r" \\ "))
     }
 

@@ -62,7 +62,8 @@ pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
     }
     let text = text.replace(" and ", ",").replace(r"\{", "{").replace(r"\}", "}");
     let bare = crate::language::syntax::lists::inside(&text, &[("{", "}"), ("[", "]"), ("(", ")")]).unwrap_or(&text);
-    let items = |separators: &[char]| bare.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(one).collect();
+    let items =
+        |separators: &[char]| bare.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(one).collect();
     // Letters that are run together stand in order, which tells them from a word.
     let is_run = bare.chars().tuple_windows().all(|(first, second)| first < second);
     let run = || if is_run { bare.chars().map(|sign| one(&sign.to_string())).collect() } else { None };
@@ -84,25 +85,53 @@ pub fn within(
     let tokens = tokens(answer, lexicon, &Vocabulary::default());
     let is_lead = |token: &&Token| token.kind == Kind::Colon || token.class().is_some_and(Class::is_harmless);
     let lead = tokens.iter().take_while(is_lead).take(LONGEST_LEAD).count();
-    let explains = |token: &Token| token.class().is_none_or(|class| class == Class::Reason) && !token.is_formula() || token.is_word("as");
+    let explains = |token: &Token| {
+        token.class().is_none_or(|class| class == Class::Reason) && !token.is_formula() || token.is_word("as")
+    };
     let ends = tokens.iter().positions(explains).take(2 * choices.len()).chain([tokens.len()]).collect_vec();
     let typed = |part: &[Token]| part.iter().map(|token| token.text.text.as_str()).join(" ");
     let mut parts = ends.into_iter().rev().cartesian_product(0..=lead).filter(|(end, start)| start < end);
-    let (found, start, end) = parts.find_map(|(end, start)| {
+    let selected = |(end, start): (usize, usize)| {
         let found = select(&typed(&tokens[start..end]));
         (!found.is_empty()).then_some((found, start, end))
-    })?;
+    };
+    let conclusion =
+        tokens.iter().rposition(|token| token.class().is_some_and(Class::concludes)).filter(|at| *at > lead);
+    let concluded = conclusion
+        .into_iter()
+        .flat_map(|at| (at + 1..tokens.len()).take_while(|start| is_lead(&&tokens[start - 1])).collect_vec());
+    let (found, start, end) =
+        parts.find_map(selected).or_else(|| concluded.map(|start| (tokens.len(), start)).find_map(selected))?;
     let rest = &tokens[end..];
-    let is_other = |text: &str| named(text, choices).iter().any(|position| found.iter().any(|own| !own.contains(position)));
-    let words = rest.iter().flat_map(|token| token.text.text.split_whitespace()).filter(|word| !["a", "A", "I"].contains(word));
+    let is_other =
+        |text: &str| named(text, choices).iter().any(|position| found.iter().any(|own| !own.contains(position)));
+    let words = rest
+        .iter()
+        .flat_map(|token| token.text.text.split([' ', ',', '.', '—']))
+        .filter(|word| !["a", "A", "I"].contains(word));
     let mut phrases = rest.split(|token| token.ends_phrase() || token.is_word("or") || token.is_word("and"));
-    let has = |classes: &[Class]| rest.iter().filter_map(Token::class).any(|class| classes.contains(&class));
-    let is_hedged = rest.iter().find(|token| !token.ends_phrase()).is_some_and(|first| matches!(first.class(), Some(Class::Alternative | Class::If)));
-    if has(&[Class::Doubt]) || is_hedged || words.into_iter().any(is_other) || phrases.any(|phrase| is_other(&typed(phrase))) {
+    let beside = tokens[..start]
+        .iter()
+        .chain(rest)
+        .flat_map(|token| token.text.text.split(|sign: char| !sign.is_alphabetic() && sign != '\''));
+    let has = |classes: &[Class]| beside.clone().any(|word| classes.contains(&lexicon.class(word)));
+    let is_hedged = rest
+        .iter()
+        .find(|token| !token.ends_phrase())
+        .is_some_and(|first| matches!(first.class(), Some(Class::Alternative | Class::If)));
+    if has(&[Class::Doubt])
+        || is_hedged
+        || words.into_iter().any(is_other)
+        || phrases.any(|phrase| is_other(&typed(phrase)))
+    {
         return None;
     }
     let mut passed = Passed::default();
-    passed.add(&tokens[..start]);
+    if start > lead {
+        passed.add_work(&tokens[..start])
+    } else {
+        passed.add(&tokens[..start])
+    }
     passed.add_work(rest);
     passed.formulas.clear();
     passed.is_unsure = has(&[Class::Alternative, Class::Negation]);

@@ -88,14 +88,19 @@ impl Tensor {
 
     /// Builds each entry from those of the parts. A number stands for itself at every place.
     pub fn entrywise(parts: &[Self], build: impl Fn(Vec<Term>) -> Term) -> Result<Self, String> {
-        let (rows, columns) = match parts.iter().filter(|part| part.size() != (1, 1)).unique_by(|part| part.size()).collect_vec()[..] {
-            [] => (1, 1),
-            [only] => only.size(),
-            [first, second, ..] => return Err(format!("{} does not fit {}", first.described(), second.described())),
-        };
+        let (rows, columns) =
+            match parts.iter().filter(|part| part.size() != (1, 1)).unique_by(|part| part.size()).collect_vec()[..] {
+                [] => (1, 1),
+                [only] => only.size(),
+                [first, second, ..] => {
+                    return Err(format!("{} does not fit {}", first.described(), second.described()));
+                }
+            };
         let entries = parts.iter().map(Self::entries).collect_vec();
         let entry = |at: usize| build(entries.iter().map(|own| own[at % own.len()].clone()).collect());
-        Ok(Self::of_rows((0..rows).map(|row| (0..columns).map(|column| entry(row * columns + column)).collect()).collect()))
+        Ok(Self::of_rows(
+            (0..rows).map(|row| (0..columns).map(|column| entry(row * columns + column)).collect()).collect(),
+        ))
     }
 
     pub fn times(self, other: Self) -> Result<Self, String> {

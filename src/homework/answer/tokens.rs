@@ -20,7 +20,7 @@ const KEYWORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
 pub enum Kind {
     Formula,
     Word(Class),
-    /// Brackets with words in them, or a comment in code.
+    /// Brackets with words in them, words after a dash, or a comment in code.
     Aside,
     Comma,
     Colon,
@@ -91,14 +91,18 @@ impl<'a> Lexer<'a> {
     }
 
     fn sides(&self, range: Range<usize>) -> (&'a str, &'a str) {
-        (self.text()[..range.start].trim_end_matches([' ', '\t']), self.text()[range.end..].trim_start_matches([' ', '\t']))
+        (
+            self.text()[..range.start].trim_end_matches([' ', '\t']),
+            self.text()[range.end..].trim_start_matches([' ', '\t']),
+        )
     }
 
     /// Whether a word is given a value in one place, and is computed with in another.
     fn is_variable(&self, word: &str) -> bool {
         let places = || self.text().match_indices(word).map(|(at, _)| self.sides(at..at + word.len()));
         let is_operand = |(before, after): (&str, &str)| {
-            before.ends_with(|sign| is_operator(sign) || sign == '(') || after.starts_with(|sign| is_operator(sign) || sign == ')')
+            before.ends_with(|sign| is_operator(sign) || sign == '(')
+                || after.starts_with(|sign| is_operator(sign) || sign == ')')
         };
         places().any(|(_, after)| after.starts_with('=')) && places().any(is_operand)
     }
@@ -119,8 +123,10 @@ impl<'a> Lexer<'a> {
             _ if is_attached => false,
             _ if word.len() == 1 => {
                 let is_article = ["a", "A", "I"].contains(&word) && self.formula.is_none();
-                let is_name = self.vocabulary.role(first_word(after)).is_some() && after[first_word(after).len()..].starts_with('(');
-                let joins = |class| matches!(class, Class::And | Class::If | Class::Else | Class::Equals | Class::Alternative);
+                let is_name = self.vocabulary.role(first_word(after)).is_some()
+                    && after[first_word(after).len()..].starts_with('(');
+                let joins =
+                    |class| matches!(class, Class::And | Class::If | Class::Else | Class::Equals | Class::Alternative);
                 let is_greek = is_symbol(first_word(after));
                 is_article && !is_name && !is_greek && next_class.is_some_and(|class| !joins(class))
             }
@@ -145,7 +151,11 @@ impl<'a> Lexer<'a> {
         let (rest, (before, _)) = (&self.text()[at..], self.sides(at..at));
         let name = &before[before.trim_end_matches(char::is_alphabetic).len()..];
         let is_argument = self.formula.is_some() && self.vocabulary.role(name) == Some(Role::Function);
-        if !rest.starts_with(['(', '[']) || is_argument || before.ends_with(is_operator) || before.len() == at && at > 0 && !before.ends_with('\n') {
+        if !rest.starts_with(['(', '['])
+            || is_argument
+            || before.ends_with(is_operator)
+            || before.len() == at && at > 0 && !before.ends_with('\n')
+        {
             return None;
         }
         let end = depths(rest).skip(1).find(|(.., depth)| *depth == 0).map(|(end, sign, _)| end + sign.len_utf8())?;
@@ -166,6 +176,23 @@ impl<'a> Lexer<'a> {
         let has_words = words.by_ref().filter(is_word).any(|word| is_telling(word.trim_end_matches('.')));
         (has_words && !inside.contains(r"\begin") || inside[1..].starts_with("or ") || inside[1..].starts_with("not "))
             .then_some(end)
+    }
+
+    /// The length of a remark that starts with a dash, and runs to the end of its sentence.
+    fn dashed(&self, at: usize) -> Option<usize> {
+        let rest = &self.text()[at..];
+        let after = rest.strip_prefix(['-', '–', '—'])?.trim_start_matches('-');
+        let (word, has_answer) = (first_word(after.trim_start()), self.formula.is_some() || !self.tokens.is_empty());
+        let next = first_word(after.trim_start()[word.len()..].trim_start());
+        let is_prose = |word: &str| {
+            word.len() > 1 && !is_symbol(word) && self.vocabulary.role(word).is_none() && !self.is_variable(word)
+        };
+        let has_words =
+            is_prose(word) && (lexicon::listed(word).is_some() || is_prose(next)) && lexicon::number(word).is_none()
+                || word == "a" && is_prose(next) && next.len() > 3;
+        let is_dash = rest.starts_with('—') || after.starts_with(' ') && self.text()[..at].ends_with(' ') && has_words;
+        let end = [". ", "\n"].iter().filter_map(|stop| rest.find(stop)).min().unwrap_or(rest.len());
+        (is_dash && has_answer).then_some(end)
     }
 
     fn push(&mut self, kind: Kind, range: Range<usize>) {
@@ -189,7 +216,12 @@ impl<'a> Lexer<'a> {
         } else {
             let is_first = self.formula.is_none() && self.tokens.last().is_none_or(Token::ends_phrase);
             let is_label = is_first && self.sides(range.clone()).1.starts_with(':');
+            let next = first_word(self.sides(range.clone()).1);
+            let is_asked =
+                |word: &str, noun: &str| ["each", "per", "every"].contains(&word) && self.lexicon.asks_per(noun);
+            let follows_each = self.tokens.last().is_some_and(|last| is_asked(&last.text.text, word));
             let class = match self.lexicon.class(word) {
+                _ if is_asked(word, next) || follows_each => Class::Filler,
                 Class::Unknown if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
                 class => class,
             };
@@ -206,7 +238,8 @@ impl<'a> Lexer<'a> {
         let number = rest[word.len()..].strip_prefix(' ')?;
         let after = number.trim_start_matches(|sign: char| sign.is_ascii_digit());
         let is_heading = ["step", "layer", "unit", "neuron"].contains(&word.to_lowercase().as_str());
-        (is_heading && after.len() < number.len() && after.trim_start().starts_with(':')).then(|| rest.len() - after.len())
+        (is_heading && after.len() < number.len() && after.trim_start().starts_with(':'))
+            .then(|| rest.len() - after.len())
     }
 
     /// Whether an operator or a relation holds two lines together, or a sentence goes on.
@@ -227,7 +260,8 @@ impl<'a> Lexer<'a> {
         let rest = line.strip_prefix(['-', '*', '•']).filter(|rest| rest.starts_with(' '))?;
         let own = rest.lines().next().unwrap_or_default().trim();
         let is_definition = !typed::unlabelled(own).0.name.is_empty() && self.lexicon.genre != Genre::Chain;
-        let is_word = first_word(own).len() > 2 && lexicon::listed(first_word(own)).is_some_and(|class| !matches!(class, Class::Unit(_)));
+        let is_word = first_word(own).len() > 2
+            && lexicon::listed(first_word(own)).is_some_and(|class| !matches!(class, Class::Unit(_)));
         (is_definition || is_word && self.vocabulary.role(first_word(own)).is_none()).then(|| line.len() - rest.len())
     }
 
@@ -257,17 +291,31 @@ impl<'a> Lexer<'a> {
             ';' => (Kind::Stop, one),
             '.' if ends_sentence && !self.text()[..at].ends_with('.') => (Kind::Stop, one),
             '!' if self.formula.is_none() => (Kind::Stop, one),
-            ',' | '，' | '—' => (Kind::Comma, one),
-            ':' if !rest.starts_with(":=") && self.formula.as_ref().is_none_or(|own| !typed::is_definiendum(&self.text()[own.clone()])) => {
+            ',' | '，' => (Kind::Comma, one),
+            ':' if !rest.starts_with(":=")
+                && self.formula.as_ref().is_none_or(|own| !typed::is_definiendum(&self.text()[own.clone()])) =>
+            {
                 (Kind::Colon, one)
             }
+            '.' | '…'
+                if self.lexicon.has_tolerance
+                    && let Some(after) = rest.strip_prefix("...").or(rest.strip_prefix('…'))
+                    && after.trim().is_empty() =>
+            {
+                (Kind::Stop, at..at + rest.len())
+            }
             '?' => (Kind::Word(Class::Doubt), one),
-            '#' if self.lexicon.genre == Genre::Network && rest.starts_with("# ") => (Kind::Aside, at..at + rest.find('\n').unwrap_or(rest.len())),
+            '#' if self.lexicon.genre == Genre::Network && rest.starts_with("# ") => {
+                (Kind::Aside, at..at + rest.find('\n').unwrap_or(rest.len()))
+            }
+            '#' if rest[1..].trim_start().starts_with(char::is_alphabetic) && starts_line => {
+                (Kind::Word(Class::Filler), one)
+            }
             _ if starts_line && let Some(length) = self.bullet(rest) => return Some(length),
             _ if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) => {
                 (Kind::Word(Class::Conclusion), at..at + arrow.len())
             }
-            _ if let Some(length) = self.aside(at) => (Kind::Aside, at..at + length),
+            _ if let Some(length) = self.aside(at).or_else(|| self.dashed(at)) => (Kind::Aside, at..at + length),
             _ if let Some(length) = self.heading(at) => (Kind::Word(Class::Unknown), at..at + length),
             _ if !word.is_empty() && self.is_prose(word.clone()) => return Some(self.word(word)),
             _ => {

@@ -26,12 +26,20 @@ impl Label {
 
     /// Whether it defines an activation, which is never what was asked for.
     pub fn is_unit(&self) -> bool {
-        self.parameters.len() == 1 && (self.name == "sigma" || matches!(lexicon::listed(&self.name), Some(Class::Unit(_))))
+        self.parameters.len() == 1
+            && (self.name == "sigma" || matches!(lexicon::listed(&self.name), Some(Class::Unit(_))))
     }
 }
 
 pub fn is_sign(sign: char) -> bool {
     "+-−–‐‑".contains(sign)
+}
+
+/// Whether an inequality stands outside all brackets and cases.
+pub fn has_inequality(text: &str) -> bool {
+    let signs = ["<", ">", "≤", "≥", "≠", r"\le ", r"\leq", r"\ge ", r"\geq", r"\ne ", r"\neq", r"\lt", r"\gt", "!="];
+    !text.contains(r"\begin")
+        && depths(text).any(|(at, _, depth)| depth == 0 && signs.iter().any(|sign| text[at..].starts_with(sign)))
 }
 
 pub fn ends_operand(sign: char) -> bool {
@@ -54,22 +62,29 @@ pub fn is_definiendum(text: &str) -> bool {
     let text = text.trim().replace(r"\hat", "").replace('ŷ', "y");
     let (name, layer) = text.split_once(['^', '⁽', '¹', '²', '³']).unwrap_or((&text, ""));
     let is_layer = layer.chars().all(|sign| sign.is_numeric() || "(){}[]⁾_".contains(sign));
-    is_layer && name.len() < LONGEST_LABEL && own_label(name.trim_start_matches('{').trim_end_matches(|sign| sign == '}' && name.starts_with('{'))).is_some()
+    is_layer
+        && name.len() < LONGEST_LABEL
+        && own_label(name.trim_start_matches('{').trim_end_matches(|sign| sign == '}' && name.starts_with('{')))
+            .is_some()
 }
 
-/// A built-in constant, or a built-in function's value, is no label.
+/// A built-in constant, or a built-in function's value, is no label. The name of a network, such as `ramp`, may be one.
 fn own_label(text: &str) -> Option<Label> {
     let label = Label::read(text)?;
     let role = PRELUDE.vocabulary.built_in_role(&label.name);
-    (role.is_none() || role == Some(Role::Function) && label.parameters.is_empty()).then_some(label)
+    (role.is_none() || role == Some(Role::Function) && (label.parameters.is_empty() || PRELUDE.is_network(&label.name)))
+        .then_some(label)
 }
 
 /// Whether a left-hand side only says what was asked for, as `f'(x)`, `dy/dx` and `‖f − g‖₁` do.
 fn is_description(text: &str) -> bool {
     let text = text.split_whitespace().join("").replace(r"\partial", "d").replace(r"\mathrm{d}", "d").replace('∂', "d");
     let fraction = [r"\frac{d", r"\dfrac{d"].iter().any(|start| text.starts_with(start)) && text.contains("}{d");
-    let is_derivative = fraction || text.starts_with('d') && text.contains("/d") || text.contains(['\'', '′']) || text.contains(r"\prime");
-    let is_norm = [r"\|", "‖", "||", r"\lVert"].iter().any(|bars| text.starts_with(bars));
+    let is_derivative = fraction
+        || text.starts_with('d') && text.contains("/d")
+        || text.contains(['\'', '′'])
+        || text.contains(r"\prime");
+    let is_norm = [r"\|", "‖", "||", r"\lVert", r"\int", "∫"].iter().any(|bars| text.starts_with(bars));
     let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
     let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');
     is_norm || (is_derivative || is_hatted) && is_single && !text.starts_with(char::is_numeric)
@@ -87,7 +102,11 @@ pub fn unlabelled(text: &str) -> (Label, &str) {
     };
     let label = |before: &str| {
         let is_inequality = before.ends_with(['<', '>', '!']);
-        if before.is_empty() || is_description(before) && !is_inequality { Some(Label::default()) } else { own_label(before) }
+        if before.is_empty() || is_description(before) && !is_inequality {
+            Some(Label::default())
+        } else {
+            own_label(before)
+        }
     };
     let found = depths(text).find_map(sign).and_then(|(before, after)| Some((label(before)?, after)));
     found.unwrap_or_else(|| (Label::default(), text))
@@ -107,8 +126,8 @@ fn is_needed(text: &str, comma: usize) -> bool {
 }
 
 /// The text as it stands, with some commas between digits as decimal points, and with some as
-/// grouping thousands. `None` if there are too many.
-pub fn spellings(text: &str) -> Option<Vec<String>> {
+/// grouping thousands. `None` if there are too many. In a count, a comma that may group thousands is not decimal.
+pub fn spellings(text: &str, is_count: bool) -> Option<Vec<String>> {
     let is_digit = |sign: char| sign.is_ascii_digit();
     let has_point = text.chars().tuple_windows().any(|(point, next)| point == '.' && is_digit(next));
     let runs = |comma: usize| {
@@ -132,7 +151,12 @@ pub fn spellings(text: &str) -> Option<Vec<String>> {
         }
         Some(commas.into_iter().powerset().map(|commas| commas.iter().rev().fold(text.to_string(), put)).collect_vec())
     };
-    Some(respelled(&is_decimal, ".")?.into_iter().chain(respelled(&is_grouping, "")?.into_iter().skip(1)).collect())
+    Some(
+        respelled(&|comma| is_decimal(comma) && !(is_count && is_grouping(comma)), ".")?
+            .into_iter()
+            .chain(respelled(&is_grouping, "")?.into_iter().skip(1))
+            .collect(),
+    )
 }
 
 /// The entries of a list, with or without its brackets.

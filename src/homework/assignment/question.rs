@@ -160,7 +160,8 @@ impl Kind {
     }
 
     fn read(fields: &Fields<'_>, points: Points, edition: Edition) -> Read<Self> {
-        let require_key = || if edition == Edition::Teachers { fields.require("key", Field::text).map(drop) } else { Ok(()) };
+        let require_key =
+            || if edition == Edition::Teachers { fields.require("key", Field::text).map(drop) } else { Ok(()) };
         let is_set = |key: &str| fields.get(key, Field::flag).map(|flag| flag == Some(true));
         if let Some(statement) = fields.get("prove", Field::text)? {
             let others = "key accept tolerance network inputs names choices steps from relation theorem manual allow follows mistake for where";
@@ -231,7 +232,11 @@ impl Question {
         let points = fields.get("points", Field::points)?.unwrap_or(Points::ONE);
         let followed = |field: &Field<'_>| {
             let id = field.word()?;
-            let is_single = |question: &Self| matches!(question.kind, Kind::Formula) && question.names.is_empty() && question.comparison != Comparison::Unordered;
+            let is_single = |question: &Self| {
+                matches!(question.kind, Kind::Formula)
+                    && question.names.is_empty()
+                    && question.comparison != Comparison::Unordered
+            };
             let position = earlier.iter().position(|question| question.id == id && is_single(question));
             Ok((
                 field.key_name()?,
@@ -288,7 +293,8 @@ impl Question {
     /// Adds a question, or its parts, to those before it.
     pub(super) fn read(field: &Field<'_>, edition: Edition, questions: &mut Vec<Self>) -> Read<()> {
         let keys = format!("id points prompt for where {OWN_KEYS}");
-        let fields = field.table(&if edition == Edition::Students { Form::KEYS.into() } else { format!("{keys} part") })?;
+        let fields =
+            field.table(&if edition == Edition::Students { Form::KEYS.into() } else { format!("{keys} part") })?;
         let whole = fields.require("id", id)?;
         let first = questions.len();
         let parts = fields.list("part", |part| part.table(&keys))?;

@@ -121,13 +121,7 @@ fn by_student<'a>(files: &[&'a File]) -> BTreeMap<String, Submission<'a>> {
     submissions
 }
 
-fn student(
-    id: &str,
-    uploads: &[Upload],
-    wanted: &[Wanted],
-    labels: &Labels,
-    notes: &mut Vec<String>,
-) -> Student {
+fn student(id: &str, uploads: &[Upload], wanted: &[Wanted], labels: &Labels, notes: &mut Vec<String>) -> Student {
     let mut script = Transcript::new(wanted, labels);
     match uploads {
         [] => script.doubt("no file was handed in"),

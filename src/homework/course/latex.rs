@@ -11,7 +11,8 @@ const PROBLEMS: [&str; 4] = ["problem", "question", "exercise", "homeworkProblem
 const LISTS: [&str; 3] = ["enumerate", "questions", "parts"];
 const ITEMS: [&str; 3] = [r"\item", r"\question", r"\part"];
 /// What only lays the page out, and what does so with an argument.
-const LAYOUT: [&str; 8] = [r"\maketitle", r"\newpage", r"\clearpage", r"\noindent", r"\bigskip", r"\medskip", r"\smallskip", r"\hrule"];
+const LAYOUT: [&str; 8] =
+    [r"\maketitle", r"\newpage", r"\clearpage", r"\noindent", r"\bigskip", r"\medskip", r"\smallskip", r"\hrule"];
 const FRONT: [&str; 5] = [r"\title", r"\author", r"\date", r"\vspace", r"\pagestyle"];
 
 pub fn is_document(text: &str) -> bool {
@@ -26,7 +27,8 @@ fn without_comment(line: &str) -> &str {
 
 /// The document's body, without comments and with the student's own macros put in.
 fn body(source: &str) -> String {
-    let (mut text, mut macros) = (Source::new("", source.lines().map(without_comment).join("\n")).excerpt(), Macros::default());
+    let (mut text, mut macros) =
+        (Source::new("", source.lines().map(without_comment).join("\n")).excerpt(), Macros::default());
     macros.gather(&mut text);
     let body = text.text.split_once(r"\begin{document}").map_or(text.text.as_str(), |(_, body)| body);
     let body = body.split(r"\end{document}").next().unwrap_or_default();
@@ -66,7 +68,9 @@ impl Converter {
             self.out += &format!("\n# {}\n", number.map_or(self.problems.to_string(), String::from));
             Some(after)
         } else if LISTS.contains(&name) {
-            let is_lettered = own.map_or(!self.lists.is_empty(), |style| style.contains("alph") || style.contains("a)") || style.contains("a."));
+            let is_lettered = own.map_or(!self.lists.is_empty(), |style| {
+                style.contains("alph") || style.contains("a)") || style.contains("a.")
+            });
             self.lists.push(Some(List { is_lettered, items: 0 }));
             Some(after)
         } else if name == "solution" {
@@ -84,7 +88,11 @@ impl Converter {
             (Some(own), _) => own.to_string(),
             (None, Some(Some(list))) => {
                 list.items = list.items.saturating_add(1);
-                if list.is_lettered { format!("({})", char::from(b'a' + (list.items - 1) % 26)) } else { format!("{}.", list.items) }
+                if list.is_lettered {
+                    format!("({})", char::from(b'a' + (list.items - 1) % 26))
+                } else {
+                    format!("{}.", list.items)
+                }
             }
             _ => return None,
         };
@@ -94,7 +102,8 @@ impl Converter {
 
     /// Takes a command that gives the text its structure, and gives the rest.
     fn structure<'t>(&mut self, command: &str, rest: &'t str) -> Option<&'t str> {
-        let braced = || argument(rest.trim_start_matches('*')).filter(|_| rest.trim_start_matches('*').starts_with('{'));
+        let braced =
+            || argument(rest.trim_start_matches('*')).filter(|_| rest.trim_start_matches('*').starts_with('{'));
         match command {
             r"\begin" => braced().and_then(|(name, rest)| self.begin(name, rest)),
             r"\end" => {

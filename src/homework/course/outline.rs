@@ -7,8 +7,22 @@ use super::labels::{self, Labels};
 
 /// The words before the colon of a line that says whose work it is.
 const IDENTITIES: [&str; 16] = [
-    "name", "full name", "student", "student name", "student id", "student number", "id", "sid", "netid", "email", "e mail",
-    "date", "course", "section", "collaborators", "variant",
+    "name",
+    "full name",
+    "student",
+    "student name",
+    "student id",
+    "student number",
+    "id",
+    "sid",
+    "netid",
+    "email",
+    "e mail",
+    "date",
+    "course",
+    "section",
+    "collaborators",
+    "variant",
 ];
 const SOLUTION: &str = "solution";
 
@@ -28,7 +42,10 @@ fn numbering(line: &str) -> Option<(String, &str)> {
     let start = ["Part ", "part "].iter().find_map(|word| start.strip_prefix(word)).unwrap_or(start);
     let start = start.strip_prefix('(').unwrap_or(start);
     let after_digits = start.trim_start_matches(|sign: char| sign.is_ascii_digit());
-    let lettered = after_digits.trim_start_matches(['.', ' ']).trim_start_matches('(').strip_prefix(|sign: char| sign.is_ascii_lowercase());
+    let lettered = after_digits
+        .trim_start_matches(['.', ' '])
+        .trim_start_matches('(')
+        .strip_prefix(|sign: char| sign.is_ascii_lowercase());
     let ended = |rest: &'_ str| {
         let after = rest.trim_start_matches(['.', ')', ':', '*']);
         let is_marked = rest.starts_with(['.', ')', ':']) || line.starts_with('#') && after.is_empty();
@@ -43,18 +60,30 @@ fn numbering(line: &str) -> Option<(String, &str)> {
 fn is_title(text: &str) -> bool {
     let words = labels::words(text).map(|(word, _)| word).collect_vec();
     let (title, has_points) = match words.as_slice() {
-        [title @ .., number, unit] if labels::is_number(number) && ["points", "point", "pts", "marks"].contains(&unit.as_str()) => (title, true),
+        [title @ .., number, unit]
+            if labels::is_number(number) && ["points", "point", "pts", "marks"].contains(&unit.as_str()) =>
+        {
+            (title, true)
+        }
         all => (all, false),
     };
-    let is_prose = text.chars().all(|sign| sign.is_alphanumeric() || " :.-–—,'*".contains(sign) || has_points && "()[]".contains(sign));
+    let is_prose = text
+        .chars()
+        .all(|sign| sign.is_alphanumeric() || " :.-–—,'*".contains(sign) || has_points && "()[]".contains(sign));
     let is_word = |word: &String| word.len() > 5 && !crate::language::syntax::is_symbol(word);
-    is_prose && !title.iter().any(|word| labels::is_number(word)) && (title.is_empty() || title.len() > 1 || title.iter().any(is_word))
+    is_prose
+        && !title.iter().any(|word| labels::is_number(word))
+        && (title.is_empty() || title.len() > 1 || title.iter().any(is_word))
 }
 
 /// An answer without the prompt, if that was copied before a line that starts with "Solution".
 pub fn without_prompt<'t>(answer: &'t str, prompt: &str) -> &'t str {
     let starts = answer.match_indices('\n').map(|(at, _)| at);
-    let Some(at) = starts.into_iter().find(|at| labels::words(&answer[*at..]).next().is_some_and(|(word, _)| word == SOLUTION)) else { return answer };
+    let Some(at) =
+        starts.into_iter().find(|at| labels::words(&answer[*at..]).next().is_some_and(|(word, _)| word == SOLUTION))
+    else {
+        return answer;
+    };
     let words = |text: &str| labels::words(text).map(|(word, _)| word).collect_vec();
     let (copied, prompt) = (words(&answer[..at]), words(prompt));
     let is_copied = 4 * copied.iter().filter(|word| prompt.contains(word)).count() >= 3 * copied.len();
@@ -95,8 +124,12 @@ fn takes_numbers(lines: &[&str], wanted: &[Wanted], labels: &Labels<'_>) -> bool
     };
     let numbers = lines.iter().filter_map(|line| numbering(line)).map(|(number, _)| number);
     let position = |number: String| question(labels, &number).or_else(|| question(labels, &format!("{number} a")));
-    let positions = numbers.filter(|number| number.starts_with(|sign: char| sign.is_ascii_digit())).map(position).collect_vec();
-    wanted.len() > 1 && !lines.iter().any(is_labelled) && !positions.contains(&None) && positions.is_sorted_by(|a, b| a < b)
+    let positions =
+        numbers.filter(|number| number.starts_with(|sign: char| sign.is_ascii_digit())).map(position).collect_vec();
+    wanted.len() > 1
+        && !lines.iter().any(is_labelled)
+        && !positions.contains(&None)
+        && positions.is_sorted_by(|a, b| a < b)
 }
 
 impl Labeller<'_> {
@@ -115,8 +148,15 @@ impl Labeller<'_> {
     fn stem<'t>(&self, line: &'t str) -> Option<(String, &'t str)> {
         let start = line.trim_start_matches(['#', '*', ' ']);
         let (number, end) = labels::words(start).nth(usize::from(labels::is_numbered(start)))?;
-        let is_label = labels::is_numbered(start) || line.starts_with('#') || self.takes_numbers && numbering(line).is_some();
-        let is_stem = is_label && labels::is_number(&number) && has_parts(self.labels, &number) && self.labels.leading(start).is_none_or(|label| label.bare && !self.takes_numbers && !line.starts_with('#'));
+        let is_label =
+            labels::is_numbered(start) || line.starts_with('#') || self.takes_numbers && numbering(line).is_some();
+        let is_stem = is_label
+            && labels::is_number(&number)
+            && has_parts(self.labels, &number)
+            && self
+                .labels
+                .leading(start)
+                .is_none_or(|label| label.bare && !self.takes_numbers && !line.starts_with('#'));
         is_stem.then(|| (number, start[end..].trim_start_matches(['.', ')', ':', '*', ' '])))
     }
 
@@ -127,7 +167,8 @@ impl Labeller<'_> {
             return question(self.labels, &number).filter(|_| self.takes_numbers).map(|position| (position, rest));
         }
         let position = question(self.labels, &format!("{} {number}", self.stem.as_ref()?))?;
-        let follows = self.current.is_none_or(|(current, has_text)| current < position && (has_text || line.starts_with('#')));
+        let follows =
+            self.current.is_none_or(|(current, has_text)| current < position && (has_text || line.starts_with('#')));
         follows.then_some((position, rest))
     }
 
@@ -144,7 +185,8 @@ impl Labeller<'_> {
                 None => self.lines.push(line.into()),
             }
         } else if let Some((position, rest)) = self.numbered(line) {
-            self.stem = labels::words(&self.wanted[position].id).map(|(word, _)| word).find(|word| labels::is_number(word));
+            self.stem =
+                labels::words(&self.wanted[position].id).map(|(word, _)| word).find(|word| labels::is_number(word));
             self.label(position, if is_heading && is_title(rest) { "" } else { rest });
         } else if let Some(label) = labelled.filter(|_| is_heading || labels::is_numbered(start)) {
             self.stem = labels::words(start).map(|(word, _)| word).find(|word| labels::is_number(word));
@@ -154,7 +196,11 @@ impl Labeller<'_> {
                 self.open(Some(label.question), Some(line.into()));
                 self.current = Some((label.question, label.rest.contains(char::is_alphanumeric)));
             }
-        } else if !(line.starts_with('#') && self.lines.iter().all(|own| own.trim().is_empty()) && !labels::is_numbered(start) && self.labels.leading(start).is_none()) {
+        } else if !(line.starts_with('#')
+            && self.lines.iter().all(|own| own.trim().is_empty())
+            && !labels::is_numbered(start)
+            && self.labels.leading(start).is_none())
+        {
             if let Some((_, has_text)) = &mut self.current {
                 *has_text |= !line.trim().is_empty();
             }
@@ -165,15 +211,34 @@ impl Labeller<'_> {
 
 impl Outline {
     pub fn of(text: &str, wanted: &[Wanted], labels: &Labels<'_>) -> Self {
-        let front = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).filter(|(front, _)| front.contains("title:"));
+        let front = text
+            .strip_prefix("---\n")
+            .and_then(|rest| rest.split_once("\n---\n"))
+            .filter(|(front, _)| front.contains("title:"));
         let text = front.map_or(text, |(_, body)| body);
         let mut lines = text.lines().collect_vec();
         // Further down, such a line may be part of an answer.
-        let is_front = |line: &&&str| line.trim().is_empty() || is_rule(line) || identity(line).is_some() || line.starts_with('#') && !line.contains(':') && labels.leading(line.trim_start_matches(['#', ' '])).is_none();
+        let is_front = |line: &&&str| {
+            line.trim().is_empty()
+                || is_rule(line)
+                || identity(line).is_some()
+                || line.starts_with('#')
+                    && !line.contains(':')
+                    && labels.leading(line.trim_start_matches(['#', ' '])).is_none()
+        };
         let front = lines.iter().take_while(is_front).count();
         let is_own = |line: &str| identity(line).is_some_and(|(key, _)| labels.leading(&key).is_none());
-        let variant = lines[..front].iter().filter_map(|line| identity(line)).find(|(key, _)| key == "variant").map(|(_, value)| value.into());
-        lines = lines.into_iter().enumerate().filter(|(at, line)| !(is_own(line) && (*at < front || labels::key(line).starts_with("name ")))).map(|(_, line)| line).collect();
+        let variant = lines[..front]
+            .iter()
+            .filter_map(|line| identity(line))
+            .find(|(key, _)| key == "variant")
+            .map(|(_, value)| value.into());
+        lines = lines
+            .into_iter()
+            .enumerate()
+            .filter(|(at, line)| !(is_own(line) && (*at < front || labels::key(line).starts_with("name "))))
+            .map(|(_, line)| line)
+            .collect();
         let takes_numbers = takes_numbers(&lines, wanted, labels);
         let mut labeller = Labeller { wanted, labels, takes_numbers, lines: Vec::new(), stem: None, current: None };
         lines.into_iter().for_each(|line| labeller.add(line));

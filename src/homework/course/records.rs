@@ -27,31 +27,32 @@ pub struct Grid {
 impl Grid {
     /// Reads a CSV file or a workbook that has the `required` headers.
     pub fn read(name: &str, bytes: &[u8], required: &[&str]) -> Result<Self, Diagnostic> {
-    let fit = |row: &Row| {
-        let header = Header::new(row);
-        let columns = required.iter().filter(|name| header.keys.contains(&key(name))).count();
-        Fit { plausible: columns == required.len(), columns }
-    };
-    let table = Table::read(name, bytes, None, &fit, &mut Vec::new())?;
-    let spelled = |text: &str| required.iter().find(|name| key(name) == key(text)).unwrap_or(&text).to_lowercase();
-    let names = table.header.values().map(spelled).collect_vec();
-    if let Some(missing) = required.iter().find(|name| !names.contains(&name.to_lowercase())) {
-        return Err(fault(format!("{name} has no column `{missing}`")).hint(headers(&table)));
-    }
-    if let Some((column, _)) = names.iter().enumerate().filter(|name| !name.1.is_empty()).duplicates_by(|n| n.1).next()
-    {
-        return Err(fault(format!("{name} repeats a header in column {}", table.column(column))).hint("rename one"));
-    }
-    let shape = Shape::of(&table);
-    let record = |row: &Row| {
-        if shape.is_overlong(row) {
-            let fault = table.fault(row, "there are more cells than headers");
-            return Err(fault.hint("put quotation marks around a cell that holds the separator"));
+        let fit = |row: &Row| {
+            let header = Header::new(row);
+            let columns = required.iter().filter(|name| header.keys.contains(&key(name))).count();
+            Fit { plausible: columns == required.len(), columns }
+        };
+        let table = Table::read(name, bytes, None, &fit, &mut Vec::new())?;
+        let spelled = |text: &str| required.iter().find(|name| key(name) == key(text)).unwrap_or(&text).to_lowercase();
+        let names = table.header.values().map(spelled).collect_vec();
+        if let Some(missing) = required.iter().find(|name| !names.contains(&name.to_lowercase())) {
+            return Err(fault(format!("{name} has no column `{missing}`")).hint(headers(&table)));
         }
-        Ok((row.number, (0..names.len()).map(|column| row.value(column).into()).collect()))
-    };
-    let rows = table.rows.iter().map(record).try_collect()?;
-    Ok(Self { headers: table.header.values().map(String::from).collect(), names, rows })
+        if let Some((column, _)) =
+            names.iter().enumerate().filter(|name| !name.1.is_empty()).duplicates_by(|n| n.1).next()
+        {
+            return Err(fault(format!("{name} repeats a header in column {}", table.column(column))).hint("rename one"));
+        }
+        let shape = Shape::of(&table);
+        let record = |row: &Row| {
+            if shape.is_overlong(row) {
+                let fault = table.fault(row, "there are more cells than headers");
+                return Err(fault.hint("put quotation marks around a cell that holds the separator"));
+            }
+            Ok((row.number, (0..names.len()).map(|column| row.value(column).into()).collect()))
+        };
+        let rows = table.rows.iter().map(record).try_collect()?;
+        Ok(Self { headers: table.header.values().map(String::from).collect(), names, rows })
     }
 
     fn column(&self, name: &str) -> Option<usize> {

@@ -78,7 +78,8 @@ impl<'a> Transcript<'a> {
             whole.question = about.or((self.wanted.len() == 1).then_some(0));
         }
         for Section { question, unclear, text } in sections {
-            let mut response = cell::response(without_prompt(&text, question.map_or("", |question| &self.wanted[question].prompt)));
+            let mut response =
+                cell::response(without_prompt(&text, question.map_or("", |question| &self.wanted[question].prompt)));
             match question {
                 _ if response == Response::Blank => {}
                 None => self.stray.push(response.text().into()),
@@ -182,7 +183,8 @@ impl<'a> Transcript<'a> {
 
 /// A file with these answers, one for each question. It is read back, so that none can arrive changed.
 pub fn hand_in(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> Result<String, Diagnostic> {
-    let sections = wanted.iter().zip(answers).map(|(question, answer)| format!("# {}:\n{}\n", question.id, answer.trim()));
+    let sections =
+        wanted.iter().zip(answers).map(|(question, answer)| format!("# {}:\n{}\n", question.id, answer.trim()));
     let text = variant.map(|variant| format!("Variant: {variant}\n")).into_iter().chain(sections).join("\n");
     let labels = Labels::new(wanted);
     let mut transcript = Transcript::new(wanted, &labels);
@@ -190,7 +192,9 @@ pub fn hand_in(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> Re
     let arrived = transcript.responses("", &mut Vec::new());
     let lines = |text: &str| text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_fence(line)).join("\n");
     // A blank answer is changed only by another one, which is the cause.
-    let is_changed = |((_, answer), arrived): &((&Wanted, &&str), Response)| !answer.trim().is_empty() && lines(answer) != lines(arrived.text());
+    let is_changed = |((_, answer), arrived): &((&Wanted, &&str), Response)| {
+        !answer.trim().is_empty() && lines(answer) != lines(arrived.text())
+    };
     match wanted.iter().zip(answers).zip(arrived).find(is_changed) {
         Some(((question, _), _)) => Err(fault(format!("the answer to {} would not arrive as it is typed", question.id))
             .hint("one of its lines looks like the label of a question, or like a line for your name; start that line otherwise")),

@@ -15,7 +15,8 @@ use crate::report::document::{Document, Inline, Medium};
 use crate::report::handout::Runner;
 use crate::report::render;
 
-const HEAD: &str = "# A students' copy, which holds no key. `pulsecheck practice` opens it, and `pulsecheck try` checks one answer.\n";
+const HEAD: &str =
+    "# A students' copy, which holds no key. `pulsecheck practice` opens it, and `pulsecheck try` checks one answer.\n";
 
 fn list(items: impl IntoIterator<Item = impl ToString>) -> Option<Value> {
     let items = items.into_iter().map(|item| Value::from(item.to_string())).collect_vec();
@@ -40,7 +41,9 @@ fn written(paper: &Paper<'_>, definition: &Definition) -> String {
 }
 
 fn hidden_in<'t>(paper: &Paper<'_>, term: &'t Term, parameters: &[String]) -> Option<&'t str> {
-    let is_hidden = |name: &&str| paper.script.vocabulary.defines(name) && !paper.given.iter().chain(parameters).any(|own| own == name);
+    let is_hidden = |name: &&str| {
+        paper.script.vocabulary.defines(name) && !paper.given.iter().chain(parameters).any(|own| own == name)
+    };
     term.names().filter(|name| !paper.is_varied(name)).find(is_hidden)
 }
 
@@ -59,8 +62,10 @@ fn given(paper: &Paper<'_>) -> Read<String> {
 /// The theorem and the lemmas that may be cited, without their proofs.
 fn statements(task: &Task<'_>, paper: &Paper<'_>, whole: &Excerpt) -> Option<String> {
     let exercise = task.exercise.as_ref()?;
-    let definitions = exercise.definitions.iter().filter(|own| !paper.given.contains(&own.name)).map(|own| written(paper, own));
-    let imports = whole.text.lines().filter(|line| line.trim_start().starts_with("import ")).map(|line| format!("{line}\n"));
+    let definitions =
+        exercise.definitions.iter().filter(|own| !paper.given.contains(&own.name)).map(|own| written(paper, own));
+    let imports =
+        whole.text.lines().filter(|line| line.trim_start().starts_with("import ")).map(|line| format!("{line}\n"));
     let theorems = exercise.lemmas.iter().chain([&exercise.stated]).filter_map(|checked| {
         let theorem = &checked.written.as_ref()?.theorem;
         let stated = whole.text.get(theorem.span.start - whole.start..theorem.show.assertion.span.end - whole.start)?;
@@ -73,15 +78,28 @@ fn statements(task: &Task<'_>, paper: &Paper<'_>, whole: &Excerpt) -> Option<Str
 fn of_kind(task: &Task<'_>, paper: &Paper<'_>) -> Vec<(&'static str, Option<Value>)> {
     match (&task.question.kind, &task.start) {
         (Kind::Chain { relation, .. }, Some(start)) => {
-            let from = if hidden_in(paper, &start.term, &[]).is_some() { start.written.term() } else { start.term.clone() };
-            vec![("steps", flag(true)), ("from", text(from.to_string())), ("relation", text(relation_signs(*relation).0))]
+            let from =
+                if hidden_in(paper, &start.term, &[]).is_some() { start.written.term() } else { start.term.clone() };
+            vec![
+                ("steps", flag(true)),
+                ("from", text(from.to_string())),
+                ("relation", text(relation_signs(*relation).0)),
+            ]
         }
         (Kind::Choice(choices), _) => {
             let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
-            let mut shown = |choice: &Excerpt| if choice.text.contains("{pulsecheck}") { Inline::plain(&runner.text(choice)) } else { choice.text.clone() };
+            let mut shown = |choice: &Excerpt| {
+                if choice.text.contains("{pulsecheck}") {
+                    Inline::plain(&runner.text(choice))
+                } else {
+                    choice.text.clone()
+                }
+            };
             vec![("choices", list(choices.iter().map(&mut shown))), ("multiple", flag(task.question.takes_several))]
         }
-        (Kind::Proof { statement, lemmas }, _) => vec![("prove", statements(task, paper, statement).and_then(text)), ("lemmas", list(lemmas))],
+        (Kind::Proof { statement, lemmas }, _) => {
+            vec![("prove", statements(task, paper, statement).and_then(text)), ("lemmas", list(lemmas))]
+        }
         (Kind::Manual, _) => vec![("manual", flag(true))],
         _ => Vec::new(),
     }
@@ -90,7 +108,10 @@ fn of_kind(task: &Task<'_>, paper: &Paper<'_>) -> Vec<(&'static str, Option<Valu
 fn question(task: &Task<'_>, paper: &Paper<'_>, html: String) -> Table {
     let question = task.question;
     let mut runner = Runner::new(paper.script.clone(), paper.examiner.setting());
-    let mut prompt = Document { blocks: question.prompt.iter().flat_map(|prompt| runner.blocks(prompt)).collect(), ..Default::default() };
+    let mut prompt = Document {
+        blocks: question.prompt.iter().flat_map(|prompt| runner.blocks(prompt)).collect(),
+        ..Default::default()
+    };
     prompt.drop_solutions();
     // The domain may tell of the key, and only an answer's own links and graph need it.
     let has_domain = task.start.is_some() || task.check.network.is_some();
@@ -108,7 +129,11 @@ fn question(task: &Task<'_>, paper: &Paper<'_>, html: String) -> Table {
         ("inputs", inputs),
         ("names", list(&question.names)),
         ("entries", (task.length > 1 && !is_set).then(|| (task.length as i64).into())),
-        ("sigma", (task.check.network.is_none() && task.vocabulary.sigma == Some(Function::Sigmoid)).then(|| "sigmoid".into())),
+        (
+            "sigma",
+            (task.check.network.is_none() && task.vocabulary.sigma == Some(Function::Sigmoid))
+                .then(|| "sigmoid".into()),
+        ),
         ("has_tolerance", flag(task.check.tolerance.is_some())),
         ("unordered", flag(is_set)),
         ("order", if let Comparison::Order(approaches) = &question.comparison { list(approaches) } else { None }),

@@ -28,8 +28,13 @@ fn window(functions: &[Expr], over: &Binding, point: Option<f64>) -> Option<Bind
     }
     let wide = between(-FAR, FAR)?;
     let kinks = functions.iter().filter_map(|function| trace(function, &wide).ok()).flat_map(|trace| trace.breakpoints);
-    let (from, to) =
-        kinks.map(|kink| roughly(&kink)).filter(|kink| kink.abs() < FAR).chain(point).minmax().into_option().unwrap_or_default();
+    let (from, to) = kinks
+        .map(|kink| roughly(&kink))
+        .filter(|kink| kink.abs() < FAR)
+        .chain(point)
+        .minmax()
+        .into_option()
+        .unwrap_or_default();
     let margin = if to > from { (to - from) / 2.0 } else { 2.0 };
     between(from - margin, to + margin)
 }

@@ -39,11 +39,16 @@ pub struct Preview<'a> {
 
 fn figures(task: &Task<'_>, mark: &Mark, shape: &Shape) -> Figures {
     let outputs = &mark.readings[0].values;
-    let diagram = (outputs.len() == 1 && !shape.skips && !shape.widths.is_empty()).then(|| document::layers(shape, |_, _| None));
-    let labels = (1..=outputs.len()).map(|number| if outputs.len() == 1 { "output".into() } else { format!("output {number}") }).collect_vec();
+    let diagram =
+        (outputs.len() == 1 && !shape.skips && !shape.widths.is_empty()).then(|| document::layers(shape, |_, _| None));
+    let labels = (1..=outputs.len())
+        .map(|number| if outputs.len() == 1 { "output".into() } else { format!("output {number}") })
+        .collect_vec();
     let has_parameters = outputs.iter().flat_map(|output| output.symbols()).any(|symbol| !task.inputs.contains(symbol));
     let graph = match task.domain.bindings(&task.inputs).as_slice() {
-        [over] if !has_parameters && !over.region.is_discrete() => graphs(outputs, &labels.iter().map(String::as_str).collect_vec(), over, None),
+        [over] if !has_parameters && !over.region.is_discrete() => {
+            graphs(outputs, &labels.iter().map(String::as_str).collect_vec(), over, None)
+        }
         _ => None,
     };
     [("layers", diagram), ("graph", graph)].into_iter().filter_map(|(name, figure)| Some((name, figure?))).collect()
@@ -56,7 +61,9 @@ impl<'a> Preview<'a> {
         let marked = Marked::new(marker, position, &response, &[])?;
         let task = marker.task(position)?;
         let shape = match marked.mark.readings.as_slice() {
-            [only] if !only.values.is_empty() => budget::separately(task.script.effort.steps, || marking::shape(task, only)).0,
+            [only] if !only.values.is_empty() => {
+                budget::separately(task.script.effort.steps, || marking::shape(task, only)).0
+            }
             _ => None,
         };
         let figures = shape.iter().filter(|_| typesets).flat_map(|shape| figures(task, &marked.mark, shape)).collect();
@@ -72,7 +79,9 @@ impl<'a> Preview<'a> {
         let mark = &self.marked.mark;
         match &mark.finding {
             Finding::Blank => Status::Blank,
-            Finding::Open(Doubt::Justification { finding, .. }) if matches!(**finding, Finding::Wrong(_)) => Status::Faulty,
+            Finding::Open(Doubt::Justification { finding, .. }) if matches!(**finding, Finding::Wrong(_)) => {
+                Status::Faulty
+            }
             Finding::Wrong(_) | Finding::Unjustified => Status::Faulty,
             _ if self.has_several_readings() => Status::Unclear,
             Finding::Open(Doubt::Manual | Doubt::Justification { .. }) => Status::Read,
@@ -83,7 +92,9 @@ impl<'a> Preview<'a> {
 
     /// The line of the answer at which the reading stops: what stands before the cause, the cause, and the rest.
     pub fn around_fault(&self) -> Option<[String; 3]> {
-        let Finding::Open(Doubt::Unreadable(Unreadable { span: Some(span), .. })) = &self.marked.mark.finding else { return None };
+        let Finding::Open(Doubt::Unreadable(Unreadable { span: Some(span), .. })) = &self.marked.mark.finding else {
+            return None;
+        };
         let text = self.response.text().replace("{,}", ",");
         let (before, own, after) = (text.get(..span.start)?, text.get(span.range())?, text.get(span.end..)?);
         Some([before.rsplit('\n').next()?, own, after.split('\n').next()?].map(String::from))
@@ -124,7 +135,8 @@ impl<'a> Preview<'a> {
     pub fn blocks(&self, templates: &Templates) -> Read<Vec<Block>> {
         let fill = |name: &str, figures: Figures| templates.blocks(name, self.data(TYPESET), figures);
         let remark = if self.has_remark() { self.marked.blocks.clone() } else { Vec::new() };
-        Ok([fill("grade/preview.md", Figures::new())?, remark, fill("grade/network.md", self.figures.clone())?].concat())
+        Ok([fill("grade/preview.md", Figures::new())?, remark, fill("grade/network.md", self.figures.clone())?]
+            .concat())
     }
 
     pub fn json(&self) -> Data {

@@ -201,7 +201,8 @@ impl Sheet {
             return Err(fault);
         }
         document.drop_solutions();
-        let mut parts = document.for_medium(Medium::Pages).blocks.into_iter().map(|mut part| part.bodies_mut().concat());
+        let mut parts =
+            document.for_medium(Medium::Pages).blocks.into_iter().map(|mut part| part.bodies_mut().concat());
         Ok((parts.next().unwrap_or_default(), parts.collect()))
     }
 

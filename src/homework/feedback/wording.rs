@@ -170,7 +170,9 @@ impl Flaw {
                 data["entry"] = json!(number);
                 data
             }
-            Self::Member(extra) => json!({ "extra": extra.as_ref().map(|member| formula(style, |style| style.expr(member))) }),
+            Self::Member(extra) => {
+                json!({ "extra": extra.as_ref().map(|member| formula(style, |style| style.expr(member))) })
+            }
             Self::Order(name, side) => json!({ "variable": style.term(&Term::name(name)), "side": *side as i8 }),
             Self::NotUnit(part, unit) => {
                 json!({ "part": formula(style, |style| style.term(&part.term())), "unit": Limits::name(*unit) })
@@ -219,7 +221,11 @@ impl Mark {
             _ => String::new(),
         };
         let is_cause = matches!(self.finding, Finding::Open(Doubt::Unreadable(Unreadable { span: Some(_), .. })));
-        let detail = if self.grade == Grade::Review && !(is_cause && detail.len() < LONGEST_CAUSE) { abridged(&detail) } else { detail };
+        let detail = if self.grade == Grade::Review && !(is_cause && detail.len() < LONGEST_CAUSE) {
+            abridged(&detail)
+        } else {
+            detail
+        };
         let justification = match &self.finding {
             Finding::Open(Doubt::Justification { earned, share, finding }) => json!({
                 "earned": earned.to_string(),

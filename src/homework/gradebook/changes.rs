@@ -31,7 +31,8 @@ impl Gradebook<'_> {
         let change = |(student, row): (&Student, &StudentMarks)| {
             let cells = before.get(student.id.as_str())?;
             let changed = |(position, question): (usize, &Question)| {
-                let points = [Points::parse(cells.get(&question.id.to_lowercase())?), row.answers[position].mark.points];
+                let points =
+                    [Points::parse(cells.get(&question.id.to_lowercase())?), row.answers[position].mark.points];
                 (points[0] != points[1]).then(|| (question.id.clone(), points))
             };
             let questions = self.assignment.questions.iter().enumerate().filter_map(changed).collect_vec();

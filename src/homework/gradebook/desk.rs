@@ -9,8 +9,11 @@ use crate::homework::assignment::{Points, Read};
 use crate::homework::course::Response;
 use crate::homework::feedback::{Marked, Sheet, TYPESET, explain};
 use crate::homework::marking::{Disclosure, Doubt, Examiner, Finding, Marker};
-use crate::report::document::{Block, Figures, abridged};
+use crate::report::document::{Block, Figures, Inline, abridged};
 use crate::report::render;
+
+/// A longer one is shown only as it was typed.
+const LONGEST_FORMULA: usize = 2000;
 
 /// A variant's questions, and its sheet with the keys.
 struct Variant<'a> {
@@ -23,6 +26,25 @@ pub struct Desk<'a> {
     pub groups: Vec<Group>,
     examiner: &'a Examiner<'a>,
     variants: FxHashMap<usize, Variant<'a>>,
+}
+
+/// An answer with the formulas between its dollar signs typeset, if it has any. All else in it stays text.
+fn typeset(answer: &str) -> Vec<Block> {
+    let text = ["$$", r"\(", r"\)", r"\[", r"\]"]
+        .iter()
+        .fold(answer.replace(r"\\", r"\\ "), |text, sign| text.replace(sign, "$"));
+    let text = if text.contains('$') || !text.contains('\\') { text } else { format!("${text}$") };
+    let piece = |(position, text): (usize, &str)| {
+        if position % 2 == 1 && text.len() < LONGEST_FORMULA {
+            return vec![Inline::Math(text.replace("{align*}", "{aligned}").replace("{align}", "{aligned}").into())];
+        }
+        Itertools::intersperse(text.split('\n').map(|line| Inline::Text(line.into())), Inline::Break).collect()
+    };
+    if text.contains('$') {
+        vec![Block::Paragraph(text.split('$').enumerate().flat_map(piece).collect())]
+    } else {
+        Vec::new()
+    }
 }
 
 impl<'a> Desk<'a> {
@@ -49,7 +71,11 @@ impl<'a> Desk<'a> {
     }
 
     fn reason(&self, marked: &Marked, response: &Response, out_of: Points) -> Read<String> {
-        let head = self.examiner.templates.blocks("grade/reading.md", marked.data(TYPESET, response, out_of), Figures::new())?;
+        let head = self.examiner.templates.blocks(
+            "grade/reading.md",
+            marked.data(TYPESET, response, out_of),
+            Figures::new(),
+        )?;
         Ok(render::fragment([head, marked.blocks.clone()].concat()))
     }
 
@@ -58,7 +84,10 @@ impl<'a> Desk<'a> {
         let (book, Group { position, members }) = (self.book, &self.groups[index]);
         let (position, first, question) = (*position, members[0], &book.assignment.questions[*position]);
         let (student, mark) = (&book.class.students[first], &book.rows[first].answers[position].mark);
-        let names = members.iter().map(|member| &book.class.students[*member]).map(|own| own.name.iter().chain([&own.id]).dedup().join(" · "));
+        let names = members
+            .iter()
+            .map(|member| &book.class.students[*member])
+            .map(|own| own.name.iter().chain([&own.id]).dedup().join(" · "));
         let earlier = question.follows.iter().map(|(_, source)| json!({ "question": book.assignment.questions[*source].id, "answer": student.responses[*source].text() }));
         let (least, most) = match mark.finding {
             Finding::Open(Doubt::Justification { earned, share, .. }) => (earned, [earned, share].into_iter().sum()),
@@ -68,13 +97,16 @@ impl<'a> Desk<'a> {
         let mut card = json!({
             "students": names.collect_vec(),
             "answer": student.responses[position].text(),
+            "answer_html": render::fragment(typeset(student.responses[position].text())),
             "earlier": earlier.collect_vec(),
             "points": { "none": least.to_string(), "half": half.to_string(), "full": most.to_string() },
             "reason_html": self.reason(&explain(self.examiner, mark.clone(), None)?, &student.responses[position], question.points)?,
         });
         let questions = &self.variant(index)?.sheet.questions;
         let first_part = (0..position).rfind(|earlier| book.assignment.questions[*earlier].stem.is_some());
-        let stem = first_part.filter(|_| question.is_part && question.stem.is_none()).map(|first| questions[first].0.as_slice());
+        let stem = first_part
+            .filter(|_| question.is_part && question.stem.is_none())
+            .map(|first| questions[first].0.as_slice());
         let is_part = |block: &&Block| matches!(block, Block::Heading(3, ..));
         let stem = stem.into_iter().flatten().take_while(|block| !is_part(block));
         let (asked, solution) = &questions[position];

@@ -67,7 +67,8 @@ impl Gradebook<'_> {
     /// The answers under review, each as the row of its student and the position of its question.
     fn waiting(&self) -> impl Iterator<Item = (usize, usize)> {
         let all = (0..self.assignment.questions.len()).cartesian_product(0..self.rows.len());
-        all.map(|(position, index)| (index, position)).filter(|&(index, position)| self.rows[index].answers[position].mark.grade == Grade::Review)
+        all.map(|(position, index)| (index, position))
+            .filter(|&(index, position)| self.rows[index].answers[position].mark.grade == Grade::Review)
     }
 
     /// The same, each as its student, their marks and that position.

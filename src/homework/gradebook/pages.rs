@@ -62,9 +62,11 @@ impl Marked {
     pub fn data(&self, style: Style, response: &Response, out_of: Points) -> Data {
         let mark = &self.mark;
         let readings = mark.readings.iter().map(|reading| formula(style, |style| reading.shown(style)));
+        let are_sides = mark.readings.len() > 1 && mark.readings.iter().all(|reading| reading.is_side);
+        let readings = if are_sides { vec![readings.unique().join(" = ")] } else { readings.unique().collect_vec() };
         json!({
             "typed": literal(&abridged(response.text())),
-            "readings": readings.unique().collect_vec(),
+            "readings": readings,
             "passed": mark.passed_over().iter().map(|text| literal(&abridged(text))).collect_vec(),
             "result": mark.grade.name(),
             "code": literal(mark.finding.code()),
@@ -154,7 +156,11 @@ impl Gradebook<'_> {
         };
         let group = |Group { position, members }: Group| {
             let (question, students) = (&self.assignment.questions[position], &self.class.students);
-            let mut data = self.rows[members[0]].answers[position].data(style, &students[members[0]].responses[position], question.points);
+            let mut data = self.rows[members[0]].answers[position].data(
+                style,
+                &students[members[0]].responses[position],
+                question.points,
+            );
             data["students"] = members.iter().map(|member| literal(&abridged(&students[*member].id))).collect();
             data["question"] = literal(&question.id).into();
             data

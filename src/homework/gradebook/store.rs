@@ -36,16 +36,25 @@ impl<'a> Store<'a> {
 
     /// The rows about an answer as it is now, those with points first.
     fn current(&self, member: usize, position: usize) -> Vec<usize> {
-        let (fingerprint, full) = (self.book.fingerprint(member, position), self.book.assignment.questions[position].points);
-        let own = self.rows.get(&(self.book.class.students[member].id.clone(), position)).into_iter().flatten().copied();
+        let (fingerprint, full) =
+            (self.book.fingerprint(member, position), self.book.assignment.questions[position].points);
+        let own =
+            self.rows.get(&(self.book.class.students[member].id.clone(), position)).into_iter().flatten().copied();
         let holds = |row: &usize| Decision::of_row("", &self.grid, *row).lapse(&fingerprint, full).is_none();
         own.filter(holds).sorted_by_key(|row| self.grid.cell(*row, "points").is_empty()).collect()
     }
 
     /// One for each member.
     pub fn entries(&self, group: &Group) -> Vec<Entry> {
-        let entry = |row: &usize| Entry { points: self.grid.cell(*row, "points").into(), comment: self.grid.cell(*row, "comment").into() };
-        group.members.iter().map(|member| self.current(*member, group.position).first().map(entry).unwrap_or_default()).collect()
+        let entry = |row: &usize| Entry {
+            points: self.grid.cell(*row, "points").into(),
+            comment: self.grid.cell(*row, "comment").into(),
+        };
+        group
+            .members
+            .iter()
+            .map(|member| self.current(*member, group.position).first().map(entry).unwrap_or_default())
+            .collect()
     }
 
     pub fn set(&mut self, group: &Group, entries: &[Entry]) {
@@ -56,7 +65,10 @@ impl<'a> Store<'a> {
             let mut rows = self.current(*member, group.position);
             if rows.is_empty() {
                 rows.push(self.grid.add_row());
-                self.rows.entry((self.book.class.students[*member].id.clone(), group.position)).or_default().extend(&rows);
+                self.rows
+                    .entry((self.book.class.students[*member].id.clone(), group.position))
+                    .or_default()
+                    .extend(&rows);
             }
             let cells = self.book.queue_row(*member, group.position, entry);
             for (row, (column, cell)) in rows.into_iter().cartesian_product(COLUMNS.into_iter().zip(&cells)) {

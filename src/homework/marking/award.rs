@@ -58,7 +58,9 @@ fn mark_reading(task: &mut Task<'_>, reading: &Reading) -> Mark {
 fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
     let mut readings = Vec::new();
     let alone = |finding: Finding| vec![Mark::of(finding)];
-    let is_exact_copy = task.question.form.as_ref().is_some_and(|form| !form.has_tolerance) && !task.lexicon.asks_order && task.check.network.is_none();
+    let is_exact_copy = task.question.form.as_ref().is_some_and(|form| !form.has_tolerance)
+        && !task.lexicon.asks_order
+        && task.check.network.is_none();
     let marks = match &task.question.kind {
         Kind::Manual => alone(Doubt::Manual.into()),
         _ if text.len() > LONGEST_ANSWER => {
@@ -69,17 +71,28 @@ fn marks(task: &mut Task<'_>, text: &str) -> (Vec<Mark>, Vec<Reading>) {
         }
         Kind::Choice(choices) => {
             let Some((chosen, passed)) = choice::chosen(task, text, choices) else {
-                let cause = if task.question.takes_several { "it is not a list of the choices" } else { "it is not one of the choices" };
+                let cause = if task.question.takes_several {
+                    "it is not a list of the choices"
+                } else {
+                    "it is not one of the choices"
+                };
                 return (alone(Doubt::Unreadable(cause.to_string().into()).into()), readings);
             };
-            let letters = |selection: &Selection| selection.iter().map(|position| Term::name(letter(*position))).collect();
+            let letters =
+                |selection: &Selection| selection.iter().map(|position| Term::name(letter(*position))).collect();
             readings.extend(chosen.iter().map(|own| Reading { passed: passed.clone(), ..Reading::of(letters(own)) }));
-            let is = |check: &Check, own: &Selection| require(check.choice.iter().all(|right| right == own), Flaw::Choice);
+            let is =
+                |check: &Check, own: &Selection| require(check.choice.iter().all(|right| right == own), Flaw::Choice);
             chosen.iter().map(|own| award(task, is(&task.check, own), |_, check| is(check, own))).collect()
         }
         _ => match reader::read(task, text, &mut readings) {
-            Ok(()) if is_exact_copy && task.stray(&readings.iter().flat_map(|own| own.values.clone()).collect_vec()).is_none()
-                && let Some(finding) = chain::false_equation(task, &readings) => alone(finding),
+            Ok(())
+                if is_exact_copy
+                    && task.stray(&readings.iter().flat_map(|own| own.values.clone()).collect_vec()).is_none()
+                    && let Some(finding) = chain::false_equation(task, &readings) =>
+            {
+                alone(finding)
+            }
             Ok(()) => {
                 readings = units::without_steps(task, readings);
                 readings.iter().map(|reading| mark_reading(task, reading)).collect()

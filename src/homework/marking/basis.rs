@@ -28,7 +28,12 @@ impl Question {
             Comparison::Unordered => terms.push("unordered".into()),
             Comparison::Order(approaches) => terms.extend(approaches.iter().map(ToString::to_string)),
         }
-        terms.extend(self.takes_several.then(|| "multiple".into()).into_iter().chain(self.justify.map(|share| share.to_string())));
+        terms.extend(
+            self.takes_several
+                .then(|| "multiple".into())
+                .into_iter()
+                .chain(self.justify.map(|share| share.to_string())),
+        );
         match &self.kind {
             Kind::Formula | Kind::Manual => {}
             Kind::Proof { statement, lemmas } => terms.extend([statement.text.clone(), lemmas.join(",")]),

@@ -46,7 +46,9 @@ pub fn false_equation(task: &Task<'_>, readings: &[Reading]) -> Option<Finding> 
     let (terms, values): (Vec<_>, Vec<_>) = sides.map(|side| (side.terms[0].clone(), side.values[0].clone())).unzip();
     let chain = Reading { links: vec![Signs::ZERO; terms.len().checked_sub(1)?], terms, values, ..Reading::default() };
     let links = (0..chain.links.len()).map(|position| link(task, &chain, position, &chain.values[0]));
-    links.filter_map(Result::err).find(|finding| matches!(finding, Finding::Wrong(flaw) if matches!(**flaw, Flaw::FalseLink { .. })))
+    links
+        .filter_map(Result::err)
+        .find(|finding| matches!(finding, Finding::Wrong(flaw) if matches!(**flaw, Flaw::FalseLink { .. })))
 }
 
 pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) -> Outcome {

@@ -66,9 +66,12 @@ pub fn right_choices(task: &mut Task<'_>, key: &Excerpt, choices: &[Excerpt]) ->
 pub fn chosen(task: &mut Task<'_>, text: &str, choices: &[Excerpt]) -> Option<(Vec<Selection>, Passed)> {
     let single = |position: usize| Selection::from([position]);
     if task.question.takes_several {
-        return selection::within(text, choices, &task.lexicon, |part| Vec::from_iter(selection::listed(part, choices)));
+        return selection::within(text, choices, &task.lexicon, |part| {
+            Vec::from_iter(selection::listed(part, choices))
+        });
     }
-    let by_name = selection::within(text, choices, &task.lexicon, |part| named(part, choices).into_iter().map(single).collect());
+    let by_name =
+        selection::within(text, choices, &task.lexicon, |part| named(part, choices).into_iter().map(single).collect());
     let mut readings = Vec::new();
     if by_name.is_some() || reader::read(task, text, &mut readings).is_err() {
         return by_name;

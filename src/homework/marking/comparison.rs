@@ -9,7 +9,7 @@ use super::task::{Built, Check, Task};
 use crate::budget;
 use crate::diagnostic::Excerpt;
 use crate::homework::assignment::{Approach, Destination, refuse};
-use crate::kernel::expr::{Binding, Expr, Function, Measure, Node, Region, Side, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Region, Side, Symbol};
 use crate::kernel::number::{Extended, Signs};
 
 /// With several variables, this is far enough out to hold one fixed, and a wide enough constant factor.
@@ -39,12 +39,25 @@ pub fn equals_as_set(task: &Task<'_>, check: &Check, members: &[Expr]) -> Outcom
 
 /// For each jump of a function, what is 0 there and what that is built on.
 fn jumps(function: &Expr) -> Vec<(Expr, Expr)> {
-    let jump = |part: Expr| match part.node() {
-        Node::Apply(Function::Floor | Function::Ceil, inner) => Some((inner - &inner.apply(Function::Floor), inner.clone())),
-        Node::If(..) => None,
-        _ => part.switch().filter(|switch| !switch.continuous).map(|switch| (switch.test.clone(), switch.test)),
+    let tests = |function: &Expr| {
+        function.parts().iter().filter_map(Expr::switch).map(|switch| (switch.test.clone(), switch.test)).collect_vec()
     };
-    function.parts().into_iter().filter_map(jump).filter(|(test, _)| !test.is_constant()).collect()
+    let jump = |part: Expr| match part.node() {
+        Node::Apply(Function::Floor | Function::Ceil, inner) => {
+            vec![(inner - &inner.apply(Function::Floor), inner.clone())]
+        }
+        // A derivative asks whether the slopes on both sides are equal, which they are except where those switch.
+        Node::Compare(Signs::ZERO | Signs::NONZERO, a, b) if (a - b).has(Feature::Switch) => tests(&(a - b)),
+        Node::If(..) => Vec::new(),
+        _ => part
+            .switch()
+            .filter(|switch| !switch.continuous)
+            .map(|switch| (switch.test.clone(), switch.test))
+            .into_iter()
+            .collect(),
+    };
+    let is_test = |(test, _): &(Expr, Expr)| !test.is_constant() && !test.is_condition();
+    function.parts().into_iter().flat_map(jump).filter(is_test).unique().collect()
 }
 
 /// Whether a function is 0 on a null set at most, whichever of its branches are taken.
@@ -103,7 +116,8 @@ impl Approach {
     }
 
     fn limit(&self, function: &Expr) -> Expr {
-        let (side, place) = if self.to == Destination::Zero { (Side::Above, vec![0.into()]) } else { (Side::Below, Vec::new()) };
+        let (side, place) =
+            if self.to == Destination::Zero { (Side::Above, vec![0.into()]) } else { (Side::Below, Vec::new()) };
         Measure::Limit(side).of(function, &[Binding { symbol: self.symbol(), region: Region::Listed(place) }]).into()
     }
 }
@@ -113,9 +127,11 @@ pub fn has_order(task: &Task<'_>, answer: &Expr, key: &Expr, approaches: &[Appro
     let quotient = answer / key;
     let along = |approach: &Approach| {
         let others = approaches.iter().filter(|other| other.name != approach.name);
-        let limit = approach.limit(&others.fold(quotient.abs(), |fixed, other| fixed.with(&other.symbol(), &other.at(FAR))));
+        let limit =
+            approach.limit(&others.fold(quotient.abs(), |fixed, other| fixed.with(&other.symbol(), &other.at(FAR))));
         let is_finite = limit.compare(Signs::NEGATIVE, &Extended::Infinity.into());
-        let tests = [(is_finite, std::cmp::Ordering::Greater), (limit.has_sign(Signs::POSITIVE), std::cmp::Ordering::Less)];
+        let tests =
+            [(is_finite, std::cmp::Ordering::Greater), (limit.has_sign(Signs::POSITIVE), std::cmp::Ordering::Less)];
         all(tests.map(|(test, side)| task.domain.holds(&test, &[], |_| Flaw::Order(approach.name.clone(), side))))
     };
     all(approaches.iter().map(along))?;

@@ -93,7 +93,14 @@ fn loosened(condition: &Expr) -> Expr {
 
 impl Domain {
     pub fn everywhere() -> Self {
-        Self { binders: Vec::new(), condition: None, over: Vec::new(), given: true.into(), stated: true.into(), probe: None }
+        Self {
+            binders: Vec::new(),
+            condition: None,
+            over: Vec::new(),
+            given: true.into(),
+            stated: true.into(),
+            probe: None,
+        }
     }
 
     pub fn new(script: &mut Script<'_>, binders: Vec<Binder>, condition: Option<Term>) -> Result<Self, Unresolved> {

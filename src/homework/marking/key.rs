@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{choice, comparison};
 use super::task::{ANSWER, Built, Check, FORMULA, Key, Task};
+use super::{choice, comparison};
 use crate::budget::{self, Effort};
 use crate::diagnostic::{Code, Excerpt};
 use crate::homework::answer::typed;
@@ -64,7 +64,9 @@ pub fn key(task: &mut Task<'_>, term: Term) -> Result<Key, Unresolved> {
 fn keys(task: &mut Task<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {
     let entries = match lists::inside(&text.text, &[("{", "}")]) {
         Some(members) if task.question.comparison == Comparison::Unordered => lists::split(members, ","),
-        _ if text.text.trim_start().starts_with(['(', '[']) && typed::entries(&text.text).len() > 1 => typed::entries(&text.text),
+        _ if text.text.trim_start().starts_with(['(', '[']) && typed::entries(&text.text).len() > 1 => {
+            typed::entries(&text.text)
+        }
         _ => vec![text.text.as_str()],
     };
     let entries = entries.into_iter().map(|entry| text.slice(entry)).collect_vec();
@@ -78,7 +80,10 @@ fn keys(task: &mut Task<'_>, text: &Excerpt, check: &mut Check) -> Built<()> {
         match key(task, term.clone()) {
             // A count depends on a symbol, so its values have to be taken one by one.
             Err(Unresolved::Symbolic(_))
-                if entries.len() == 1 && task.question.comparison == Comparison::Exact && check.tolerance.is_none() && matches!(task.question.kind, Kind::Formula) =>
+                if entries.len() == 1
+                    && task.question.comparison == Comparison::Exact
+                    && check.tolerance.is_none()
+                    && matches!(task.question.kind, Kind::Formula) =>
             {
                 check.accept.push(Term {
                     span: term.span,

@@ -171,17 +171,26 @@ impl From<Diagnostic> for Unreadable {
         let place = fault.place.as_ref().map(|place| {
             let (text, Span { start, end }) = (&place.source.text, place.span);
             let end = text.ceil_char_boundary(end.min(start + 2 * CONTEXT));
-            let [from, to] = [text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.ceil_char_boundary(end + CONTEXT)];
+            let [from, to] =
+                [text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.ceil_char_boundary(end + CONTEXT)];
             let [before, after] = [from > 0, to < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
             match (quoted(&text[start..end]), format!("{before}{}{after}", quoted(&text[from..to]))) {
-                (own, around) if own == around => String::new(),
+                (own, around) if own == around || own.len() >= 2 * CONTEXT && start == 0 => String::new(),
                 (own, _) if own.is_empty() => format!(", after \"{before}{}\"", quoted(&text[from..start])),
+                (own, around) if fault.message.contains(&format!("`{own}`")) => format!(", in \"{around}\""),
                 (own, around) => format!(", at \"{own}\" in \"{around}\""),
             }
         });
         // Some of the reader's hints are for the author of a script.
-        let hint = fault.hint.filter(|hint| !["`let", "claim", "statement", "reference"].iter().any(|word| hint.contains(word)));
-        let cause = format!("{}{}{}", fault.message, place.unwrap_or_default(), hint.map(|hint| format!("; {hint}")).unwrap_or_default());
+        let hint = fault
+            .hint
+            .filter(|hint| !["`let", "claim", "statement", "reference"].iter().any(|word| hint.contains(word)));
+        let cause = format!(
+            "{}{}{}",
+            fault.message,
+            place.unwrap_or_default(),
+            hint.map(|hint| format!("; {hint}")).unwrap_or_default()
+        );
         Self { cause, span: fault.place.map(|place| place.span) }
     }
 }

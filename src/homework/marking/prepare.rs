@@ -76,7 +76,9 @@ fn read_start(task: &mut Task<'_>, paper: &Paper<'_>, check: &Check) -> Built<()
         task.allowed.extend(start.term.names().map(String::from));
         // A chain may pass over a few points, so it could seem to prove what fails only at those.
         let is_false = |key: &Key| {
-            task.domain.judge(&start.value.compare(*relation, &key.value)).is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
+            task.domain
+                .judge(&start.value.compare(*relation, &key.value))
+                .is_ok_and(|fact| fact.verdict() == Verdict::Refuted)
         };
         if check.key.iter().any(is_false) {
             return Err(refuse(
@@ -96,7 +98,11 @@ fn complete(task: &mut Task<'_>, paper: &Paper<'_>, check: &mut Check) -> Built<
     let question = task.question;
     choose_inputs(task);
     // Without `inputs` the answer to a condition is a number, which does not vary with an input of `for`.
-    if question.test.accept.is_some() && question.test.key.is_none() && question.inputs.is_empty() && check.network.is_none() {
+    if question.test.accept.is_some()
+        && question.test.key.is_none()
+        && question.inputs.is_empty()
+        && check.network.is_none()
+    {
         let is_bound = |symbol: &Symbol| task.domain.over.iter().any(|binding| binding.symbol == *symbol);
         task.symbols.retain(|symbol| !(is_bound(symbol) && symbol.is_coordinate()));
     }
@@ -144,7 +150,8 @@ fn lexicon(task: &Task<'_>) -> Lexicon {
         _ => Genre::Value,
     };
     lexicon.names.clone_from(&question.names);
-    lexicon.has_tolerance = task.check.tolerance.is_some() || question.form.as_ref().is_some_and(|form| form.has_tolerance);
+    lexicon.has_tolerance =
+        task.check.tolerance.is_some() || question.form.as_ref().is_some_and(|form| form.has_tolerance);
     lexicon.asks_order = matches!(question.comparison, Comparison::Order(_));
     lexicon.units = network.into_iter().flat_map(|limits| [Some(limits.unit()), limits.output]).flatten().collect();
     lexicon.is_leaky = network.is_some_and(|limits| limits.slope.is_some());

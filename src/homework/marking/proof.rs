@@ -69,8 +69,9 @@ pub fn exercise<'a>(task: &Task<'a>, paper: &Paper<'a>) -> Read<Option<Rc<Exerci
     let (mut lemmas, theorem) = read(&mut script, statement, paper)?;
     let forbidden =
         script.lemmas.extract_if(.., |lemma| !allowed.contains(&lemma.name)).map(|lemma| lemma.name.clone()).collect();
-    if let Some(name) =
-        allowed.iter().find(|name| !script.lemmas.iter().any(|own| own.name == **name && (own.theorem.is_some() || is_copy)))
+    if let Some(name) = allowed
+        .iter()
+        .find(|name| !script.lemmas.iter().any(|own| own.name == **name && (own.theorem.is_some() || is_copy)))
     {
         let message = format!("`lemmas` names `{name}`, which is no proved lemma");
         return Err(refuse(

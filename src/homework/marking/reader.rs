@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Excerpt};
 use crate::homework::answer::{self, Clause, Equations, Genre, Passed, Read, Reading, Writeup};
 use crate::homework::answer::{too_many, typed, unreadable, unreadable_at};
 use crate::kernel::expr::Measure;
+use crate::kernel::number::Signs;
 use crate::language::script::PRELUDE;
 use crate::language::syntax::lists;
 use crate::networks::construction::Failure;
@@ -59,7 +60,11 @@ fn chain(task: &Task<'_>, lines: &[Clause], from: &Term, passed: &mut Passed) ->
             reading.terms.extend(sides);
         }
         // "LHS = a = b" may start with the left side itself.
-        if continues && reading.terms.len() > 2 && reading.terms[1].to_string() == from.to_string() && reading.links[0] == crate::kernel::number::Signs::ZERO {
+        if continues
+            && reading.terms.len() > 2
+            && reading.terms[1].to_string() == from.to_string()
+            && reading.links[0] == Signs::ZERO
+        {
             reading.terms.remove(1);
             reading.links.remove(0);
         }
@@ -77,7 +82,7 @@ fn unresolved(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
         Some(start) => chain(task, &clauses, &start.term, &mut passed)?,
         None => {
             let equations = Equations::read(clauses, &passed, &task.lexicon, &task.vocabulary)?;
-            results::readings(task, &equations, &mut passed)?
+            results::readings(task, equations, &mut passed)?
         }
     };
     Ok(readings.into_iter().map(|reading| Reading { passed: passed.clone(), ..reading }).collect())
@@ -141,11 +146,15 @@ fn candidates(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
         return Err(unreadable("its dashes may be bullets or minus signs"));
     }
     let text = &text.replace("{,}", ",");
-    let spellings =
-        if has_settled_commas(task, text) { vec![text.into()] } else { typed::spellings(text).ok_or_else(too_many)? };
+    let spellings = if has_settled_commas(task, text) {
+        vec![text.into()]
+    } else {
+        typed::spellings(text, task.lexicon.asks_count()).ok_or_else(too_many)?
+    };
     let length = task.length;
     // Only the text as it stands can be a list of the wrong length.
-    let is_possible = |spelling: &str, reading: &Reading| length == 1 || spelling == text || reading.terms.len() == length;
+    let is_possible =
+        |spelling: &str, reading: &Reading| length == 1 || spelling == text || reading.terms.len() == length;
     let readings = |spelling: &String| {
         Ok(unresolved(task, spelling)?.into_iter().filter(|reading| is_possible(spelling, reading)).collect_vec())
     };
@@ -163,7 +172,10 @@ pub fn read(task: &mut Task<'_>, text: &str, readings: &mut Vec<Reading>) -> Res
     // Resolving does not know the answer's text, so its places are not in it.
     let doubt = |fault: Diagnostic| Finding::from(Doubt::Unreadable(fault.message.into()));
     let mut candidates = candidates(task, text).map_err(|fault| Doubt::Unreadable(fault.into()))?;
-    if task.start.is_none() && task.lexicon.genre != Genre::Set && candidates.iter().any(|reading| reading.terms.len() == task.length) {
+    if task.start.is_none()
+        && task.lexicon.genre != Genre::Set
+        && candidates.iter().any(|reading| reading.terms.len() == task.length)
+    {
         candidates.retain(|reading| reading.terms.len() == task.length);
     }
     let mut written = candidates.iter().flat_map(|reading| &reading.terms[usize::from(reading.continues)..]);

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::task::Task;
-use crate::homework::answer::{self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor};
+use crate::homework::answer::{
+    self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor,
+};
 use crate::homework::answer::{MOST_READINGS, combinations, too_many, unreadable, unreadable_at};
 use crate::kernel::expr::{Expr, Symbol};
 use crate::kernel::number::{Signs, power_of_ten};
@@ -27,11 +29,16 @@ fn expansion(task: &mut Task<'_>, equations: &Equations, bodies: Vec<Body>) -> E
         let unit = Function { parameters: vec!["t".into()], body: limits.apply(Term::name("t")) };
         expansion.functions.extend(answer::LEAKY_UNITS.map(|name| (name.into(), unit.clone())));
     }
-    let bodies_and_entries = equations.results.iter().chain(&equations.definitions).flat_map(|own| &own.bodies).map(|body| &body.term);
+    let bodies_and_entries =
+        equations.results.iter().chain(&equations.definitions).flat_map(|own| &own.bodies).map(|body| &body.term);
     let mut names = bodies_and_entries.chain(equations.matrices.values().flatten().flatten()).flat_map(Term::names);
     let has_other_input = names.any(|name| name != "x" && task.inputs.contains(&Symbol::new(name)));
     // Beside a matrix, x is the vector of all inputs.
-    if !equations.matrices.is_empty() && task.inputs.len() > 1 && !has_other_input && equations.definitions.iter().all(|own| own.label.name != "x") {
+    if !equations.matrices.is_empty()
+        && task.inputs.len() > 1
+        && !has_other_input
+        && equations.definitions.iter().all(|own| own.label.name != "x")
+    {
         expansion.inputs = Some(task.inputs.iter().map(|input| Expr::from(input).term()).collect());
     }
     for (definition, body) in equations.definitions.iter().zip(bodies) {
@@ -68,7 +75,10 @@ fn expanded(task: &mut Task<'_>, equation: &Equation, expansion: &mut Expansion)
         let value = expansion.of(&body.term).map_err(|cause| unreadable_at(&equation.text, cause))?;
         let terms: Vec<Term> = value.entries().into_iter().map(|term| in_inputs(task, equation, term)).try_collect()?;
         if terms.len() > 1 && terms.len() != task.length {
-            return Err(unreadable_at(&equation.text, format!("this has {} entries, and {} was asked for", terms.len(), task.length)));
+            return Err(unreadable_at(
+                &equation.text,
+                format!("this has {} entries, and {} was asked for", terms.len(), task.length),
+            ));
         }
         if equation.rounded.as_ref().is_some_and(|decimal| !is_rounded(task, &terms[0], &decimal.text)) {
             return Err(unreadable_at(&equation.text, "its exact and its rounded value do not agree"));
@@ -86,20 +96,33 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
     match task.lexicon.genre {
         Genre::Set => Ok(results.into()),
         _ if is_named => Ok(results.iter().copied().sorted_by_key(entry).collect()),
-        Genre::Network if labels.iter().map(|label| label.0).all_equal() && labels.iter().all_unique() => {
-            Ok(results.iter().copied().sorted_by_key(|result| (result.label.name.len(), result.label.name.clone())).collect())
-        }
+        Genre::Network if labels.iter().map(|label| label.0).all_equal() && labels.iter().all_unique() => Ok(results
+            .iter()
+            .copied()
+            .sorted_by_key(|result| (result.label.name.len(), result.label.name.clone()))
+            .collect()),
         Genre::Network => {
             passed.is_unsure |= results.iter().any(|result| !result.label.name.is_empty() || result.bodies.len() > 1);
             Ok(results.into())
         }
         _ if labels.iter().all(|label| label.0.is_empty()) => Ok(results.into()),
+        _ if results.iter().all(|result| entry(result).is_some()) && results.len() < task.length => {
+            let is_given = |position: usize| results.iter().any(|result| entry(result) == Some(position));
+            let missing = task.question.names.iter().enumerate().filter(|(position, _)| !is_given(*position));
+            Err(unreadable(format!("it does not give {}", missing.map(|(_, name)| name).join(", "))))
+        }
         _ => Err(unreadable("name each entry as the question does, or none, with commas between them")),
     }
 }
 
-fn list(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion, passed: &mut Passed) -> Read<Vec<Reading>> {
-    let entries = in_order(task, results, passed)?.into_iter().map(|result| expanded(task, result, expansion)).try_collect()?;
+fn list(
+    task: &mut Task<'_>,
+    results: &[&Equation],
+    expansion: &mut Expansion,
+    passed: &mut Passed,
+) -> Read<Vec<Reading>> {
+    let entries =
+        in_order(task, results, passed)?.into_iter().map(|result| expanded(task, result, expansion)).try_collect()?;
     let joined = |entries: Vec<Reading>| Reading {
         is_side: entries.iter().any(|entry| entry.is_side),
         ..Reading::of(entries.into_iter().flat_map(|entry| entry.terms).collect())
@@ -109,27 +132,43 @@ fn list(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion, p
 
 /// Results that are all said to be the answer.
 fn sides(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion) -> Read<Vec<Reading>> {
-    let readings: Vec<Reading> = results.iter().map(|result| expanded(task, result, expansion)).flatten_ok().try_collect()?;
-    Ok(readings.into_iter().map(|reading| Reading { is_side: reading.is_side || results.len() > 1, ..reading }).collect())
+    let readings: Vec<Reading> =
+        results.iter().map(|result| expanded(task, result, expansion)).flatten_ok().try_collect()?;
+    Ok(readings
+        .into_iter()
+        .map(|reading| Reading { is_side: reading.is_side || results.len() > 1, ..reading })
+        .collect())
 }
 
 fn value(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion, passed: &Passed) -> Read<Vec<Reading>> {
-    let have_one_name = results.iter().map(|result| &result.label.name).all_equal_value().is_ok_and(|name| !name.is_empty());
-    let are_repeated = passed.has_work && results.iter().map(|result| result.bodies.last().map(|body| body.term.to_string())).all_equal();
+    let have_one_name =
+        results.iter().map(|result| &result.label.name).all_equal_value().is_ok_and(|name| !name.is_empty());
+    let are_repeated = passed.has_work
+        && results.iter().map(|result| result.bodies.last().map(|body| body.term.to_string())).all_equal();
     match results {
         [_, second, ..] if !have_one_name && !are_repeated => {
-            Err(unreadable_at(&second.text, "it gives more than one value").hint("give the answer alone, or after `Answer:`"))
+            Err(unreadable_at(&second.text, "it gives more than one value")
+                .hint("give the answer alone, or after `Answer:`"))
         }
         _ => sides(task, results, expansion),
     }
 }
 
 fn layers(task: &Task<'_>, layers: &[&Equation], equations: &Equations, expansion: &mut Expansion) -> Read<Reading> {
-    if equations.definitions.iter().any(|own| answer::is_layer(&own.label.name) && own.bodies.iter().any(|body| equations.is_matrix(&body.term))) {
-        return Err(unreadable_at(&layers[0].text, format!("`{}` is given, and no formula uses it", layers[0].label.name)));
+    if equations
+        .definitions
+        .iter()
+        .any(|own| answer::is_layer(&own.label.name) && own.bodies.iter().any(|body| equations.is_matrix(&body.term)))
+    {
+        return Err(unreadable_at(
+            &layers[0].text,
+            format!("`{}` is given, and no formula uses it", layers[0].label.name),
+        ));
     }
     let named = |layer: &&Equation| -> Read<(String, Tensor)> {
-        let [body] = layer.bodies.as_slice() else { return Err(unreadable_at(&layer.text, "this has several readings")) };
+        let [body] = layer.bodies.as_slice() else {
+            return Err(unreadable_at(&layer.text, "this has several readings"));
+        };
         Ok((layer.label.name.clone(), expansion.of(&body.term).map_err(|cause| unreadable_at(&layer.text, cause))?))
     };
     let named: Vec<_> = layers.iter().map(named).try_collect()?;
@@ -137,22 +176,31 @@ fn layers(task: &Task<'_>, layers: &[&Equation], equations: &Equations, expansio
     answer::network_of_layers(&named, (&task.inputs, task.length), limits, task.orientation).map_err(unreadable)
 }
 
-fn network(task: &mut Task<'_>, equations: &Equations, expansion: &mut Expansion, passed: &mut Passed) -> Read<Vec<Reading>> {
+fn network(
+    task: &mut Task<'_>,
+    equations: &Equations,
+    expansion: &mut Expansion,
+    passed: &mut Passed,
+) -> Read<Vec<Reading>> {
     let all = &equations.results;
-    let (matrices, mut formulas): (Vec<_>, Vec<_>) = all.iter().partition(|own| all.len() > 1 && answer::is_layer(&own.label.name));
-    // `y = relu(y) - relu(-y)` says how an input passes through a layer.
-    let is_identity = |own: &mut &Equation| task.inputs.contains(&Symbol::new(&own.label.name));
-    let identities = formulas.iter_mut().map(|own| is_identity(own)).filter(|is_it| *is_it).count();
-    if formulas.len() > task.length && identities < formulas.len() {
-        formulas.extract_if(.., is_identity).for_each(|identity| passed.add_formula(&identity.text));
-        passed.is_unsure |= identities > 0;
+    let (matrices, mut formulas): (Vec<_>, Vec<_>) =
+        all.iter().partition(|own| all.len() > 1 && answer::is_layer(&own.label.name));
+    // On the way to a network, an identity such as `y = relu(y) - relu(-y)` may be used, or a number be worked out.
+    let is_identity =
+        |own: &Equation| own.bodies.iter().any(|body| body.term.names().any(|name| name == own.label.name));
+    let is_number = |own: &Equation| own.bodies.iter().all(|body| equations.has_only_numbers(&body.term));
+    if let Some(last) = formulas.len().checked_sub(task.length).filter(|_| matrices.is_empty()) {
+        for aside in formulas.extract_if(..last, |own| is_identity(own) || is_number(own)) {
+            passed.add_formula(&aside.text);
+            passed.is_unsure = true;
+        }
     }
     // Beside definitions, an equation without a name may be a check, as `f(0) = 1` is.
-    passed.is_unsure |= !equations.definitions.is_empty() && formulas.iter().any(|own| own.label.name.is_empty() && own.bodies.len() > 1);
+    passed.is_unsure |= !equations.definitions.is_empty()
+        && formulas.iter().any(|own| own.label.name.is_empty() && own.bodies.len() > 1);
     // Units without an output may be meant to add up.
     passed.is_unsure |= formulas.iter().map(|own| &own.label.name).unique().count() > task.length;
-    let is_number = |own: &&&Equation| own.bodies.iter().all(|body| body.term.names().next().is_none());
-    if let Some(number) = formulas.iter().find(is_number).filter(|_| all.len() > task.length) {
+    if let Some(number) = formulas.iter().find(|own| is_number(own)).filter(|_| all.len() > task.length) {
         return Err(unreadable_at(&number.text, "this number is no part of the network"));
     }
     let mut readings = match formulas.len() {
@@ -169,7 +217,44 @@ fn network(task: &mut Task<'_>, equations: &Equations, expansion: &mut Expansion
     Ok(readings)
 }
 
-pub fn readings(task: &mut Task<'_>, equations: &Equations, passed: &mut Passed) -> Read<Vec<Reading>> {
+/// In `k = ⌈ρ/ε⌉ = ⌈17.5⌉ = 18`, a side with symbols that the question has not is the general formula.
+fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &mut Passed) {
+    let defined = equations.definitions.iter().map(|own| own.label.name.clone()).collect_vec();
+    for equation in equations.results.iter_mut().chain(&mut equations.definitions) {
+        let is_foreign = |name: &&str| {
+            task.vocabulary.role(name).is_none()
+                && !defined.iter().chain(&equation.label.parameters).any(|own| own == name)
+        };
+        let foreign =
+            equation.bodies.iter().map(|body| body.term.names().filter(is_foreign).unique().count()).collect_vec();
+        // By itself, `2k = 18` may be an equation for k.
+        let is_named = !equation.label.name.is_empty() || equation.description.is_some();
+        let is_calculation = is_named || foreign.len() > 2 || foreign[0] > 1;
+        if let Some(last) = foreign.iter().rposition(|count| *count > 0)
+            && last + 1 < foreign.len()
+            && is_calculation
+            && equation.bodies[0].is_side
+        {
+            equation
+                .bodies
+                .drain(..=last)
+                .for_each(|body| passed.add_place(equation.text.source.place(body.term.span)));
+            passed.has_work = true;
+            passed.is_unsure |= !is_named;
+        }
+    }
+}
+
+pub fn readings(task: &mut Task<'_>, mut equations: Equations, passed: &mut Passed) -> Read<Vec<Reading>> {
+    if task.lexicon.genre != Genre::Network {
+        pass_over_general_sides(task, &mut equations, passed);
+    }
+    let equations = &equations;
+    equations
+        .results
+        .iter()
+        .filter_map(|result| result.description.as_ref())
+        .for_each(|left| passed.add_place(left.whole()));
     let results = equations.results.iter().collect_vec();
     let mut readings = Vec::new();
     for bodies in combinations(equations.definitions.iter().map(|own| own.bodies.clone()).collect())? {

@@ -142,7 +142,8 @@ fn as_shape(text: &str, mark: &Mark) -> Vec<Rival> {
 
 /// A number may be in degrees where the key has π, and its point may group thousands.
 fn as_other_number(task: &Task<'_>, mark: &Mark) -> Vec<Rival> {
-    let (number, mut rivals) = (&mark.readings.iter().take(1).flat_map(|reading| &reading.terms).join(", "), Vec::new());
+    let (number, mut rivals) =
+        (&mark.readings.iter().take(1).flat_map(|reading| &reading.terms).join(", "), Vec::new());
     if Decimal::parse(number).is_none() {
         return rivals;
     }
@@ -160,21 +161,34 @@ fn as_other_number(task: &Task<'_>, mark: &Mark) -> Vec<Rival> {
 
 /// A right answer may stand in the work, and the result be another thing that the student went on to.
 fn from_work(task: &Task<'_>, mark: &Mark) -> Vec<Rival> {
-    let work = mark.readings.iter().take(1).filter(|_| task.lexicon.genre != Genre::Chain).flat_map(|reading| &reading.passed.formulas);
-    work.take(MOST_VARIATIONS).map(|formula| Rival::meant(&formula.text, Convention::Usual, "what was passed over may hold the answer")).collect()
+    let work = mark
+        .readings
+        .iter()
+        .take(1)
+        .filter(|_| task.lexicon.genre != Genre::Chain)
+        .flat_map(|reading| &reading.passed.formulas);
+    work.take(MOST_VARIATIONS)
+        .map(|formula| Rival::meant(&formula.text, Convention::Usual, "what was passed over may hold the answer"))
+        .collect()
 }
 
 fn with_other_signs(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     let mut rivals = Vec::new();
     if text.contains('%') {
-        rivals.push(Rival::meant(text.replace(r"\%", "").replace('%', ""), Convention::Usual, "the key may be in per cent"));
+        rivals.push(Rival::meant(
+            text.replace(r"\%", "").replace('%', ""),
+            Convention::Usual,
+            "the key may be in per cent",
+        ));
     }
     if mark.readings.iter().any(|reading| !reading.widths.is_empty()) {
         rivals.push(Rival::meant(text, Convention::Columns, "its matrices may have a column for each unit"));
     }
     if task.lexicon.genre == Genre::Set {
-        let spellings = typed::spellings(text).into_iter().flatten().skip(1);
-        rivals.extend(spellings.map(|text| Rival::meant(text, Convention::Usual, "a comma in it may belong to a number")));
+        let spellings = typed::spellings(text, false).into_iter().flatten().skip(1);
+        rivals.extend(
+            spellings.map(|text| Rival::meant(text, Convention::Usual, "a comma in it may belong to a number")),
+        );
     }
     rivals
 }

@@ -69,8 +69,12 @@ impl Paper<'_> {
         }
         let mut task = prepare::task(self, self.script.clone(), question)?;
         self.admit_varied(&mut task);
-        let right = samples.map(|sample| judge::mark(&mut task, &sample.answer.text)).find(|mark| mark.grade == Grade::Correct);
-        let filled = |reading: Reading| Reading { terms: reading.terms.iter().map(|term| self.filled(term, &[])).collect(), ..reading };
+        let right =
+            samples.map(|sample| judge::mark(&mut task, &sample.answer.text)).find(|mark| mark.grade == Grade::Correct);
+        let filled = |reading: Reading| Reading {
+            terms: reading.terms.iter().map(|term| self.filled(term, &[])).collect(),
+            ..reading
+        };
         Ok(right.and_then(|mut mark| mark.readings.pop()).map(filled))
     }
 

@@ -35,7 +35,9 @@ fn with_stand_ins(task: &mut Task<'_>, term: &Term, slope: &Term) -> Result<Term
         (notation::Shape::Call(name, ..), [input, own]) if name == "leaky_relu" && is_slope(own) => {
             Ok(Term::call(STAND_IN.name(), vec![input.clone()]))
         }
-        _ if term.head() == Some(STAND_IN.name()) => Err(Doubt::Undecided("it has another unit than the question's").into()),
+        _ if term.head() == Some(STAND_IN.name()) => {
+            Err(Doubt::Undecided("it has another unit than the question's").into())
+        }
         _ => Ok(term.with_parts(parts)),
     }
 }
@@ -44,7 +46,8 @@ fn with_stand_ins(task: &mut Task<'_>, term: &Term, slope: &Term) -> Result<Term
 fn counted(task: &mut Task<'_>, limits: &Limits, reading: &Reading) -> Result<(Vec<Expr>, Function), Finding> {
     let Some(slope) = &limits.slope else { return Ok((reading.values.clone(), limits.unit())) };
     let terms: Vec<Term> = reading.terms.iter().map(|term| with_stand_ins(task, term, slope)).try_collect()?;
-    let values = task.script.numbers(&terms, &task.scope).map_err(|_| Doubt::Undecided("its units cannot be counted"))?;
+    let values =
+        task.script.numbers(&terms, &task.scope).map_err(|_| Doubt::Undecided("its units cannot be counted"))?;
     Ok((values, STAND_IN))
 }
 
@@ -112,11 +115,15 @@ pub fn without_steps(task: &mut Task<'_>, readings: Vec<Reading>) -> Vec<Reading
     let Some(limits) = task.check.network.clone().filter(|_| readings.len() > 1) else { return readings };
     let function = super::task::Check { network: None, ..(*task.check).clone() };
     let is_step = |reading: &Reading| {
-        reading.is_side && check(task, &limits, reading).is_err() && super::check::meets(task, &function, reading).is_ok()
+        reading.is_side
+            && check(task, &limits, reading).is_err()
+            && super::check::meets(task, &function, reading).is_ok()
     };
     let (steps, mut networks): (Vec<_>, Vec<_>) = readings.into_iter().partition(is_step);
     if networks.is_empty() {
-        let units = |reading: &Reading| reading.values.iter().flat_map(Expr::parts).filter_map(|part| layers::activation(&part)).count();
+        let units = |reading: &Reading| {
+            reading.values.iter().flat_map(Expr::parts).filter_map(|part| layers::activation(&part)).count()
+        };
         networks.extend(steps.into_iter().max_by_key(units));
     }
     networks

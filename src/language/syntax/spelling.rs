@@ -61,8 +61,18 @@ const SIGNS: [(&str, &str); 43] = [
 
 /// Commands whose argument is plain text.
 const FONTS: [&str; 12] = [
-    r"\operatorname", r"\mathrm", r"\mathit", r"\text", r"\textrm", r"\mathbb", r"\mathbf", r"\mathds", r"\mathsf",
-    r"\boldsymbol", r"\bm", r"\vec",
+    r"\operatorname",
+    r"\mathrm",
+    r"\mathit",
+    r"\text",
+    r"\textrm",
+    r"\mathbb",
+    r"\mathbf",
+    r"\mathds",
+    r"\mathsf",
+    r"\boldsymbol",
+    r"\bm",
+    r"\vec",
 ];
 const SUPERSCRIPTS: (&str, &str) = ("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵈᵏˣ", "0123456789+-()nidkx");
 const SUBSCRIPTS: (&str, &str) = ("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789ijkn");

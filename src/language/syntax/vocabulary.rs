@@ -122,6 +122,10 @@ impl Vocabulary {
         self.defined.get(&name).copied().or(self.built_in_role(&name)).or(symbol)
     }
 
+    pub fn is_symbol(&self, name: &str) -> bool {
+        self.symbols.contains(name)
+    }
+
     pub fn defines(&self, name: &str) -> bool {
         self.defined.contains_key(name)
     }

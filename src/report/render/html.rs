@@ -230,6 +230,10 @@ pub fn html(document: &Document, font: Font, templates: &Templates) -> Result<St
 pub fn fragment(blocks: Vec<Block>) -> String {
     let mut writer = Writer::new();
     let body = writer.blocks(&Document { blocks, ..Document::default() }.for_medium(Medium::Pages).blocks);
-    let notes = if writer.footnotes.is_empty() { String::new() } else { format!("<footer><ol>{}</ol></footer>", writer.footnotes.concat()) };
+    let notes = if writer.footnotes.is_empty() {
+        String::new()
+    } else {
+        format!("<footer><ol>{}</ol></footer>", writer.footnotes.concat())
+    };
     body + &notes
 }

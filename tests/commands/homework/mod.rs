@@ -1,13 +1,17 @@
-//! `sheet`, `try` and `grade`.
+//! `sheet`, `try` and `grade`, and the servers of `practice` and `review`. Their pages are tested in `tests/pages`.
 
 mod answers;
 mod class;
 mod conventions;
+mod copies;
+mod hand_ins;
 mod keeping;
 mod kinds;
 mod outputs;
+mod serving;
 mod sheets;
 mod travel;
+mod writeups;
 
 use itertools::Itertools;
 use serde_json::Value;
