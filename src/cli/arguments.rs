@@ -130,6 +130,8 @@ pub enum Starter {
     Lecture,
     /// A short handout source on depth
     Depth,
+    /// A short handout source on one hidden layer
+    Hats,
     /// A problem set on the lecture, and a made-up class's answers
     Assignment,
     /// The built-in templates

@@ -28,6 +28,7 @@ impl Run {
         let (texts, next) = match kind {
             Starter::Lecture => (vec![example!("lecture.md")], "pulsecheck handout lecture.md -o lecture.html"),
             Starter::Depth => (vec![example!("depth.md")], "pulsecheck handout depth.md -o depth.html"),
+            Starter::Hats => (vec![example!("hats.md")], "pulsecheck handout hats.md -o hats.html"),
             Starter::Assignment => (
                 vec![example!("assignment.toml"), example!("made-up-class.csv")],
                 "pulsecheck grade assignment.toml made-up-class.csv --out marks",

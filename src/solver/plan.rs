@@ -29,7 +29,9 @@ const BY_HAND: &[Attempt] = attempts![
     by_lipschitz / 2,
     by_periodicity / 2,
     by_induction / 3,
+    by_triangle / 2,
     by_known_bounds / 2,
+    by_rounding / 2,
     by_estimate / 2,
     by_ratio / 2,
     by_cauchy_schwarz / 2,
@@ -61,6 +63,7 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_disjunction / 2,
     by_equations / 2,
     by_lipschitz / 2,
+    by_triangle / 2,
     by_factors / 2,
     by_kinks / 2,
     by_periodicity / 2,
@@ -71,6 +74,7 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_triple_products / 4,
     by_homogeneity / 2,
     by_known_bounds / 4,
+    by_rounding / 4,
     by_cauchy_schwarz / 4,
     by_chord / 4,
     by_mean_value / 1,
@@ -126,10 +130,26 @@ pub const SEARCH: &[Pass] = &[
 /// For a gap in a written proof, where the kinks are mostly in the facts.
 pub const BY_KINKS_ALONE: &[Pass] = &[Pass {
     attempts: attempts![
+        by_triangle / 2,
+        by_rounding / 2,
         by_known_bounds / 1,
         by_kinks / 1,
         by_products_of_facts / 2,
         by_disjunction / 2,
+        by_kinks_of_facts / 1,
+        by_contradiction / 1
+    ],
+    depth: 0,
+    ..SHORT
+}];
+
+/// For one that is linear between its kinks.
+pub const LINEAR: &[Pass] = &[Pass {
+    attempts: attempts![
+        by_products_of_facts / 3,
+        by_pieces / 2,
+        by_disjunction / 2,
+        by_kinks / 1,
         by_kinks_of_facts / 1,
         by_contradiction / 1
     ],

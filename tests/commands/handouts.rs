@@ -259,7 +259,7 @@ fn watch_builds_again_after_a_save() {
 #[test]
 fn new_writes_sources_that_build_and_replaces_nothing() {
     let folder = Folder::new();
-    for kind in ["lecture", "depth"] {
+    for kind in ["lecture", "depth", "hats"] {
         folder.expect(0, &["new", kind]);
         folder.expect(0, &["handout", &format!("{kind}.md"), "-o", "out.html"]);
         folder.expect(2, &["new", kind]);

@@ -20,9 +20,10 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A name, the exit status, and the command.
 type Report = (&'static str, i32, &'static [&'static str]);
 
-const REPORTS: [Report; 12] = [
+const REPORTS: [Report; 13] = [
     ("lecture", 0, &["handout", "examples/lecture.md", "--solutions"]),
     ("depth", 0, &["handout", "examples/depth.md", "--solutions"]),
+    ("hats", 0, &["handout", "examples/hats.md", "--solutions"]),
     ("problem-set", 0, &["sheet", "examples/assignment.toml", "--variant", "1", "--solutions"]),
     ("surface", 0, &["prove", "sin(pi*x)*y", "--eps", "1/10"]),
     ("refuted", 1, &["prove", "4*x^2", "--eps", "1/4", "--rho", "3", "--gamma", "1/10", "--sample", "corner"]),

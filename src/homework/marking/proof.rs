@@ -149,7 +149,7 @@ impl Exercise<'_> {
             Arc::new(self.script.clone().theorem(&theorem.proved_by(argument), &self.hidden).map_err(unreadable)?);
         let own = written(&checked);
         let false_steps = own.failures().filter_map(|failure| {
-            if let (Gap::Step(position), Finding::False(_)) = failure { Some(*position) } else { None }
+            if let (Gap::Step(position), Finding::False(..)) = failure { Some(*position) } else { None }
         });
         if let Some(position) = false_steps.min() {
             // A symbol of the student's own may be meant as some number, and not as every one.

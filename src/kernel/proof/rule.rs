@@ -62,6 +62,8 @@ pub enum Rule {
     Range(Expr),
     /// The weights `a` and `b`, and `p` and `q` with `p² + q² = 1`.
     CauchySchwarz([Expr; 2], [Expr; 2]),
+    /// The terms of a sum.
+    Triangle(Vec<Expr>),
     MeanValue(Box<MeanValue>),
     /// The variable, the end that it is near, and the least value of the variable that grows towards that end.
     Tail(Symbol, End, Expr),
@@ -124,6 +126,7 @@ impl Rule {
             Self::Increasing(_) => "increasing",
             Self::Range(_) => "range",
             Self::CauchySchwarz(..) => "cauchy-schwarz",
+            Self::Triangle(_) => "triangle",
             Self::MeanValue(_) => "mean-value",
             Self::Tail(..) => "tail",
             Self::Subdivision(_) => "subdivision",
@@ -159,10 +162,18 @@ impl Rule {
 
     /// Whether it may speak of unknown functions and of points of any dimension. The others need formulas.
     fn is_general(&self) -> bool {
-        use Rule::{Abstraction, Cases, Chain, Generalization, Induction, Law, Lemma, Logic};
+        use Rule::{Abstraction, Cases, Chain, Generalization, Induction, Law, Lemma, Logic, Substitution};
         matches!(
             self,
-            Logic | Cases(_) | Induction(..) | Chain(_) | Generalization(_) | Lemma(_) | Abstraction(_) | Law(_)
+            Logic
+                | Cases(_)
+                | Substitution(_)
+                | Induction(..)
+                | Chain(_)
+                | Generalization(_)
+                | Lemma(_)
+                | Abstraction(_)
+                | Law(_)
         )
     }
 
@@ -187,6 +198,7 @@ impl Rule {
             Self::Increasing(data) => rules::increasing(step, data),
             Self::Range(value) => rules::range(step, value),
             Self::CauchySchwarz(weights, unit) => rules::cauchy_schwarz(step, weights, unit),
+            Self::Triangle(terms) => rules::triangle(step, terms),
             Self::MeanValue(data) => rules::mean_value(step, data),
             Self::Tail(x, end, start) => rules::tail(step, x, end, start),
             Self::Subdivision(subdivision) => subdivision.gives(step),

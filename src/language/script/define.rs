@@ -11,6 +11,12 @@ use crate::language::syntax::{self, Definition, Query, Statement};
 use crate::networks::construction::Failure;
 use crate::notation::{Binder, Shape, Term};
 
+pub(super) fn defined_late(definition: &Definition, user: &str) -> Diagnostic {
+    Diagnostic::new(Code::Definition, format!("`{}` is defined after `{user}` has used it", definition.name))
+        .hint("move this definition up, or choose another name")
+        .at(definition.source.place(definition.span))
+}
+
 impl Script<'_> {
     pub fn read(&mut self, excerpt: &Excerpt) -> Result<Vec<Statement>, Diagnostic> {
         self.source = Arc::clone(&excerpt.source);
@@ -19,10 +25,7 @@ impl Script<'_> {
 
     pub fn define(&mut self, definition: Definition) -> Result<(), Diagnostic> {
         if let Some(earlier) = self.first_users.get(&definition.name) {
-            let message = format!("`{}` is defined after `{earlier}` has used it", definition.name);
-            return Err(Diagnostic::new(Code::Definition, message)
-                .hint("move this definition up, or choose another name")
-                .at(definition.source.place(definition.span)));
+            return Err(defined_late(&definition, earlier));
         }
         for part in definition.body.mentions() {
             if let Shape::Name(name) = &part.shape

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::assert::Checked;
+use super::define::defined_late;
 use super::oriented;
 use super::points::point;
 use super::resolve::Resolved;
@@ -36,7 +37,7 @@ pub struct Written {
 
 impl Written {
     pub fn has_false_step(&self) -> bool {
-        self.judged.findings.iter().any(|(_, finding)| matches!(finding, Finding::False(_)))
+        self.judged.findings.iter().any(|(_, finding)| matches!(finding, Finding::False(..)))
     }
 }
 
@@ -181,7 +182,7 @@ impl Script<'_> {
     }
 
     /// A number that has a kink or a sum in it becomes one more given, with the hypothesis that says what it is.
-    fn abbreviate(&mut self, definition: &Definition, progress: &mut Progress) -> Option<Expr> {
+    fn abbreviate(&mut self, definition: &Definition, is_awaited: bool, progress: &mut Progress) -> Option<Expr> {
         let (name, scope) = (Symbol::new(&definition.name), self.scope_of(progress).ok()?);
         let value = self.scalar(&definition.body, &scope).ok().filter(|_| definition.parameters.is_empty())?;
         let is_real = value
@@ -190,13 +191,33 @@ impl Script<'_> {
             .filter_map(Expr::quantity)
             .all(|own| own.measure.is_counted() && own.region_conditions().is_some());
         let is_involved = value.has(Feature::Switch) || value.parts().iter().any(|part| part.quantity().is_some());
-        if value.is_constant() || !is_real || !is_involved || !value.symbols().iter().all(|own| progress.is_fixed(own))
+        if !(is_awaited || is_involved && !value.is_constant())
+            || !is_real
+            || !value.symbols().iter().all(|own| progress.is_fixed(own))
         {
             return None;
         }
         self.bind(&definition.name, Some((Vec::new(), (&name).into())));
         progress.givens.push(Binding::new(&name, Range::default()));
         Some(abbreviation(&name, &value))
+    }
+
+    /// A number that an earlier definition has left as a symbol is always abbreviated, so that both mean the same by it.
+    fn define_in_setting(
+        &mut self,
+        definition: &Definition,
+        theorem: &Theorem,
+        progress: &mut Progress,
+    ) -> Resolved<Option<Expr>> {
+        let is_new = self.lookup(&definition.name, &self.top()).is_none();
+        let user = self.first_users.remove(&definition.name).filter(|_| is_new);
+        self.define_locally(definition, progress)?;
+        let abbreviation =
+            theorem.argument.induction.is_none().then(|| self.abbreviate(definition, user.is_some(), progress));
+        match (abbreviation.flatten(), user) {
+            (None, Some(user)) => Err(defined_late(definition, &user).into()),
+            (abbreviation, _) => Ok(abbreviation),
+        }
     }
 
     fn assumptions(&mut self, theorem: &Theorem, progress: &mut Progress) -> Resolved<Vec<Expr>> {
@@ -222,9 +243,7 @@ impl Script<'_> {
                     progress.spans.push(step.assertion.span);
                 }
                 Line::Let(definition) => {
-                    self.define_locally(definition, progress)?;
-                    let abbreviation =
-                        theorem.argument.induction.is_none().then(|| self.abbreviate(definition, progress)).flatten();
+                    let abbreviation = self.define_in_setting(definition, theorem, progress)?;
                     progress.spans.extend(abbreviation.as_ref().map(|_| definition.span));
                     assumptions.extend(abbreviation);
                 }
@@ -310,6 +329,11 @@ impl Script<'_> {
                 Err(Diagnostic::new(Code::Limit, "this theorem cannot be written out").hint(hint).at(place))
             }
         }
+    }
+
+    #[cfg(test)]
+    pub fn draft_of(&self, theorem: &Theorem) -> Result<Draft, Diagnostic> {
+        Ok(self.resolved_theorem(theorem, &[])?.0)
     }
 
     /// Judges a theorem, which later ones may then cite.

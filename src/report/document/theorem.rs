@@ -9,13 +9,16 @@ use super::numbers::Style;
 use super::outline::Statement;
 use crate::diagnostic::Span;
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Region, Symbol};
-use crate::kernel::proof::{Claim, Law};
+use crate::kernel::proof::{Claim, Law, Rule};
 use crate::language::script::Written;
 use crate::language::syntax::{self, Line};
 use crate::notation::{Binder, Names, Shape, Term};
 use crate::solver::gaps::{abbreviated, layers};
-use crate::solver::strategy::draft::{Finding, Gap, Link, Source, Step};
+use crate::solver::strategy::draft::{Finding, Gap, Link, Reference, Source, Step};
 use crate::solver::strategy::{Fact, Verdict};
+
+/// A link that looks at more steps than this, which its writer has not cited, names none of them.
+const MOST_UNCITED: usize = 2;
 
 /// Writes one theorem.
 pub struct TheoremWriter<'a> {
@@ -28,8 +31,9 @@ pub struct TheoremWriter<'a> {
 }
 
 /// The field's name for a law, if a reader would want it beside a link.
-fn law_name(law: &Law) -> Option<&'static str> {
-    match law {
+fn law_name(rule: &Rule) -> Option<&'static str> {
+    let Rule::Law(law) = rule else { return matches!(rule, Rule::Triangle(_)).then_some("triangle") };
+    match &**law {
         Law::Linearity(data) if data.measure == Measure::Sum => Some("termwise"),
         Law::Linearity(_) => Some("pointwise"),
         Law::LeastBound(..) => Some("least-bound"),
@@ -270,7 +274,10 @@ impl TheoremWriter<'_> {
             "first": draft.induction.as_ref().map(|(n, first)| format!("{} = {}", self.style.expr(&n.into()), self.style.expr(first))),
         });
         match finding {
-            Finding::False(found) => data["counterexample"] = self.counterexample(&found.functions, &found.fact),
+            Finding::False(link, found) => {
+                data["link"] = json!(position.and_then(|position| self.typed_link(position, *link)));
+                data["counterexample"] = self.counterexample(&found.functions, &found.fact);
+            }
             Finding::RestsOn(name) => data["lemma"] = literal(name).into(),
             Finding::Outside(condition) => data["missing"] = self.condition(condition),
             Finding::Open { link, missing } => {
@@ -304,17 +311,62 @@ impl TheoremWriter<'_> {
         };
         if let Shape::Chain(first, links) = &typed.assertion.statement.shape {
             let link = |((relation, side), link): (&(_, Term), &Expr)| {
-                let tags = found(link).references.iter().filter_map(|own| self.tag(&step.by[*own].source)).join(", ");
-                json!({ "relation": self.style.relation(*relation), "to": self.term(side), "tags": tags, "law": found(link).law.as_ref().and_then(law_name) })
+                let cited = found(link).references.iter().filter_map(|own| self.tag(&step.by[*own].source));
+                json!({
+                    "relation": self.style.relation(*relation),
+                    "to": self.term(side),
+                    "tags": cited.chain(self.tags_of_steps(std::slice::from_ref(found(link)))).sorted().dedup().collect_vec(),
+                    "law": found(link).rule.as_ref().and_then(law_name),
+                })
             };
             data["start"] = self.term(first).into();
             data["chain"] = links.iter().zip(&self.written.links[position]).map(link).collect();
         }
         data["kind"] = "have".into();
         data["number"] = (position + 1).into();
-        data["by"] = step.by.iter().map(|own| self.source(&own.source)).collect();
+        let by = self.reasons(Gap::Step(position), &step.by, &typed.by);
+        let beside = data["chain"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|link| link["tags"].as_array())
+            .flatten()
+            .cloned()
+            .collect_vec();
+        let is_unsaid = |own: &&Data| {
+            !beside.contains(&own["tag"]) || own["values"].as_array().is_some_and(|values| !values.is_empty())
+        };
+        data["before_chain"] = by.iter().filter(is_unsaid).cloned().collect();
+        data["by"] = by.into();
         data["failure"] = self.failure_at(Gap::Step(position));
         data
+    }
+
+    fn tags_of_steps(&self, links: &[Link]) -> Vec<String> {
+        let steps = links.iter().flat_map(|link| link.steps.clone()).sorted().dedup().collect_vec();
+        let tags = steps.iter().filter_map(|position| self.tag(&Source::Step(*position)));
+        if steps.len() <= MOST_UNCITED { tags.collect() } else { Vec::new() }
+    }
+
+    /// What the writer cites, with its values, and then the steps that the checker has used.
+    fn reasons(&self, gap: Gap, by: &[Reference], typed: &[syntax::Citation]) -> Vec<Data> {
+        let value = |own: &syntax::Definition| self.style.definition(&self.apart.definition(own), "=");
+        let is_new = |own: &&syntax::Definition| !matches!(&own.body.shape, Shape::Name(name) if *name == own.name);
+        let cited = |(own, typed): (&Reference, &syntax::Citation)| {
+            let mut data = self.source(&own.source);
+            data["values"] = typed.values.iter().filter(is_new).map(value).collect();
+            data
+        };
+        let mut reasons = by.iter().zip(typed).map(cited).collect_vec();
+        if let Some(Finding::Checked(links)) = self.written.finding(gap) {
+            let is_new = |tag: &String| reasons.iter().all(|own| own["tag"] != *tag);
+            let used = self.tags_of_steps(links).into_iter().filter(is_new).collect_vec();
+            reasons.extend(used.into_iter().map(|tag| json!({ "tag": tag })));
+            let is_cited = by.iter().any(|own| matches!(own.source, Source::Hypothesis));
+            let is_used = !is_cited && links.iter().any(|link| link.uses_hypothesis);
+            reasons.extend(is_used.then(|| self.source(&Source::Hypothesis)));
+        }
+        reasons
     }
 
     fn setting(&self) -> Vec<Data> {
@@ -394,7 +446,7 @@ impl TheoremWriter<'_> {
             "gap": gap.name(),
             "in_case": matches!(gap, Gap::End(Some(_))),
             "has_steps": !draft.steps.is_empty(),
-            "by": draft.show.by.iter().map(|own| self.source(&own.source)).collect_vec(),
+            "by": self.reasons(gap, &draft.show.by, &self.written.theorem.show.by),
             "next": draft.induction.as_ref().map(|(n, _)| self.style.expr(&(&Expr::from(n) + &1.into()))),
             "failure": self.failure_at(gap),
         })

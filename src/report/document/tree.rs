@@ -27,6 +27,8 @@ pub enum Inline {
     /// A copy of the anchor that is referred to, and whether its kind is named before its number.
     Reference(Anchor, bool),
     Footnote(Vec<Inline>),
+    /// The tick or the cross of a verdict.
+    Mark(Verdict),
     Break,
 }
 
@@ -127,7 +129,7 @@ impl Inline {
                 Self::plain(inner)
             }
             Self::Reference(anchor, named) => anchor.cited(*named),
-            Self::Footnote(_) => String::new(),
+            Self::Footnote(_) | Self::Mark(_) => String::new(),
             Self::Break => " ".into(),
         };
         parts.iter().map(one).collect()

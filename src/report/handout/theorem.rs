@@ -7,7 +7,7 @@ use super::runner::{Purpose, Runner};
 use crate::diagnostic::Diagnostic;
 use crate::language::script::{Checked, Written};
 use crate::language::syntax::{Line, Theorem};
-use crate::report::document::{Anchor, Block, Kind, TheoremWriter};
+use crate::report::document::{Anchor, Block, Inline, Kind, TheoremWriter};
 
 impl Runner<'_> {
     /// A block's label is for its first theorem, and says what that is called. The others are labelled by their names.
@@ -26,8 +26,8 @@ impl Runner<'_> {
         }
     }
 
-    /// The statement beside its mark, and the lines of the proof.
-    pub fn shown_theorem(
+    /// The statement after its mark, and the lines of the proof.
+    fn shown_theorem(
         &mut self,
         checked: &Checked,
         written: &Written,
@@ -37,7 +37,13 @@ impl Runner<'_> {
         let label_of = &|name: &str| labels.get(name).cloned();
         let writer =
             TheoremWriter { style: self.style(options), written, names: &checked.names, apart: &apart, label_of };
-        let statement = self.show("parts/theorem.md", json!({ "theorem": writer.statement() }), &[], &[], options)?;
+        let mut statement =
+            self.show("parts/theorem.md", json!({ "theorem": writer.statement() }), &[], &[], options)?;
+        let mark = vec![Inline::Mark(checked.fact.verdict()), Inline::Text(" ".into())];
+        match statement.first_mut() {
+            Some(Block::Paragraph(text)) => drop(text.splice(0..0, mark)),
+            _ => statement.insert(0, Block::Paragraph(mark)),
+        }
         let mut proof = Vec::new();
         for (line, source) in writer.lines() {
             let data: Data = json!({ "line": line, "tex": true });
@@ -46,7 +52,7 @@ impl Runner<'_> {
                 _ => self.show("parts/theorem-line.md", data, &[], &[], options)?,
             });
         }
-        Ok([vec![Block::Checked(checked.fact.verdict(), statement)], proof])
+        Ok([statement, proof])
     }
 
     pub(super) fn theorem(&mut self, theorem: &Theorem, options: &mut Options) -> Result<Vec<Block>, Diagnostic> {

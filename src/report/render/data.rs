@@ -76,7 +76,7 @@ fn theorem(written: &Theorem, names: &Names) -> Json {
     let step = |(statement, rule, from): (Statement, &str, Vec<usize>)| json!({ "claim": statement.text(), "rule": rule, "from": from });
     let gap = |(gap, finding): &(Gap, Finding)| {
         let details = match finding {
-            Finding::False(found) => json!({ "witness": counterexample(&found.functions, &found.fact, names) }),
+            Finding::False(_, found) => json!({ "witness": counterexample(&found.functions, &found.fact, names) }),
             Finding::Open { missing: Some((_, condition)), .. } | Finding::Outside(condition) => {
                 json!({ "missing": names.condition(condition).to_string() })
             }

@@ -88,6 +88,7 @@ impl Writer {
                 format!("<span class=\"long\">{}</span>", self.math(math, MathDisplay::Inline))
             }
             Inline::Math(math) => self.math(math, MathDisplay::Inline),
+            Inline::Mark(verdict) => format!("<span class=\"mark {}\">{}</span>", verdict.name(), mark(*verdict)),
             Inline::Strong(inside) => format!("<strong>{}</strong>", self.inlines(inside)),
             Inline::Emphasis(inside) => format!("<em>{}</em>", self.inlines(inside)),
             Inline::Struck(inside) => format!("<del>{}</del>", self.inlines(inside)),

@@ -78,6 +78,7 @@ impl Writer<'_> {
             Inline::Text(text) => escaped(text),
             Inline::Code(code) => format!(r"\texttt{{{}}}", escaped(code)),
             Inline::Math(math) => format!("${}$", formula(math)),
+            Inline::Mark(verdict) => format!(r"\{}{{}}", verdict.name()),
             Inline::Strong(inside) => format!(r"\textbf{{{}}}", self.inlines(inside)),
             Inline::Emphasis(inside) => format!(r"\emph{{{}}}", self.inlines(inside)),
             Inline::Struck(inside) => format!(r"\struck{{{}}}", self.inlines(inside)),

@@ -74,6 +74,7 @@ impl Writer<'_> {
                 format!("{fence}{pad}{code}{pad}{fence}")
             }
             Inline::Math(math) => self.formula(&math.tex, is_apart),
+            Inline::Mark(verdict) => mark(*verdict).into(),
             Inline::Strong(inside) => format!("**{}**", self.inlines(inside)),
             Inline::Emphasis(inside) => format!("*{}*", self.inlines(inside)),
             Inline::Struck(inside) => format!("~~{}~~", self.inlines(inside)),

@@ -3,8 +3,8 @@
 
 use itertools::Itertools;
 
-use super::closer::Closer;
-use crate::kernel::expr::{Binding, Expr, Node, Point, Range, Symbol};
+use super::closer::{Closer, quantities};
+use crate::kernel::expr::{Binding, Expr, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::Law;
 
@@ -57,6 +57,28 @@ impl Closer {
                 self.add(unfolded.finish(&Expr::all(kinds)));
             }
         }
+    }
+
+    /// Writes out a sum that has a name, where it is compared with another sum.
+    pub(super) fn show_by_named_sum(&mut self, goal: &Expr) -> bool {
+        let has_range = |sum: &Quantity| quantities(goal).iter().any(|other| other.measure == sum.measure);
+        let is_apt =
+            |(name, value): &(&Expr, &Expr)| goal.uses_any(name.symbols()) && value.quantity().is_some_and(has_range);
+        let facts = self.context.facts().to_vec();
+        let Some((hypothesis, (name, value))) =
+            facts.iter().find_map(|fact| Some((fact, abbreviated(fact).filter(is_apt)?)))
+        else {
+            return false;
+        };
+        let (mut own, rest) = (self.branch(), goal.replacing(name, value));
+        let is_shown = own.show(&rest) && {
+            own.unfold(hypothesis);
+            own.show_with(goal, name.clone(), value.clone())
+        };
+        if is_shown {
+            self.add(own.finish(goal));
+        }
+        is_shown
     }
 
     /// Puts in what the abbreviations of a goal stand for, the latest first.

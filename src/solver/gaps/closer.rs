@@ -1,6 +1,6 @@
 //! The state of a search in a written proof, and the order of its attempts.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Quantity, Symbol};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Claim, Context, Law, Need, Proof, Rule};
 use crate::solver::plan::{LEAST_GAP_STEPS, Pass};
@@ -55,6 +55,8 @@ pub(super) struct Memory {
 
 pub struct Closer {
     pub(super) context: Rc<Context>,
+    /// Kept for as long as the context stays the same.
+    pub(super) spelled: Rc<OnceCell<Vec<(Expr, Expr)>>>,
     /// What has been shown since this search began. Each may rest on those before it.
     lemmas: Vec<Proof>,
     pub(super) cited: Rc<[Citation]>,
@@ -103,10 +105,15 @@ pub(super) fn quantities(expr: &Expr) -> Vec<Quantity> {
         .collect()
 }
 
+fn is_between_quantities(goal: &Expr) -> bool {
+    goal.node().children().into_iter().all(|side| !quantities(side).is_empty())
+}
+
 impl Closer {
     pub fn new(strength: Strength) -> Self {
         Self {
             context: Rc::default(),
+            spelled: Rc::default(),
             lemmas: Vec::new(),
             cited: Rc::default(),
             variables: BTreeMap::new(),
@@ -123,6 +130,7 @@ impl Closer {
     pub fn branch(&self) -> Self {
         Self {
             context: Rc::clone(&self.context),
+            spelled: Rc::clone(&self.spelled),
             lemmas: Vec::new(),
             cited: Rc::clone(&self.cited),
             variables: self.variables.clone(),
@@ -147,7 +155,8 @@ impl Closer {
 
     /// A search at any one point of some regions. Their variables must be new.
     pub fn inside(&self, over: &[Binding], given: &Expr) -> Self {
-        let mut inside = Self { context: Rc::new(self.context.within(over, given)), ..self.branch() };
+        let mut inside =
+            Self { context: Rc::new(self.context.within(over, given)), spelled: Rc::default(), ..self.branch() };
         inside.variables.extend(over.iter().map(|binding| (bare_name(&binding.symbol), binding.symbol.clone())));
         inside.add_facts_on(over);
         if !given.is(1) {
@@ -166,9 +175,16 @@ impl Closer {
         self.unmet.take()
     }
 
+    /// A condition is not blamed if the search for it was cut short.
+    pub(super) fn note_unmet(&self, fact: Option<Expr>, condition: &Expr) {
+        if budget::left() > 0 {
+            self.unmet.borrow_mut().push(Unmet { fact, condition: condition.clone() });
+        }
+    }
+
     /// Takes a statement as known. If it has no proof, what rests on it has none either.
     pub fn assume(&mut self, statement: &Expr) {
-        self.context = Rc::new(self.context.assuming(statement));
+        (self.context, self.spelled) = (Rc::new(self.context.assuming(statement)), Rc::default());
     }
 
     pub fn add(&mut self, lemma: Proof) {
@@ -202,7 +218,7 @@ impl Closer {
             if !is_met {
                 let fact = if let Law::Specialization(general, _) = &law { Some(general.clone()) } else { None };
                 if let (Need::True(condition), Some(_)) = (need, &fact) {
-                    self.unmet.borrow_mut().push(Unmet { fact, condition: condition.clone() });
+                    self.note_unmet(fact, condition);
                 }
                 return None;
             }
@@ -244,40 +260,56 @@ impl Closer {
         is_shown.then(|| own.finish(goal))
     }
 
-    /// Runs a stage with the direct means alone, and keeps what that finds.
-    pub(super) fn directly<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs a stage with no more than some means, and keeps what that finds.
+    pub(super) fn with_at_most<T>(&mut self, most: Strength, stage: impl FnOnce(&mut Self) -> T) -> T {
         let strength = self.strength;
-        self.strength = strength.min(Strength::Direct);
+        self.strength = strength.min(most);
         let found = stage(self);
         self.strength = strength;
         found
     }
 
+    pub(super) fn directly<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_at_most(Strength::Direct, stage)
+    }
+
+    /// Whether a goal is a side condition with a formula. Many that are tried are false, so none gets a long search.
+    pub(super) fn is_plain_condition(&self, goal: &Expr) -> bool {
+        self.depth < DEPTH && !goal.has(Feature::Quantity)
+    }
+
     /// Shows a comparison, or a choice between some. Each stage keeps what the earlier ones have found.
     fn show_part(&mut self, goal: &Expr) -> bool {
         type Stage = fn(&mut Closer, &Expr) -> bool;
-        if let Some(test) = self.open_branch(goal) {
-            return self.show_in_cases(goal, vec![test.clone(), test.opposite()], self.splits);
+        if let Some(is_shown) = self.show_by_branch(goal) {
+            return is_shown;
         }
-        let linear: [Stage; 3] = [
-            Self::show_by_numbers,
-            |closer, goal| closer.show_after(goal, Self::add_best_instances),
-            |closer, goal| closer.show_after(goal, Self::add_instances),
+        let linear: [Stage; 4] = [
+            Self::show_by_value,
+            Self::show_at_a_glance,
+            |closer, goal| closer.finds_more(goal, Self::add_best_instances) && closer.show_at_a_glance(goal),
+            |closer, goal| closer.finds_more(goal, Self::add_instances) && closer.show_at_a_glance(goal),
         ];
-        let direct: [Stage; 5] = [
+        let direct: [Stage; 9] = [
+            Self::show_by_named_sum,
+            |closer, goal| is_between_quantities(goal) && closer.show_by_laws(goal),
+            |closer, goal| closer.finds_more(goal, Self::add_sides_of_kinks) && closer.show_at_a_glance(goal),
+            Self::show_by_numbers,
             Self::show_by_formulas,
             Self::show_by_chain,
             Self::show_by_laws,
             Self::show_by_infinity,
             Self::show_by_unfolding,
         ];
-        let full: [Stage; 13] = [
+        let full: [Stage; 15] = [
+            Self::show_by_named_sum,
             |closer, goal| closer.show_after(goal, Self::add_shifts),
             |closer, goal| closer.show_after(goal, Self::add_measures),
             |closer, goal| closer.show_after(goal, Self::add_single_terms),
             |closer, goal| closer.show_after(goal, Self::add_termwise),
             |closer, goal| closer.show_after(goal, Self::add_further_instances),
             Self::show_by_laws,
+            |closer, goal| closer.show_after(goal, Self::add_bounds),
             Self::show_by_cases,
             Self::show_by_chain,
             Self::show_by_estimate,
@@ -288,18 +320,25 @@ impl Closer {
         ];
         let any = |closer: &mut Self, stages: &[Stage]| stages.iter().any(|stage| share(2, || stage(closer, goal)));
         self.add_values(goal);
+        if !self.context.is_finite(goal) {
+            self.add_shortcuts();
+        }
         self.directly(|closer| any(closer, &linear) || closer.strength == Strength::Direct && any(closer, &direct))
-            || self.strength == Strength::Full && any(self, &full)
+            || self.strength == Strength::Full && !self.is_plain_condition(goal) && any(self, &full)
+    }
+
+    fn finds_more(&mut self, goal: &Expr, add_facts: fn(&mut Self, &Expr)) -> bool {
+        let before = self.count();
+        add_facts(self, goal);
+        let is_more = self.count() > before;
+        if is_more {
+            self.add_values(goal);
+        }
+        is_more
     }
 
     /// Looks for more facts, and tries again if there are some.
     fn show_after(&mut self, goal: &Expr, add_facts: fn(&mut Self, &Expr)) -> bool {
-        let before = self.count();
-        add_facts(self, goal);
-        if self.count() == before {
-            return false;
-        }
-        self.add_values(goal);
-        self.context.holds(goal) || self.show_by_numbers(goal)
+        self.finds_more(goal, add_facts) && self.show_by_numbers(goal)
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::closer::{Closer, generalized, quantities, share};
-use super::matching::{Matcher, fitted, landmarks};
+use super::matching::{Matcher, fitted, landmarks, shares_function};
 use super::numbers::atoms;
 
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Region, Symbol};
@@ -14,6 +14,7 @@ use crate::kernel::proof::{Law, Linearity};
 const MOST_INDICES: usize = 4;
 const MOST_COMPARISONS: usize = 4;
 const MOST_PAIRS: usize = 8;
+const MOST_KINKS: usize = 2;
 /// The part of what is left that one attempt may spend.
 const PARTS: u64 = 4;
 
@@ -199,10 +200,11 @@ impl Closer {
         {
             self.add_instances_at(value);
             self.add_measures(value);
+            self.add_bounds(value);
         }
     }
 
-    /// Adds the value of each quantity of a goal that can be measured, and bounds on those that need one.
+    /// Adds the value of each quantity of a goal that can be measured.
     pub(super) fn add_measures(&mut self, goal: &Expr) {
         for quantity in quantities(goal) {
             self.add_value_of(&quantity);
@@ -214,7 +216,6 @@ impl Closer {
                 _ => {}
             }
         }
-        self.add_bounds(goal);
     }
 
     /// Measures the one integral that each term or factor is.
@@ -227,6 +228,7 @@ impl Closer {
             return;
         };
         inside.add_measures(&whole.body);
+        inside.add_bounds(&whole.body);
         inside.add_instances_at(&whole.body);
         let Some(known) = inside.context.bounds(&whole.body).filter(|known| known.lower == known.upper) else { return };
         let (equation, always) = (whole.body.compare(Signs::ZERO, &known.lower), Expr::from(true));
@@ -266,13 +268,28 @@ impl Closer {
         }
     }
 
+    /// Adds the side that a kink is on, where the facts leave only one. That is a smaller question than the goal.
+    pub(super) fn add_sides_of_kinks(&mut self, goal: &Expr) {
+        let is_plain = |test: &Expr| !test.has(Feature::Quantity) && !test.has(Feature::Switch);
+        let kinks = goal.parts().iter().filter_map(Expr::switch).filter(|kink| is_plain(&kink.test)).collect_vec();
+        if goal.has(Feature::Quantity) && kinks.len() <= MOST_KINKS {
+            for kink in kinks {
+                kink.cases().iter().any(|signs| self.show_by_numbers(&kink.test.has_sign(*signs)));
+            }
+        }
+    }
+
     /// Puts values into the general facts at the terms of the facts near a goal.
     pub(super) fn add_further_instances(&mut self, goal: &Expr) {
         // An extremum is compared with its function at the terms of any fact.
         let is_extremum =
             |own: &Quantity| matches!(own.measure, Measure::Sup | Measure::Inf | Measure::Linf | Measure::Lipschitz);
-        let ground = self.context.facts().iter().filter(|fact| fact.universal().is_none()).cloned().collect();
-        let facts = if quantities(goal).iter().any(is_extremum) { ground } else { self.facts_near(goal) };
+        let (near, has_extremum) = (self.facts_near(goal), quantities(goal).iter().any(is_extremum));
+        let is_apt = |fact: &&Expr| {
+            has_extremum || near.contains(fact) || quantities(fact).is_empty() && shares_function(fact, goal)
+        };
+        let facts =
+            self.context.facts().iter().filter(|fact| fact.universal().is_none()).filter(is_apt).cloned().collect_vec();
         self.add_instances_at(&Expr::all(facts).and(goal));
     }
 

@@ -10,15 +10,19 @@ use super::matching::{fitted, layers};
 use super::numbers::atoms;
 use crate::budget::{self, Effort};
 use crate::hash;
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Point, Quantity, Region, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Quantity, Range, Region, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Context};
-use crate::solver::strategy::{Fact, Verdict, judge};
+use crate::solver::quantity::Value;
+use crate::solver::strategy::{Fact, Ground, Sides, Verdict, judge};
 
 const MOST_TRIES: u64 = 160;
 /// What judging one statement may cost.
 const JUDGING_STEPS: u64 = 1_500_000;
 const FUNCTIONS: u64 = 14;
+/// In these rounds a function is a + b·f for a simple f, and a and b are searched for. That meets equations.
+const FITTED_ROUNDS: std::ops::Range<u64> = 3 * FUNCTIONS..3 * FUNCTIONS + FITTED.len() as u64;
+const FITTED: [u64; 7] = [0, 0, 0, 5, 6, 8, 10];
 const NUMBERS: [(i64, i64); 10] = [(1, 1), (2, 1), (1, 2), (0, 1), (3, 1), (1, 4), (4, 1), (-1, 1), (1, 10), (5, 1)];
 
 #[derive(Clone, Debug)]
@@ -57,6 +61,7 @@ fn choice(round: u64, name: &Symbol) -> u64 {
         ..FUNCTIONS => 0,
         _ if round < 3 * FUNCTIONS && !name.is_function() => round / FUNCTIONS,
         _ if round < 3 * FUNCTIONS => round,
+        _ if FITTED_ROUNDS.contains(&round) && name.is_function() => FITTED[(round - FITTED_ROUNDS.start) as usize],
         _ => hash::of(&[&round.to_le_bytes(), name.to_string().as_bytes()]) >> 16,
     }
 }
@@ -135,11 +140,26 @@ impl Search<'_> {
         *self.verdicts.entry(hypothesis.clone()).or_insert_with(judge)
     }
 
+    /// The two sides, where putting the values in leaves plain numbers.
+    fn sides(&self, point: &Point, witness: &Point) -> Option<Sides> {
+        let Node::Compare(relation, left, right) = layers(self.statement).1.node() else { return None };
+        let value = |side: &Expr| {
+            let number = side.at(point).written_out().at(witness);
+            (number.is_constant() && Context::default().is_real(&number)).then(|| Value::of(&number, Effort::DIGITS))
+        };
+        Some(Sides { left: value(left)?, relation: *relation, right: value(right)? })
+    }
+
     fn attempt(&mut self, round: u64) -> Option<Counterexample> {
-        let (mut point, mut functions, mut over) = (Point::new(), Vec::new(), Vec::new());
+        let (mut point, mut functions, mut over, mut weights) = (Point::new(), Vec::new(), Vec::new(), Vec::new());
         for binding in self.givens {
             if let Region::Functions(_) = binding.region {
-                let function = self.function(&binding.symbol, round)?;
+                let mut function = self.function(&binding.symbol, round)?;
+                if FITTED_ROUNDS.contains(&round) {
+                    let [a, b] = [0, 1].map(|which| Symbol::indexed("?", 2 * functions.len() as u32 + which));
+                    function.body = &Expr::from(&a) + &(&Expr::from(&b) * &function.body);
+                    weights.extend([a, b]);
+                }
                 point.insert(binding.symbol.clone(), fitted(binding, &function.clone().into(), &point)?);
                 functions.push((binding.symbol.clone(), function));
             } else if self.is_chosen(binding) {
@@ -148,6 +168,7 @@ impl Search<'_> {
                 over.push(Binding { symbol: binding.symbol.clone(), region: binding.region.map(|end| end.at(&point)) });
             }
         }
+        over.splice(0..0, weights.iter().map(|weight| Binding::new(weight, Range::default())));
         let hypotheses = self.hypotheses.iter().map(|hypothesis| hypothesis.at(&point));
         let (settled, conditions): (Vec<Expr>, Vec<Expr>) = hypotheses.partition(Expr::is_constant);
         let (given, statement) = (Expr::all(conditions), self.statement.at(&point));
@@ -156,9 +177,19 @@ impl Search<'_> {
         }
         self.verdicts.insert(Expr::for_all(&over, &given, &statement), Verdict::Undecided).is_none().then_some(())?;
         let mut fact = judged(&over, &given, &statement).filter(|fact| fact.verdict() == Verdict::Refuted)?;
-        point.retain(|name, _| !name.is_function());
         fact.witness.resize(fact.witness.len().max(1), Point::new());
-        fact.witness.iter_mut().for_each(|witness| witness.extend(point.clone()));
+        if let (Ground::Proof, [witness]) = (&fact.ground, &fact.witness[..]) {
+            fact.ground = self.sides(&point, witness).map_or(Ground::Proof, |sides| Ground::Sides(Box::new(sides)));
+        }
+        let found = |weight: &Symbol| {
+            Some((weight.clone(), fact.witness.iter().map(|own| own.get(weight).cloned()).all_equal_value().ok()??))
+        };
+        let found: Point = weights.iter().map(found).collect::<Option<_>>()?;
+        functions.iter_mut().for_each(|(_, function)| function.body = function.body.at(&found));
+        for witness in &mut fact.witness {
+            witness.extend(point.clone());
+            witness.retain(|name, _| !name.is_function() && !weights.contains(name));
+        }
         fact.holds_when = None;
         Some(Counterexample { functions, fact })
     }

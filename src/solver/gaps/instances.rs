@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::abbreviations::{abbreviated, expansions};
-use super::closer::{Citation, Closer, bare_name, quantities};
-use super::matching::{Matcher, fitted, landmarks, layers, sides};
+use super::closer::{Citation, Closer, Strength, bare_name, quantities};
+use super::matching::{Matcher, fitted, landmarks, layers, shares_function, sides};
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::Form;
@@ -123,7 +123,7 @@ impl Closer {
     }
 
     /// The points at which a general fact may bear on the goal, the likeliest first, each with its relevance.
-    fn points(&self, citation: &Citation, target: &Target) -> Vec<(i64, Point)> {
+    fn points(&self, citation: &Citation, is_cited: bool, target: &Target) -> Vec<(i64, Point)> {
         let (layers, body) = layers(&citation.fact);
         let over = layers.iter().flat_map(|layer| &layer.over).collect_vec();
         let matcher =
@@ -140,7 +140,8 @@ impl Closer {
         let is_enough = !opaque.is_empty() && matcher.open.iter().all(is_told);
         let patterns = if is_enough { by_size(opaque) } else { [by_size(opaque), by_size(plain)].concat() };
         let by_landmarks = matcher.choices(&patterns, &target.landmarks, vec![start.clone()]);
-        let by_sides = if is_enough {
+        // Almost anything matches a plain side, so that takes the writer's word.
+        let by_sides = if is_enough || !is_cited {
             Vec::new()
         } else {
             matcher.choices(&by_size(sides(body)), &target.sides, vec![start.clone()])
@@ -261,20 +262,30 @@ impl Closer {
                 if self.in_use.contains(&fact) {
                     continue;
                 }
-                let points = self.points(&Citation { fact: fact.clone(), ..citation.clone() }, &target);
+                let is_cited = self.cited.iter().any(|own| own.fact == citation.fact);
+                let points = self.points(&Citation { fact: fact.clone(), ..citation.clone() }, is_cited, &target);
                 let is_relevant = |(rank, (relevance, _)): &(usize, (i64, Point))| {
                     *relevance >= least_relevance || *rank == 0 && least_relevance == EXACT
                 };
-                for (_, (_, point)) in points.into_iter().enumerate().filter(is_relevant).take(most) {
-                    added.extend(self.add_instance(&fact, &point));
+                for (rank, (_, point)) in points.into_iter().enumerate().filter(is_relevant).take(most) {
+                    // The less likely points are not worth a long search for the conditions.
+                    let strength = if rank == 0 { Strength::Full } else { Strength::Linear };
+                    added.extend(self.with_at_most(strength, |closer| closer.add_instance(&fact, &point)));
                 }
             }
         }
         added
     }
 
+    /// A goal, and what is cited of single values of its functions. Those are terms to put in too.
+    fn with_cited_values(&self, goal: &Expr) -> Expr {
+        let is_about_values =
+            |fact: &Expr| quantities(fact).is_empty() && fact.universal().is_none() && shares_function(fact, goal);
+        Expr::all(self.cited.iter().flat_map(|own| own.fact.conjuncts()).filter(is_about_values)).and(goal)
+    }
+
     pub(super) fn add_best_instances(&mut self, goal: &Expr) {
-        self.add_instances_of(&self.cited.clone(), goal, 1, EXACT);
+        self.add_instances_of(&self.cited.clone(), &self.with_cited_values(goal), 1, EXACT);
     }
 
     /// Adds the instances of all facts that speak of the terms of an expression, and gives them.
@@ -294,7 +305,7 @@ impl Closer {
     }
 
     pub(super) fn add_instances(&mut self, goal: &Expr) {
-        self.add_instances_at(goal);
+        self.add_instances_at(&self.with_cited_values(goal));
     }
 
     /// Adds each general fact at one point of its own, so that a contradiction between them shows.

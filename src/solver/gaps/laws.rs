@@ -64,11 +64,15 @@ impl Closer {
         let [fewer, more] = [left, right].map(|side| data.split(side).map_or_else(|| side.clone(), |[_, rest]| rest));
         let rest = &more - &fewer;
         if !rest.is(0) {
+            // An integral over another region is seldom met point by point.
+            if !summands(&rest).is_empty() && (relation == Signs::ZERO || self.strength != Strength::Full) {
+                return None;
+            }
             let level = &rest / &volume(&data.over)?;
             let [whole, each] = [&rest, &level].map(|part| self.context.canonical_form(part).ok());
             // The terms of a sum are seldom equal shares of something that is no multiple of their number.
             let is_multiple =
-                whole.zip(each.as_ref()).is_some_and(|(whole, each)| whole.denominator() == each.denominator());
+                whole.zip(each.as_ref()).is_some_and(|(whole, each)| each.to_expr().size() <= whole.to_expr().size());
             if measure == Measure::Sum && !is_multiple && (relation == Signs::ZERO || rest.has(Feature::Unknown)) {
                 return None;
             }
@@ -158,6 +162,20 @@ impl Closer {
             .filter(|(_, part, _, bound)| !quantities(part).is_empty() && !bound.is(0) && !bound.has(Feature::Infinity))
             .map(|(fact, part, known, bound)| (fact.clone(), part.clone(), known, bound.clone()))
             .collect()
+    }
+
+    /// Joins the facts that meet in a side which may be infinite. The search about numbers cannot look at those.
+    pub(super) fn add_shortcuts(&mut self) {
+        let is_open = |(_, part, ..): &(Expr, Expr, Signs, Expr)| !self.context.is_finite(part);
+        let links = self.estimates().into_iter().filter(is_open).collect_vec();
+        for ((_, middle, above, first), (_, same, below, last)) in links.iter().cartesian_product(&links) {
+            let is_chain = middle == same && above.within(Signs::NONNEGATIVE) && below.within(Signs::NONPOSITIVE);
+            let whole = first.compare((-*above).plus(*below), last);
+            if is_chain && first != last && self.context.is_finite(last) && !self.context.holds(&whole) {
+                let rule = Rule::Chain(vec![first.compare(-*above, middle), middle.compare(*below, last)]);
+                self.add(Proof { claim: whole.into(), rule, premises: Vec::new() });
+            }
+        }
     }
 
     /// Shows what is left of a goal once a fact is used, and then the goal.
@@ -255,7 +273,7 @@ impl Closer {
     }
 
     /// The first open comparison that a side of a goal is chosen by. No argument can avoid that split.
-    pub(super) fn open_branch(&self, goal: &Expr) -> Option<Expr> {
+    fn open_branch(&self, goal: &Expr) -> Option<Expr> {
         let test = |(side, ..): (&Expr, Signs, &Expr)| match side.node() {
             Node::If(test, ..) if !side.is_condition() && self.context.truth(test).is_none() => {
                 test.conjuncts().into_iter().find(|part| self.context.truth(part).is_none())
@@ -266,8 +284,46 @@ impl Closer {
         readings(goal).into_iter().filter_map(test).find(is_plain).filter(|_| goal.has(Feature::Quantity))
     }
 
+    /// Shows a goal with something equal in the place of one of its parts.
+    pub(super) fn show_with(&mut self, goal: &Expr, old: Expr, new: Expr) -> bool {
+        let (mut own, rest) = (self.branch(), goal.replacing(&old, &new));
+        if rest == *goal || !own.show(&rest) {
+            return false;
+        }
+        let rule = Rule::Substitution(vec![(old, new)]);
+        self.add(Proof { claim: goal.clone().into(), rule, premises: vec![own.finish(&rest)] });
+        true
+    }
+
+    /// Takes the branch of a side that the facts choose. `None` if there is no such side.
+    pub(super) fn show_by_branch(&mut self, goal: &Expr) -> Option<bool> {
+        if let Some(test) = self.open_branch(goal) {
+            return Some(self.show_in_cases(goal, vec![test.clone(), test.opposite()], self.splits));
+        }
+        let taken = |(side, ..): (&Expr, Signs, &Expr)| match side.node() {
+            Node::If(test, then, otherwise) if !side.is_condition() => {
+                Some((side.clone(), if self.context.truth(test)? { then } else { otherwise }.clone()))
+            }
+            _ => None,
+        };
+        let (side, branch) = readings(goal).into_iter().find_map(taken)?;
+        Some(self.show_with(goal, side, branch))
+    }
+
+    /// Puts in the value that a fact gives to a sum or a product inside a side, if that has neither.
+    pub(super) fn show_by_value(&mut self, goal: &Expr) -> bool {
+        let is_value = |(_, part, known, value): &(Expr, Expr, Signs, Expr)| {
+            *known == Signs::ZERO
+                && quantities(value).is_empty()
+                && part.has(Feature::Unknown)
+                && goal.parts().contains(part)
+        };
+        let found = self.estimates().into_iter().find(is_value);
+        found.is_some_and(|(_, part, _, value)| self.show_with(goal, part, value))
+    }
+
     /// Shows a goal in each of some cases, of which one is seen to occur. Each may be split so many times more.
-    pub(super) fn show_in_cases(&mut self, goal: &Expr, conditions: Vec<Expr>, splits: u32) -> bool {
+    fn show_in_cases(&mut self, goal: &Expr, conditions: Vec<Expr>, splits: u32) -> bool {
         let case = |condition: &Expr| {
             let mut inside = self.inside(&[], condition);
             (inside.splits, inside.unmet) = (splits, Default::default());

@@ -25,6 +25,10 @@ pub(super) fn landmarks(expr: &Expr) -> Vec<Expr> {
     expr.parts().into_iter().filter(is_landmark).collect()
 }
 
+pub(super) fn shares_function(first: &Expr, second: &Expr) -> bool {
+    first.symbols().iter().any(|name| name.is_function() && second.uses(name))
+}
+
 /// The sides of the comparisons of a statement.
 pub(super) fn sides(statement: &Expr) -> Vec<Expr> {
     let both =

@@ -1,22 +1,57 @@
 //! Handing a goal to the search for proofs about real numbers, with a symbol for each part that has no formula.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 
 use super::closer::{Closer, Strength};
 use super::matching::sides;
 use crate::budget::{self, Effort};
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Quantity, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Abstraction, Claim, Context, Proof, Rule};
 use crate::solver::decide::{Decision, decide};
 use crate::solver::integrate::with_closed_sums;
-use crate::solver::plan::{BY_KINKS_ALONE, FIRST_LOOK, GAP_SEARCH_STEPS, GLANCE_STEPS, LONGER_LOOK, Pass, SEARCH};
+use crate::solver::plan::{
+    BY_KINKS_ALONE, FIRST_LOOK, GAP_SEARCH_STEPS, GLANCE_STEPS, LINEAR, LONGER_LOOK, Pass, SEARCH,
+};
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::Evaluator;
 use crate::solver::signs::Assumptions;
 use crate::solver::strategy::{Verdict, judge};
+
+/// Which facts a search about numbers is given. Each one more makes it slower.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    /// Those that have no atom.
+    Plain,
+    /// Those that have no atom but the goal's.
+    Own,
+    /// Those that are linked to the goal by their atoms.
+    Near,
+    All,
+}
+
+type Search = fn(&Closer, &Claim) -> Option<Proof>;
+
+/// The searches about numbers in their order, each with the strength that it takes.
+const GLANCES: &[(Reach, Strength, Search)] = &[
+    (Reach::Plain, Strength::Direct, |closer, claim| closer.attempt(claim, FIRST_LOOK, GLANCE_STEPS / 6)),
+    (Reach::Own, Strength::Direct, |closer, claim| closer.attempt(claim, FIRST_LOOK, GLANCE_STEPS / 3)),
+    (Reach::Own, Strength::Direct, |closer, claim| closer.without_repeated_kinks(claim, GLANCE_STEPS / 2)),
+    (Reach::Near, Strength::Direct, |closer, claim| closer.attempt(claim, FIRST_LOOK, GLANCE_STEPS / 3)),
+    (Reach::Near, Strength::Direct, |closer, claim| closer.without_repeated_kinks(claim, GLANCE_STEPS)),
+    (Reach::Near, Strength::Linear, Closer::linearly),
+];
+const CLOSER_LOOKS: &[(Reach, Strength, Search)] = &[
+    (Reach::Own, Strength::Direct, |closer, claim| closer.solved(claim, 3 * GLANCE_STEPS)),
+    (Reach::Own, Strength::Direct, |closer, claim| closer.attempt(claim, BY_KINKS_ALONE, 3 * GLANCE_STEPS)),
+    (Reach::Near, Strength::Direct, |closer, claim| closer.solved(claim, 3 * GLANCE_STEPS)),
+    (Reach::Near, Strength::Direct, |closer, claim| closer.attempt(claim, BY_KINKS_ALONE, 3 * GLANCE_STEPS)),
+    (Reach::Near, Strength::Direct, |closer, claim| closer.attempt(claim, LONGER_LOOK, 3 * GLANCE_STEPS)),
+];
 
 /// The outermost parts of an expression that have no formula.
 pub(super) fn atoms(expr: &Expr) -> Vec<Expr> {
@@ -47,6 +82,14 @@ fn equation(fact: &Expr) -> Option<(&Symbol, &Expr)> {
 
 fn new_symbols<'a>(stem: &'a str, taken: &'a [Expr]) -> impl Iterator<Item = Symbol> + 'a {
     (1..).map(move |index| Symbol::indexed(stem, index)).filter(|name| taken.iter().all(|own| !own.uses(name)))
+}
+
+/// Lists each number with a kink in it, as often as it occurs.
+fn occurrences_of_kinks(expr: &Expr, seen: &mut Vec<Expr>) {
+    if expr.has(Feature::Switch) && expr.is_writable() {
+        seen.extend((!expr.is_condition()).then(|| expr.clone()));
+        expr.node().children().into_iter().for_each(|part| occurrences_of_kinks(part, seen));
+    }
 }
 
 /// Makes statements piecewise linear, with a new symbol for each product, quotient and curve.
@@ -165,9 +208,35 @@ impl Closer {
         let over = point.keys().map(|name| Binding::new(name, Range::default())).collect_vec();
         goals.into_iter().find_map(|statement| {
             let general = Claim { statement, over: over.clone(), given: given.clone() };
-            let premises = vec![self.attempt(&general, FIRST_LOOK, GLANCE_STEPS)?];
+            let premises = vec![self.attempt(&general, LINEAR, GLANCE_STEPS)?];
             Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point.clone()), premises })
         })
+    }
+
+    /// A proof that does not look into the parts with kinks that occur several times.
+    fn without_repeated_kinks(&self, claim: &Claim, steps: u64) -> Option<Proof> {
+        let (context, taken) = (Context::default().assuming(&claim.given), [claim.whole()]);
+        let mut seen = Vec::new();
+        context.facts().iter().for_each(|fact| occurrences_of_kinks(fact, &mut seen));
+        let own = seen.len();
+        occurrences_of_kinks(&claim.statement, &mut seen);
+        let is_repeated =
+            |part: &Expr| seen[own..].contains(part) && seen.iter().filter(|own| *own == part).count() > 1;
+        let (mut named, mut names) = (Vec::<(Expr, Symbol)>::new(), new_symbols("m", &taken));
+        let statement = claim.statement.rewrite(&mut |part| {
+            if is_repeated(part) && context.is_real(part) && named.iter().all(|(own, _)| own != part) {
+                named.extend(names.next().map(|name| (part.clone(), name)));
+            }
+            named.iter().find(|(own, _)| own == part).map(|(_, name)| name.into())
+        });
+        let names = Abstraction { facts: Vec::new(), names: Some(named).filter(|named| !named.is_empty())? };
+        let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));
+        let facts = context.facts().iter().map(|fact| names.named(fact)).chain(names.names.iter().filter_map(signs));
+        let point: Point = names.names.iter().map(|(own, name)| (name.clone(), own.clone())).collect();
+        let given = Expr::all(facts.filter(|fact| context.holds(&fact.at(&point))));
+        let general = Claim { statement, over: names.over(), given };
+        let proof = self.attempt(&general, BY_KINKS_ALONE, steps)?;
+        Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point), premises: vec![proof] })
     }
 
     /// A proof of a claim with the values put in that its equations give to symbols.
@@ -191,13 +260,30 @@ impl Closer {
         Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, Point::new()), premises: vec![proof] })
     }
 
+    /// The facts with atoms that are real numbers, each with its canonical spelling.
+    fn spelled_facts(&self) -> &[(Expr, Expr)] {
+        let is_apt =
+            |fact: &&Expr| fact.has(Feature::Quantity) && fact.universal().is_none() && self.context.is_finite(fact);
+        let spelled = |fact: &Expr| Some((fact.clone(), self.context.canonical(fact).ok()?));
+        // A list that was cut short would be kept for searches with more steps.
+        let all = || {
+            budget::separately(GAP_SEARCH_STEPS, || {
+                self.context.facts().iter().filter(is_apt).filter_map(spelled).collect()
+            })
+        };
+        self.spelled.get_or_init(|| {
+            let (facts, steps) = all();
+            budget::charge(steps as usize);
+            facts
+        })
+    }
+
     /// The facts that bear on a goal, each with its canonical spelling. Those with formulas are linked to it by their
-    /// symbols, and the others by their atoms unless all are wanted.
-    fn facts_about(&self, canonical: &Expr, is_all: bool) -> Vec<(Expr, Expr)> {
-        let (plain, others): (Vec<&Expr>, Vec<&Expr>) =
-            self.context.facts().iter().partition(|fact| !fact.has(Feature::Quantity));
-        let others = others.into_iter().filter(|fact| fact.universal().is_none() && self.context.is_finite(fact));
-        let spelled = others.filter_map(|fact| Some((fact.clone(), self.context.canonical(fact).ok()?))).collect_vec();
+    /// symbols.
+    fn facts_about(&self, canonical: &Expr, reach: Reach) -> Vec<(Expr, Expr)> {
+        let plain = self.context.facts().iter().filter(|fact| !fact.has(Feature::Quantity)).collect_vec();
+        let is_plain = reach == Reach::Plain || reach == Reach::Own && !canonical.has(Feature::Quantity);
+        let spelled = if is_plain { &[] } else { self.spelled_facts() };
         // A fact that compares a symbol with something is about that symbol too.
         let keys = |fact: &Expr| {
             atoms(fact).into_iter().chain(sides(fact).into_iter().filter(|side| side.symbol().is_some())).collect_vec()
@@ -212,12 +298,17 @@ impl Closer {
             atoms(canonical).into_iter().chain(canonical.symbols().iter().chain(defined).map(Expr::from)).collect(),
             &keys,
         );
-        let is_near = |position: &usize| is_all || near.contains(position) || keys[*position].is_empty();
+        let own = atoms(canonical);
+        let is_near = |position: &usize| match reach {
+            Reach::Plain | Reach::Own => atoms(&spelled[*position].1).iter().all(|atom| own.contains(atom)),
+            Reach::Near => near.contains(position) || keys[*position].is_empty(),
+            Reach::All => true,
+        };
         let mut facts = (0..spelled.len()).filter(is_near).map(|position| spelled[position].clone()).collect_vec();
         let symbols = facts.iter().map(|(_, own)| own).chain([canonical]).flat_map(Expr::symbols).cloned().collect();
         let plain = plain.into_iter().filter(|fact| self.context.is_real(fact)).collect_vec();
         let near = linked(symbols, &plain.iter().map(|fact| fact.symbols().to_vec()).collect_vec());
-        let plain = plain.iter().enumerate().filter(|(position, _)| is_all || near.contains(position));
+        let plain = plain.iter().enumerate().filter(|(position, _)| reach == Reach::All || near.contains(position));
         facts.splice(0..0, plain.map(|(_, fact)| ((*fact).clone(), (*fact).clone())));
         facts
     }
@@ -225,13 +316,13 @@ impl Closer {
     /// The facts about a goal that have parts without a formula.
     pub(super) fn facts_near(&self, goal: &Expr) -> Vec<Expr> {
         let facts =
-            self.context.canonical(goal).map(|canonical| self.facts_about(&canonical, false)).unwrap_or_default();
+            self.context.canonical(goal).map(|canonical| self.facts_about(&canonical, Reach::Near)).unwrap_or_default();
         facts.into_iter().map(|(fact, _)| fact).filter(|fact| fact.has(Feature::Quantity)).collect()
     }
 
-    fn abstraction(&self, goal: &Expr, is_all: bool) -> Option<(Abstraction, Claim)> {
+    fn abstraction(&self, goal: &Expr, reach: Reach) -> Option<(Abstraction, Claim)> {
         let canonical = self.context.canonical(Some(goal).filter(|goal| self.context.is_finite(goal))?).ok()?;
-        let (facts, spelled): (Vec<Expr>, Vec<Expr>) = self.facts_about(&canonical, is_all).into_iter().unzip();
+        let (facts, spelled): (Vec<Expr>, Vec<Expr>) = self.facts_about(&canonical, reach).into_iter().unzip();
         let taken = [self.context.facts(), std::slice::from_ref(goal)].concat();
         let parts = [&canonical].into_iter().chain(&spelled).flat_map(atoms).unique();
         let data = Abstraction { facts, names: parts.zip(new_symbols("q", &taken)).collect() };
@@ -247,38 +338,31 @@ impl Closer {
         proof.filter(|proof| self.context.accepts(proof)).map(|proof| self.add(proof)).is_some()
     }
 
-    /// Integers that differ by less than 1 are equal.
-    fn show_by_rounding(&mut self, goal: &Expr) -> bool {
-        let Node::Compare(relation, a, b) = goal.node() else { return false };
-        let is_rounded = |part: &Expr| matches!(part.node(), Node::Apply(Function::Floor | Function::Ceil, _));
-        let is_whole = |side: &Expr| side != &a.apply(Function::Floor) && self.context.holds(&side.is_whole());
-        if !relation.meets(Signs::ZERO) || !goal.parts().iter().any(is_rounded) || !is_whole(a) || !is_whole(b) {
-            return false;
-        }
-        let loose =
-            [(Signs::POSITIVE, a, b), (Signs::NEGATIVE, b, a)].into_iter().filter(|(side, ..)| !relation.meets(*side));
-        let mut bounds = loose.map(|(_, less, more)| less.compare(Signs::NEGATIVE, &(more + &1.into())));
-        bounds.all(|bound| self.context.holds(&bound) || self.show_by_numbers(&bound)) && self.context.holds(goal)
+    fn show_by_searches(&mut self, goal: &Expr, searches: &[(Reach, Strength, Search)]) -> bool {
+        let abstractions = [const { OnceCell::new() }; Reach::All as usize + 1];
+        searches.iter().any(|(reach, strength, search)| {
+            let is_allowed = self.strength >= *strength;
+            let reach = if self.is_plain_condition(goal) { reach.min(&Reach::Own) } else { reach };
+            let abstraction =
+                is_allowed.then(|| abstractions[*reach as usize].get_or_init(|| self.abstraction(goal, *reach)));
+            abstraction
+                .and_then(Option::as_ref)
+                .is_some_and(|(data, claim)| self.add_abstraction(goal, data, search(self, claim)))
+        })
+    }
+
+    pub(super) fn show_at_a_glance(&mut self, goal: &Expr) -> bool {
+        self.context.holds(goal) || self.show_by_searches(goal, GLANCES)
     }
 
     pub(super) fn show_by_numbers(&mut self, goal: &Expr) -> bool {
-        if self.show_by_rounding(goal) {
-            return true;
-        }
-        let Some((data, claim)) = self.abstraction(goal, false) else { return false };
-        let is_linear = self.strength == Strength::Linear;
-        let steps = 3 * GLANCE_STEPS;
-        !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, FIRST_LOOK, GLANCE_STEPS / 3))
-            || self.add_abstraction(goal, &data, self.linearly(&claim))
-            || !is_linear && self.add_abstraction(goal, &data, self.solved(&claim, steps))
-            || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, BY_KINKS_ALONE, steps))
-            || !is_linear && self.add_abstraction(goal, &data, self.attempt(&claim, LONGER_LOOK, steps))
+        self.show_at_a_glance(goal) || self.show_by_searches(goal, CLOSER_LOOKS)
     }
 
     /// The last attempt, with all facts and all methods.
     pub(super) fn show_by_any_means(&mut self, goal: &Expr) -> bool {
         self.show_finite(goal);
-        let Some((data, claim)) = self.abstraction(goal, true) else { return false };
+        let Some((data, claim)) = self.abstraction(goal, Reach::All) else { return false };
         self.add_abstraction(goal, &data, self.linearly(&claim))
             || self.add_abstraction(goal, &data, self.attempt(&claim, SEARCH, 2 * GAP_SEARCH_STEPS))
     }
@@ -360,7 +444,7 @@ impl Closer {
         own.add_values(&facts);
         own.add_instances_at(&facts.and(statement));
         own.add_any_instances();
-        let Some((_, claim)) = own.abstraction(&false.into(), true) else { return false };
+        let Some((_, claim)) = own.abstraction(&false.into(), Reach::All) else { return false };
         let space = own.frame(&claim.given).into_iter().map(|(name, range)| Binding::new(&name, range)).collect_vec();
         let is_empty = || matches!(decide(&claim.given.defined().and(&claim.given).negated(), &space), Decision::Holds);
         own.context.is_absurd()

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::closer::{Closer, Unmet, generalized, quantities};
+use super::closer::{Closer, generalized, quantities};
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Quantity};
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::proof::{Law, volume};
@@ -17,7 +17,7 @@ impl Closer {
             is_shown
         };
         if !is_shown {
-            self.unmet.borrow_mut().push(Unmet { fact: None, condition: guard.clone() });
+            self.note_unmet(None, guard);
         }
         is_shown
     }
@@ -134,7 +134,14 @@ impl Closer {
             let (small, large) = if relation.within(Signs::NONPOSITIVE) { (a, b) } else { (b, a) };
             let is_fixed = general.is_none_or(|general| !large.uses_any(&general.variables()));
             let is_alike = small.quantity().is_some_and(|own| own.measure == norm.measure);
-            let is_apt = small.has(Feature::Quantity) && is_fixed && self.context.is_finite(large);
+            let is_everywhere = match general {
+                Some(general) => general.over.iter().any(|binding| !binding.region.is_discrete()),
+                None => small.quantity().is_some_and(|own| matches!(own.measure, Measure::Sup | Measure::Linf)),
+            };
+            let is_apt = (is_alike || is_everywhere)
+                && small.has(Feature::Quantity)
+                && is_fixed
+                && self.context.is_finite(large);
             is_apt.then(|| if is_alike { Some(small.clone()) } else { Some(large * size.as_ref()?) })?
         };
         let bounds = self
@@ -168,7 +175,7 @@ impl Closer {
             };
             for bound in self.likely_bounds(&norm) {
                 if !self.context.is_finite(&whole) {
-                    self.show(&Expr::from(norm.clone()).at_most(&bound));
+                    self.directly(|closer| closer.show(&Expr::from(norm.clone()).at_most(&bound)));
                 }
             }
             self.depth += 1;

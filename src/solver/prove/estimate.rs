@@ -1,20 +1,23 @@
 //! Estimates: putting a bound in the place of a part, and applying an increasing function to both sides.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::prover::share;
 use super::prover::{Prover, after, inequality};
 
-use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
-use crate::kernel::polynomial::Form;
+use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Context, Increasing, Proof, Rule, amplitude_bound, known_bounds};
 
 /// A longer goal is not estimated part by part.
 const LONGEST: u32 = 120;
 const MOST_ESTIMATES: usize = 4;
 const MOST_BOUNDED_PARTS: usize = 4;
+const MOST_TRIANGLE_TERMS: usize = 6;
 
 fn is_transcendental(expr: &Expr) -> bool {
     expr.parts()
@@ -169,6 +172,50 @@ impl Prover<'_> {
         }
         let prover = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
         prover.using(lemmas, |prover| prover.prove(goal))
+    }
+
+    /// The larger side has multiples of absolute values, whose insides add up to the smaller side if their signs are chosen well.
+    pub(in crate::solver) fn by_triangle(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) = inequality(goal).filter(|_| goal.has(Feature::Switch) && goal.size() <= LONGEST)?;
+        let form = self.context.form(&difference).ok()?;
+        let inside = |(atom, power): &(Expr, u32)| match atom.node() {
+            Node::Apply(Function::Abs, inner) if *power == 1 => Some(inner.clone()),
+            _ => None,
+        };
+        let mut weights = BTreeMap::<Vec<Expr>, Form>::new();
+        for (monomial, scale) in form.numerator().terms() {
+            let plain = monomial.iter().filter(|factor| inside(factor).is_none()).cloned().collect();
+            let weight = weights.entry(monomial.iter().filter_map(inside).collect()).or_insert_with(|| 0.into());
+            *weight = &*weight + &Form::fraction(Poly::term(plain, scale.clone()), form.denominator());
+        }
+        let rest = weights.remove(&Vec::new()).unwrap_or_else(|| 0.into());
+        let (larger, smaller): (Vec<_>, Vec<_>) =
+            weights.into_iter().partition(|(_, weight)| self.context.signs(weight).within(Signs::NONNEGATIVE));
+        let term = |(insides, weight): (Vec<Expr>, Form)| Expr::product([vec![weight.pretty()], insides].concat());
+        let sum = smaller.into_iter().at_most_one().ok()?.map_or_else(|| -&rest.pretty(), term);
+        let choices = larger.into_iter().map(term).map(|term| [term.clone(), -&term]).collect_vec();
+        if !(1..=MOST_TRIANGLE_TERMS).contains(&choices.len()) {
+            return None;
+        }
+        let terms = choices
+            .into_iter()
+            .multi_cartesian_product()
+            .find(|terms| self.context.are_equal(&Expr::sum(terms.clone()), &sum))?;
+        self.conclude(goal, Rule::Triangle(terms), Vec::new())
+    }
+
+    /// An integer that is less than another plus 1 is at most that.
+    pub(in crate::solver) fn by_rounding(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(relation, a, b) = goal.node() else { return None };
+        let is_rounded = |part: &Expr| matches!(part.node(), Node::Apply(Function::Floor | Function::Ceil, _));
+        let is_whole = |side: &Expr| side.is_integer(&|name| self.context.is_integer(name));
+        if !relation.meets(Signs::ZERO) || !goal.parts().iter().any(is_rounded) || !is_whole(a) || !is_whole(b) {
+            return None;
+        }
+        let loose =
+            [(Signs::POSITIVE, a, b), (Signs::NEGATIVE, b, a)].into_iter().filter(|(side, ..)| !relation.meets(*side));
+        let bounds = loose.map(|(_, less, more)| less.compare(Signs::NEGATIVE, &(more + &1.into())));
+        self.conclude(goal, Rule::Logic, self.needed(bounds)?)
     }
 
     /// A side that is `a·cos u + b·sin u`, with or without absolute values, is at most `√(a² + b²)`.

@@ -10,9 +10,10 @@ use super::{Fact, Ground, Verdict};
 use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Region, Symbol};
-use crate::kernel::proof::{Claim, Law, Proof, Rule, Theorem};
+use crate::kernel::proof::{Claim, Proof, Rule, Theorem};
 use crate::solver::gaps::{
-    Citation, Closer, Counterexample, Domains, Strength, Unmet, abbreviated, counterexample, generalized,
+    Citation, Closer, Counterexample, Domains, Grounds, Strength, Unmet, abbreviated, counterexample, generalized,
+    last_rule,
 };
 
 /// The parts of a claim's budget that a search for a counterexample, and one for a contradiction, may spend.
@@ -84,7 +85,8 @@ pub struct Link {
     pub references: Vec<usize>,
     /// The earlier steps that its proof looks at.
     pub steps: Vec<usize>,
-    pub law: Option<Law>,
+    pub uses_hypothesis: bool,
+    pub rule: Option<Rule>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +95,8 @@ pub enum Finding {
     Admitted,
     /// It follows from this lemma, which is not proved.
     RestsOn(String),
-    False(Box<Counterexample>),
+    /// The position of a link that is false, and where.
+    False(usize, Box<Counterexample>),
     /// The position of the link that was not shown, and a condition that was missed, with the reference whose condition it is.
     Open {
         link: usize,
@@ -129,7 +132,7 @@ impl Finding {
             Self::Checked(_) => "checked",
             Self::Admitted => "admitted",
             Self::RestsOn(_) => "conditional",
-            Self::False(_) => "false",
+            Self::False(..) => "false",
             Self::Open { .. } => "open",
             Self::Outside(_) => "outside",
         }
@@ -158,38 +161,6 @@ impl Place {
             hypotheses: self.hypotheses.and(given),
             domains: self.domains.with_points(over),
         }
-    }
-}
-
-fn each_step(proof: &Proof, visit: &mut dyn FnMut(&Proof)) {
-    visit(proof);
-    proof.premises.iter().for_each(|premise| each_step(premise, visit));
-}
-
-/// Whether a proof looks at some part of a fact.
-fn looks_at(proof: &Proof, fact: &Expr) -> bool {
-    let (parts, mut found) = (fact.conjuncts(), false);
-    each_step(proof, &mut |step| {
-        found |= match &step.rule {
-            Rule::Abstraction(data) => data.facts.iter().any(|own| parts.contains(own)),
-            Rule::Chain(links) => links.iter().any(|own| parts.contains(own)),
-            Rule::Law(law) => match &**law {
-                Law::Specialization(general, _) => parts.contains(general),
-                Law::Bound(quantity, _) => fact.parts().contains(&quantity.clone().into()),
-                _ => false,
-            },
-            _ => parts.contains(&step.claim.statement),
-        }
-    });
-    found
-}
-
-/// The law by which a proof ends, if it is one of quantities.
-fn last_law(proof: &Proof) -> Option<Law> {
-    match &proof.rule {
-        Rule::Law(law) => (!matches!(**law, Law::Specialization(..))).then(|| (**law).clone()),
-        Rule::Logic => last_law(proof.premises.last()?),
-        _ => None,
     }
 }
 
@@ -278,7 +249,7 @@ impl Draft {
         let (Judge { findings, .. }, proof) = budget::separately(steps, || self.judge_with(Strength::Full, steps)).0;
         let reason = |(_, finding): &(Gap, Finding)| match finding {
             Finding::Checked(_) => None,
-            Finding::False(_) => Some((0, "a step of its proof is false")),
+            Finding::False(..) => Some((0, "a step of its proof is false")),
             Finding::Open { .. } | Finding::Outside(_) => Some((1, "a step of its proof is open")),
             Finding::Admitted => Some((2, "a step of its proof is admitted")),
             Finding::RestsOn(_) => Some((3, "it rests on a statement that is not proved")),
@@ -373,10 +344,12 @@ impl Judge<'_> {
     }
 
     fn link(&self, proof: &Proof, by: &[Reference], before: usize) -> Link {
+        let grounds = Grounds::of(proof);
         Link {
-            references: by.iter().positions(|own| looks_at(proof, &self.fact(&own.source))).collect(),
-            steps: self.draft.steps[..before].iter().positions(|step| looks_at(proof, &step.statement())).collect(),
-            law: last_law(proof),
+            references: by.iter().positions(|own| grounds.has(&self.fact(&own.source))).collect(),
+            steps: self.draft.steps[..before].iter().positions(|step| grounds.has(&step.statement())).collect(),
+            uses_hypothesis: self.draft.induction.is_some() && grounds.has(&self.hypothesis),
+            rule: last_rule(proof),
         }
     }
 
@@ -420,6 +393,16 @@ impl Judge<'_> {
         place.domains.conditions(statement).conjuncts().into_iter().unique().find(is_open).map(Finding::Outside)
     }
 
+    /// The first link that has a counterexample, from one on.
+    fn false_link(&self, place: &Place, statement: &Expr, first: usize) -> Option<Finding> {
+        let all = statement.universal().cloned().unwrap_or_else(|| Measure::All.of(statement, &[]));
+        all.body.conjuncts().iter().enumerate().skip(first).find_map(|(position, link)| {
+            let link = Expr::for_all(&all.over, &all.given, link);
+            let search = || counterexample(&place.fixed, &place.domains, &place.hypotheses, &link);
+            Some(Finding::False(position, Box::new(aside(self.steps / REFUTING_PARTS, search)?)))
+        })
+    }
+
     /// Closes one gap. Whatever comes of it, later ones may rest on its statement.
     fn close(&mut self, gap: Gap, place: &mut Place, statement: &Expr, by: &[Reference]) {
         let s0 = budget::spent(); //TRACE
@@ -443,12 +426,12 @@ impl Judge<'_> {
             }
             Err(finding) => {
                 place.closer.assume(statement);
-                let is_worth_it = self.strength == Strength::Full && matches!(finding, Finding::Open { .. });
-                let search = || counterexample(&place.fixed, &place.domains, &place.hypotheses, statement);
-                is_worth_it
-                    .then(|| aside(self.steps / REFUTING_PARTS, search))
-                    .flatten()
-                    .map_or(finding, |found| Finding::False(Box::new(found)))
+                match finding {
+                    Finding::Open { link, .. } if self.strength == Strength::Full => {
+                        self.false_link(place, statement, link).unwrap_or(finding)
+                    }
+                    _ => finding,
+                }
             }
         };
         if std::env::var("TS").is_ok() {

@@ -119,6 +119,14 @@ pub fn range(step: &Step<'_>, value: &Expr) -> Checked {
     require(known.holds(step.conclusion), "the range does not give the conclusion")
 }
 
+/// The triangle inequality: a sum, and its absolute value, are at most the sum of the terms' absolute values.
+pub fn triangle(step: &Step<'_>, terms: &[Expr]) -> Checked {
+    require(terms.iter().all(|term| step.context.is_real(term)), "a term may have no value")?;
+    let (sum, bound) = (Expr::sum(terms.to_vec()), Expr::sum(terms.iter().map(Expr::abs)));
+    let known = step.context.assuming(&sum.abs().at_most(&bound).and(&sum.at_most(&bound)));
+    require(known.holds(step.conclusion), "the inequality does not give the conclusion")
+}
+
 /// `a·p + b·q ≤ √(a² + b²)`
 pub fn amplitude_bound([a, b]: &[Expr; 2], [p, q]: &[Expr; 2]) -> Expr {
     (&(a * p) + &(b * q)).at_most(&(&a.square() + &b.square()).sqrt())

@@ -164,6 +164,7 @@ impl Reason<'_> {
             Rule::Chain(links) => self.chain(links)?,
             Rule::Increasing(data) => self.increasing(data)?,
             Rule::Range(value) => json!({ "bounds": self.condition(&Expr::all(known_bounds(value))) }),
+            Rule::Triangle(terms) => json!({ "terms": terms.iter().map(|term| self.expr(term)).collect_vec() }),
             Rule::CauchySchwarz(weights, unit) => json!({
                 "length": self.compared(&(&unit[0].square() + &unit[1].square()), Signs::ZERO, &1.into()),
                 "bound": self.condition(&amplitude_bound(weights, unit)),
