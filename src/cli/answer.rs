@@ -59,7 +59,7 @@ impl Run {
                 let sheet = Sheet::new(&mut marker, Disclosure::Hidden)?;
                 let (page, _) = sheet.page(
                     &assignment.owner(None, variant),
-                    answer.below(&sheet.questions[position].0, &response, question.points, &self.templates)?,
+                    answer.below(&sheet.questions[position].0, &response, question.points, &examiner)?,
                 );
                 self.write(&self.documents(&page, &self.common.output, Layout::Article)?)?;
             }

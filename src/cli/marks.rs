@@ -64,7 +64,7 @@ impl Run {
         let names = book.class.file_names().iter().map(|name| format!("{PAGES}/{name}.{format}")).collect_vec();
         let bar = progress("writing", "pages");
         let feedback = |(index, name): (usize, &String)| {
-            let document = budget::separately(u64::MAX, || book.feedback(index, &sheets, &self.templates)).0?;
+            let document = budget::separately(u64::MAX, || book.feedback(index, &sheets, examiner)).0?;
             let path = out.join(name);
             bar(1, names.len() as u64);
             // The font would be half a megabyte for each student.

@@ -85,7 +85,7 @@ impl Practice<'_> {
     fn read(&mut self, question: &str, text: &str) -> Result<Json, Diagnostic> {
         let position = self.position(question)?;
         let preview = Preview::new(&mut self.marker, position, text)?;
-        let html = render::fragment(preview.blocks(self.marker.paper.examiner.templates)?);
+        let html = render::fragment(preview.blocks(self.marker.paper.examiner)?);
         Ok(json!({ "status": preview.status().name(), "html": html, "fault": preview.around_fault() }))
     }
 

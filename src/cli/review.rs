@@ -148,7 +148,6 @@ impl Run {
             let warnings = warn(&trial.warnings, &book.class.notes);
             // A retyped answer has not been through any export.
             examiner.losses.clear();
-            examiner.typesets = true;
             let mut review = Review { run: self, flags: class, desk: Desk::new(&book, &examiner), table, warnings };
             review.store()?;
             web::serve(web::DESK, flags.port.port, &self.templates, |call| review.answer(call))?;

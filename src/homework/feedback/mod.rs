@@ -4,9 +4,10 @@ mod copy;
 mod graphs;
 mod preview;
 mod sheet;
+mod shown;
 mod wording;
 
 pub use copy::students_copy;
 pub use preview::{Preview, Status};
 pub use sheet::Sheet;
-pub use wording::{Marked, PLAIN, TYPESET, comment, explain, formula};
+pub use wording::{Marked, PLAIN, TYPESET, comment};

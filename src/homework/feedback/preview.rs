@@ -8,9 +8,9 @@ use super::wording::{Marked, PLAIN, TYPESET};
 use crate::budget;
 use crate::homework::assignment::{Grade, Kind, Question, Read};
 use crate::homework::course::Response;
-use crate::homework::marking::{self, Doubt, Finding, Mark, Marker, Task, Unreadable};
+use crate::homework::marking::{self, Doubt, Examiner, Finding, Mark, Marker, Task, Unreadable};
 use crate::networks::layers::Shape;
-use crate::report::document::{self, Block, Figures, Style, Templates};
+use crate::report::document::{self, Block, Figures, Style};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -132,9 +132,9 @@ impl<'a> Preview<'a> {
         data
     }
 
-    pub fn blocks(&self, templates: &Templates) -> Read<Vec<Block>> {
-        let fill = |name: &str, figures: Figures| templates.blocks(name, self.data(TYPESET), figures);
-        let remark = if self.has_remark() { self.marked.blocks.clone() } else { Vec::new() };
+    pub fn blocks(&self, examiner: &Examiner<'_>) -> Read<Vec<Block>> {
+        let fill = |name: &str, figures: Figures| examiner.templates.blocks(name, self.data(TYPESET), figures);
+        let remark = if self.has_remark() { self.marked.blocks(examiner)? } else { Vec::new() };
         Ok([fill("grade/preview.md", Figures::new())?, remark, fill("grade/network.md", self.figures.clone())?]
             .concat())
     }
@@ -144,8 +144,8 @@ impl<'a> Preview<'a> {
         json!({
             "id": self.question.id,
             "status": self.status().name(),
-            "read_as": mark.read_as(),
-            "passed_over": mark.passed_over(),
+            "read_as": self.marked.shown.read_as(),
+            "passed_over": self.marked.shown.passed,
             "network": self.network(),
             "code": self.has_remark().then(|| mark.finding.code()),
             "feedback": self.has_remark().then_some(&self.marked.feedback),

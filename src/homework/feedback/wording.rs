@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::graphs::graphs;
+use super::shown::Shown;
 use crate::budget;
 use crate::budget::Effort;
 use crate::diagnostic::Source;
@@ -30,14 +31,16 @@ pub const TYPESET: Style = Style { tex: true, digits: 6 };
 const TEMPLATE: &str = "grade/finding.md";
 /// A longer formula is shown as the start of its plain text.
 const LONGEST_TEX: usize = 500;
+const MOST_REMEMBERED: usize = 4096;
 /// The cause of a fault quotes the answer, and so may be longer than other remarks.
 const LONGEST_CAUSE: usize = 400;
 
 pub struct Marked {
     pub mark: Mark,
+    pub shown: Shown,
     pub feedback: String,
-    /// The same, typeset, if pages are to be written.
-    pub blocks: Vec<Block>,
+    /// What is typeset of the key, if that is to be shown.
+    key: Option<Box<Data>>,
 }
 
 /// A formula that a student may have written, as Markdown.
@@ -196,12 +199,6 @@ impl Flaw {
 }
 
 impl Mark {
-    /// How the answer was read, if it was.
-    pub fn read_as(&self) -> Option<String> {
-        (!self.readings.is_empty())
-            .then(|| self.readings.iter().map(|reading| reading.shown(PLAIN)).unique().join("  or  "))
-    }
-
     fn data(&self, style: Style, disclosure: Disclosure) -> Data {
         let detail = match &self.finding {
             Finding::FollowsThrough(questions) => questions.join(" and "),
@@ -255,7 +252,9 @@ fn worded(examiner: &Examiner<'_>, data: Data) -> Read<String> {
     }
     let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
     let text = examiner.templates.blocks(TEMPLATE, data, Figures::new())?.iter().filter_map(words).join(" ");
-    known().insert(key, text.clone());
+    if known().len() < MOST_REMEMBERED {
+        known().insert(key, text.clone());
+    }
     Ok(text)
 }
 
@@ -267,50 +266,65 @@ pub fn comment(text: &str) -> Vec<Block> {
     }
 }
 
-/// The key is shown only if the task is at hand, and it was asked for.
-pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
-    let data = |style: Style| {
-        let mut data = mark.data(style, examiner.key);
-        data["is_preview"] = examiner.assignment.copy.is_some().into();
-        data["key"] = match task {
-            Some(task) if examiner.key == Disclosure::Shown && mark.grade != Grade::Correct => key_data(task, style),
-            _ => Data::Null,
-        };
-        data
-    };
-    let teachers = if let Finding::Mistake(_, text, _) = &mark.finding { text.as_slice() } else { &[] };
-    let feedback = [Inline::plain(teachers), worded(examiner, data(PLAIN))?]
-        .iter()
-        .flat_map(|text| text.split_whitespace())
-        .join(" ");
-    let drawn = || match mark.flaw() {
-        Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
-            graphs(functions, &["your answer", "what was asked"], over, Some(roughly(point.get(&over.symbol)?)))
-        }
-        _ => None,
-    };
-    let mut blocks = Vec::new();
-    if examiner.typesets {
-        if !teachers.is_empty() {
-            blocks.push(Block::Paragraph(teachers.into()));
-        }
-        blocks.extend(examiner.templates.blocks(
-            TEMPLATE,
-            data(TYPESET),
-            drawn().map(|figure| ("graphs", figure)).into_iter().collect(),
-        )?);
-        if let Finding::Decided(text) = &mark.finding {
-            blocks.extend(comment(text));
-        }
-    }
-    Ok(Marked { mark, feedback, blocks })
+fn finding(examiner: &Examiner<'_>, mark: &Mark, style: Style, key: Data) -> Data {
+    let mut data = mark.data(style, examiner.key);
+    data["is_preview"] = examiner.assignment.copy.is_some().into();
+    data["key"] = key;
+    data
+}
+
+/// What the teacher says of a named mistake.
+fn teachers(mark: &Mark) -> &[Inline] {
+    if let Finding::Mistake(_, text, _) = &mark.finding { text } else { &[] }
 }
 
 impl Marked {
+    /// The key is shown only if the task is at hand, and it was asked for.
+    fn of(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Self> {
+        let task = task.filter(|_| examiner.key == Disclosure::Shown && mark.grade != Grade::Correct);
+        let plain = finding(examiner, &mark, PLAIN, task.map_or(Data::Null, |task| key_data(task, PLAIN)));
+        let texts = [Inline::plain(teachers(&mark)), worded(examiner, plain)?];
+        Ok(Self {
+            shown: Shown::of(&mark),
+            feedback: texts.iter().flat_map(|text| text.split_whitespace()).join(" "),
+            key: task.filter(|_| examiner.typesets).map(|task| key_data(task, TYPESET).into()),
+            mark,
+        })
+    }
+
     /// `earlier` holds the student's answer to each question that this one follows.
     pub fn new(marker: &mut Marker<'_>, position: usize, response: &Response, earlier: &[&Response]) -> Read<Self> {
         let examiner = marker.paper.examiner;
         let mark = marker.mark(position, response, earlier)?;
-        explain(examiner, mark, Some(marker.task(position)?))
+        Self::of(examiner, mark, Some(marker.task(position)?))
+    }
+
+    /// The same answer with another mark.
+    pub fn remarked(&self, examiner: &Examiner<'_>, mark: Mark) -> Read<Self> {
+        Ok(Self { shown: self.shown.clone(), ..Self::of(examiner, mark, None)? })
+    }
+
+    /// The feedback, typeset and drawn.
+    pub fn blocks(&self, examiner: &Examiner<'_>) -> Read<Vec<Block>> {
+        let drawn = match self.mark.flaw() {
+            Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => point
+                .get(&over.symbol)
+                .and_then(|at| graphs(functions, &["your answer", "what was asked"], over, Some(roughly(at)))),
+            _ => None,
+        };
+        let mut blocks = Vec::new();
+        if !teachers(&self.mark).is_empty() {
+            blocks.push(Block::Paragraph(teachers(&self.mark).into()));
+        }
+        let data = finding(examiner, &self.mark, TYPESET, self.key.as_deref().cloned().unwrap_or_default());
+        blocks.extend(examiner.templates.blocks(
+            TEMPLATE,
+            data,
+            drawn.map(|figure| ("graphs", figure)).into_iter().collect(),
+        )?);
+        if let Finding::Decided(text) = &self.mark.finding {
+            blocks.extend(comment(text));
+        }
+        Ok(blocks)
     }
 }

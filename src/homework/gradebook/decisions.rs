@@ -10,7 +10,6 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::hash;
 use crate::homework::assignment::{Points, Read};
 use crate::homework::course::{self, Grid};
-use crate::homework::feedback::explain;
 use crate::homework::marking::{Examiner, Finding, Mark};
 
 pub(super) const REQUIRED: [&str; 3] = ["student", "question", "points"];
@@ -91,7 +90,7 @@ impl Gradebook<'_> {
             student.id.clone(),
             question.id.clone(),
             student.responses[position].text().into(),
-            answer.mark.read_as().unwrap_or_default(),
+            answer.shown.read_as().unwrap_or_default(),
             answer.feedback.clone(),
             question.points.to_string(),
             entry.points.clone(),
@@ -143,11 +142,8 @@ impl Gradebook<'_> {
                 );
             }
             let answer = &mut self.rows[row].answers[position];
-            let mark = Mark {
-                readings: answer.mark.readings.clone(),
-                ..Mark::new(Finding::Decided(decision.comment.clone()), points, full)
-            };
-            *answer = Arc::new(explain(examiner, mark, None)?);
+            let mark = Mark::new(Finding::Decided(decision.comment.clone()), points, full);
+            *answer = Arc::new(answer.remarked(examiner, mark)?);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde_json::{Value as Data, json};
 use super::{Gradebook, Group};
 use crate::homework::assignment::{Points, Read};
 use crate::homework::course::Response;
-use crate::homework::feedback::{Marked, Sheet, TYPESET, explain};
+use crate::homework::feedback::{Marked, Sheet, TYPESET};
 use crate::homework::marking::{Disclosure, Doubt, Examiner, Finding, Marker};
 use crate::report::document::{Block, Figures, Inline, abridged};
 use crate::report::render;
@@ -48,7 +48,7 @@ fn typeset(answer: &str) -> Vec<Block> {
 }
 
 impl<'a> Desk<'a> {
-    /// `book` has no decisions in it, and `examiner` typesets.
+    /// `book` has no decisions in it.
     pub fn new(book: &'a Gradebook<'a>, examiner: &'a Examiner<'a>) -> Self {
         Self { book, groups: book.groups(), examiner, variants: FxHashMap::default() }
     }
@@ -76,7 +76,7 @@ impl<'a> Desk<'a> {
             marked.data(TYPESET, response, out_of),
             Figures::new(),
         )?;
-        Ok(render::fragment([head, marked.blocks.clone()].concat()))
+        Ok(render::fragment([head, marked.blocks(self.examiner)?].concat()))
     }
 
     /// Its fields that end in `html` are markup, and all others are text.
@@ -100,7 +100,7 @@ impl<'a> Desk<'a> {
             "answer_html": render::fragment(typeset(student.responses[position].text())),
             "earlier": earlier.collect_vec(),
             "points": { "none": least.to_string(), "half": half.to_string(), "full": most.to_string() },
-            "reason_html": self.reason(&explain(self.examiner, mark.clone(), None)?, &student.responses[position], question.points)?,
+            "reason_html": self.reason(&book.rows[first].answers[position], &student.responses[position], question.points)?,
         });
         let questions = &self.variant(index)?.sheet.questions;
         let first_part = (0..position).rfind(|earlier| book.assignment.questions[*earlier].stem.is_some());
@@ -122,7 +122,7 @@ impl<'a> Desk<'a> {
         let question = &book.assignment.questions[position];
         let earlier = question.follows.iter().map(|(_, source)| &student.responses[*source]).collect_vec();
         let marked = Marked::new(&mut self.variant(index)?.marker, position, &response, &earlier)?;
-        let read_as = marked.mark.read_as().map(|reading| format!("Read as `{reading}`. ")).unwrap_or_default();
+        let read_as = marked.shown.read_as().map(|reading| format!("Read as `{reading}`. ")).unwrap_or_default();
         Ok(json!({
             "html": self.reason(&marked, &response, question.points)?,
             "points": marked.mark.points.filter(|_| response != Response::Blank).map(|points| points.to_string()),

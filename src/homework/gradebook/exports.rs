@@ -22,8 +22,8 @@ impl Marked {
             "result": self.mark.grade.name(),
             "points": self.mark.points.map(Points::to_json),
             "out_of": question.points.to_json(),
-            "read_as": self.mark.read_as(),
-            "passed_over": self.mark.passed_over(),
+            "read_as": self.shown.read_as(),
+            "passed_over": self.shown.passed,
             "code": self.mark.finding.code(),
             "feedback": self.feedback,
         })
@@ -31,7 +31,7 @@ impl Marked {
 
     /// For a system that shows plain text.
     pub(super) fn line(&self) -> String {
-        self.mark.read_as().iter().map(|read_as| format!("Read as {}. ", abridged(read_as))).join("") + &self.feedback
+        self.shown.read_as().iter().map(|read_as| format!("Read as {}. ", abridged(read_as))).join("") + &self.feedback
     }
 }
 

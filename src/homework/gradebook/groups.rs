@@ -81,7 +81,8 @@ impl Gradebook<'_> {
             mark.finding,
             Finding::Open(Doubt::NoWork | Doubt::LooseEnd | Doubt::Stray(_) | Doubt::Forbidden(_) | Doubt::Waits(_))
         );
-        let reading = mark.read_as().filter(|_| is_as_read && mark.passed_over().is_empty());
+        let shown = &row.answers[position].shown;
+        let reading = shown.read_as().filter(|_| is_as_read && shown.passed.is_empty());
         let is_own = matches!(mark.finding, Finding::Open(Doubt::Damaged(_) | Doubt::OtherVariant(_)))
             || student.responses[position].text().is_empty();
         Likeness {

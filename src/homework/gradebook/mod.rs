@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 use crate::budget::{self, Progress};
 use crate::homework::assignment::{Assignment, Grade, Points, Read};
 use crate::homework::course::{Class, Loss, Response, Student};
-use crate::homework::feedback::{Marked, explain};
+use crate::homework::feedback::Marked;
 use crate::homework::marking::{Doubt, Examiner, Finding, Mark, Marker, Trial};
 
 /// A student's variant, and a mark for each question.
@@ -98,7 +98,10 @@ fn mark_all<'s>(
                 Some(marker) if marker.paper.variant == job.variant => marker,
                 other => other.insert(Marker::new(examiner, job.variant)?),
             };
-            done.push((job.clone(), Arc::new(Marked::new(marker, job.position, job.response, &job.earlier)?)));
+            let mut marked = Marked::new(marker, job.position, job.response, &job.earlier)?;
+            // From here on they are only shown.
+            marked.mark.readings = Vec::new();
+            done.push((job.clone(), Arc::new(marked)));
             progress(1, jobs.len() as u64);
         }
         Ok(done)
@@ -153,9 +156,8 @@ fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Tri
         };
         let Some(other) = variants.clone().find(fits) else { continue };
         for position in missed {
-            let mark =
-                Mark { readings: row.answers[*position].mark.readings.clone(), ..Mark::of(Doubt::OtherVariant(other)) };
-            row.answers[*position] = Arc::new(explain(examiner, mark, None)?);
+            let answer = &mut row.answers[*position];
+            *answer = Arc::new(answer.remarked(examiner, Mark::of(Doubt::OtherVariant(other)))?);
         }
     }
     Ok(())
@@ -174,7 +176,7 @@ fn doubt_blanks(examiner: &Examiner<'_>, row: &mut StudentMarks) -> Read<()> {
         return Ok(());
     };
     for answer in row.answers[start..].iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
-        *answer = Arc::new(explain(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
+        *answer = Arc::new(answer.remarked(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)))?);
     }
     Ok(())
 }

@@ -7,16 +7,16 @@ use super::{Gradebook, Group, StudentMarks};
 use crate::budget;
 use crate::homework::assignment::{Assignment, Grade, Points, Question, Read};
 use crate::homework::course::{Response, Student};
-use crate::homework::feedback::{Marked, PLAIN, Sheet, TYPESET, formula};
-use crate::homework::marking::{Finding, Mark};
-use crate::report::document::{Block, Document, Figures, Style, Templates, abridged, literal};
+use crate::homework::feedback::{Marked, PLAIN, Sheet, TYPESET};
+use crate::homework::marking::{Examiner, Finding};
+use crate::report::document::{Block, Document, Figures, Style, abridged, literal};
 use crate::solver::signs::Assumptions;
 
 const COMMONEST: usize = 5;
 /// What bringing one wrong answer to its normal form may cost.
 const GROUPING: u64 = 50_000;
 
-impl Mark {
+impl Marked {
     /// The same for wrong answers that are one mistake, or one function however it is written.
     fn group(&self) -> String {
         let normal = |value| {
@@ -25,35 +25,28 @@ impl Mark {
             })
             .0
         };
-        let values: Option<Vec<String>> = self
-            .readings
-            .iter()
-            .filter(|reading| reading.links.is_empty())
-            .flat_map(|reading| &reading.values)
-            .map(normal)
-            .collect();
-        match (&self.finding, values.filter(|values| !values.is_empty())) {
+        let values: Option<Vec<String>> = self.shown.values.iter().map(normal).collect();
+        match (&self.mark.finding, values.filter(|values| !values.is_empty())) {
             (Finding::Mistake(code, ..), _) => code.clone(),
             (finding, values) => format!(
                 "{} {}",
                 finding.code(),
-                values.map(|values| values.join(", ")).or_else(|| self.read_as()).unwrap_or_default()
+                values.map(|values| values.join(", ")).or_else(|| self.shown.read_as()).unwrap_or_default()
             ),
         }
     }
-}
 
-impl Marked {
     /// What was asked, and below it this mark.
     pub fn below(
         &self,
         asked: &[Block],
         response: &Response,
         out_of: Points,
-        templates: &Templates,
+        examiner: &Examiner<'_>,
     ) -> Read<Vec<Block>> {
-        let head = templates.blocks("grade/answer.md", self.data(TYPESET, response, out_of), Figures::new())?;
-        let mut blocks = [asked, &[Block::Quote([head, self.blocks.clone()].concat())]].concat();
+        let head =
+            examiner.templates.blocks("grade/answer.md", self.data(TYPESET, response, out_of), Figures::new())?;
+        let mut blocks = [asked, &[Block::Quote([head, self.blocks(examiner)?].concat())]].concat();
         // A prompt that HTML cannot set is shown as it was typed, and does not hold up the marks.
         Block::each_formula(&mut blocks, &mut |math| math.place = None);
         Ok(blocks)
@@ -61,13 +54,10 @@ impl Marked {
 
     pub fn data(&self, style: Style, response: &Response, out_of: Points) -> Data {
         let mark = &self.mark;
-        let readings = mark.readings.iter().map(|reading| formula(style, |style| reading.shown(style)));
-        let are_sides = mark.readings.len() > 1 && mark.readings.iter().all(|reading| reading.is_side);
-        let readings = if are_sides { vec![readings.unique().join(" = ")] } else { readings.unique().collect_vec() };
         json!({
             "typed": literal(&abridged(response.text())),
-            "readings": readings,
-            "passed": mark.passed_over().iter().map(|text| literal(&abridged(text))).collect_vec(),
+            "readings": self.shown.formulas(style),
+            "passed": self.shown.passed.iter().map(|text| literal(&abridged(text))).collect_vec(),
             "result": mark.grade.name(),
             "code": literal(mark.finding.code()),
             "points": mark.points.map(|points| points.to_string()),
@@ -91,21 +81,21 @@ impl Assignment {
 
 impl Gradebook<'_> {
     /// `sheets` holds the sheet of each variant.
-    pub fn feedback(&self, index: usize, sheets: &[Sheet], templates: &Templates) -> Read<Document> {
+    pub fn feedback(&self, index: usize, sheets: &[Sheet], examiner: &Examiner<'_>) -> Read<Document> {
         let (student, row) = (&self.class.students[index], &self.rows[index]);
         let score = json!({
             "score": row.score().map(|score| score.to_string()),
             "out_of": self.assignment.points().to_string(),
         });
         let sheet = &sheets[row.variant];
-        let mut blocks = templates.blocks("grade/score.md", score, Figures::new())?;
+        let mut blocks = examiner.templates.blocks("grade/score.md", score, Figures::new())?;
         for (position, answer) in row.answers.iter().enumerate() {
             let out_of = self.assignment.questions[position].points;
             blocks.extend(answer.below(
                 &sheet.questions[position].0,
                 &student.responses[position],
                 out_of,
-                templates,
+                examiner,
             )?);
         }
         Ok(sheet.page(&self.assignment.owner(Some(student), row.variant), blocks).0)
@@ -115,7 +105,7 @@ impl Gradebook<'_> {
         let wrong = self
             .students()
             .filter(|(_, row)| [Grade::Incorrect, Grade::Partial].contains(&row.answers[position].mark.grade));
-        let groups = wrong.enumerate().into_group_map_by(|(_, (_, row))| row.answers[position].mark.group());
+        let groups = wrong.enumerate().into_group_map_by(|(_, (_, row))| row.answers[position].group());
         let commonest =
             groups.into_values().sorted_by_key(|group| (std::cmp::Reverse(group.len()), group[0].0)).take(COMMONEST);
         let example = |group: Vec<(usize, (&Student, &StudentMarks))>| {

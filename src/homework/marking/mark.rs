@@ -307,11 +307,6 @@ impl Mark {
         if let Finding::Wrong(flaw) | Finding::Mistake(_, _, flaw) = &self.finding { Some(flaw) } else { None }
     }
 
-    /// The words and the work that its readings leave out.
-    pub fn passed_over(&self) -> Vec<String> {
-        self.readings.first().map(|reading| reading.passed.texts()).unwrap_or_default()
-    }
-
     /// A finding that earns nothing by itself.
     pub fn of(finding: impl Into<Finding>) -> Self {
         Self::new(finding.into(), Points::NONE, Points::NONE)
