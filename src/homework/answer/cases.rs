@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::lexicon::Class;
+use super::passed::Passed;
 use super::tokens::{Kind, Token};
 use super::typed::{has_inequality, unlabelled};
-use super::writeup::Passed;
 use super::{Read, unreadable_at};
 use crate::language::syntax::lists::split;
 

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::dialects::{self, TRANSPOSED};
 use super::lexicon::{self, Class, Genre, Lexicon};
+use super::passed::Passed;
 use super::typed::{self, Label};
-use super::writeup::{Clause, Passed};
+use super::writeup::Clause;
 use super::{MOST_READINGS, Read, matrices, too_many, unreadable_at};
 use crate::diagnostic::Excerpt;
 use crate::kernel::number::Signs;

@@ -154,8 +154,25 @@ impl Lexicon {
         self.has_words(&["each", "per", "every"], noun)
     }
 
+    /// The words that follow each "how many" or "number of".
+    fn counts(&self) -> impl Iterator<Item = &[String]> {
+        let asks = |(first, second): (&String, &String)| {
+            ["how many", "number of"].contains(&format!("{first} {second}").as_str())
+        };
+        self.words.iter().tuple_windows().positions(asks).map(|at| &self.words[at + 2..])
+    }
+
     pub fn asks_count(&self) -> bool {
-        self.has_words(&["how"], "many") || self.has_words(&["number"], "of")
+        self.counts().next().is_some()
+    }
+
+    /// Whether the prompt asks how many there are of some things, and not of this one.
+    pub fn counts_other_than(&self, noun: Class) -> bool {
+        let counted = |words: &[String]| {
+            words.iter().take(3).filter_map(|word| listed(word)).find(|class| matches!(class, Class::Noun(_)))
+        };
+        let counted = self.counts().filter_map(counted).collect_vec();
+        !counted.is_empty() && !counted.contains(&noun)
     }
 
     pub fn entry(&self, word: &str) -> Option<usize> {

@@ -3,15 +3,16 @@
 //! One grammar stands on top of the reader of formulas:
 //!
 //! ```text
-//! write-up = work, clause (separator clause)*, work         `writeup`
-//! clause   = words, (label "=")*, formula ("=" formula)*, words, reason?
-//! formula  = what the reader reads | case ("," case)*       `cases`
+//! write-up = work? clause (separator clause)* explanation?           `declaration`, `writeup`
+//! clause   = words (label "=")* formula ("=" formula)* words reason?  `phrases`, `reasons`, `equations`
+//! formula  = what the reader reads | case ("," case)*                 `dialects`, `matrices`, `cases`
 //! ```
 //!
 //! `frame` takes off the markup, `tokens` tells words from formulas, and `lexicon` says which words are harmless.
-//! `equations` then puts the clauses that are definitions into those that are results, be they numbers or matrices.
+//! `expansion` then puts the clauses that are definitions into those that are results, be they numbers or matrices.
 
 mod cases;
+mod declaration;
 mod dialects;
 mod edits;
 mod equations;
@@ -19,8 +20,10 @@ mod expansion;
 mod frame;
 mod lexicon;
 mod matrices;
+mod passed;
 mod phrases;
 mod reading;
+mod reasons;
 pub mod selection;
 mod tensor;
 mod tokens;
@@ -34,11 +37,12 @@ pub use expansion::{Expansion, Function};
 pub use frame::unframed;
 pub use lexicon::{Genre, Lexicon};
 pub use matrices::{Orientation, has_matrix, is_layer, network_file, network_of_layers};
+pub use passed::Passed;
 pub use reading::Reading;
 pub use tensor::Tensor;
 pub use tokens::starts_with_relation;
 pub use typed::{ends_operand, has_loose_sign, is_sign};
-pub use writeup::{Clause, Passed, Writeup, outer_sentences};
+pub use writeup::{Clause, Writeup, outer_sentences};
 
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
 

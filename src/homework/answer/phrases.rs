@@ -1,18 +1,35 @@
-//! What a phrase says beside its formula: asides, reasons, a subject, and words that stand for signs.
+//! Phrases and sentences, and the words in them that stand for signs.
 
 use std::ops::Range;
 
-use super::lexicon::{self, Class, Genre, Lexicon};
-use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
-use super::typed::{has_inequality, is_definiendum, is_sign};
-use super::writeup::Passed;
-use super::{Read, unreadable_at};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::language::syntax::{self, Vocabulary};
+use itertools::Itertools;
 
-/// These start a reason in a chain, whose links are checked whatever reason is given.
-const CHAIN_REASONS: [&str; 8] = ["by", "as", "using", "where", "with", "for", "if", "when"];
-const QUANTIFIERS: [&str; 3] = ["all", "every", "any"];
+use super::lexicon::{Class, Genre, Lexicon};
+use super::passed::Passed;
+use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
+use super::typed::{is_definiendum, is_sign};
+use super::{Read, unreadable_at};
+use crate::diagnostic::Diagnostic;
+
+/// "A total of 18" and "it simplifies to 18" are 18. After other words, "of" and "to" apply something to the formula.
+const AMOUNTS: [&str; 16] = [
+    "total",
+    "value",
+    "error",
+    "distance",
+    "count",
+    "order",
+    "answer",
+    "result",
+    "maximum",
+    "minimum",
+    "up",
+    "equal",
+    "simplifies",
+    "reduces",
+    "comes",
+    "leads",
+];
 
 pub fn changes_meaning(token: &Token) -> Diagnostic {
     let what = if token.kind == Kind::Aside { "this remark" } else { "this word" };
@@ -30,145 +47,32 @@ pub fn sentence(tokens: &[Token], at: usize) -> Range<usize> {
     around(tokens, at, |token| token.kind == Kind::Stop)
 }
 
-/// Whether a word takes an answer back, or sets another beside it.
-fn retracts(class: Class, genre: Genre) -> bool {
-    class == Class::Doubt
-        || !matches!(genre, Genre::Chain | Genre::Network) && matches!(class, Class::Alternative | Class::Else)
+pub fn has_class(tokens: &[Token], is_it: impl Fn(Class) -> bool) -> Option<&Token> {
+    tokens.iter().find(|token| token.class().is_some_and(&is_it))
 }
 
-/// Whether some words are a sentence about another thing than the answer, which then explains it and cannot qualify it.
-pub fn is_explanation(words: &[&str], lexicon: &Lexicon) -> bool {
-    let classes = || words.iter().map(|word| lexicon.class(word));
-    let is_about_answer =
-        words.first().is_some_and(|word| ["this", "that", "it", "which"].contains(&word.to_lowercase().as_str()));
-    let has_verb = classes().any(|class| matches!(class, Class::Equals | Class::Has)) || words.contains(&"gives");
-    let goes_on = |word: &&str| {
-        use Class::*;
-        *word != "gives"
-            && matches!(lexicon.class(word), Doubt | Alternative | Modifier | If | Else | Conclusion | Answer)
-    };
-    has_verb && !is_about_answer && !words.iter().any(goes_on)
+pub fn refuse_words(tokens: &[Token], is_refused: impl Fn(Class) -> bool) -> Read<()> {
+    has_class(tokens, is_refused).map_or(Ok(()), |word| Err(changes_meaning(word)))
 }
 
-fn is_harmless_aside(aside: &str, lexicon: &Lexicon) -> bool {
-    let words = aside.split(|sign: char| !sign.is_alphabetic() && !"'\\".contains(sign));
-    let words: Vec<_> = words
-        .filter(|word| word.len() > 1 && word.is_ascii() && !word.starts_with('\\') && lexicon::number(word).is_none())
-        .collect();
-    let mut classes = words.iter().map(|word| lexicon.class(word));
-    let is_reason = |word: &&str| lexicon.class(word) == Class::Reason || ["by", "using", "from"].contains(word);
-    match lexicon.genre {
-        _ if classes.clone().any(|class| retracts(class, lexicon.genre)) => false,
-        Genre::Chain => true,
-        _ if words.first().is_some_and(is_reason) => !classes.any(Class::concludes),
-        Genre::Network => !classes.any(|class| matches!(class, Class::Negation | Class::Modifier | Class::Alternative)),
-        _ if is_explanation(&words, lexicon) => true,
-        _ => !words.contains(&"with") && classes.all(|class| class.is_harmless() && !class.concludes()),
-    }
+pub fn is_plain(tokens: &[Token]) -> bool {
+    has_class(tokens, |class| !class.is_harmless()).is_none()
 }
 
-/// Whether some tokens start with "for all x" or its like.
-fn is_quantifier(tokens: &[Token]) -> bool {
-    let [first, second, rest @ ..] = tokens else { return false };
-    let variable =
-        rest.iter().find(|token| !["real", "positive", "integer", "integers"].iter().any(|word| token.is_word(word)));
-    first.is_word("for")
-        && QUANTIFIERS.iter().any(|word| second.is_word(word))
-        && variable.is_some_and(|token| token.is_formula() && token.text.text.contains(char::is_alphabetic))
-}
-
-fn starts_reason(tokens: &[Token], at: usize, genre: Genre) -> bool {
-    let (token, next) = (&tokens[at], tokens.get(at + 1));
-    let is_before_word = next.is_some_and(|next| next.class().is_some());
-    token.class() == Some(Class::Reason)
-        || is_quantifier(&tokens[at..])
-        || genre == Genre::Chain && CHAIN_REASONS.iter().any(|word| token.is_word(word))
-        || genre == Genre::Network && token.class() == Some(Class::If)
-        || genre != Genre::Network && token.is_word("by") && is_before_word
-}
-
-/// A reason that leads its sentence ends where the main clause starts. Any other runs to the sentence's end.
-fn reason_end(tokens: &[Token], start: usize, genre: Genre) -> usize {
-    let whole = sentence(tokens, start);
-    let is_heading = tokens.get(start + 1).is_some_and(|next| next.kind == Kind::Colon);
-    let leads = !is_heading && !tokens[whole.start..start].iter().any(Token::is_formula);
-    let is_remark = tokens[start].class() == Some(Class::If) || tokens[start].is_word("undefined");
-    let ends = |token: &Token| match token.kind {
-        Kind::Comma | Kind::Colon => leads || is_remark,
-        Kind::Word(class) => class.concludes() && !token.is_word("which") || leads && token.is_word("we"),
-        _ => token.is_boxed || genre == Genre::Chain && starts_with_relation(&token.text.text),
-    };
-    (start + 1..whole.end).find(|at| ends(&tokens[*at])).unwrap_or(whole.end)
-}
-
-/// Takes out the asides and the reasons.
-pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Read<Vec<Token>> {
-    let (mut kept, mut at) = (Vec::new(), 0);
-    while let Some(token) = tokens.get(at) {
-        let end = match token.kind {
-            Kind::Aside if is_harmless_aside(&token.text.text, lexicon) => at + 1,
-            Kind::Aside => return Err(changes_meaning(token)),
-            _ if starts_reason(&tokens, at, lexicon.genre) => reason_end(&tokens, at, lexicon.genre),
-            _ => {
-                kept.push(token.clone());
-                at += 1;
-                continue;
-            }
-        };
-        if let Some(word) =
-            tokens[at..end].iter().find(|own| own.class().is_some_and(|class| retracts(class, lexicon.genre)))
-        {
-            return Err(changes_meaning(word));
+/// Refuses "the square of 18" and its like, where a harmless word is a function of what follows.
+pub fn refuse_application(tokens: &[Token], formula: usize) -> Read<()> {
+    let is_amount =
+        |word: &Token| matches!(word.class(), Some(Class::Entry(_))) || AMOUNTS.iter().any(|own| word.is_word(own));
+    match &tokens[..formula] {
+        [lead @ .., link] if (link.is_word("of") || link.is_word("to")) && !lead.last().is_some_and(is_amount) => {
+            Err(changes_meaning(link))
         }
-        let has_condition = |own: &Token| {
-            own.text.text.split(|sign: char| !sign.is_alphabetic()).any(|word| lexicon::listed(word) == Some(Class::If))
-        };
-        // A link may be meant only under a condition.
-        passed.is_unsure |= lexicon.genre == Genre::Chain && tokens[at..end].iter().any(has_condition);
-        // The formulas inside an aside are not looked at, and one of them may be the answer.
-        passed.is_unsure |=
-            token.kind == Kind::Aside && lexicon.genre != Genre::Chain && token.text.text.contains(['=', '≈']);
-        passed.add_work(&tokens[at..end]);
-        at = end;
+        _ => Ok(()),
     }
-    Ok(kept)
 }
 
-/// Takes out the phrases that only estimate something, as in "we need k ≥ 17.5, and k = 18".
-pub fn without_estimates(tokens: Vec<Token>, vocabulary: &Vocabulary, passed: &mut Passed) -> Vec<Token> {
-    let is_estimate = |token: &Token| {
-        let mut names = token
-            .text
-            .text
-            .split(|sign: char| !sign.is_alphanumeric() && sign != '_')
-            .map(|name| name.trim_start_matches(char::is_numeric));
-        let is_symbol =
-            |name: &str| syntax::name(&Source::new("", name).excerpt()).is_ok_and(|name| vocabulary.is_symbol(&name));
-        has_inequality(&token.text.text) && !token.is_boxed && !names.any(is_symbol)
-    };
-    let is_work = |phrase: &[Token]| {
-        let mut formulas = phrase.iter().filter(|token| token.is_formula()).peekable();
-        let is_hedged = phrase
-            .iter()
-            .filter_map(Token::class)
-            .any(|class| matches!(class, Class::Doubt | Class::Alternative | Class::If | Class::Answer));
-        formulas.peek().is_some() && formulas.all(is_estimate) && !is_hedged
-    };
-    let parts = |token: &Token| token.ends_phrase() || matches!(token.class(), Some(Class::And | Class::Conclusion));
-    if tokens.iter().filter(|token| token.is_formula()).all(is_estimate) {
-        return tokens;
-    }
-    let mut kept = Vec::new();
-    for phrase in tokens.split_inclusive(parts) {
-        let (own, end) = phrase.split_at(phrase.len() - usize::from(phrase.last().is_some_and(parts)));
-        if is_work(own) {
-            passed.add_work(own)
-        } else {
-            kept.extend_from_slice(own)
-        }
-        kept.extend_from_slice(end);
-    }
-    kept
+pub fn text_of(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.text.text.as_str()).join(" ")
 }
 
 /// Makes one formula of two, with a sign in place of what stands between them.
@@ -195,7 +99,7 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
         let (lead, text) = (&tokens[phrase.start..at], &own.text.text);
         let follows = |word: &str| lead.last().is_some_and(|last| last.is_word(word));
         let is_name = is_definiendum(text);
-        let is_label = verb == at + 1 && is_name && !follows("to") && !(follows("of") && text.contains('('));
+        let is_label = verb == at + 1 && is_name && !follows("to") && !(follows("of") && text.contains(['(', '^']));
         let is_inside =
             lead.last().map_or(is_name, |last| last.class().is_some_and(|class| class != Class::Conclusion || is_name));
         let is_object = lead.iter().any(|token| is_verb(token) || token.class() == Some(Class::Answer));

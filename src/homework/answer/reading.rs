@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::writeup::Passed;
+use super::passed::Passed;
 use crate::kernel::expr::Expr;
 use crate::kernel::number::{Integer, Signs};
 use crate::notation::{Shape, Term};

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::frame::unframed;
 use super::lexicon::{Class, Lexicon};
+use super::passed::Passed;
+use super::phrases::text_of;
 use super::tokens::{Kind, Token, tokens};
-use super::writeup::Passed;
 use crate::diagnostic::Excerpt;
 use crate::language::syntax::Vocabulary;
 
@@ -89,10 +90,9 @@ pub fn within(
         token.class().is_none_or(|class| class == Class::Reason) && !token.is_formula() || token.is_word("as")
     };
     let ends = tokens.iter().positions(explains).take(2 * choices.len()).chain([tokens.len()]).collect_vec();
-    let typed = |part: &[Token]| part.iter().map(|token| token.text.text.as_str()).join(" ");
     let mut parts = ends.into_iter().rev().cartesian_product(0..=lead).filter(|(end, start)| start < end);
     let selected = |(end, start): (usize, usize)| {
-        let found = select(&typed(&tokens[start..end]));
+        let found = select(&text_of(&tokens[start..end]));
         (!found.is_empty()).then_some((found, start, end))
     };
     let conclusion =
@@ -122,7 +122,7 @@ pub fn within(
     if has(&[Class::Doubt])
         || is_hedged
         || words.into_iter().any(is_other)
-        || phrases.any(|phrase| is_other(&typed(phrase)))
+        || phrases.any(|phrase| is_other(&text_of(phrase)))
     {
         return None;
     }

@@ -80,10 +80,9 @@ fn own_label(text: &str) -> Option<Label> {
 fn is_description(text: &str) -> bool {
     let text = text.split_whitespace().join("").replace(r"\partial", "d").replace(r"\mathrm{d}", "d").replace('∂', "d");
     let fraction = [r"\frac{d", r"\dfrac{d"].iter().any(|start| text.starts_with(start)) && text.contains("}{d");
-    let is_derivative = fraction
-        || text.starts_with('d') && text.contains("/d")
-        || text.contains(['\'', '′'])
-        || text.contains(r"\prime");
+    let unprimed = text.replace(r"^{\prime}", "").replace(r"^\prime", "").replace(['\'', '′'], "");
+    let is_primed = unprimed != text && Label::read(&unprimed).is_some();
+    let is_derivative = fraction || text.starts_with('d') && text.contains("/d") || is_primed;
     let is_norm = [r"\|", "‖", "||", r"\lVert", r"\int", "∫"].iter().any(|bars| text.starts_with(bars));
     let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
     let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');

@@ -199,7 +199,7 @@ fn network(
     passed.is_unsure |= !equations.definitions.is_empty()
         && formulas.iter().any(|own| own.label.name.is_empty() && own.bodies.len() > 1);
     // Units without an output may be meant to add up.
-    passed.is_unsure |= formulas.iter().map(|own| &own.label.name).unique().count() > task.length;
+    passed.is_unsure |= formulas.len() > task.length;
     if let Some(number) = formulas.iter().find(|own| is_number(own)).filter(|_| all.len() > task.length) {
         return Err(unreadable_at(&number.text, "this number is no part of the network"));
     }
@@ -229,7 +229,9 @@ fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &
             equation.bodies.iter().map(|body| body.term.names().filter(is_foreign).unique().count()).collect_vec();
         // By itself, `2k = 18` may be an equation for k.
         let is_named = !equation.label.name.is_empty() || equation.description.is_some();
-        let is_calculation = is_named || foreign.len() > 2 || foreign[0] > 1;
+        let is_calculation = is_named
+            || foreign[0] > 1
+            || equation.bodies[1..].iter().any(|body| matches!(body.term.shape, Shape::Name(_)));
         if let Some(last) = foreign.iter().rposition(|count| *count > 0)
             && last + 1 < foreign.len()
             && is_calculation

@@ -1,0 +1,165 @@
+//! Asides, reasons and estimates, which explain an answer and are no part of it.
+
+use itertools::Itertools;
+
+use super::Read;
+use super::lexicon::{self, Class, Genre, Lexicon};
+use super::passed::Passed;
+use super::phrases::{changes_meaning, sentence};
+use super::tokens::{Kind, Token, starts_with_relation};
+use super::typed::{has_inequality, is_definiendum};
+use crate::diagnostic::Source;
+use crate::language::syntax::{self, Vocabulary};
+
+/// These start a reason in a chain, whose links are checked whatever reason is given.
+const CHAIN_REASONS: [&str; 8] = ["by", "as", "using", "where", "with", "for", "if", "when"];
+const QUANTIFIERS: [&str; 3] = ["all", "every", "any"];
+/// A remark with one of these speaks of the answer itself.
+const ABOUT_ANSWER: [&str; 10] = ["this", "that", "it", "which", "with", "value", "number", "count", "correct", "true"];
+
+/// Whether a word takes an answer back, or sets another beside it.
+fn retracts(class: Class, genre: Genre) -> bool {
+    class == Class::Doubt
+        || !matches!(genre, Genre::Chain | Genre::Network) && matches!(class, Class::Alternative | Class::Else)
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let words = text.split(|sign: char| !sign.is_alphabetic() && !"'\\".contains(sign));
+    words
+        .filter(|word| word.len() > 1 && word.is_ascii() && !word.starts_with('\\') && !syntax::is_symbol(word))
+        .collect()
+}
+
+/// Whether a remark after a value tells of its parts, as "each layer has 6" and "12 weights and 6 biases" do.
+/// One with a single number, such as "there are 19", may be another answer.
+pub fn is_explanation(remark: &str, lexicon: &Lexicon) -> bool {
+    let (numerals, words): (Vec<_>, Vec<_>) =
+        words(remark).into_iter().partition(|word| lexicon::number(word).is_some());
+    let numbers = remark.split(|sign: char| !sign.is_ascii_digit() && !"./{}".contains(sign));
+    let numbers = numerals.len() + numbers.filter(|number| number.contains(|sign: char| sign.is_ascii_digit())).count();
+    let classes = words.iter().filter(|word| **word != "gives").map(|word| lexicon.class(word)).collect_vec();
+    let has_verb = words.contains(&"gives") || classes.iter().any(|class| matches!(class, Class::Equals | Class::Has));
+    let is_about_part = has_verb && classes.contains(&Class::Narrowing);
+    let is_harmless =
+        |class: &Class| class.is_harmless() && !class.concludes() || is_about_part && *class == Class::Narrowing;
+    classes.iter().all(is_harmless)
+        && !words.iter().any(|word| ABOUT_ANSWER.contains(&word.to_lowercase().as_str()))
+        && (numbers != 1 || is_about_part)
+}
+
+fn is_harmless_aside(aside: &str, lexicon: &Lexicon) -> bool {
+    let words = words(aside);
+    let mut classes = words.iter().map(|word| lexicon.class(word));
+    let is_reason = |word: &&str| lexicon.class(word) == Class::Reason || ["by", "using", "from"].contains(word);
+    match lexicon.genre {
+        _ if classes.clone().any(|class| retracts(class, lexicon.genre)) => false,
+        Genre::Chain => true,
+        _ if words.first().is_some_and(is_reason) => !classes.any(Class::concludes),
+        Genre::Network => !classes.any(|class| matches!(class, Class::Negation | Class::Modifier | Class::Alternative)),
+        _ => is_explanation(aside, lexicon),
+    }
+}
+
+/// Whether some tokens start with "for all x" or its like, and put no condition on x.
+fn is_quantifier(tokens: &[Token]) -> bool {
+    let [first, second, rest @ ..] = tokens else { return false };
+    let variable = rest.iter().find(|token| !token.is_word("real"));
+    let is_free = |text: &str| is_definiendum(text) || text.trim_end_matches('}').ends_with(['R', 'ℝ']);
+    first.is_word("for")
+        && QUANTIFIERS.iter().any(|word| second.is_word(word))
+        && variable.is_some_and(|token| token.is_formula() && is_free(&token.text.text))
+}
+
+fn starts_reason(tokens: &[Token], at: usize, genre: Genre) -> bool {
+    let (token, next) = (&tokens[at], tokens.get(at + 1));
+    let is_before_word = next.and_then(Token::class).is_some_and(|class| !matches!(class, Class::Noun(_)));
+    token.class() == Some(Class::Reason)
+        || is_quantifier(&tokens[at..])
+        || genre == Genre::Chain && CHAIN_REASONS.iter().any(|word| token.is_word(word))
+        || genre == Genre::Network && token.class() == Some(Class::If)
+        || genre != Genre::Network && token.is_word("by") && is_before_word
+}
+
+/// A reason that leads its sentence ends where the main clause starts. Any other runs to the sentence's end.
+fn reason_end(tokens: &[Token], start: usize, genre: Genre) -> usize {
+    let whole = sentence(tokens, start);
+    let is_heading = tokens.get(start + 1).is_some_and(|next| next.kind == Kind::Colon);
+    let leads = !is_heading && !tokens[whole.start..start].iter().any(Token::is_formula);
+    let is_remark = tokens[start].class() == Some(Class::If) || tokens[start].is_word("undefined");
+    let ends = |token: &Token| match token.kind {
+        Kind::Comma | Kind::Colon => leads || is_remark,
+        Kind::Word(class) => class.concludes() && !token.is_word("which") || leads && token.is_word("we"),
+        _ => token.is_boxed || genre == Genre::Chain && starts_with_relation(&token.text.text),
+    };
+    (start + 1..whole.end).find(|at| ends(&tokens[*at])).unwrap_or(whole.end)
+}
+
+/// Takes out the asides and the reasons.
+pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Read<Vec<Token>> {
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        let end = match token.kind {
+            Kind::Aside if is_harmless_aside(&token.text.text, lexicon) => at + 1,
+            Kind::Aside => return Err(changes_meaning(token)),
+            _ if starts_reason(&tokens, at, lexicon.genre) => reason_end(&tokens, at, lexicon.genre),
+            _ => {
+                kept.push(token.clone());
+                at += 1;
+                continue;
+            }
+        };
+        if let Some(word) =
+            tokens[at..end].iter().find(|own| own.class().is_some_and(|class| retracts(class, lexicon.genre)))
+        {
+            return Err(changes_meaning(word));
+        }
+        let has_condition = |own: &Token| {
+            own.text.text.split(|sign: char| !sign.is_alphabetic()).any(|word| lexicon::listed(word) == Some(Class::If))
+        };
+        // A link may be meant only under a condition.
+        passed.is_unsure |= lexicon.genre == Genre::Chain && tokens[at..end].iter().any(has_condition);
+        // The formulas inside an aside are not looked at, and one of them may be the answer.
+        passed.is_unsure |=
+            token.kind == Kind::Aside && lexicon.genre != Genre::Chain && token.text.text.contains(['=', '≈']);
+        passed.add_work(&tokens[at..end]);
+        at = end;
+    }
+    Ok(kept)
+}
+
+/// Takes out the phrases that only estimate something, as in "we need k ≥ 17.5, and k = 18".
+pub fn without_estimates(tokens: Vec<Token>, vocabulary: &Vocabulary, passed: &mut Passed) -> Vec<Token> {
+    let is_estimate = |token: &Token| {
+        let mut names = token
+            .text
+            .text
+            .split(|sign: char| !sign.is_alphanumeric() && sign != '_')
+            .map(|name| name.trim_start_matches(char::is_numeric));
+        let is_symbol =
+            |name: &str| syntax::name(&Source::new("", name).excerpt()).is_ok_and(|name| vocabulary.is_symbol(&name));
+        has_inequality(&token.text.text) && !token.is_boxed && !names.any(is_symbol)
+    };
+    let is_work = |phrase: &[Token]| {
+        let mut formulas = phrase.iter().filter(|token| token.is_formula()).peekable();
+        let is_hedged = phrase
+            .iter()
+            .filter_map(Token::class)
+            .any(|class| matches!(class, Class::Doubt | Class::Alternative | Class::If | Class::Answer));
+        formulas.peek().is_some() && formulas.all(is_estimate) && !is_hedged
+    };
+    let parts = |token: &Token| token.ends_phrase() || matches!(token.class(), Some(Class::And | Class::Conclusion));
+    if tokens.iter().filter(|token| token.is_formula()).all(is_estimate) {
+        return tokens;
+    }
+    let mut kept = Vec::new();
+    for phrase in tokens.split_inclusive(parts) {
+        let (own, end) = phrase.split_at(phrase.len() - usize::from(phrase.last().is_some_and(parts)));
+        if is_work(own) {
+            passed.add_work(own)
+        } else {
+            kept.extend_from_slice(own)
+        }
+        kept.extend_from_slice(end);
+    }
+    kept
+}
