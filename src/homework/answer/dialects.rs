@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
+use super::lexicon::Lexicon;
 use super::typed::is_definiendum;
 use crate::diagnostic::Excerpt;
+use crate::kernel::expr::Function;
 use crate::language::syntax::lists::inside;
 
 const INVERTIBLE: [&str; 6] = ["sinh", "cosh", "tanh", "sin", "cos", "tan"];
@@ -14,8 +16,7 @@ pub const TRANSPOSED: &str = "transposed";
 const TRANSPOSES: [&str; 10] =
     [r"^{\top}", r"^\top", r"^{\intercal}", r"^\intercal", r"^{\mathsf{T}}", r"^{\mathrm{T}}", "^{T}", "^T", "ᵀ", ".T"];
 /// What students call the unit of a question about leaky ReLUs.
-pub const LEAKY_UNITS: [&str; 8] =
-    ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU", "LeakyReLU", "leakyrelu", "PReLU"];
+const LEAKY_UNITS: [&str; 8] = ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU", "LeakyReLU", "leakyrelu", "PReLU"];
 const ORDERS: [&str; 8] = [r"\mathcal{O}", r"\mathcal O", r"\mathrm{O}", r"\Theta", "Theta", "Θ", "𝒪", "O"];
 const NUMPY: [(&str, &str); 13] = [
     ("numpy.", ""),
@@ -70,7 +71,31 @@ pub fn within_order(text: &Excerpt) -> Excerpt {
     text.slice(inner.unwrap_or(&text.text))
 }
 
+/// `x_+` as `(x)_+`.
+fn positive_parts(text: &mut String) {
+    let places =
+        ["_+", "_{+}", "₊"].iter().flat_map(|sign| text.match_indices(sign)).map(|(at, _)| at).sorted().collect_vec();
+    for end in places.into_iter().rev() {
+        let before = text[..end].strip_suffix(|sign: char| sign.is_ascii_alphabetic());
+        if let Some(start) =
+            before.filter(|before| !before.ends_with(|sign: char| sign.is_alphabetic() || sign == '_')).map(str::len)
+        {
+            text.replace_range(start..end, &format!("({})", &text[start..end]));
+        }
+    }
+}
+
+/// The names that stand for the question's unit in these clauses, unless they are given another meaning.
+pub fn unit_names(clauses: &[Excerpt], lexicon: &Lexicon) -> Vec<&'static str> {
+    let has = |call: &str| clauses.iter().any(|clause| clause.text.contains(call));
+    let mut names = if lexicon.is_leaky { LEAKY_UNITS.to_vec() } else { Vec::new() };
+    names.extend(has("a[").then_some("a"));
+    names.extend((has("H(") && lexicon.units.first() == Some(&Function::Step)).then_some("H"));
+    names
+}
+
 pub fn respell(text: &mut String) {
+    positive_parts(text);
     per_cent(text);
     if text.contains("-1") || text.contains('⁻') {
         for (written, name) in inverse_powers() {

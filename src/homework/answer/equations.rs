@@ -44,6 +44,8 @@ pub struct Equations {
     pub definitions: Vec<Equation>,
     /// The matrices that are written out, under the names that stand for them in the formulas.
     pub matrices: BTreeMap<String, Vec<Vec<Term>>>,
+    /// The names that stand for the question's unit.
+    pub units: Vec<&'static str>,
 }
 
 /// Each reading of a text, as its statements.
@@ -135,6 +137,9 @@ fn entries(clause: &Clause, lexicon: &Lexicon) -> Vec<Clause> {
         let pair = |(name, value)| one(Excerpt { text: format!("{name} = {value}"), ..text.slice(value) });
         return names.into_iter().zip(values).map(pair).collect();
     }
+    let member =
+        ["∈", r"\in"].iter().find_map(|sign| rest.split_once(sign)).filter(|(name, _)| typed::is_definiendum(name));
+    let rest = member.filter(|_| lexicon.genre == Genre::Set).map_or(rest, |(_, set)| set);
     let braced = if lexicon.genre == Genre::Set { lists::inside(rest, &[(r"\{", r"\}"), ("{", "}")]) } else { None };
     let parts = typed::entries(braced.unwrap_or(rest));
     let parts = match parts.len() {
@@ -216,16 +221,17 @@ impl Equations {
             return Err(too_many());
         }
         let mut reader = Reader { lexicon, vocabulary: vocabulary.clone(), matrices: BTreeMap::new() };
+        let mut units = Vec::new();
         if lexicon.genre == Genre::Network {
             let mut texts = clauses.iter().map(|clause| clause.text.clone()).collect_vec();
             dialects::respell_network(&mut texts, |name| vocabulary.role(name).is_some());
+            units = dialects::unit_names(&texts, lexicon);
+            units.retain(|name| vocabulary.role(name) != Some(Role::Number) && !vocabulary.defines(name));
             clauses.iter_mut().zip(texts).for_each(|(clause, text)| clause.text = text);
             reader.vocabulary.declare(TRANSPOSED, Role::Number);
             reader.vocabulary.declare("dot", Role::Function);
             reader.vocabulary = reader.vocabulary.with_symbols(&["x"]);
-            for name in dialects::LEAKY_UNITS.iter().filter(|_| lexicon.is_leaky) {
-                reader.vocabulary.declare(name, Role::Function);
-            }
+            units.iter().for_each(|name| reader.vocabulary.declare(name, Role::Function));
         }
         let is_alone = clauses.len() == 1;
         let stated = clauses.iter().flat_map(|clause| unread(clause, is_alone, lexicon, vocabulary)).collect_vec();
@@ -267,6 +273,6 @@ impl Equations {
         if results.is_empty() {
             return Err(unreadable_at(&definitions[0].text, "it has only definitions, and no result"));
         }
-        Ok(Self { results, definitions, matrices: reader.matrices })
+        Ok(Self { results, definitions, matrices: reader.matrices, units })
     }
 }

@@ -136,6 +136,12 @@ impl Framed {
                 }
                 (r"\\", _, Some(Environment::Matrix)) => self.put(own, ";"),
                 ("&", _, Some(Environment::Matrix)) => self.put(own, ","),
+                // The column of reasons in aligned equations is a comment to the end of its row.
+                ("&", _, None)
+                    if after.strip_prefix('&').is_some_and(|rest| rest.trim_start().starts_with(r"\text")) =>
+                {
+                    self.put(own.start..own.end + 1, "# ");
+                }
                 ("\n", _, Some(_)) | ("&", _, None) => self.put(own, ""),
                 (r"\\", _, None) => self.row_end(own),
                 (r"\left" | r"\right", ..) if after.starts_with(['(', ')', '[', ']']) => self.put(own, ""),

@@ -30,7 +30,7 @@ mod tokens;
 pub mod typed;
 mod writeup;
 
-pub use dialects::{LEAKY_UNITS, has_inverse_power};
+pub use dialects::has_inverse_power;
 pub use edits::{Edit, edited, replacing, variations};
 pub use equations::{Body, Equation, Equations, formulas, statements};
 pub use expansion::{Expansion, Function};

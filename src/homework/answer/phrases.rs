@@ -12,7 +12,9 @@ use super::{Read, unreadable_at};
 use crate::diagnostic::Diagnostic;
 
 /// "A total of 18" and "it simplifies to 18" are 18. After other words, "of" and "to" apply something to the formula.
-const AMOUNTS: [&str; 16] = [
+const AMOUNTS: [&str; 18] = [
+    "sums",
+    "proportional",
     "total",
     "value",
     "error",
@@ -30,6 +32,9 @@ const AMOUNTS: [&str; 16] = [
     "comes",
     "leads",
 ];
+
+const SIGNS: [(&str, &str); 4] =
+    [("positive", "> 0"), ("negative", "< 0"), ("nonnegative", ">= 0"), ("nonpositive", "<= 0")];
 
 pub fn changes_meaning(token: &Token) -> Diagnostic {
     let what = if token.kind == Kind::Aside { "this remark" } else { "this word" };
@@ -103,6 +108,7 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
         let is_inside =
             lead.last().map_or(is_name, |last| last.class().is_some_and(|class| class != Class::Conclusion || is_name));
         let is_object = lead.iter().any(|token| is_verb(token) || token.class() == Some(Class::Answer));
+        let is_object = is_object || verb == at + 1 && lead.last().is_some_and(|last| last.class() == Some(Class::If));
         if is_inside
             && !is_label
             && !is_object
@@ -144,6 +150,14 @@ pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed
                 joined[last].text.text = format!("{name}(t)");
                 token.text.text = format!("{}(t)", unit.name());
                 " = "
+            }
+            Kind::Word(_)
+                if is_equated
+                    && between.len() == 1
+                    && let Some((_, sign)) = SIGNS.iter().find(|(word, _)| token.is_word(word)) =>
+            {
+                token.text.text = sign.to_string();
+                " "
             }
             Kind::Formula
                 if is_copula

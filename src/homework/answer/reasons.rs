@@ -88,7 +88,9 @@ fn reason_end(tokens: &[Token], start: usize, genre: Genre) -> usize {
     let is_remark = tokens[start].class() == Some(Class::If) || tokens[start].is_word("undefined");
     let ends = |token: &Token| match token.kind {
         Kind::Comma | Kind::Colon => leads || is_remark,
-        Kind::Word(class) => class.concludes() && !token.is_word("which") || leads && token.is_word("we"),
+        Kind::Word(class) => {
+            class.concludes() && !token.is_word("which") || leads && (token.is_word("we") || token.is_word("then"))
+        }
         _ => token.is_boxed || genre == Genre::Chain && starts_with_relation(&token.text.text),
     };
     (start + 1..whole.end).find(|at| ends(&tokens[*at])).unwrap_or(whole.end)

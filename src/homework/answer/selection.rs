@@ -15,6 +15,8 @@ use crate::language::syntax::Vocabulary;
 /// Only so many words may lead up to a choice.
 const LONGEST_LEAD: usize = 8;
 
+const SYNONYMS: [(&str, &str); 4] = [("true", "yes"), ("false", "no"), ("yes", "true"), ("no", "false")];
+
 /// The positions of some choices.
 pub type Selection = BTreeSet<usize>;
 
@@ -37,6 +39,10 @@ pub fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
     let text = squeezed(text);
     let words = choices.iter().map(|choice| squeezed(&choice.text)).collect_vec();
     let lower = text.to_lowercase();
+    let has = |word: &str| words.iter().any(|own| own.eq_ignore_ascii_case(word));
+    let synonym =
+        SYNONYMS.iter().find(|(word, other)| *word == lower && !has(word) && has(other) && choices.len() == 2);
+    let lower = synonym.map_or(lower, |(_, other)| other.to_string());
     let exact = words.iter().position(|words| *words == text);
     let by_words = words.iter().positions(|words| exact.is_none() && words.to_lowercase() == lower).chain(exact);
     let has_letter = |position: &usize| {
@@ -84,12 +90,20 @@ pub fn within(
         return Some((whole, Passed::default()));
     }
     let tokens = tokens(answer, lexicon, &Vocabulary::default());
-    let is_lead = |token: &&Token| token.kind == Kind::Colon || token.class().is_some_and(Class::is_harmless);
+    let is_lead = |token: &&Token| {
+        token.kind == Kind::Colon || token.is_word("only") || token.class().is_some_and(Class::is_harmless)
+    };
     let lead = tokens.iter().take_while(is_lead).take(LONGEST_LEAD).count();
     let explains = |token: &Token| {
         token.class().is_none_or(|class| class == Class::Reason) && !token.is_formula() || token.is_word("as")
     };
-    let ends = tokens.iter().positions(explains).take(2 * choices.len()).chain([tokens.len()]).collect_vec();
+    // "(b) is correct" restates the question.
+    let restates = |at: &usize| {
+        tokens[*at].class() == Some(Class::Equals)
+            && tokens[*at..].iter().all(|token| token.ends_phrase() || token.class().is_some_and(Class::is_harmless))
+    };
+    let ends = (0..tokens.len()).filter(|at| explains(&tokens[*at]) || restates(at));
+    let ends = ends.take(2 * choices.len()).chain([tokens.len()]).collect_vec();
     let mut parts = ends.into_iter().rev().cartesian_product(0..=lead).filter(|(end, start)| start < end);
     let selected = |(end, start): (usize, usize)| {
         let found = select(&text_of(&tokens[start..end]));

@@ -222,6 +222,11 @@ impl<'a> Lexer<'a> {
             let follows_each = self.tokens.last().is_some_and(|last| is_asked(&last.text.text, word));
             let class = match self.lexicon.class(word) {
                 _ if is_asked(word, next) || follows_each => Class::Filler,
+                _ if word == "up"
+                    && self.tokens.last().is_some_and(|verb| verb.is_word("adds") || verb.is_word("sums")) =>
+                {
+                    Class::Conclusion
+                }
                 Class::Unknown if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
                 class => class,
             };
@@ -305,7 +310,7 @@ impl<'a> Lexer<'a> {
                 (Kind::Stop, at..at + rest.len())
             }
             '?' => (Kind::Word(Class::Doubt), one),
-            '#' if self.lexicon.genre == Genre::Network && rest.starts_with("# ") => {
+            '#' if matches!(self.lexicon.genre, Genre::Network | Genre::Chain) && rest.starts_with("# ") => {
                 (Kind::Aside, at..at + rest.find('\n').unwrap_or(rest.len()))
             }
             '#' if rest[1..].trim_start().starts_with(char::is_alphabetic) && starts_line => {

@@ -123,7 +123,15 @@ fn is_mention(tokens: &[Token], at: usize) -> bool {
     let is_name = is_definiendum(text) && !text.contains('(') && (before.is_some() || after.is_some());
     let phrase = &tokens[around(tokens, at, Token::ends_phrase)];
     let is_no_bias = text == "0" && has_class(phrase, |class| Some(class) == lexicon::listed("bias")).is_some();
-    is_count || is_no_bias || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
+    // "This gives 0, 1, 1, 0" tells of the network before it.
+    let sentence = phrases::sentence(tokens, at);
+    let is_number = |token: &Token| {
+        !token.is_formula() || !token.text.text.contains(|sign: char| sign.is_alphabetic() || sign == '[')
+    };
+    let is_remark = sentence.start > 0
+        && tokens[sentence.start].class().is_some()
+        && tokens[sentence.start..].iter().all(is_number);
+    is_count || is_no_bias || is_remark || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
 }
 
 fn refuse_other_units(tokens: &[Token], lexicon: &Lexicon) -> Read<()> {
@@ -233,7 +241,12 @@ impl Writeup {
             Genre::Chain => chain(tokens, &mut passed)?,
         };
         if clauses.is_empty() {
-            return Err(unreadable("it has words, and no number or formula"));
+            let cause = if passed.formulas.is_empty() {
+                "it has words, and no number or formula"
+            } else {
+                "all its formulas stand in reasons"
+            };
+            return Err(unreadable(cause));
         }
         Ok(Self { clauses, passed })
     }

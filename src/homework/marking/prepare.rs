@@ -123,7 +123,12 @@ fn complete(task: &mut Task<'_>, paper: &Paper<'_>, check: &mut Check) -> Built<
     // In such a question σ is that unit, or the teacher's own function.
     let is_sigmoid =
         |key: &Key| key.value.parts().iter().any(|part| layers::activation(part) == Some(Function::Sigmoid));
-    let usual = if check.key.iter().any(is_sigmoid) { Function::Sigmoid } else { Function::Relu };
+    let names = |unit: &str| question.prompt.iter().any(|prompt| prompt.text.to_lowercase().contains(unit));
+    let usual = if check.key.iter().any(is_sigmoid) || names("sigmoid") && !names("relu") {
+        Function::Sigmoid
+    } else {
+        Function::Relu
+    };
     let usual = question.form.as_ref().and_then(|form| form.sigma).unwrap_or(usual);
     let is_teachers = task.script.vocabulary.defines("sigma") && !task.vocabulary.defines("sigma");
     task.vocabulary.sigma = (!is_teachers).then(|| check.network.as_ref().map_or(usual, Limits::unit));

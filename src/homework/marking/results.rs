@@ -25,9 +25,9 @@ fn as_unit(task: &mut Task<'_>, function: Function) -> Function {
 fn expansion(task: &mut Task<'_>, equations: &Equations, bodies: Vec<Body>) -> Expansion {
     let mut expansion = Expansion::default();
     expansion.matrices.clone_from(&equations.matrices);
-    if let Some(limits) = task.check.network.as_ref().filter(|limits| limits.slope.is_some()) {
+    if let Some(limits) = &task.check.network {
         let unit = Function { parameters: vec!["t".into()], body: limits.apply(Term::name("t")) };
-        expansion.functions.extend(answer::LEAKY_UNITS.map(|name| (name.into(), unit.clone())));
+        expansion.functions.extend(equations.units.iter().map(|name| (name.to_string(), unit.clone())));
     }
     let bodies_and_entries =
         equations.results.iter().chain(&equations.definitions).flat_map(|own| &own.bodies).map(|body| &body.term);
