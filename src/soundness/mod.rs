@@ -7,6 +7,7 @@ mod domains;
 mod edges;
 mod forms;
 mod growth;
+mod laws;
 mod rejections;
 mod sabotage;
 

@@ -1265,3 +1265,17 @@ fn no_rule_measures_where_there_is_no_value_or_no_region() {
         ("sup(1, i in [1, 3]) = 3", Rule::Telescope(expr("i")), "the quantity is no sum"),
     ]);
 }
+
+#[test]
+fn the_triangle_inequality_is_about_its_own_terms() {
+    const NO: &str = "the inequality does not give the conclusion";
+    let by = |terms: &[&str]| Rule::Triangle(all(terms));
+    table(&[
+        ("abs(a*x + b*y) <= abs(a)*abs(x) + abs(b)*abs(y)", by(&["a*x", "b*y"]), OK),
+        ("a*x - b*y <= abs(a)*abs(x) + abs(b)*abs(y)", by(&["a*x", "-b*y"]), OK),
+        ("abs(a*x + b*y) < abs(a)*abs(x) + abs(b)*abs(y)", by(&["a*x", "b*y"]), NO),
+        ("abs(a*x + b*y) >= abs(a)*abs(x) + abs(b)*abs(y)", by(&["a*x", "b*y"]), NO),
+        ("abs(a*x + b*y) <= a*abs(x) + abs(b)*abs(y)", by(&["a*x", "b*y"]), NO),
+        ("abs(ln(x) + y) <= abs(ln(x)) + abs(y)", by(&["ln(x)", "y"]), "a term may have no value"),
+    ]);
+}

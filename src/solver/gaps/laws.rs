@@ -224,7 +224,7 @@ impl Closer {
         rests
             .filter(|(_, rest)| !quantities(rest).is_empty())
             .take(MOST_ESTIMATES)
-            .any(|(fact, rest)| self.show_from(goal, fact, &rest, |own| drop(own.show_by_numbers(goal))))
+            .any(|(fact, rest)| self.show_from(goal, fact, &rest, |own| _ = own.show_by_numbers(goal)))
     }
 
     /// Nothing is to be shown where a norm on the larger side is infinite.

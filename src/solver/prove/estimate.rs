@@ -236,8 +236,7 @@ impl Prover<'_> {
             return None;
         }
         let lemma = self.conclude(&bound, Rule::CauchySchwarz(weights, unit), Vec::new())?;
-        let proof = self.assuming([&bound]).at_most_deep(1).prove(goal)?;
-        Some(after(vec![lemma], proof))
+        self.at_most_deep(1).using(vec![lemma], |prover| prover.prove(goal))
     }
 
     fn by_function(&self, goal: &Expr, data: Increasing, known: &[Expr; 2], mut lemmas: Vec<Proof>) -> Option<Proof> {

@@ -217,7 +217,9 @@ impl Prover<'_> {
     fn by_known_area(&self, quantity: &Quantity, digits: u32) -> Measuring {
         let (_, measured) =
             self.hints.measured.iter().rfind(|(known, _)| *known == quantity.clone().into()).ok_or(NO_PROOF)?;
-        self.by_area(quantity, measured.notes.area.clone().ok_or(NO_PROOF)?, digits)
+        // An enclosure does not prove a formula.
+        let area = measured.notes.area.clone().filter(|_| measured.value.formula.is_none());
+        self.by_area(quantity, area.ok_or(NO_PROOF)?, digits)
     }
 
     /// Cuts off the stretches near infinite ends and near ends at which the function has no value.

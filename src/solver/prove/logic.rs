@@ -111,7 +111,11 @@ impl Prover<'_> {
         if known == Signs::ANY
             && seen.single().is_some_and(Ordering::is_ne)
             && let Some(next) = self.splits.checked_sub(1).map(|splits| Self { splits, ..self.clone() })
-            && let Some(lemma) = share(4, || next.at_most_deep(0).prove(&inequality(poly, seen)))
+            && let Some(lemma) = share(4, || next.at_most_deep(0).prove(&inequality(poly, seen))).or_else(|| {
+                // A curve that keeps its sign takes an argument, and the other case could not be shown to be empty without one.
+                let prover = next.deeper().filter(|_| poly.atoms().iter().any(|atom| atom.has(Feature::Curve)))?;
+                share(2, || prover.prove(&inequality(poly, seen | Signs::ZERO)))
+            })
         {
             let next = next.knowing(std::slice::from_ref(&lemma));
             return Some(after(vec![lemma], next.prove(goal)?));

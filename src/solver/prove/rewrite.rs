@@ -15,6 +15,8 @@ use crate::kernel::proof::{Context, Proof, Rule};
 const LONGEST_LINK: u32 = 160;
 /// A polynomial with more terms is neither factored nor written by squares.
 const MOST_TERMS: usize = 60;
+/// No larger multiple of an angle is taken apart for the reader.
+const MOST_ANGLES: i32 = 4;
 
 /// What it may cost to find a better way to show what the kernel sees anyway.
 const TIDYING_STEPS: u64 = 60_000;
@@ -51,6 +53,35 @@ fn unfolded(expr: &Expr) -> Expr {
         let u = unfolded(u);
         Some(function.definition(&u).unwrap_or_else(|| u.apply(*function)))
     })
+}
+
+/// An expression with the addition formulas applied once to each wave of a sum, or of a small multiple of an angle.
+fn with_angles_added(expr: &Expr, kept: &[Expr]) -> Expr {
+    expr.rewrite(&mut |part| {
+        let Node::Apply(wave @ (Function::Sin | Function::Cos), angle) = part.node() else { return None };
+        let (a, b) = match angle.node() {
+            _ if kept.contains(part) || angle.is_constant() => return None,
+            Node::Sum(terms) => (Expr::sum(terms[..terms.len() - 1].to_vec()), terms.last()?.clone()),
+            Node::Product(factors) => {
+                let (times, unit) =
+                    ((2..=MOST_ANGLES).find(|times| factors[0].is(*times))?, Expr::product(factors[1..].to_vec()));
+                (&Expr::from(times - 1) * &unit, unit)
+            }
+            _ => return None,
+        };
+        let [[sin_a, cos_a], [sin_b, cos_b]] = [a, b].map(|own| [own.apply(Function::Sin), own.apply(Function::Cos)]);
+        Some(if *wave == Function::Sin {
+            &(&sin_a * &cos_b) + &(&cos_a * &sin_b)
+        } else {
+            &(&cos_a * &cos_b) - &(&sin_a * &sin_b)
+        })
+    })
+}
+
+/// A side as it is after each round of the addition formulas. Waves that the other side has too stay.
+fn by_addition_formulas(side: &Expr, other: &Expr) -> Vec<Expr> {
+    let next = |last: &Expr| Some(with_angles_added(last, &other.parts())).filter(|next| next != last);
+    std::iter::successors(next(side), next).take(MOST_ANGLES as usize).collect()
 }
 
 /// The number whose logarithm a sum of multiples of logarithms is.
@@ -125,11 +156,16 @@ impl Prover<'_> {
             let [plain, unfolded] = opened(&self.context, left);
             let merged =
                 under_one_logarithm(&unfolded).into_iter().flat_map(|product| [product.clone(), self.tidy(&product)]);
+            let [other_plain, other_unfolded] = opened(&self.context, right);
+            let (added, other_added) =
+                (by_addition_formulas(&unfolded, &other_unfolded), by_addition_formulas(&other_unfolded, &unfolded));
             let spellings = [plain, unfolded]
                 .into_iter()
                 .chain(merged.map(|product| product.apply(Function::Ln)))
+                .chain(added)
                 .chain(written)
-                .chain(opened(&self.context, right).into_iter().rev());
+                .chain(other_added.into_iter().rev())
+                .chain([other_unfolded, other_plain]);
             links = self.links(left, spellings, Some(right));
         }
         self.conclude(goal, Rule::Algebra(links), Vec::new())

@@ -88,7 +88,7 @@ impl Linearity {
     pub(super) fn inference(&self) -> Checked<Inference> {
         let Self { measure, over, left, relation, right, level, parts } = self;
         require(matches!(measure, Measure::Integral | Measure::Sum), "the quantity is no integral and no sum")?;
-        require(relation.meets(Signs::ZERO), "the relation is strict")?;
+        require([Signs::NONPOSITIVE, Signs::ZERO, Signs::NONNEGATIVE].contains(relation), "the relation is strict")?;
         require([left, right, level].iter().all(|part| !part.uses_any(&self.variables())), "a variable is taken")?;
         let mut needs = vec![Need::WellPosed(measure.of(&0.into(), over)), Need::Finite(right.clone())];
         let alone = left.quantity().filter(|own| self.spans(own) || self.parts.contains(own));

@@ -67,7 +67,8 @@ impl Reason<'_> {
                 "put": self.compared(&x.into(), Signs::ZERO, &end.point(growth.variable())),
                 "variable": self.expr(&growth.variable().into()),
                 "parts": self.leading_terms(&growth, &function),
-                "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
+                "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
+            "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
                 "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
             }))
         };

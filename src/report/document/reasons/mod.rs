@@ -217,7 +217,11 @@ impl Reason<'_> {
             Rule::Comparison(other) => self.comparison(other)?,
             Rule::Recursion(data) => self.recursion(data)?,
             Rule::Secant(points) => self.secant(points)?,
-            Rule::Lipschitz(..) | Rule::IntermediateValue(_) => json!({}),
+            Rule::IntermediateValue(points) => json!({
+                "sides": self.quantity()?.body.node().children().into_iter().map(|side| self.expr(side)).collect_vec(),
+                "points": points.each_ref().map(|point| self.point(point)),
+            }),
+            Rule::Lipschitz(..) => json!({}),
             // Only written proofs use these, and those are printed as they were written.
             Rule::Generalization(_) | Rule::Lemma(_) | Rule::Abstraction(_) | Rule::Law(_) => return None,
         })
