@@ -113,3 +113,32 @@ fn a_question_whose_theorem_is_false_is_an_error() {
     let folder = Folder::new().with("hw.toml", ASSIGNMENT.replace("<= 2/k for", "<= 1/(4*k) for"));
     assert!(folder.expect(2, &["sheet", "hw.toml"]).stderr.contains("this theorem is false"));
 }
+
+#[test]
+fn an_induction_that_the_checker_could_do_alone_still_shows_work() {
+    let assignment = r#"[[question]]
+id = "q1"
+prompt = "A contraction."
+prove = """
+theorem noisy
+  given a(i) for i in 0..oo
+  given n in 0..oo
+  assume start: a(0) <= 3
+  assume rule: a(i + 1) <= a(i)/2 + 1 for i in 0..oo
+  show a(n) <= 2 + 1/2^n
+end
+""""#;
+    let folder = Folder::new().with("hw.toml", assignment);
+    let code = |steps: &str| {
+        folder.json(&["try", "hw.toml", "q1", &format!("proof by induction on n\n{steps}")])["code"].clone()
+    };
+    assert_eq!(
+        code("have a(n + 1) <= a(n)/2 + 1 <= (2 + 1/2^n)/2 + 1 = 2 + 1/2^(n + 1) by rule, hypothesis"),
+        "correct"
+    );
+    for lazy in
+        ["", "have 1 = 1", "have a(n + 1) <= 2 + 1/2^(n + 1)", "have a(n + 1) <= 2 + 1/(2*2^n) <= 2 + 1/2^(n + 1)"]
+    {
+        assert_eq!(code(lazy), "no-work", "{lazy}");
+    }
+}

@@ -66,6 +66,32 @@ fn the_gaps_of_a_textbook_are_closed_and_their_false_twins_are_not() {
         ),
         (&[AB, "given m in 1..n"], "a(m)^2 <= sum(a(i)^2, i in 1..n)", "a(m) <= sum(a(i), i in 1..n)"),
         (&[AB], "sum(a(i + 1) - a(i), i in 1..n - 1) = a(n) - a(1)", "sum(a(i + 1) - a(i), i in 1..n - 1) = a(n)"),
+        (&[G, LIP], "abs(integral(g(x), x in [0, 1]) - g(0)) <= 1", "abs(integral(g(x), x in [0, 1]) - g(0)) <= 1/4"),
+        (
+            &[G, "assume abs(g(x) - 3) <= 1 for x in [0, 1]"],
+            "abs(integral(g(x), x in [0, 1/2]) - 3/2) <= 1/2",
+            "abs(integral(g(x), x in [0, 1/2]) - 3) <= 1/2",
+        ),
+        (
+            &[G, bounded],
+            "integral(g(x), x in [0, 1]) = integral(g(x), x in [0, 1/2]) + integral(g(x), x in [1/2, 1])",
+            "integral(g(x), x in [0, 1]) = integral(g(x), x in [0, 2/3]) + integral(g(x), x in [1/3, 1])",
+        ),
+        (
+            &[G, "assume g(x) >= 1 for x in [0, 1]"],
+            "inf(g(x), x in [0, 1]) <= g(1/2)",
+            "inf(g(x), x in [0, 1/3]) <= g(1/2)",
+        ),
+        (
+            &["given q in [0, oo), n in 0..oo"],
+            "q*sum(q^j, j in 0..n - 1) + 1 = sum(q^j, j in 0..n)",
+            "q*sum(q^j, j in 0..n - 1) = sum(q^j, j in 0..n)",
+        ),
+        (
+            &[G, bounded, "given n in 1..oo"],
+            "integral(g(x), x in [0, 1]) = sum(integral(g(x), x in [i/n, (i + 1)/n]), i in 0..n - 1)",
+            "integral(g(x), x in [0, 1]) = sum(integral(g(x), x in [i/n, (i + 1/2)/n]), i in 0..n - 1)",
+        ),
         (&["given d in 1..oo"], "integral(1, x in [0, 2]^d) = 2^d", "integral(1, x in [0, 2]^d) = 2*d"),
         (
             &["given d in 1..oo"],
@@ -140,7 +166,7 @@ fn an_open_step_says_what_is_known_and_which_condition_is_missing() {
     assert_eq!(checked(&lines).0, 3);
     assert_has(
         &said(&lines),
-        &["is open. To use (A1) here, this is missing: a >= 0", "Known here: g(x) >= exp(x) for x in [0, oo)"],
+        &["is open. To use (large) here, this is missing: a >= 0", "Known here: g(x) >= exp(x) for x in [0, oo)"],
     );
 }
 
@@ -151,10 +177,34 @@ fn assumptions_that_contradict_each_other_are_an_error() {
         &[G, LIP, "assume g(0) = 0", "assume g(1) = 2", "show g(1/2) = 5"],
         &[G, "assume g(x) > 1 for x in [0, 1]", "assume g(x) < 0 for x in [0, 1]", "show 1 = 2"],
         &[G, "assume l1(g(x), x in [0, 1]) < 0", "show g(0) = 1"],
+        &[AB, "assume a(i) > 0 for i in 1..n", "assume sum(a(i), i in 1..n) <= 0", "show a(1) = 9"],
     ] {
         assert_eq!(checked(lines).0, 2, "{lines:?}");
         assert_has(&said(lines), &["contradict each other"]);
     }
+}
+
+#[test]
+fn an_assumption_needs_a_value_on_its_region() {
+    let lines = [G, "assume g(x) = 1/x for x in [0, 1]", "show g(1) = 1"];
+    assert_eq!(checked(&lines).0, 3);
+    assert_has(&said(&lines), &["Line 3: An assumption may have no value. This is missing: x != 0"]);
+    assert_eq!(checked(&[G, "assume g(x) = 1/x for x in (0, 1]", "show g(1) = 1"]).0, 0);
+}
+
+#[test]
+fn the_printed_reasons_are_those_that_a_step_rests_on() {
+    let script = theorem(&[
+        "given g(x) for x in R; assume even: g(-x) = g(x) for x in R; assume right: g(x) >= x for x in [0, oo)",
+        "assume g(1) <= 5; show g(-1) >= 1; proof",
+        "have g(1) >= 1 by even",
+    ]);
+    assert_has(
+        &run(&["check", "-e", &script, "--steps"]).stdout,
+        &["(1) By (A2), g(1) >= 1.", "The statement follows from (A1) and (1)."],
+    );
+    let script = theorem(&["given n in 5..oo; show 2^n >= n^2; proof by induction on n", "have 2*n^2 >= (n + 1)^2"]);
+    assert_has(&run(&["check", "-e", &script, "--steps"]).stdout, &["(1) We have 2*n^2 >= (n + 1)^2."]);
 }
 
 #[test]

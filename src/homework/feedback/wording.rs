@@ -130,10 +130,9 @@ fn derivation(task: &Task<'_>, key: &Key) -> Data {
 /// Writes a theorem of a question, or a student's proof of it.
 pub fn theorem_data(checked: &Checked, style: Style, write: impl FnOnce(&TheoremWriter<'_>) -> Data) -> Data {
     let (names, apart) = (&checked.names, &Apart::default());
-    checked
-        .written
-        .as_ref()
-        .map_or(Data::Null, |written| write(&TheoremWriter { style, written, names, apart, label_of: &|_| None }))
+    checked.written.as_ref().map_or(Data::Null, |written| {
+        write(&TheoremWriter { style, written, names, apart, label_of: &|_| None, uses_names: true })
+    })
 }
 
 pub fn key_data(task: &Task<'_>, style: Style) -> Data {

@@ -75,11 +75,7 @@ fn check_step(proof: &Proof, outer: &Context, trusted: &mut BTreeSet<Method>) ->
             context = context.assuming(&premise.claim.statement);
         }
     }
-    let r = proof.rule.admits(&context, &proof.claim.statement, &proof.premises);
-    if let (Err(e), Ok(_)) = (&r, std::env::var("TR")) {
-        eprintln!("REJECT {} {} {}", e.0, proof.rule.name(), proof.claim.statement.condition());
-    } //TRACE
-    r
+    proof.rule.admits(&context, &proof.claim.statement, &proof.premises)
 }
 
 impl Context {

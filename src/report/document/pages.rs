@@ -56,7 +56,14 @@ impl Style {
         let checked = &apart.checked(checked);
         let (assertion, domain) = (&checked.assertion, checked.domain());
         let theorem = |written: &Arc<Written>| {
-            let writer = TheoremWriter { style: self, written, names: &checked.names, apart, label_of: &|_| None };
+            let writer = TheoremWriter {
+                style: self,
+                written,
+                names: &checked.names,
+                apart,
+                label_of: &|_| None,
+                uses_names: false,
+            };
             if detail == Detail::Summary { writer.statement() } else { writer.whole() }
         };
         let has_proof = detail != Detail::Summary && checked.written.is_none();

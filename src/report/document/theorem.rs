@@ -17,9 +17,6 @@ use crate::solver::gaps::{abbreviated, layers};
 use crate::solver::strategy::draft::{Finding, Gap, Link, Reference, Source, Step};
 use crate::solver::strategy::{Fact, Verdict};
 
-/// A link that looks at more steps than this, which its writer has not cited, names none of them.
-const MOST_UNCITED: usize = 2;
-
 /// Writes one theorem.
 pub struct TheoremWriter<'a> {
     pub style: Style,
@@ -28,6 +25,8 @@ pub struct TheoremWriter<'a> {
     pub apart: &'a Apart,
     /// The label of a lemma that the document shows.
     pub label_of: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether assumptions go by their names, as on a problem sheet, and not by numbers.
+    pub uses_names: bool,
 }
 
 /// The field's name for a law, if a reader would want it beside a link.
@@ -109,6 +108,20 @@ impl Written {
         .line()
     }
 
+    /// Whether a function is integrated anywhere. Only then does it matter that it is a Borel function.
+    fn is_measured(&self, name: &str) -> bool {
+        fn is_in_integral(expr: &Expr, function: &Symbol) -> bool {
+            expr.uses(function)
+                && (expr.quantity().is_some_and(|own| matches!(own.measure, Measure::Integral | Measure::L1))
+                    || expr.node().children().iter().any(|part| is_in_integral(part, function)))
+        }
+        let (draft, function) = (&self.draft, Symbol::new(name).as_function());
+        let mut statements =
+            draft.steps.iter().chain([&draft.show]).map(Step::statement).chain(draft.assumptions.clone());
+        let is_sequence = draft.domains.0[&function].over.iter().all(|own| own.region.is_discrete());
+        !is_sequence && statements.any(|statement| is_in_integral(&statement, &function))
+    }
+
     fn local_names(&self) -> Vec<&str> {
         let lines = self.theorem.setting.iter().chain(&self.theorem.argument.lines);
         lines.filter_map(|line| if let Line::Let(own) = line { Some(own.name.as_str()) } else { None }).collect()
@@ -133,7 +146,8 @@ impl Written {
             let links = gaps.into_iter().filter_map(|gap| {
                 if let Some(Finding::Checked(links)) = self.finding(gap) { Some(links) } else { None }
             });
-            links.flatten().flat_map(|link| link.steps.clone()).sorted().dedup().collect_vec()
+            let step = |source: &Source| if let Source::Step(position) = source { Some(*position) } else { None };
+            links.flatten().flat_map(|link| &link.sources).filter_map(step).sorted().dedup().collect_vec()
         };
         let step = |(position, step): (usize, &Step)| {
             let conditions =
@@ -193,9 +207,16 @@ impl TheoremWriter<'_> {
         })
     }
 
+    fn name_of(&self, position: usize) -> Option<String> {
+        let typed =
+            self.written.assumptions().into_iter().find(|own| own.assertion.span == self.written.spans[position]);
+        typed?.name.as_ref().map(|name| name.replace('_', " "))
+    }
+
     /// The mark of an assumption or a step, by which later steps refer to it.
     fn tag(&self, source: &Source) -> Option<String> {
         match source {
+            Source::Assumption(position) if self.uses_names => self.name_of(*position).map(|name| format!("({name})")),
             Source::Assumption(position) => {
                 let earlier =
                     self.written.draft.assumptions[..*position].iter().filter(|own| abbreviated(own).is_none());
@@ -237,7 +258,11 @@ impl TheoremWriter<'_> {
             Gap::Assumption(_) | Gap::Base => return Vec::new(),
         };
         let assumptions = match &draft.induction {
-            Some(_) => draft.setting_of_steps().1.conjuncts().iter().map(|own| self.condition(own)).collect_vec(),
+            Some((n, _)) => {
+                let next =
+                    draft.assumptions.iter().map(|own| self.condition(&own.with(n, &(&Expr::from(n) + &1.into()))));
+                next.chain([self.stated(&written.theorem.show, Some(&draft.show.claim))]).collect_vec()
+            }
             None => written.assumptions().into_iter().map(|own| self.stated(own, None)).collect(),
         };
         let case_known =
@@ -277,16 +302,24 @@ impl TheoremWriter<'_> {
             Finding::False(link, found) => {
                 data["link"] = json!(position.and_then(|position| self.typed_link(position, *link)));
                 data["counterexample"] = self.counterexample(&found.functions, &found.fact);
+                let free = position.iter().flat_map(|position| {
+                    let (over, typed) =
+                        (&draft.steps[*position].claim.over, &self.written.haves()[*position].assertion.over);
+                    &over[..over.len() - typed.len()]
+                });
+                data["free"] = free.map(|binding| self.style.expr(&(&binding.symbol).into())).collect();
             }
             Finding::RestsOn(name) => data["lemma"] = literal(name).into(),
-            Finding::Outside(condition) => data["missing"] = self.condition(condition),
+            Finding::Outside(condition) => {
+                data["missing"] = json!((!condition.is(0)).then(|| self.condition(condition)))
+            }
             Finding::Open { link, missing } => {
                 let by = position.map_or(&draft.show.by, |position| &draft.steps[position].by);
                 data["link"] = json!(position.and_then(|position| self.typed_link(position, *link)));
                 data["missing"] = json!(missing.as_ref().map(|(_, condition)| self.condition(condition)));
                 let cited =
                     missing.as_ref().and_then(|(reference, _)| by.get((*reference)?)).filter(|_| gap != Gap::Base);
-                data["needed_by"] = json!(cited.map(|own| self.source(&own.source)));
+                data["needed_by"] = json!(cited.map(|own| Self { uses_names: true, ..*self }.source(&own.source)));
                 data["known"] = self.known(gap).into();
             }
             Finding::Checked(_) | Finding::Admitted => {}
@@ -311,11 +344,10 @@ impl TheoremWriter<'_> {
         };
         if let Shape::Chain(first, links) = &typed.assertion.statement.shape {
             let link = |((relation, side), link): (&(_, Term), &Expr)| {
-                let cited = found(link).references.iter().filter_map(|own| self.tag(&step.by[*own].source));
                 json!({
                     "relation": self.style.relation(*relation),
                     "to": self.term(side),
-                    "tags": cited.chain(self.tags_of_steps(std::slice::from_ref(found(link)))).sorted().dedup().collect_vec(),
+                    "tags": found(link).sources.iter().filter_map(|source| self.tag(source)).collect_vec(),
                     "law": found(link).rule.as_ref().and_then(law_name),
                 })
             };
@@ -342,31 +374,22 @@ impl TheoremWriter<'_> {
         data
     }
 
-    fn tags_of_steps(&self, links: &[Link]) -> Vec<String> {
-        let steps = links.iter().flat_map(|link| link.steps.clone()).sorted().dedup().collect_vec();
-        let tags = steps.iter().filter_map(|position| self.tag(&Source::Step(*position)));
-        if steps.len() <= MOST_UNCITED { tags.collect() } else { Vec::new() }
-    }
-
-    /// What the writer cites, with its values, and then the steps that the checker has used.
+    /// What a step was found to rest on, with the values that its writer gives. Of one that failed, what it cites.
     fn reasons(&self, gap: Gap, by: &[Reference], typed: &[syntax::Citation]) -> Vec<Data> {
         let value = |own: &syntax::Definition| self.style.definition(&self.apart.definition(own), "=");
         let is_new = |own: &&syntax::Definition| !matches!(&own.body.shape, Shape::Name(name) if *name == own.name);
-        let cited = |(own, typed): (&Reference, &syntax::Citation)| {
-            let mut data = self.source(&own.source);
-            data["values"] = typed.values.iter().filter(is_new).map(value).collect();
+        let sources = match self.written.finding(gap) {
+            Some(Finding::Checked(links)) => links.iter().flat_map(|link| &link.sources).collect_vec(),
+            _ => by.iter().map(|own| &own.source).collect(),
+        };
+        let reason = |source: &Source| {
+            let cited = by.iter().zip(typed).filter(|(own, _)| own.source == *source).exactly_one().ok();
+            let mut data = self.source(source);
+            data["values"] = cited.iter().flat_map(|(_, typed)| &typed.values).filter(is_new).map(value).collect();
             data
         };
-        let mut reasons = by.iter().zip(typed).map(cited).collect_vec();
-        if let Some(Finding::Checked(links)) = self.written.finding(gap) {
-            let is_new = |tag: &String| reasons.iter().all(|own| own["tag"] != *tag);
-            let used = self.tags_of_steps(links).into_iter().filter(is_new).collect_vec();
-            reasons.extend(used.into_iter().map(|tag| json!({ "tag": tag })));
-            let is_cited = by.iter().any(|own| matches!(own.source, Source::Hypothesis));
-            let is_used = !is_cited && links.iter().any(|link| link.uses_hypothesis);
-            reasons.extend(is_used.then(|| self.source(&Source::Hypothesis)));
-        }
-        reasons
+        let can_be_named = |source: &&Source| !matches!(source, Source::Assumption(_)) || self.tag(source).is_some();
+        sources.into_iter().filter(can_be_named).map(reason).unique().collect()
     }
 
     fn setting(&self) -> Vec<Data> {
@@ -376,19 +399,17 @@ impl TheoremWriter<'_> {
             }
             Line::Function(name, binders, _) => {
                 let head = Term::call(name, binders.iter().map(|own| Term::name(&own.name)).collect());
-                json!({ "kind": "function", "head": self.term(&head), "over": self.binders(binders) })
+                json!({ "kind": "function", "head": self.term(&head), "over": self.binders(binders), "borel": self.written.is_measured(name) })
             }
             Line::Assume(step) => {
                 let mut data = self.stated(step, None);
                 let count = self.written.spans.iter().take_while(|span| **span != step.assertion.span).count();
-                let is_cited = self
-                    .written
-                    .draft
-                    .steps
-                    .iter()
-                    .chain([&self.written.draft.show])
-                    .flat_map(|own| &own.by)
-                    .any(|own| matches!(own.source, Source::Assumption(position) if position == count));
+                let is_cited = self.written.judged.findings.iter().any(|(_, finding)| match finding {
+                    Finding::Checked(links) => {
+                        links.iter().any(|link| link.sources.contains(&Source::Assumption(count)))
+                    }
+                    _ => true,
+                });
                 data["name"] = json!(step.name);
                 (data["kind"], data["tag"]) =
                     ("assume".into(), json!(self.tag(&Source::Assumption(count)).filter(|_| is_cited)));

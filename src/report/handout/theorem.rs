@@ -35,8 +35,14 @@ impl Runner<'_> {
     ) -> Result<[Vec<Block>; 2], Diagnostic> {
         let (apart, labels) = (self.apart(), self.labels.clone());
         let label_of = &|name: &str| labels.get(name).cloned();
-        let writer =
-            TheoremWriter { style: self.style(options), written, names: &checked.names, apart: &apart, label_of };
+        let writer = TheoremWriter {
+            style: self.style(options),
+            written,
+            names: &checked.names,
+            apart: &apart,
+            label_of,
+            uses_names: false,
+        };
         let mut statement =
             self.show("parts/theorem.md", json!({ "theorem": writer.statement() }), &[], &[], options)?;
         let mark = vec![Inline::Mark(checked.fact.verdict()), Inline::Text(" ".into())];

@@ -33,6 +33,8 @@ pub struct Citation {
 pub struct Unmet {
     pub fact: Option<Expr>,
     pub condition: Expr,
+    /// Whether it is of the writer's own step, and not of a guess of the search.
+    pub is_telling: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -178,7 +180,11 @@ impl Closer {
     /// A condition is not blamed if the search for it was cut short.
     pub(super) fn note_unmet(&self, fact: Option<Expr>, condition: &Expr) {
         if budget::left() > 0 {
-            self.unmet.borrow_mut().push(Unmet { fact, condition: condition.clone() });
+            self.unmet.borrow_mut().push(Unmet {
+                is_telling: fact.is_none() && self.is_at_top(),
+                fact,
+                condition: condition.clone(),
+            });
         }
     }
 
@@ -245,17 +251,7 @@ impl Closer {
             None if goal.is(0) => false,
             Some(general) => return self.by_generalization(goal, general),
             None if conjuncts.len() > 1 => conjuncts.iter().all(|conjunct| own.show(conjunct)),
-            None => {
-                let s0 = budget::spent();
-                if std::env::var("TR").is_ok() {
-                    eprintln!("GOAL d{} {}", own.depth, goal.condition());
-                }
-                let r = own.show_part(goal);
-                if std::env::var("TR").is_ok() {
-                    eprintln!("DONE d{} {r} {}k {}", own.depth, (budget::spent() - s0) / 1000, goal.condition());
-                }
-                r
-            } //TRACE
+            None => own.show_part(goal),
         };
         is_shown.then(|| own.finish(goal))
     }
@@ -271,6 +267,11 @@ impl Closer {
 
     pub(super) fn directly<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> T {
         self.with_at_most(Strength::Direct, stage)
+    }
+
+    /// Whether the goal is the writer's own, or a part of it.
+    pub(super) fn is_at_top(&self) -> bool {
+        self.depth == DEPTH && self.in_use.is_empty() && self.splits == SPLITS
     }
 
     /// Whether a goal is a side condition with a formula. Many that are tried are false, so none gets a long search.
@@ -309,7 +310,10 @@ impl Closer {
             |closer, goal| closer.show_after(goal, Self::add_termwise),
             |closer, goal| closer.show_after(goal, Self::add_further_instances),
             Self::show_by_laws,
-            |closer, goal| closer.show_after(goal, Self::add_bounds),
+            |closer, goal| {
+                closer.finds_more(goal, Self::add_bounds)
+                    && (closer.show_after(goal, Self::add_instances) || closer.show_by_numbers(goal))
+            },
             Self::show_by_cases,
             Self::show_by_chain,
             Self::show_by_estimate,

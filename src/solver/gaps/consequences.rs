@@ -169,20 +169,20 @@ impl Closer {
         }
     }
 
-    /// Shifts the index of each sum whose terms are those of another, one place on.
+    /// Shifts the index of each sum whose terms, one place on, are multiples of its own or of another's.
     pub(super) fn add_shifts(&mut self, goal: &Expr) {
         let about = &Expr::all(self.facts_near(goal)).and(goal);
         let spelled = self.context.canonical(about).map(|own| atoms(&own)).unwrap_or_default();
         let sums =
             spelled.iter().filter_map(Expr::quantity).filter(|own| own.measure == Measure::Sum && own.line().is_some());
-        for [earlier, later] in
-            sums.collect_vec().into_iter().permutations(2).filter_map(|pair| <[_; 2]>::try_from(pair).ok())
-        {
+        for (earlier, later) in sums.clone().cartesian_product(sums) {
             let (earlier, i) = (earlier, self.apart(earlier).variables().swap_remove(0).fresh(|name| about.uses(name)));
             let term = |sum: &Quantity, index: &Expr| sum.body.with(&sum.over[0].symbol, index);
-            let difference = &term(earlier, &(&Expr::from(&i) + &1.into())) - &term(later, &(&i).into());
-            let line = self.context.within(&[Binding::new(&i, Range::integers())], &true.into());
-            if line.canonical_form(&difference).is_ok_and(|form| form.vanishes()) {
+            let ratio = &term(earlier, &(&Expr::from(&i) + &1.into())) / &term(later, &(&i).into());
+            let line = self
+                .context
+                .within(&[Binding::new(&i, Range { integers: true, ..Range::starting_at(1.into()) })], &true.into());
+            if line.canonical_form(&ratio).is_ok_and(|form| !form.to_expr().uses(&i)) {
                 self.try_directly(Law::Shift(earlier.clone(), (-1).into()));
             }
         }
@@ -208,6 +208,9 @@ impl Closer {
     pub(super) fn add_measures(&mut self, goal: &Expr) {
         for quantity in quantities(goal) {
             self.add_value_of(&quantity);
+            if quantity.body.has(Feature::Unknown) {
+                self.try_law(Law::Cells(quantity.clone()));
+            }
             match quantity.measure {
                 Measure::Integral | Measure::L1 => self.add_separation(&quantity),
                 Measure::Sum | Measure::Product if !quantities(&quantity.body).is_empty() => {

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::kernel::expr::{Expr, Node};
+use crate::kernel::expr::{Expr, Feature, Node};
 use crate::kernel::number::Signs;
-use crate::kernel::proof::{Law, Need, Proof, Rule};
+use crate::kernel::proof::{Claim, Context, Law, Need, Proof, Rule};
+
+const LONGEST_MINOR: u32 = 4;
 
 /// Whether two statements have a part in common, read from either side.
 fn overlap(first: &Expr, second: &Expr) -> bool {
@@ -15,12 +17,52 @@ fn overlap(first: &Expr, second: &Expr) -> bool {
     first.conjuncts().into_iter().cartesian_product(second.conjuncts()).any(is_same)
 }
 
+/// A proof about numbers under fewer hypotheses. The general claims inside it lose those that no longer follow.
+fn narrowed(proof: &Proof, outer: &Context, given: Expr) -> Proof {
+    let (claim, mut rule) = (Claim { given, ..proof.claim.clone() }, proof.rule.clone());
+    let context = outer.within(&claim.over, &claim.given);
+    let premises = match (&mut rule, &proof.premises[..]) {
+        (Rule::Instance(general, point), [premise]) if premise.claim == *general => {
+            general.given =
+                Expr::all(general.given.conjuncts().into_iter().filter(|own| context.holds(&own.at(point))));
+            vec![narrowed(premise, &context, general.given.clone())]
+        }
+        (Rule::Cases(_), cases) => {
+            cases.iter().map(|case| narrowed(case, &context, case.claim.given.clone())).collect()
+        }
+        (_, premises) => premises.to_vec(),
+    };
+    Proof { claim, rule, premises }
+}
+
+/// The facts of an abstraction, without those that a reader might be pointed to and that its proof does without.
+fn needed(facts: &[Expr], proof: &Proof, citable: &[Expr]) -> Vec<Expr> {
+    let spelled = proof.claim.given.conjuncts();
+    if spelled.len() != facts.len() {
+        return facts.to_vec();
+    }
+    let (mut kept, top) = ((0..facts.len()).collect_vec(), Context::default());
+    // That a symbol has a sign, or is an integer, is no reason to give, unless the writer has stated it.
+    let is_minor =
+        |fact: &Expr| !fact.has(Feature::Quantity) && fact.symbols().len() <= 1 && fact.size() <= LONGEST_MINOR;
+    let is_telling = |fact: &Expr| !is_minor(fact) || citable.iter().any(|own| overlap(own, fact));
+    for position in facts.iter().positions(is_telling) {
+        let others = kept.iter().copied().filter(|own| *own != position).collect_vec();
+        if top.accepts(&narrowed(proof, &top, Expr::all(others.iter().map(|own| spelled[*own].clone())))) {
+            kept = others;
+        }
+    }
+    kept.into_iter().map(|position| facts[position].clone()).filter(is_telling).collect()
+}
+
 /// The facts that the last step of a proof is about.
-fn wanted_by(proof: &Proof) -> Vec<Expr> {
+fn wanted_by(proof: &Proof, citable: &[Expr]) -> Vec<Expr> {
     let last = proof.premises.last().map(|premise| premise.claim.statement.clone());
     let condition = |need: Need| if let Need::True(condition) = need { Some(condition) } else { None };
     match &proof.rule {
-        Rule::Abstraction(data) => data.facts.clone(),
+        Rule::Abstraction(data) => {
+            proof.premises.iter().flat_map(|premise| needed(&data.facts, premise, citable)).collect()
+        }
         Rule::Chain(links) => links.clone(),
         Rule::Substitution(pairs) => pairs.iter().map(|(old, new)| old.compare(Signs::ZERO, new)).chain(last).collect(),
         Rule::Law(law) => match &**law {
@@ -35,12 +77,12 @@ fn wanted_by(proof: &Proof) -> Vec<Expr> {
 pub struct Grounds(Vec<Expr>);
 
 impl Grounds {
-    pub fn of(proof: &Proof) -> Self {
-        let mut wanted = wanted_by(proof);
+    pub fn of(proof: &Proof, citable: &[Expr]) -> Self {
+        let mut wanted = wanted_by(proof, citable);
         let premises = if matches!(proof.rule, Rule::Abstraction(_)) { &[] } else { &proof.premises[..] };
         for premise in premises.iter().rev() {
             if !premise.claim.is_unconditional() || wanted.iter().any(|own| overlap(own, &premise.claim.statement)) {
-                wanted.extend(Self::of(premise).0);
+                wanted.extend(Self::of(premise, citable).0);
             }
         }
         Self(wanted)

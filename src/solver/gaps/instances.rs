@@ -183,7 +183,7 @@ impl Closer {
     }
 
     /// Adds a general fact at a point, layer by layer, if its conditions can be shown there.
-    fn add_instance(&mut self, fact: &Expr, point: &Point) -> Option<Expr> {
+    fn add_instance(&mut self, fact: &Expr, point: &Point, is_meant: bool) -> Option<Expr> {
         let mut own = self.deeper()?;
         own.in_use.push(fact.clone());
         let mut reached = fact.clone();
@@ -194,7 +194,11 @@ impl Closer {
             let instance = own.add_law(Law::Specialization(reached, values.collect()));
             // What a condition lacked in its turn is of no help to a reader.
             let last = self.unmet.borrow_mut().drain(unmet..).next_back().filter(|_| instance.is_none());
-            self.unmet.borrow_mut().extend(last.map(|last| super::Unmet { fact: Some(fact.clone()), ..last }));
+            self.unmet.borrow_mut().extend(last.map(|last| super::Unmet {
+                fact: Some(fact.clone()),
+                is_telling: is_meant,
+                ..last
+            }));
             reached = instance?;
         }
         self.add(own.finish(&reached));
@@ -267,10 +271,11 @@ impl Closer {
                 let is_relevant = |(rank, (relevance, _)): &(usize, (i64, Point))| {
                     *relevance >= least_relevance || *rank == 0 && least_relevance == EXACT
                 };
-                for (rank, (_, point)) in points.into_iter().enumerate().filter(is_relevant).take(most) {
+                for (rank, (relevance, point)) in points.into_iter().enumerate().filter(is_relevant).take(most) {
                     // The less likely points are not worth a long search for the conditions.
+                    let is_meant = is_cited && rank == 0 && relevance > 0 && self.is_at_top();
                     let strength = if rank == 0 { Strength::Full } else { Strength::Linear };
-                    added.extend(self.with_at_most(strength, |closer| closer.add_instance(&fact, &point)));
+                    added.extend(self.with_at_most(strength, |closer| closer.add_instance(&fact, &point, is_meant)));
                 }
             }
         }
@@ -319,7 +324,7 @@ impl Closer {
                 ref ends => (binding.symbol.clone(), ends.first().map_or(0.into(), |end| (*end).clone())),
             };
             if layers(&fact).0.len() == 1
-                && let Some(instance) = self.add_instance(&fact, &all.over.iter().map(inner).collect())
+                && let Some(instance) = self.add_instance(&fact, &all.over.iter().map(inner).collect(), false)
             {
                 self.add_instances_at(&instance);
             }

@@ -20,6 +20,10 @@ fn readings(goal: &Expr) -> Vec<(&Expr, Signs, &Expr)> {
     }
 }
 
+fn side_terms(goal: &Expr) -> Vec<Expr> {
+    readings(goal).into_iter().flat_map(|(side, ..)| side.terms()).collect()
+}
+
 /// The integrals and sums that an expression is a combination of.
 fn summands(expr: &Expr) -> Vec<Quantity> {
     match expr.node() {
@@ -58,7 +62,7 @@ impl Closer {
             .iter()
             .map(|own| Binding { symbol: own.symbol.clone(), region: own.region.interior() })
             .collect_vec();
-        if data.parts.is_empty() && self.context.is_well_posed(&measure.of(&0.into(), &inner)) {
+        if self.context.is_well_posed(&measure.of(&0.into(), &inner)) {
             data.over = inner;
         }
         let [fewer, more] = [left, right].map(|side| data.split(side).map_or_else(|| side.clone(), |[_, rest]| rest));
@@ -274,14 +278,14 @@ impl Closer {
 
     /// The first open comparison that a side of a goal is chosen by. No argument can avoid that split.
     fn open_branch(&self, goal: &Expr) -> Option<Expr> {
-        let test = |(side, ..): (&Expr, Signs, &Expr)| match side.node() {
+        let test = |side: Expr| match side.node() {
             Node::If(test, ..) if !side.is_condition() && self.context.truth(test).is_none() => {
                 test.conjuncts().into_iter().find(|part| self.context.truth(part).is_none())
             }
             _ => None,
         };
         let is_plain = |test: &Expr| matches!(test.node(), Node::Compare(..)) && self.context.is_real(test);
-        readings(goal).into_iter().filter_map(test).find(is_plain).filter(|_| goal.has(Feature::Quantity))
+        side_terms(goal).into_iter().filter_map(test).find(is_plain).filter(|_| goal.has(Feature::Quantity))
     }
 
     /// Shows a goal with something equal in the place of one of its parts.
@@ -300,13 +304,13 @@ impl Closer {
         if let Some(test) = self.open_branch(goal) {
             return Some(self.show_in_cases(goal, vec![test.clone(), test.opposite()], self.splits));
         }
-        let taken = |(side, ..): (&Expr, Signs, &Expr)| match side.node() {
+        let taken = |side: Expr| match side.node() {
             Node::If(test, then, otherwise) if !side.is_condition() => {
                 Some((side.clone(), if self.context.truth(test)? { then } else { otherwise }.clone()))
             }
             _ => None,
         };
-        let (side, branch) = readings(goal).into_iter().find_map(taken)?;
+        let (side, branch) = side_terms(goal).into_iter().find_map(taken)?;
         Some(self.show_with(goal, side, branch))
     }
 

@@ -154,17 +154,9 @@ impl Closer {
             return known.clone();
         }
         let is_paid = budget::left() >= steps;
-        let s0 = budget::spent(); //TRACE
+
         let found = budget::at_most(steps, || prove(claim, passes, &Hints::default()));
-        if std::env::var("TR").is_ok() {
-            eprintln!(
-                "    QF {} {}k {:?} WHERE {:?}",
-                found.is_some(),
-                (budget::spent() - s0) / 1000,
-                claim.statement.condition().to_string(),
-                claim.given.condition().to_string()
-            );
-        } //TRACE
+
         if found.is_some() || is_paid {
             self.memory.borrow_mut().proofs.insert(key, found.clone());
         }
@@ -322,7 +314,8 @@ impl Closer {
 
     fn abstraction(&self, goal: &Expr, reach: Reach) -> Option<(Abstraction, Claim)> {
         let canonical = self.context.canonical(Some(goal).filter(|goal| self.context.is_finite(goal))?).ok()?;
-        let (facts, spelled): (Vec<Expr>, Vec<Expr>) = self.facts_about(&canonical, reach).into_iter().unzip();
+        let facts = self.facts_about(&canonical, reach).into_iter().filter(|(_, spelled)| !spelled.is(1));
+        let (facts, spelled): (Vec<Expr>, Vec<Expr>) = facts.unzip();
         let taken = [self.context.facts(), std::slice::from_ref(goal)].concat();
         let parts = [&canonical].into_iter().chain(&spelled).flat_map(atoms).unique();
         let data = Abstraction { facts, names: parts.zip(new_symbols("q", &taken)).collect() };

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::closer::{Closer, generalized, quantities};
-use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Quantity};
+use super::matching::{layers, shares_function};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity};
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::proof::{Law, volume};
 
@@ -123,6 +124,27 @@ impl Closer {
         self.add_signs(expr);
     }
 
+    /// What a fact leaves for the L1 norm of a function on an interval, if it keeps that near a number or limits its slope.
+    fn bound_by_one_value(&self, fact: &Expr, norm: &Quantity) -> Option<Expr> {
+        let ((x, range), length) = (norm.line().filter(|_| norm.measure == Measure::L1)?, volume(&norm.over)?);
+        let Node::Compare(Signs::NONPOSITIVE | Signs::NEGATIVE, small, large) = layers(fact).1.node() else {
+            return None;
+        };
+        let variables = layers(fact).0.iter().flat_map(|layer| layer.variables()).collect_vec();
+        let height = match small.node() {
+            _ if !shares_function(small, &norm.body) || large.uses_any(&variables) => return None,
+            Node::Quantity(own) if own.measure == Measure::Lipschitz => {
+                &norm.body.with(x, range.ends()?.0).abs() + &(large * &length)
+            }
+            Node::Apply(Function::Abs, inner) if !variables.is_empty() => {
+                let fixed = inner.terms().into_iter().filter(|term| !term.uses_any(&variables));
+                &Some(Expr::sum(fixed)).filter(|centre| !centre.is(0))?.abs() + large
+            }
+            _ => return None,
+        };
+        Some(&height * &length)
+    }
+
     /// What a norm may lie below: others that are finite, the bounds of the facts, and all of those together.
     fn likely_bounds(&self, norm: &Quantity) -> Vec<Expr> {
         let size = if matches!(norm.measure, Measure::L1) { volume(&norm.over) } else { Some(1.into()) };
@@ -148,12 +170,24 @@ impl Closer {
             .context
             .facts()
             .iter()
-            .filter_map(bound)
+            .flat_map(|fact| bound(fact).into_iter().chain(self.bound_by_one_value(fact, norm)))
             .filter(|bound| self.context.is_finite(bound))
             .unique()
             .collect_vec();
         let total = (bounds.len() > 1).then(|| Expr::sum(bounds.clone()));
         bounds.into_iter().chain(total).collect()
+    }
+
+    /// Tries the numbers that the facts put below all values of a function.
+    fn add_lower_bound(&mut self, infimum: &Expr) {
+        let bound = |fact: &Expr| {
+            let all = fact.universal().filter(|all| shares_function(&all.body, infimum))?;
+            let Node::Compare(relation, a, b) = all.body.conjuncts().first()?.node().clone() else { return None };
+            Some(if relation.within(Signs::NONPOSITIVE) { a } else { b })
+                .filter(|small| !small.uses_any(&all.variables()))
+        };
+        let bounds = self.context.facts().iter().filter_map(bound).collect_vec();
+        bounds.iter().any(|bound| self.directly(|closer| closer.show(&bound.at_most(infimum))));
     }
 
     /// Looks for a finite bound on each norm, extremum and integral of an expression that has none.
@@ -173,6 +207,9 @@ impl Closer {
             } else {
                 quantity
             };
+            if norm.measure == Measure::Inf {
+                self.add_lower_bound(&whole);
+            }
             for bound in self.likely_bounds(&norm) {
                 if !self.context.is_finite(&whole) {
                     self.directly(|closer| closer.show(&Expr::from(norm.clone()).at_most(&bound)));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::prover::share;
-use super::prover::{Prover, after, inequality};
+use super::prover::{Prover, inequality};
 
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;

@@ -9,12 +9,13 @@ use super::basis::Basis;
 use super::{Fact, Ground, Verdict};
 use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Region, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Quantity, Range, Region, Symbol};
 use crate::kernel::proof::{Claim, Proof, Rule, Theorem};
 use crate::solver::gaps::{
     Citation, Closer, Counterexample, Domains, Grounds, Strength, Unmet, abbreviated, counterexample, generalized,
     last_rule,
 };
+use crate::solver::plan::EXPLAINING_STEPS;
 
 /// The parts of a claim's budget that a search for a counterexample, and one for a contradiction, may spend.
 const REFUTING_PARTS: u64 = 8;
@@ -35,6 +36,16 @@ pub enum Source {
     Hypothesis,
     Step(usize),
     Lemma(Arc<Lemma>),
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Assumption(a), Self::Assumption(b)) | (Self::Step(a), Self::Step(b)) => a == b,
+            (Self::Lemma(a), Self::Lemma(b)) => a.name == b.name,
+            _ => matches!((self, other), (Self::Hypothesis, Self::Hypothesis)),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,11 +92,7 @@ pub enum Gap {
 /// What one link of a step was found to rest on.
 #[derive(Clone, Debug, Default)]
 pub struct Link {
-    /// Positions among the step's references.
-    pub references: Vec<usize>,
-    /// The earlier steps that its proof looks at.
-    pub steps: Vec<usize>,
-    pub uses_hypothesis: bool,
+    pub sources: Vec<Source>,
     pub rule: Option<Rule>,
 }
 
@@ -241,7 +248,21 @@ impl Draft {
                 .inside(over, given);
             place.closer.is_contradictory(statement)
         };
-        budget::separately(steps / CONTRADICTING_PARTS, || budget::stoppable(search)).0 == Ok(true)
+        let has_general = |others: &Expr| {
+            others.conjuncts().iter().any(|own| own.has(Feature::Unknown) && abbreviated(own).is_none())
+        };
+        // The others may also disprove an assumption, by the laws of sums and integrals.
+        let is_disproved = |(position, assumption): (usize, &Expr)| {
+            let others = Expr::all(
+                self.assumptions.iter().enumerate().filter(|(own, _)| *own != position).map(|(_, own)| own.clone()),
+            );
+            let disproof =
+                || self.start(Strength::Full).inside(&self.givens, &others).closer.prove(&assumption.opposite());
+            let is_apt = assumption.universal().is_none() && assumption.has(Feature::Quantity);
+            is_apt && has_general(&others) && aside(steps / CONTRADICTING_PARTS, disproof).is_some()
+        };
+        aside(steps / CONTRADICTING_PARTS, || search().then_some(())).is_some()
+            || self.assumptions.iter().enumerate().any(is_disproved)
     }
 
     /// Each gap may cost so many steps.
@@ -288,23 +309,55 @@ impl Draft {
             .all(|(gap, finding)| !matches!(gap, Gap::End(_)) || matches!(finding, Finding::Checked(_)))
     }
 
-    /// Whether the steps of a checked proof carry it. They do if the checker cannot do without them. If it can, the
-    /// statement has to follow from them by adding up, leaving out each link that says as much by itself.
-    pub fn shows_work(&self, steps: u64) -> bool {
-        if !self.follows_from(Vec::new(), Strength::Full, steps) {
-            return true;
-        }
+    /// The same statement where its steps stand, with only those assumptions that are about numbers.
+    fn bare(&self) -> Self {
+        let next = |own: &Expr| {
+            self.induction.iter().fold(own.clone(), |own, (n, _)| own.with(n, &(&Expr::from(n) + &1.into())))
+        };
+        let is_plain = |own: &&Expr| !own.has(Feature::Quantity) || abbreviated(own).is_some();
+        let Claim { statement, over, given } = &self.show.claim;
+        let over = over.iter().map(|own| Binding { region: own.region.map(next), ..own.clone() }).collect();
+        let domains = self.induction.iter().fold(self.domains.clone(), |own, (n, _)| own.with(n, &next(&n.into())));
+        let show = Step {
+            claim: Claim { statement: next(statement), over, given: next(given) },
+            by: Vec::new(),
+            ..self.show.clone()
+        };
+        let steps = self.steps.iter().map(|step| Step { by: Vec::new(), ..step.clone() }).collect();
+        let assumptions = self.assumptions.iter().filter(is_plain).map(next).collect();
+        Self { assumptions, show, steps, domains, induction: None, ..self.clone() }
+    }
+
+    /// Whether the statement follows from the links by adding up, leaving out each that says as much by itself.
+    fn is_sum_of_links(&self, steps: u64) -> bool {
         let links = self.steps.iter().flat_map(|step| {
-            step.claim
-                .statement
-                .conjuncts()
-                .into_iter()
-                .map(|statement| Step { claim: Claim { statement, ..step.claim.clone() }, ..step.clone() })
+            let link = |statement| Step { claim: Claim { statement, ..step.claim.clone() }, ..step.clone() };
+            step.claim.statement.conjuncts().into_iter().map(link)
         });
-        let smaller =
-            links.filter(|link| !self.follows_from(vec![link.clone()], Strength::Linear, steps)).collect_vec();
+        let is_whole = |link: &Step| self.follows_from(vec![link.clone()], Strength::Linear, steps);
+        let smaller = links.filter(|link| !is_whole(link)).collect_vec();
         !smaller.is_empty() && self.follows_from(smaller, Strength::Linear, steps)
     }
+
+    /// Whether the steps of a checked proof carry it: the checker cannot do without them, or they add up to the statement.
+    pub fn shows_work(&self, steps: u64) -> bool {
+        !self.follows_from(Vec::new(), Strength::Full, steps)
+            || self.bare().is_sum_of_links(steps)
+            || self.is_sum_of_links(steps)
+    }
+}
+
+/// What the formulas of an assumption about all of a region need to have values there. Without that it is just false.
+fn guards_of(assumption: &Expr) -> Vec<Expr> {
+    let Some(all) = assumption.universal().filter(|_| abbreviated(assumption).is_none()) else { return Vec::new() };
+    let is_plain = |guard: &Expr| !guard.has(Feature::Quantity) && !guard.is(1);
+    all.body
+        .defined()
+        .conjuncts()
+        .iter()
+        .filter(|guard| is_plain(guard))
+        .map(|guard| Expr::for_all(&all.over, &all.given, guard))
+        .collect()
 }
 
 fn aside<T>(steps: u64, work: impl FnOnce() -> Option<T>) -> Option<T> {
@@ -344,13 +397,14 @@ impl Judge<'_> {
     }
 
     fn link(&self, proof: &Proof, by: &[Reference], before: usize) -> Link {
-        let grounds = Grounds::of(proof);
-        Link {
-            references: by.iter().positions(|own| grounds.has(&self.fact(&own.source))).collect(),
-            steps: self.draft.steps[..before].iter().positions(|step| grounds.has(&step.statement())).collect(),
-            uses_hypothesis: self.draft.induction.is_some() && grounds.has(&self.hypothesis),
-            rule: last_rule(proof),
-        }
+        let assumptions = self.assumptions.iter().positions(|own| abbreviated(own).is_none()).map(Source::Assumption);
+        let lemmas = by.iter().map(|own| own.source.clone()).filter(|source| matches!(source, Source::Lemma(_)));
+        let hypothesis = self.draft.induction.as_ref().map(|_| Source::Hypothesis);
+        let sources = assumptions.chain((0..before).map(Source::Step)).chain(hypothesis).chain(lemmas).collect_vec();
+        let facts = sources.iter().map(|source| self.fact(source)).collect_vec();
+        let grounds = budget::separately(EXPLAINING_STEPS, || Grounds::of(proof, &facts)).0;
+        let used = sources.into_iter().zip(&facts).filter(|(_, fact)| grounds.has(fact));
+        Link { sources: used.map(|(source, _)| source).collect(), rule: last_rule(proof) }
     }
 
     /// Proves a statement link by link. `before` steps are known.
@@ -372,7 +426,8 @@ impl Judge<'_> {
                 let missing = inside
                     .unmet()
                     .into_iter()
-                    .map(|Unmet { fact, condition }| (fact.as_ref().map(position), condition));
+                    .filter(|unmet| unmet.is_telling)
+                    .map(|Unmet { fact, condition, .. }| (fact.as_ref().map(position), condition));
                 // A condition for a value, or else one of a fact that was cited, tells the most.
                 let missing = missing.min_by_key(|(source, _)| source.map(|position| position.is_none()));
                 return Err(Finding::Open {
@@ -405,7 +460,6 @@ impl Judge<'_> {
 
     /// Closes one gap. Whatever comes of it, later ones may rest on its statement.
     fn close(&mut self, gap: Gap, place: &mut Place, statement: &Expr, by: &[Reference]) {
-        let s0 = budget::spent(); //TRACE
         let before = if let Gap::Step(position) = gap { position } else { self.draft.steps.len() };
         let attempt = || budget::stoppable(|| self.prove(place, statement, by, before));
         let open = || Finding::Open { link: 0, missing: None };
@@ -434,9 +488,7 @@ impl Judge<'_> {
                 }
             }
         };
-        if std::env::var("TS").is_ok() {
-            eprintln!("STEP {gap:?} {} {}k", finding.name(), (budget::spent() - s0) / 1000);
-        } //TRACE
+
         self.findings.push((gap, finding));
     }
 
@@ -560,6 +612,11 @@ impl Judge<'_> {
             budget::separately(self.steps, || others.closer.add_kinds());
             let lacking =
                 value.and_then(|value| budget::separately(self.steps, || others.closer.lack_of_value(value)).0);
+            let lacking = lacking.or_else(|| {
+                guards_of(assumption)
+                    .into_iter()
+                    .find(|guard| aside(self.steps, || others.closer.prove(guard)).is_none())
+            });
             let open = lacking.map(|condition| Finding::Open { link: 0, missing: Some((None, condition)) });
             self.findings.extend(
                 open.or_else(|| self.outside(&others, assumption, &[]))

@@ -187,7 +187,8 @@ fn outcome(expr: &Expr, given: &Expr, digits: u32) -> Result<Outcome, Trouble> {
     let [closed, condition] = [expr, given].map(with_closed_sums);
     if expr.is_constant() && given.is_constant() {
         let mut derived = number(&closed, &condition, digits)?;
-        prove_number(expr, &mut derived, digits, steps())?;
+        // A number is measured on a part of the budget, and its proof is worth as much as that of a claim.
+        prove_number(expr, &mut derived, digits, 2 * steps())?;
         return Ok(Outcome::Number(derived));
     }
     let mut cases = cases(&closed, &condition, digits)?;

@@ -17,6 +17,15 @@ pub fn volume(over: &[Binding]) -> Option<Expr> {
     over.iter().map(size).collect::<Option<Vec<_>>>().map(Expr::product)
 }
 
+/// An interval as `(a, b]`, so that neighbours do not overlap. Its ends have no volume.
+fn half_open(binding: &Binding) -> Binding {
+    let mut region = binding.region.interior();
+    if let Region::Range(Range { upper: Some(end), integers: false, .. }) = &mut region {
+        end.open = false;
+    }
+    Binding { region, ..binding.clone() }
+}
+
 /// A comparison of two linear combinations of integrals over one region, or of sums over one range.
 #[derive(Clone, Debug)]
 pub struct Linearity {
@@ -59,7 +68,10 @@ impl Linearity {
             Node::Quantity(quantity) if self.spans(quantity) => Some([self.aligned(quantity)?.body, 0.into()]),
             Node::Quantity(quantity) if self.parts.contains(quantity) => {
                 let part = self.aligned(quantity)?;
-                Some([part.region().select(&part.body, &0.into()), 0.into()])
+                Some([
+                    Expr::all(part.over.iter().map(|own| half_open(own).membership())).select(&part.body, &0.into()),
+                    0.into(),
+                ])
             }
             // A finite sum may be taken before or after.
             Node::Quantity(sum) if sum.measure == Measure::Sum => {
@@ -96,8 +108,10 @@ impl Linearity {
         for part in parts {
             let part = self.aligned(part).ok_or(Rejection("a part is of another kind"))?;
             require(!part.over.iter().any(Binding::is_general), "a part is of another kind")?;
+            let inner =
+                part.over.iter().map(|own| Binding { region: own.region.interior(), ..own.clone() }).collect_vec();
             needs.push(Need::True(Expr::for_all(
-                &part.over,
+                &inner,
                 &true.into(),
                 &Expr::all(over.iter().map(Binding::membership)),
             )));
@@ -151,4 +165,29 @@ pub(super) fn separation(integral: &Quantity, coordinate: Option<&Expr>) -> Chec
     };
     needs.push(Need::Finite(value.clone()));
     Ok(Inference { needs, gives: whole.compare(Signs::ZERO, &value) })
+}
+
+/// The integrals of one integrable function over consecutive intervals add up to that over their union.
+pub(super) fn cells(sum: &Quantity) -> Checked<Inference> {
+    let other = Rejection("the quantity is no sum of integrals of one function");
+    let (Measure::Sum, Some((i, first, Some(last))), Some(part)) = (sum.measure, sum.count(), sum.body.quantity())
+    else {
+        return Err(other);
+    };
+    let part = part.apart_from(|name| name == i || Expr::from(sum.clone()).uses(name));
+    let (x, range) = part.line().ok_or(other)?;
+    let (lower, upper) = range.ends().ok_or(other)?;
+    require(matches!(part.measure, Measure::Integral | Measure::L1) && !part.body.uses(i), other.0)?;
+    let at = |index: &Expr| range.map(|end| end.with(i, index));
+    let union = Range { upper: at(&last).upper, ..at(&first) };
+    let whole = Expr::from(Quantity { over: vec![Binding::new(x, union)], ..part.clone() });
+    let meet = lower.with(i, &(&Expr::from(i) + &1.into())).compare(Signs::ZERO, upper);
+    let needs = vec![
+        Need::True(first.at_most(&last)),
+        Need::True(Expr::for_all(&sum.over, &true.into(), &meet)),
+        // That each has a value includes that no interval runs backwards.
+        Need::Finite(sum.clone().into()),
+        Need::Finite(whole.clone()),
+    ];
+    Ok(Inference { needs, gives: Expr::from(sum.clone()).compare(Signs::ZERO, &whole) })
 }

@@ -37,6 +37,8 @@ pub enum Law {
     Linearity(Linearity),
     /// An integral over a box in any dimension, and the one coordinate that its function looks at, unless it is a product.
     Separation(Quantity, Option<Expr>),
+    /// A sum of integrals over consecutive intervals.
+    Cells(Quantity),
     /// An extremum or a Lipschitz constant, and a bound that holds at all points.
     LeastBound(Quantity, Expr),
     /// The same, with a bound on the quantity.
@@ -65,6 +67,7 @@ impl Law {
             Self::EqualArguments(..) => "equal-arguments",
             Self::Linearity(_) => "monotonicity",
             Self::Separation(..) => "separation",
+            Self::Cells(_) => "additivity",
             Self::LeastBound(..) | Self::Bound(..) => "least-bound",
             Self::Norm(_) => "norm",
             Self::Infinite(..) => "infinite",
@@ -81,6 +84,7 @@ impl Law {
             Self::EqualArguments(first, second) => logic::equal_arguments(first, second),
             Self::Linearity(data) => data.inference(),
             Self::Separation(integral, coordinate) => linearity::separation(integral, coordinate.as_ref()),
+            Self::Cells(sum) => linearity::cells(sum),
             Self::LeastBound(quantity, bound) => bounds::least_bound(quantity, bound),
             Self::Bound(quantity, bound) => bounds::bound(quantity, bound),
             Self::Norm(norm) => bounds::norm(norm),
