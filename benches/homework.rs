@@ -87,19 +87,20 @@ fn desk(folder: &Path) {
     report("a decision is saved", quantile(decisions, 0.5), None, "ms");
 }
 
-/// The median seconds and megabytes, as GNU time measures them.
-fn marking(folder: &Path, students: usize) -> [f64; 2] {
+/// The median seconds, seconds of the processors, and megabytes, as GNU time measures them.
+fn marking(folder: &Path, students: usize) -> [f64; 3] {
     fs::write(folder.join("class.csv"), made_up::class(students)).unwrap();
     let run = |run: usize| {
         let mut command = Command::new("/usr/bin/time");
-        command.args(["-f", "%e %M", env!("CARGO_BIN_EXE_pulsecheck"), "grade", "hw.toml", "class.csv", "--out"]);
+        command.args(["-f", "%e %U %S %M", env!("CARGO_BIN_EXE_pulsecheck"), "grade", "hw.toml", "class.csv", "--out"]);
         let ended = support::finish(command.arg(format!("marks-{students}-{run}")).current_dir(folder));
         assert!([0, 3].contains(&ended.status), "{}", ended.stderr);
-        let (seconds, kibibytes) = ended.stderr.lines().last().and_then(|line| line.split_once(' ')).unwrap();
-        (seconds.parse::<f64>().unwrap(), kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6)
+        let figures: Vec<f64> =
+            ended.stderr.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
+        [figures[0], figures[1] + figures[2], figures[3] * 1024.0 / 1e6]
     };
-    let (seconds, megabytes) = (0..RUNS).map(run).unzip();
-    [seconds, megabytes].map(|values| quantile(values, 0.5))
+    let runs: Vec<_> = (0..RUNS).map(run).collect();
+    [0, 1, 2].map(|figure| quantile(runs.iter().map(|run| run[figure]).collect(), 0.5))
 }
 
 fn main() {
@@ -108,9 +109,11 @@ fn main() {
     println!("| Workload | Measured | Target | Result |\n|---|--:|--:|---|");
     readings(folder.path());
     desk(folder.path());
-    let [[small, _], [large, memory]] = [1000, 10_000].map(|students| marking(folder.path(), students));
+    let [[small, small_work, _], [large, large_work, memory]] =
+        [1000, 10_000].map(|students| marking(folder.path(), students));
     report("`grade --out` for 1,000", small, None, "s");
     report("`grade --out` for 10,000", large, None, "s");
     report("its time, against that for 1,000", large / small, Some(10.0), "times");
+    report("the same in time of the processors", large_work / small_work, Some(10.0), "times");
     report("its memory", memory, Some(300.0), "MB");
 }

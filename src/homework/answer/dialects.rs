@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::lexicon::Lexicon;
-use super::typed::is_definiendum;
+use super::typed::{has_inequality, is_definiendum};
 use crate::diagnostic::Excerpt;
 use crate::kernel::expr::Function;
 use crate::language::syntax::lists::inside;
@@ -85,6 +85,19 @@ fn positive_parts(text: &mut String) {
     }
 }
 
+/// `1[x > 0]` and `I[x > 0]` as indicators.
+fn indicators(text: &mut String) {
+    let places = text.match_indices(['1', 'I']).map(|(at, _)| at).collect_vec();
+    for at in places.into_iter().rev() {
+        let condition = text[at + 1..].strip_prefix('[').and_then(|rest| rest.split(']').next());
+        if condition.is_some_and(has_inequality)
+            && !text[..at].ends_with(|sign: char| sign.is_alphanumeric() || "._}".contains(sign))
+        {
+            text.replace_range(at..at + 1, "ind");
+        }
+    }
+}
+
 /// The names that stand for the question's unit in these clauses, unless they are given another meaning.
 pub fn unit_names(clauses: &[Excerpt], lexicon: &Lexicon) -> Vec<&'static str> {
     let has = |call: &str| clauses.iter().any(|clause| clause.text.contains(call));
@@ -96,6 +109,7 @@ pub fn unit_names(clauses: &[Excerpt], lexicon: &Lexicon) -> Vec<&'static str> {
 
 pub fn respell(text: &mut String) {
     positive_parts(text);
+    indicators(text);
     per_cent(text);
     if text.contains("-1") || text.contains('⁻') {
         for (written, name) in inverse_powers() {

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::typed::is_sign;
-use crate::language::syntax::lists::depths;
-use crate::notation::token;
+use crate::notation::{argument, token};
 
 const DELIMITERS: [&str; 17] = [
     "$",
@@ -65,10 +64,7 @@ enum Environment {
 
 /// The length of the group in braces that a text starts with.
 fn group(text: &str) -> Option<usize> {
-    if !text.starts_with('{') {
-        return None;
-    }
-    depths(text).skip(1).find(|(.., depth)| *depth == 0).filter(|(_, sign, _)| *sign == '}').map(|(end, ..)| end + 1)
+    argument(text).filter(|_| text.starts_with('{')).map(|(_, rest)| text.len() - rest.len())
 }
 
 /// Whether a box is only a part of a formula, as in `2\boxed{9}`.

@@ -99,7 +99,9 @@ static WORDS: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
 });
 
 pub fn listed(word: &str) -> Option<Class> {
-    WORDS.get(word.to_lowercase().replace('’', "'").as_str()).copied()
+    let word = word.to_lowercase().replace('’', "'");
+    let inflected = word.strip_suffix('s').map_or(format!("{word}s"), String::from);
+    WORDS.get(word.as_str()).or_else(|| WORDS.get(inflected.as_str()).filter(|_| word.len() > 4)).copied()
 }
 
 pub fn number(word: &str) -> Option<usize> {

@@ -166,6 +166,7 @@ pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed
             {
                 "="
             }
+            Kind::Formula if joined[last].text.text.ends_with(':') && all(|class| class == Class::Filler) => " ",
             Kind::Formula if goes_on && all(|class| matches!(class, Class::Noun(_) | Class::Qualifier)) => "",
             _ => {
                 joined.push(token);

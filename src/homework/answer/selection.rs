@@ -11,6 +11,7 @@ use super::phrases::text_of;
 use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::Excerpt;
 use crate::language::syntax::Vocabulary;
+use crate::language::syntax::lists::{inside, split};
 
 /// Only so many words may lead up to a choice.
 const LONGEST_LEAD: usize = 8;
@@ -31,7 +32,7 @@ fn squeezed(text: &str) -> String {
         let gap = if text.ends_with(is_digit) && word.starts_with(is_digit) { " " } else { "" };
         text + gap + word
     };
-    unframed(text).split_whitespace().fold(String::new(), join)
+    unframed(text).replace('\\', "").split_whitespace().fold(String::new(), join)
 }
 
 /// The choices that a text may name: by their words, or by their letter with or without the words.
@@ -68,14 +69,14 @@ pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
         _ => {}
     }
     let text = text.replace(" and ", ",").replace(r"\{", "{").replace(r"\}", "}");
-    let bare = crate::language::syntax::lists::inside(&text, &[("{", "}"), ("[", "]"), ("(", ")")]).unwrap_or(&text);
+    let bare = inside(&text, &[("{", "}"), ("[", "]"), ("(", ")")]).unwrap_or(&text);
     let items =
-        |separators: &[char]| bare.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(one).collect();
+        |separators: &str| split(bare, separators).into_iter().filter(|item| !item.is_empty()).map(one).collect();
     // Letters that are run together stand in order, which tells them from a word.
     let is_run = bare.chars().tuple_windows().all(|(first, second)| first < second);
     let run = || if is_run { bare.chars().map(|sign| one(&sign.to_string())).collect() } else { None };
-    let found: Option<Selection> = items(&[',', ';', '&', '\n']);
-    found.or_else(|| items(&[',', ' '])).or_else(run).filter(|selection| !selection.is_empty())
+    let found: Option<Selection> = items(",;\n");
+    found.or_else(|| items(", ")).or_else(run).filter(|selection| !selection.is_empty())
 }
 
 /// What `select` makes of a text, or of the part between a harmless lead and an explanation.

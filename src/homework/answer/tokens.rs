@@ -135,9 +135,10 @@ impl<'a> Lexer<'a> {
             _ if self.lexicon.entry(word).is_some() => !is_computed && !after.starts_with('='),
             Some(Role::Function) => {
                 let has_argument = after.starts_with(|sign: char| sign.is_alphanumeric() || "([{\\|√^".contains(sign));
+                let is_noun = matches!(lexicon::listed(word), Some(Class::Noun(_))) && next.starts_with(' ');
                 let precedes_prose = lexicon::listed(first_word(after)).is_some() && first_word(after).len() > 1
                     || next_class == Some(Class::Filler);
-                !is_computed && (!has_argument || precedes_prose)
+                !is_computed && (!has_argument || precedes_prose || is_noun)
             }
             Some(Role::Number) => is_listed && !is_computed && !before.ends_with('=') && self.text().trim() != word,
             None if self.is_variable(word) => false,
@@ -255,7 +256,7 @@ impl<'a> Lexer<'a> {
             return self.tokens.last().is_some_and(is_open);
         }
         let is_start = after.starts_with(is_sign) && self.lexicon.genre == Genre::Chain || self.bullet(after).is_some();
-        before.ends_with(|sign| is_operator(sign) || "=<>≤≥".contains(sign))
+        before.ends_with(|sign| is_operator(sign) || "=<>≤≥:".contains(sign))
             || starts_with_relation(after)
             || starts_with_operator(after) && !is_start
     }

@@ -8,7 +8,7 @@ use super::passed::Passed;
 use super::phrases::{self, around, changes_meaning, has_class, is_plain, refuse_application, refuse_words, text_of};
 use super::tokens::{self, Kind, Token, starts_with_relation};
 use super::typed::{is_definiendum, is_sign, unlabelled};
-use super::{Read, cases, reasons, unreadable, unreadable_at};
+use super::{Read, cases, has_matrix, reasons, unreadable, unreadable_at};
 use crate::diagnostic::Excerpt;
 use crate::language::syntax::Vocabulary;
 
@@ -118,7 +118,8 @@ fn values(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Rea
 fn is_mention(tokens: &[Token], at: usize) -> bool {
     let text = &tokens[at].text.text;
     let [before, after] = [at.checked_sub(1), Some(at + 1)].map(|beside| tokens.get(beside?)?.class());
-    let is_counted = matches!(after, Some(Class::Noun(_) | Class::Qualifier | Class::Unit(_)));
+    let is_counted = matches!(after, Some(Class::Noun(_) | Class::Qualifier | Class::Unit(_)))
+        || tokens.get(at + 1).is_some_and(|next| lexicon::listed(&next.text.text) == Some(Class::Qualifier));
     let is_count = text.trim_end_matches('-').chars().all(|sign| sign.is_ascii_digit()) && is_counted;
     let is_name = is_definiendum(text) && !text.contains('(') && (before.is_some() || after.is_some());
     let phrase = &tokens[around(tokens, at, Token::ends_phrase)];
@@ -131,7 +132,16 @@ fn is_mention(tokens: &[Token], at: usize) -> bool {
     let is_remark = sentence.start > 0
         && tokens[sentence.start].class().is_some()
         && tokens[sentence.start..].iter().all(is_number);
-    is_count || is_no_bias || is_remark || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
+    // "The slope is 2 from x = 1 on" leads up to a formula that needs no more numbers.
+    let is_whole = |token: &Token| token.is_formula() && token.text.text.contains('(') && !has_matrix(&token.text.text);
+    let is_place = !text.trim_start_matches(['x', ' ', '=']).contains(|sign: char| sign.is_alphabetic() || sign == '[');
+    let leads_up =
+        is_place && before.is_some() && tokens[at..].iter().rfind(|token| token.is_formula()).is_some_and(is_whole);
+    is_count
+        || is_no_bias
+        || leads_up
+        || is_remark
+        || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
 }
 
 fn refuse_other_units(tokens: &[Token], lexicon: &Lexicon) -> Read<()> {

@@ -93,7 +93,7 @@ fn is_endless(binder: &Binder) -> bool {
 }
 
 /// The first name that would do the question's work for the student.
-fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
+pub fn forbidden<'t>(task: &Task<'_>, term: &'t Term) -> Option<&'t str> {
     let is_tool =
         |name: &str| (Measure::named(name).is_some() || PRELUDE.is_network(name)) && !task.vocabulary.defines(name);
     let own = match &term.shape {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::reader;
 use super::task::Task;
 use crate::homework::answer::{
     self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor,
@@ -218,6 +219,7 @@ fn network(
 }
 
 /// In `k = ⌈ρ/ε⌉ = ⌈17.5⌉ = 18`, a side with symbols that the question has not is the general formula.
+/// So is one with an integral or its like that the question does not allow.
 fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &mut Passed) {
     let defined = equations.definitions.iter().map(|own| own.label.name.clone()).collect_vec();
     for equation in equations.results.iter_mut().chain(&mut equations.definitions) {
@@ -225,15 +227,17 @@ fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &
             task.vocabulary.role(name).is_none()
                 && !defined.iter().chain(&equation.label.parameters).any(|own| own == name)
         };
-        let foreign =
-            equation.bodies.iter().map(|body| body.term.names().filter(is_foreign).unique().count()).collect_vec();
+        let symbols = |body: &Body| body.term.names().filter(is_foreign).unique().count();
+        let has_tool = |body: &Body| reader::forbidden(task, &body.term).is_some();
+        let last = equation.bodies.iter().rposition(|body| symbols(body) > 0 || has_tool(body));
         // By itself, `2k = 18` may be an equation for k.
         let is_named = !equation.label.name.is_empty() || equation.description.is_some();
         let is_calculation = is_named
-            || foreign[0] > 1
+            || symbols(&equation.bodies[0]) > 1
+            || has_tool(&equation.bodies[0])
             || equation.bodies[1..].iter().any(|body| matches!(body.term.shape, Shape::Name(_)));
-        if let Some(last) = foreign.iter().rposition(|count| *count > 0)
-            && last + 1 < foreign.len()
+        if let Some(last) = last
+            && last + 1 < equation.bodies.len()
             && is_calculation
             && equation.bodies[0].is_side
         {

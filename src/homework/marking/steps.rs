@@ -37,6 +37,7 @@ fn factors(term: &Term) -> Vec<String> {
             None => vec![text.clone()],
         },
         Shape::Sum(_) => vec![format!("({})", summands(term).into_iter().map(spelling).sorted().join("+"))],
+        Shape::Power(base, exponent) if base.is_name("e") => vec![format!("exp({})", spelling(exponent))],
         Shape::Power(base, exponent) => vec![format!("({})^({})", spelling(base), spelling(exponent))],
         Shape::Call(name, arguments, binders) if binders.is_empty() => {
             let mut arguments = arguments.iter().map(spelling).collect_vec();
