@@ -13,6 +13,7 @@
 
 mod cases;
 mod declaration;
+mod description;
 mod dialects;
 mod edits;
 mod equations;

@@ -10,9 +10,11 @@ use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
 use super::typed::{is_definiendum, is_sign};
 use super::{Read, unreadable_at};
 use crate::diagnostic::Diagnostic;
+use crate::language::syntax::lists::inside;
 
 /// "A total of 18" and "it simplifies to 18" are 18. After other words, "of" and "to" apply something to the formula.
-const AMOUNTS: [&str; 18] = [
+const AMOUNTS: [&str; 19] = [
+    "down",
     "sums",
     "proportional",
     "total",
@@ -91,7 +93,7 @@ fn join(first: &mut Token, sign: &str, second: &Token) {
 /// In "the error of the pulse for γ = 1/20 is …", a formula of the prompt is part of the subject.
 fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
     let is_verb = |token: &Token| {
-        matches!(token.class(), Some(Class::Equals | Class::Has))
+        matches!(token.kind, Kind::Word(Class::Equals | Class::Has) | Kind::Colon)
             || token.is_formula() && token.text.text.starts_with('=')
     };
     for at in 0..tokens.len() {
@@ -108,7 +110,8 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
         let is_inside =
             lead.last().map_or(is_name, |last| last.class().is_some_and(|class| class != Class::Conclusion || is_name));
         let is_object = lead.iter().any(|token| is_verb(token) || token.class() == Some(Class::Answer));
-        let is_object = is_object || verb == at + 1 && lead.last().is_some_and(|last| last.class() == Some(Class::If));
+        let is_object =
+            is_object || is_name && verb == at + 1 && lead.last().is_some_and(|last| last.class() == Some(Class::If));
         if is_inside
             && !is_label
             && !is_object
@@ -167,6 +170,15 @@ pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed
                 "="
             }
             Kind::Formula if joined[last].text.text.ends_with(':') && all(|class| class == Class::Filler) => " ",
+            // In "30 units (24 + 6)" the bracket is the calculation.
+            Kind::Formula
+                if lexicon.genre == Genre::Value
+                    && matches!(between, [.., noun] if matches!(noun.class(), Some(Class::Noun(_))))
+                    && all(|class| matches!(class, Class::Noun(_) | Class::Qualifier | Class::Filler))
+                    && inside(text, &[("(", ")")]).is_some() =>
+            {
+                "="
+            }
             Kind::Formula if goes_on && all(|class| matches!(class, Class::Noun(_) | Class::Qualifier)) => "",
             _ => {
                 joined.push(token);

@@ -72,11 +72,13 @@ pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
     let bare = inside(&text, &[("{", "}"), ("[", "]"), ("(", ")")]).unwrap_or(&text);
     let items =
         |separators: &str| split(bare, separators).into_iter().filter(|item| !item.is_empty()).map(one).collect();
+    // The bracket of `b)` closes nothing.
+    let plain_items = || bare.split(',').map(one).collect();
     // Letters that are run together stand in order, which tells them from a word.
     let is_run = bare.chars().tuple_windows().all(|(first, second)| first < second);
     let run = || if is_run { bare.chars().map(|sign| one(&sign.to_string())).collect() } else { None };
     let found: Option<Selection> = items(",;\n");
-    found.or_else(|| items(", ")).or_else(run).filter(|selection| !selection.is_empty())
+    found.or_else(plain_items).or_else(|| items(", ")).or_else(run).filter(|selection| !selection.is_empty())
 }
 
 /// What `select` makes of a text, or of the part between a harmless lead and an explanation.

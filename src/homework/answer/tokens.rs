@@ -188,9 +188,10 @@ impl<'a> Lexer<'a> {
         let is_prose = |word: &str| {
             word.len() > 1 && !is_symbol(word) && self.vocabulary.role(word).is_none() && !self.is_variable(word)
         };
-        let has_words =
-            is_prose(word) && (lexicon::listed(word).is_some() || is_prose(next)) && lexicon::number(word).is_none()
-                || word == "a" && is_prose(next) && next.len() > 3;
+        let has_words = is_prose(word)
+            && (lexicon::listed(word).is_some() || is_prose(next))
+            && (lexicon::number(word).is_none() || is_prose(next))
+            || word == "a" && is_prose(next) && next.len() > 3;
         let is_dash = rest.starts_with('—') || after.starts_with(' ') && self.text()[..at].ends_with(' ') && has_words;
         let end = [". ", "\n"].iter().filter_map(|stop| rest.find(stop)).min().unwrap_or(rest.len());
         (is_dash && has_answer).then_some(end)
@@ -209,6 +210,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Whether a word belongs to "adds up to", "rounds up to" or "that is", which lead to a result.
+    fn concludes(&self, word: &str, next: &str) -> bool {
+        let follows = |words: &[&str]| self.tokens.last().is_some_and(|last| words.iter().any(|own| last.is_word(own)));
+        match word {
+            "up" | "down" => ["to", "is"].contains(&next) && follows(&["adds", "sums", "rounds", "rounded"]),
+            "rounds" | "rounded" => ["up", "down"].contains(&next),
+            "that" => next == "is" && self.tokens.last().is_some_and(|last| last.kind == Kind::Comma),
+            _ => false,
+        }
+    }
+
     fn word(&mut self, range: Range<usize>) -> usize {
         let word = &self.text()[range.clone()];
         if let Some(number) = lexicon::number(word) {
@@ -223,10 +235,10 @@ impl<'a> Lexer<'a> {
             let follows_each = self.tokens.last().is_some_and(|last| is_asked(&last.text.text, word));
             let class = match self.lexicon.class(word) {
                 _ if is_asked(word, next) || follows_each => Class::Filler,
-                _ if word == "up"
-                    && self.tokens.last().is_some_and(|verb| verb.is_word("adds") || verb.is_word("sums")) =>
-                {
-                    Class::Conclusion
+                _ if self.concludes(word, next) => Class::Conclusion,
+                // "Integrating gives …" names a method, and the result follows all the same.
+                Class::Unknown if word.ends_with("ing") && self.lexicon.class(next) == Class::Conclusion => {
+                    Class::Filler
                 }
                 Class::Unknown if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
                 class => class,

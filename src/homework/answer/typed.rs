@@ -86,7 +86,9 @@ fn is_description(text: &str) -> bool {
     let is_norm = [r"\|", "‖", "||", r"\lVert", r"\int", "∫"].iter().any(|bars| text.starts_with(bars));
     let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
     let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');
-    let is_logical = ["⊕", r"\oplus", "XOR", "xor"].iter().any(|sign| text.contains(sign));
+    let is_logical = ["⊕", "∧", "∨", r"\oplus", r"\wedge", r"\vee", r"\land", r"\lor", "XOR", "xor"]
+        .iter()
+        .any(|sign| text.contains(sign));
     is_norm || is_logical || (is_derivative || is_hatted) && is_single && !text.starts_with(char::is_numeric)
 }
 

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::declaration::final_part;
 use super::lexicon::{self, Class, Genre, Lexicon};
 use super::passed::Passed;
-use super::phrases::{self, around, changes_meaning, has_class, is_plain, refuse_application, refuse_words, text_of};
+use super::phrases::{self, changes_meaning, has_class, is_plain, refuse_application, refuse_words, text_of};
 use super::tokens::{self, Kind, Token, starts_with_relation};
-use super::typed::{is_definiendum, is_sign, unlabelled};
-use super::{Read, cases, has_matrix, reasons, unreadable, unreadable_at};
+use super::typed::{is_sign, unlabelled};
+use super::{Read, cases, description, reasons, unreadable, unreadable_at};
 use crate::diagnostic::Excerpt;
 use crate::language::syntax::Vocabulary;
 
@@ -114,84 +114,6 @@ fn values(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Rea
     Ok(clauses)
 }
 
-/// Whether a formula only names or counts something, as in "3 units in x".
-fn is_mention(tokens: &[Token], at: usize) -> bool {
-    let text = &tokens[at].text.text;
-    let [before, after] = [at.checked_sub(1), Some(at + 1)].map(|beside| tokens.get(beside?)?.class());
-    let is_counted = matches!(after, Some(Class::Noun(_) | Class::Qualifier | Class::Unit(_)))
-        || tokens.get(at + 1).is_some_and(|next| lexicon::listed(&next.text.text) == Some(Class::Qualifier));
-    let is_count = text.trim_end_matches('-').chars().all(|sign| sign.is_ascii_digit()) && is_counted;
-    let is_name = is_definiendum(text) && !text.contains('(') && (before.is_some() || after.is_some());
-    let phrase = &tokens[around(tokens, at, Token::ends_phrase)];
-    let is_no_bias = text == "0" && has_class(phrase, |class| Some(class) == lexicon::listed("bias")).is_some();
-    // "This gives 0, 1, 1, 0" tells of the network before it.
-    let sentence = phrases::sentence(tokens, at);
-    let is_number = |token: &Token| {
-        !token.is_formula() || !token.text.text.contains(|sign: char| sign.is_alphabetic() || sign == '[')
-    };
-    let is_remark = sentence.start > 0
-        && tokens[sentence.start].class().is_some()
-        && tokens[sentence.start..].iter().all(is_number);
-    // "The slope is 2 from x = 1 on" leads up to a formula that needs no more numbers.
-    let is_whole = |token: &Token| token.is_formula() && token.text.text.contains('(') && !has_matrix(&token.text.text);
-    let is_place = !text.trim_start_matches(['x', ' ', '=']).contains(|sign: char| sign.is_alphabetic() || sign == '[');
-    let leads_up =
-        is_place && before.is_some() && tokens[at..].iter().rfind(|token| token.is_formula()).is_some_and(is_whole);
-    is_count
-        || is_no_bias
-        || leads_up
-        || is_remark
-        || is_name && tokens.iter().filter(|token| token.is_formula()).count() > 1
-}
-
-fn refuse_other_units(tokens: &[Token], lexicon: &Lexicon) -> Read<()> {
-    refuse_words(tokens, |class| matches!(class, Class::Unit(unit) if !lexicon.units.contains(&unit)))?;
-    for phrase in tokens.split(|token| token.ends_phrase() || token.kind == Kind::Colon) {
-        let has = |words: &[&str]| {
-            phrase.iter().any(|token| words.iter().any(|word| token.text.text.eq_ignore_ascii_case(word)))
-        };
-        if has(&["output"]) && lexicon.units.len() < 2 && !has(&["linear", "no"]) {
-            refuse_words(phrase, |class| matches!(class, Class::Unit(_)))?;
-        } else if has(&["activation", "activations", "σ", r"\sigma", "sigma"]) && !has(&["output"]) {
-            refuse_words(phrase, |class| class == Class::Unknown || has(&["linear"]) && class.is_harmless())?;
-        }
-    }
-    Ok(())
-}
-
-/// Refuses the words that would add to the formulas at the `kept` positions, or do something to them.
-fn refuse_additions(tokens: &[Token], kept: &[usize]) -> Read<()> {
-    let tail = &tokens[kept.last().map_or(0, |last| last + 1)..];
-    refuse_words(tail, |class| class == Class::Modifier)?;
-    for &at in kept {
-        let phrase = around(tokens, at, |token| token.ends_phrase() || token.kind == Kind::Colon);
-        refuse_words(&tokens[phrase], |class| class == Class::Modifier)?;
-        refuse_words(tokens.get(at + 1..at + 2).unwrap_or_default(), |class| {
-            matches!(class, Class::Unknown | Class::Alternative)
-        })?;
-        refuse_application(tokens, at)?;
-    }
-    // Words may give weights or biases of their own, unless they say that there are none.
-    let is_weight = |class| ["weight", "bias"].iter().any(|word| Some(class) == lexicon::listed(word));
-    let is_none = |token: &Token| token.is_word("no") || token.is_word("without") || token.text.text == "0";
-    let mut phrases = tail.split(Token::ends_phrase).filter(|phrase| !phrase.iter().any(is_none));
-    phrases.try_for_each(|phrase| refuse_words(phrase, is_weight))
-}
-
-/// A network is checked whole, so words can only describe it, unless they deny it or add to it.
-fn network(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Read<Vec<Clause>> {
-    let kept = (0..tokens.len()).filter(|&at| tokens[at].is_formula() && !is_mention(&tokens, at)).collect_vec();
-    refuse_words(&tokens, |class| matches!(class, Class::Doubt | Class::Negation))?;
-    refuse_other_units(&tokens, lexicon)?;
-    refuse_additions(&tokens, &kept)?;
-    let rest =
-        (0..tokens.len()).filter(|at| !kept.contains(at) && !tokens[*at].ends_phrase()).map(|at| tokens[at].clone());
-    let rest = rest.filter(|token| token.class() != Some(Class::And)).collect_vec();
-    passed.is_unsure |= !is_plain(&rest);
-    passed.add(&rest);
-    Ok(kept.iter().map(|at| Clause { text: tokens[*at].text.clone(), entry: None }).collect())
-}
-
 /// Every link of a chain is checked, so any words may stand between its lines.
 fn chain(tokens: Vec<Token>, passed: &mut Passed) -> Read<Vec<Clause>> {
     refuse_words(&tokens, |class| matches!(class, Class::Doubt | Class::Negation))?;
@@ -247,7 +169,7 @@ impl Writeup {
             Genre::Value | Genre::List | Genre::Set => {
                 values(reasons::without_estimates(tokens, vocabulary, &mut passed), lexicon, &mut passed)?
             }
-            Genre::Network => network(tokens, lexicon, &mut passed)?,
+            Genre::Network => description::clauses(tokens, lexicon, &mut passed)?,
             Genre::Chain => chain(tokens, &mut passed)?,
         };
         if clauses.is_empty() {

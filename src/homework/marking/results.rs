@@ -231,7 +231,8 @@ fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &
         let has_tool = |body: &Body| reader::forbidden(task, &body.term).is_some();
         let last = equation.bodies.iter().rposition(|body| symbols(body) > 0 || has_tool(body));
         // By itself, `2k = 18` may be an equation for k.
-        let is_named = !equation.label.name.is_empty() || equation.description.is_some();
+        let is_named =
+            !equation.label.name.is_empty() || equation.description.is_some() || equation.text.text.starts_with('=');
         let is_calculation = is_named
             || symbols(&equation.bodies[0]) > 1
             || has_tool(&equation.bodies[0])
