@@ -33,7 +33,7 @@ pub struct Report {
 pub enum Answer {
     /// A value, the table of kinks and slopes if the pieces of a function of one input were counted, and what the
     /// query calls by name.
-    Value(Evaluation, Vec<Stretch>, Names),
+    Value(Box<Evaluation>, Vec<Stretch>, Names),
     Shape(layers::Shape),
 }
 
@@ -50,7 +50,9 @@ impl Script<'_> {
         self.restart();
         match budget::separately(self.effort.steps, || self.answer(query, scope)).0 {
             Ok(answer) => Ok(answer),
-            Err(Failure::Open(reason)) => Ok(Answer::Value(Evaluation::open(reason), Vec::new(), Names::default())),
+            Err(Failure::Open(reason)) => {
+                Ok(Answer::Value(Evaluation::open(reason).into(), Vec::new(), Names::default()))
+            }
             Err(Failure::Input(fault)) => Err(*fault),
         }
     }
@@ -109,7 +111,11 @@ impl Script<'_> {
             }
             _ => Vec::new(),
         };
-        Ok(Answer::Value(evaluation.also_trusting(&self.objects.trusted), table, std::mem::take(&mut self.names)))
+        Ok(Answer::Value(
+            evaluation.also_trusting(&self.objects.trusted).into(),
+            table,
+            std::mem::take(&mut self.names),
+        ))
     }
 }
 

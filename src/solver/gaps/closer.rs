@@ -1,4 +1,4 @@
-//! The state of a search in a written proof, and the order of its attempts.
+//! The state of a search in a written proof.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -105,10 +105,6 @@ pub(super) fn quantities(expr: &Expr) -> Vec<Quantity> {
         .filter(|own| own.measure != Measure::Function && own.region_conditions().is_some())
         .cloned()
         .collect()
-}
-
-fn is_between_quantities(goal: &Expr) -> bool {
-    goal.node().children().into_iter().all(|side| !quantities(side).is_empty())
 }
 
 impl Closer {
@@ -277,72 +273,5 @@ impl Closer {
     /// Whether a goal is a side condition with a formula. Many that are tried are false, so none gets a long search.
     pub(super) fn is_plain_condition(&self, goal: &Expr) -> bool {
         self.depth < DEPTH && !goal.has(Feature::Quantity)
-    }
-
-    /// Shows a comparison, or a choice between some. Each stage keeps what the earlier ones have found.
-    fn show_part(&mut self, goal: &Expr) -> bool {
-        type Stage = fn(&mut Closer, &Expr) -> bool;
-        if let Some(is_shown) = self.show_by_branch(goal) {
-            return is_shown;
-        }
-        let linear: [Stage; 4] = [
-            Self::show_by_value,
-            Self::show_at_a_glance,
-            |closer, goal| closer.finds_more(goal, Self::add_best_instances) && closer.show_at_a_glance(goal),
-            |closer, goal| closer.finds_more(goal, Self::add_instances) && closer.show_at_a_glance(goal),
-        ];
-        let direct: [Stage; 9] = [
-            Self::show_by_named_sum,
-            |closer, goal| is_between_quantities(goal) && closer.show_by_laws(goal),
-            |closer, goal| closer.finds_more(goal, Self::add_sides_of_kinks) && closer.show_at_a_glance(goal),
-            Self::show_by_numbers,
-            Self::show_by_formulas,
-            Self::show_by_chain,
-            Self::show_by_laws,
-            Self::show_by_infinity,
-            Self::show_by_unfolding,
-        ];
-        let full: [Stage; 15] = [
-            Self::show_by_named_sum,
-            |closer, goal| closer.show_after(goal, Self::add_shifts),
-            |closer, goal| closer.show_after(goal, Self::add_measures),
-            |closer, goal| closer.show_after(goal, Self::add_single_terms),
-            |closer, goal| closer.show_after(goal, Self::add_termwise),
-            |closer, goal| closer.show_after(goal, Self::add_further_instances),
-            Self::show_by_laws,
-            |closer, goal| {
-                closer.finds_more(goal, Self::add_bounds)
-                    && (closer.show_after(goal, Self::add_instances) || closer.show_by_numbers(goal))
-            },
-            Self::show_by_cases,
-            Self::show_by_chain,
-            Self::show_by_estimate,
-            Self::show_by_infinity,
-            |closer, goal| closer.show_after(goal, Self::add_equal_values),
-            Self::show_by_unfolding,
-            Self::show_by_any_means,
-        ];
-        let any = |closer: &mut Self, stages: &[Stage]| stages.iter().any(|stage| share(2, || stage(closer, goal)));
-        self.add_values(goal);
-        if !self.context.is_finite(goal) {
-            self.add_shortcuts();
-        }
-        self.directly(|closer| any(closer, &linear) || closer.strength == Strength::Direct && any(closer, &direct))
-            || self.strength == Strength::Full && !self.is_plain_condition(goal) && any(self, &full)
-    }
-
-    fn finds_more(&mut self, goal: &Expr, add_facts: fn(&mut Self, &Expr)) -> bool {
-        let before = self.count();
-        add_facts(self, goal);
-        let is_more = self.count() > before;
-        if is_more {
-            self.add_values(goal);
-        }
-        is_more
-    }
-
-    /// Looks for more facts, and tries again if there are some.
-    fn show_after(&mut self, goal: &Expr, add_facts: fn(&mut Self, &Expr)) -> bool {
-        self.finds_more(goal, add_facts) && self.show_by_numbers(goal)
     }
 }

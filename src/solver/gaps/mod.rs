@@ -4,15 +4,19 @@
 //! at the terms that it mentions. What is left is a statement about real numbers, for `prove`.
 
 mod abbreviations;
+mod cases;
 mod closer;
 mod consequences;
 mod domains;
 mod examples;
+mod formulas;
 mod grounds;
 mod instances;
 mod laws;
 mod matching;
 mod numbers;
+mod reductions;
+mod stages;
 mod values;
 
 pub use abbreviations::{abbreviated, abbreviation};

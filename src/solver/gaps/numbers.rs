@@ -6,21 +6,14 @@ use itertools::Itertools;
 
 use super::closer::{Closer, Strength};
 use super::matching::sides;
-use crate::budget::{self, Effort};
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Quantity, Range, Symbol};
+use crate::budget::{self};
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Range, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
-use crate::kernel::polynomial::{Form, Poly};
-use crate::kernel::proof::{Abstraction, Claim, Context, Proof, Rule};
+use crate::kernel::proof::{Abstraction, Claim, Proof, Rule};
 use crate::solver::decide::{Decision, decide};
-use crate::solver::integrate::with_closed_sums;
-use crate::solver::plan::{
-    BY_KINKS_ALONE, FIRST_LOOK, GAP_SEARCH_STEPS, GLANCE_STEPS, LINEAR, LONGER_LOOK, Pass, SEARCH,
-};
+use crate::solver::plan::{BY_KINKS_ALONE, FIRST_LOOK, GAP_SEARCH_STEPS, GLANCE_STEPS, LONGER_LOOK, Pass, SEARCH};
 use crate::solver::prove::{Hints, prove};
-use crate::solver::quantity::Evaluator;
-use crate::solver::signs::Assumptions;
-use crate::solver::strategy::{Verdict, judge};
 
 /// Which facts a search about numbers is given. Each one more makes it slower.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +56,7 @@ pub(super) fn atoms(expr: &Expr) -> Vec<Expr> {
 }
 
 /// The statements that are linked to some keys, directly or through each other.
-fn linked<T: PartialEq + Clone>(mut keys: Vec<T>, statements: &[Vec<T>]) -> Vec<usize> {
+pub(super) fn linked<T: PartialEq + Clone>(mut keys: Vec<T>, statements: &[Vec<T>]) -> Vec<usize> {
     let mut found = Vec::new();
     while let Some(next) =
         (0..statements.len()).find(|own| !found.contains(own) && statements[*own].iter().any(|key| keys.contains(key)))
@@ -75,80 +68,17 @@ fn linked<T: PartialEq + Clone>(mut keys: Vec<T>, statements: &[Vec<T>]) -> Vec<
 }
 
 /// The symbol that a fact solves for, and its value.
-fn equation(fact: &Expr) -> Option<(&Symbol, &Expr)> {
+pub(super) fn equation(fact: &Expr) -> Option<(&Symbol, &Expr)> {
     let Node::Compare(Signs::ZERO, name, value) = fact.node() else { return None };
     name.symbol().filter(|name| !value.uses(name)).map(|name| (name, value))
 }
 
-fn new_symbols<'a>(stem: &'a str, taken: &'a [Expr]) -> impl Iterator<Item = Symbol> + 'a {
+pub(super) fn new_symbols<'a>(stem: &'a str, taken: &'a [Expr]) -> impl Iterator<Item = Symbol> + 'a {
     (1..).map(move |index| Symbol::indexed(stem, index)).filter(|name| taken.iter().all(|own| !own.uses(name)))
 }
 
-/// Lists each number with a kink in it, as often as it occurs.
-fn occurrences_of_kinks(expr: &Expr, seen: &mut Vec<Expr>) {
-    if expr.has(Feature::Switch) && expr.is_writable() {
-        seen.extend((!expr.is_condition()).then(|| expr.clone()));
-        expr.node().children().into_iter().for_each(|part| occurrences_of_kinks(part, seen));
-    }
-}
-
-/// Makes statements piecewise linear, with a new symbol for each product, quotient and curve.
-struct Linearizer<'a> {
-    context: &'a Context,
-    taken: &'a [Expr],
-    named: Vec<(Expr, Symbol)>,
-}
-
-impl Linearizer<'_> {
-    fn monomial(&mut self, monomial: &Form) -> Option<Expr> {
-        let written = monomial.to_expr();
-        if written.number().is_some() || written.symbol().is_some() {
-            return Some(written);
-        }
-        if written.switch().is_some() && monomial.polynomial().is_some_and(|poly| poly.as_atom().is_some()) {
-            return written.try_map(|part| self.linear(part).ok_or(())).ok();
-        }
-        if self.named.iter().all(|(own, _)| *own != written) {
-            let name = new_symbols("m", self.taken).nth(self.named.len())?;
-            self.named.push((written.clone(), name));
-        }
-        self.named.iter().find(|(own, _)| *own == written).map(|(_, name)| name.into())
-    }
-
-    /// A comparison without its positive denominator, or between integers with a gap of 1 for its strictness.
-    fn cleared(comparison: &Expr, context: &Context) -> Option<Expr> {
-        let Node::Compare(relation, a, b) = comparison.node() else { return None };
-        let (difference, form) = (a - b, context.form(&(a - b)).ok()?);
-        match relation.single().filter(|sign| sign.is_ne()) {
-            Some(sign) if difference.is_integer(&|name| context.is_integer(name)) => {
-                Some(difference.compare(*relation | Signs::ZERO, &(sign as i32).into()))
-            }
-            _ if form.polynomial().is_none() && context.signs(&form.denominator().into()) == Signs::POSITIVE => {
-                Some(form.numerator().to_expr().has_sign(*relation))
-            }
-            _ => None,
-        }
-    }
-
-    fn linear(&mut self, expr: &Expr) -> Option<Expr> {
-        if !expr.has(Feature::Curve) {
-            return Some(expr.clone());
-        }
-        if matches!(expr.node(), Node::Compare(..) | Node::If(..)) {
-            return expr.try_map(|part| self.linear(part).ok_or(())).ok();
-        }
-        let form = self.context.form(expr).ok()?;
-        let (top, mut terms) = (form.numerator(), Vec::new());
-        for (monomial, scale) in top.terms() {
-            let part = Form::fraction(Poly::term(monomial.clone(), 1.into()), form.denominator());
-            terms.push(&Expr::from(scale.clone()) * &self.monomial(&part)?);
-        }
-        Some(Expr::sum(terms))
-    }
-}
-
 impl Closer {
-    fn attempt(&self, claim: &Claim, passes: &'static [Pass], steps: u64) -> Option<Proof> {
+    pub(super) fn attempt(&self, claim: &Claim, passes: &'static [Pass], steps: u64) -> Option<Proof> {
         let key = (Expr::for_all(&claim.over, &claim.given, &claim.statement), passes.as_ptr(), steps);
         if let Some(known) = self.memory.borrow().proofs.get(&key) {
             return known.clone();
@@ -161,95 +91,6 @@ impl Closer {
             self.memory.borrow_mut().proofs.insert(key, found.clone());
         }
         found
-    }
-
-    /// A proof that only adds up multiples of the hypotheses, piece by piece.
-    fn linearly(&self, claim: &Claim) -> Option<Proof> {
-        let (context, taken) = (Context::default().assuming(&claim.given), [claim.whole()]);
-        let open_test = |fact: &Expr| match fact.node() {
-            Node::If(test, then, _)
-                if then.is(1)
-                    && context.truth(test).is_none()
-                    && test.symbols().iter().all(|name| context.is_integer(name)) =>
-            {
-                Some(test.clone())
-            }
-            _ => None,
-        };
-        if let Some(test) = claim.given.conjuncts().iter().find_map(open_test) {
-            let case = |given: &Expr| {
-                let proof =
-                    self.linearly(&Claim { over: Vec::new(), given: claim.given.and(given), ..claim.clone() })?;
-                Some(Proof { claim: Claim { given: given.clone(), ..proof.claim }, ..proof })
-            };
-            let conditions = vec![test.clone(), test.opposite()];
-            let premises = conditions.iter().map(case).collect::<Option<_>>()?;
-            return Some(Proof { claim: claim.clone(), rule: Rule::Cases(conditions), premises });
-        }
-        let mut linearizer = Linearizer { context: &Context::default(), taken: &taken, named: Vec::new() };
-        let goals = [claim.statement.clone()].into_iter().chain(Linearizer::cleared(&claim.statement, &context));
-        let goals = goals.filter_map(|goal| linearizer.linear(&goal)).collect_vec();
-        let is_whole = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
-        let facts = context.facts().iter().filter(|fact| !is_whole(fact)).cloned().collect_vec();
-        let cleared = facts.iter().filter_map(|fact| Linearizer::cleared(fact, &context)).collect_vec();
-        let mut facts = facts.iter().chain(&cleared).filter_map(|fact| linearizer.linear(fact)).collect_vec();
-        let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));
-        facts.extend(linearizer.named.iter().filter_map(signs));
-        let point: Point = linearizer.named.into_iter().map(|(own, name)| (name, own)).collect();
-        let given = Expr::all(facts.into_iter().filter(|fact| context.holds(&fact.at(&point))));
-        let over = point.keys().map(|name| Binding::new(name, Range::default())).collect_vec();
-        goals.into_iter().find_map(|statement| {
-            let general = Claim { statement, over: over.clone(), given: given.clone() };
-            let premises = vec![self.attempt(&general, LINEAR, GLANCE_STEPS)?];
-            Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point.clone()), premises })
-        })
-    }
-
-    /// A proof that does not look into the parts with kinks that occur several times.
-    fn without_repeated_kinks(&self, claim: &Claim, steps: u64) -> Option<Proof> {
-        let (context, taken) = (Context::default().assuming(&claim.given), [claim.whole()]);
-        let mut seen = Vec::new();
-        context.facts().iter().for_each(|fact| occurrences_of_kinks(fact, &mut seen));
-        let own = seen.len();
-        occurrences_of_kinks(&claim.statement, &mut seen);
-        let is_repeated =
-            |part: &Expr| seen[own..].contains(part) && seen.iter().filter(|own| *own == part).count() > 1;
-        let (mut named, mut names) = (Vec::<(Expr, Symbol)>::new(), new_symbols("m", &taken));
-        let statement = claim.statement.rewrite(&mut |part| {
-            if is_repeated(part) && context.is_real(part) && named.iter().all(|(own, _)| own != part) {
-                named.extend(names.next().map(|name| (part.clone(), name)));
-            }
-            named.iter().find(|(own, _)| own == part).map(|(_, name)| name.into())
-        });
-        let names = Abstraction { facts: Vec::new(), names: Some(named).filter(|named| !named.is_empty())? };
-        let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));
-        let facts = context.facts().iter().map(|fact| names.named(fact)).chain(names.names.iter().filter_map(signs));
-        let point: Point = names.names.iter().map(|(own, name)| (name.clone(), own.clone())).collect();
-        let given = Expr::all(facts.filter(|fact| context.holds(&fact.at(&point))));
-        let general = Claim { statement, over: names.over(), given };
-        let proof = self.attempt(&general, BY_KINKS_ALONE, steps)?;
-        Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, point), premises: vec![proof] })
-    }
-
-    /// A proof of a claim with the values put in that its equations give to symbols.
-    fn solved(&self, claim: &Claim, steps: u64) -> Option<Proof> {
-        let (context, mut general) =
-            (Context::default().assuming(&claim.given), Claim { over: Vec::new(), ..claim.clone() });
-        while let Some((name, value)) =
-            general.given.conjuncts().iter().filter_map(equation).find(|(name, _)| general.statement.uses(name))
-        {
-            let facts = general
-                .given
-                .conjuncts()
-                .into_iter()
-                .filter(|fact| *fact != Expr::from(name).is_whole() && equation(fact) != Some((name, value)));
-            general.given = Expr::all(facts.map(|fact| fact.with(name, value)).filter(|fact| context.holds(fact)));
-            general.statement = general.statement.with(name, value);
-        }
-        let general = Some(general).filter(|general| general.statement != claim.statement)?;
-        let proof =
-            self.attempt(&general, BY_KINKS_ALONE, steps).or_else(|| self.attempt(&general, LONGER_LOOK, steps))?;
-        Some(Proof { claim: claim.clone(), rule: Rule::Instance(general, Point::new()), premises: vec![proof] })
     }
 
     /// The facts with atoms that are real numbers, each with its canonical spelling.
@@ -361,72 +202,10 @@ impl Closer {
     }
 
     /// The integer symbols of a condition, as regions.
-    fn frame(&self, condition: &Expr) -> Vec<(Symbol, Range)> {
+    pub(super) fn frame(&self, condition: &Expr) -> Vec<(Symbol, Range)> {
         let range =
             |name: &Symbol| (name.clone(), Range { integers: self.context.is_integer(name), ..Range::default() });
         condition.symbols().iter().map(range).collect()
-    }
-
-    fn plain_facts(&self, about: &Expr) -> Expr {
-        let facts = self.context.facts().iter().filter(|fact| !fact.has(Feature::Quantity)).collect_vec();
-        let near = linked(about.symbols().to_vec(), &facts.iter().map(|fact| fact.symbols().to_vec()).collect_vec());
-        let is_integer = |fact: &Expr| fact.symbols().iter().any(|name| *fact == Expr::from(name).is_whole());
-        Expr::all(near.into_iter().map(|position| facts[position].clone()).filter(|fact| !is_integer(fact)))
-    }
-
-    /// A goal about the quantities of formulas is a claim like any other.
-    pub(super) fn show_by_formulas(&mut self, goal: &Expr) -> bool {
-        let is_measured = |atom: &Expr| {
-            atom.quantity()
-                .is_some_and(|own| !own.measure.is_counted() || own.count().is_some_and(|(.., last)| last.is_none()))
-        };
-        let is_open = with_closed_sums(goal) != *goal || atoms(goal).iter().any(is_measured);
-        if goal.has(Feature::Unknown) || !is_open {
-            return false;
-        }
-        let given = self.plain_facts(goal);
-        let integers = self.frame(&given.and(goal)).into_iter().filter(|(_, range)| range.integers);
-        let over = integers.map(|(name, range)| Binding::new(&name, range)).collect_vec();
-        let point = over.iter().map(|binding| (binding.symbol.clone(), (&binding.symbol).into())).collect();
-        let claim = Claim { statement: goal.clone(), over, given };
-        let fact = budget::at_most(4 * GAP_SEARCH_STEPS, || judge(&claim, Effort::DIGITS));
-        let Some(fact) =
-            fact.ok().filter(|fact| fact.verdict() == Verdict::Proved && fact.basis().trusted().is_empty())
-        else {
-            return false;
-        };
-        let [(_, theorem)] = fact.basis().theorems() else { return false };
-        let rule = Rule::Instance(theorem.claim().clone(), point);
-        let proof = Proof { claim: goal.clone().into(), rule, premises: vec![theorem.proof().clone()] };
-        let is_accepted = self.context.accepts(&proof);
-        if is_accepted {
-            self.add(proof);
-        }
-        is_accepted
-    }
-
-    /// Adds the value of a quantity whose function has a formula.
-    pub(super) fn add_value_of(&mut self, quantity: &Quantity) {
-        let whole = Expr::from(quantity.clone());
-        let given = self.plain_facts(&whole);
-        let guess = || {
-            let order = Assumptions::of_frame(&self.frame(&given.and(&whole))).ok()??.given(&given).ok()??;
-            let closed = with_closed_sums(&whole);
-            let value = if closed.has(Feature::Quantity) {
-                Evaluator::new(&order, Effort::DIGITS).evaluate(&closed).ok()?
-            } else {
-                closed
-            };
-            Some(self.context.form(&value).ok()?.pretty()).filter(|value| !value.has(Feature::Enclosed))
-        };
-        if !whole.has(Feature::Unknown)
-            && let Ok(Some(value)) = budget::at_most(GAP_SEARCH_STEPS, || budget::stoppable(guess))
-        {
-            let equation = whole.compare(Signs::ZERO, &value);
-            if !self.context.holds(&equation) {
-                self.show_by_formulas(&equation);
-            }
-        }
     }
 
     /// Whether the facts are found to contradict each other, where they speak of the terms of a statement.

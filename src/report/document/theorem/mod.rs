@@ -1,21 +1,22 @@
-//! A theorem and its written proof, as the data that templates print and as the steps of JSON.
+//! A theorem and its written proof, as the data that templates print.
+
+mod failures;
+mod parts;
 
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use super::apart::Apart;
-use super::facts::literal;
-use super::numbers::Style;
-use super::outline::Statement;
-use crate::diagnostic::Span;
-use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Region, Symbol};
+use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Symbol};
 use crate::kernel::proof::{Claim, Law, Rule};
 use crate::language::script::Written;
 use crate::language::syntax::{self, Line};
 use crate::notation::{Binder, Names, Shape, Term};
+use crate::report::document::apart::Apart;
+use crate::report::document::facts::literal;
+use crate::report::document::numbers::Style;
 use crate::solver::gaps::{abbreviated, layers};
+use crate::solver::strategy::Verdict;
 use crate::solver::strategy::draft::{Finding, Gap, Link, Reference, Source, Step};
-use crate::solver::strategy::{Fact, Verdict};
 
 /// Writes one theorem.
 pub struct TheoremWriter<'a> {
@@ -50,121 +51,6 @@ fn prose(text: &str) -> String {
         .enumerate()
         .map(|(position, part)| if is_formula(position) { format!("${part}$") } else { literal(part) })
         .collect()
-}
-
-impl Written {
-    pub fn haves(&self) -> Vec<&syntax::Step> {
-        self.theorem
-            .argument
-            .lines
-            .iter()
-            .filter_map(|line| if let Line::Have(step) = line { Some(step) } else { None })
-            .collect()
-    }
-
-    fn assumptions(&self) -> Vec<&syntax::Step> {
-        self.theorem
-            .setting
-            .iter()
-            .filter_map(|line| if let Line::Assume(step) = line { Some(step) } else { None })
-            .collect()
-    }
-
-    fn cases(&self) -> Vec<&Term> {
-        self.theorem
-            .argument
-            .lines
-            .iter()
-            .filter_map(|line| if let Line::Case(case) = line { Some(case) } else { None })
-            .collect()
-    }
-
-    fn finding(&self, gap: Gap) -> Option<&Finding> {
-        self.judged.findings.iter().find(|(own, _)| *own == gap).map(|(_, finding)| finding)
-    }
-
-    /// The gaps that were not closed.
-    pub fn failures(&self) -> impl Iterator<Item = &(Gap, Finding)> {
-        // The counterexample to a theorem says all that there is to say of its conclusion.
-        let is_told =
-            |gap: &Gap| self.judged.fact.verdict() == Verdict::Refuted && matches!(gap, Gap::End(_) | Gap::Base);
-        self.judged
-            .findings
-            .iter()
-            .filter(move |(gap, finding)| !matches!(finding, Finding::Checked(_)) && !is_told(gap))
-    }
-
-    pub fn line_of(&self, gap: Gap) -> usize {
-        let (stated, argued) =
-            (|span: Span| self.theorem.source.place(span), |span: Span| self.theorem.argument.source.place(span));
-        match (gap, &self.theorem.argument.induction) {
-            (Gap::Assumption(position), _) => stated(self.spans[position]),
-            (Gap::Step(position), _) => argued(self.haves()[position].assertion.span),
-            (Gap::End(Some(case)), _) => argued(self.cases()[case].span),
-            (Gap::Coverage, _) => argued(self.cases()[0].span),
-            (Gap::Base, Some((_, span))) => argued(*span),
-            _ => stated(self.theorem.show.assertion.span),
-        }
-        .line()
-    }
-
-    /// Whether a function is integrated anywhere. Only then does it matter that it is a Borel function.
-    fn is_measured(&self, name: &str) -> bool {
-        fn is_in_integral(expr: &Expr, function: &Symbol) -> bool {
-            expr.uses(function)
-                && (expr.quantity().is_some_and(|own| matches!(own.measure, Measure::Integral | Measure::L1))
-                    || expr.node().children().iter().any(|part| is_in_integral(part, function)))
-        }
-        let (draft, function) = (&self.draft, Symbol::new(name).as_function());
-        let mut statements =
-            draft.steps.iter().chain([&draft.show]).map(Step::statement).chain(draft.assumptions.clone());
-        let is_sequence = draft.domains.0[&function].over.iter().all(|own| own.region.is_discrete());
-        !is_sequence && statements.any(|statement| is_in_integral(&statement, &function))
-    }
-
-    fn local_names(&self) -> Vec<&str> {
-        let lines = self.theorem.setting.iter().chain(&self.theorem.argument.lines);
-        lines.filter_map(|line| if let Line::Let(own) = line { Some(own.name.as_str()) } else { None }).collect()
-    }
-
-    /// Each step as a whole statement, with all that it stands under, and the earlier steps that it looks at.
-    pub fn steps(&self, names: &Names) -> Vec<(Statement, &'static str, Vec<usize>)> {
-        let (draft, names) = (&self.draft, names.without(|name| self.local_names().contains(&name)));
-        let whole = |outer: &[Binding], conditions: Vec<Expr>, claim: &Claim| {
-            let own = Quantity { given: claim.given.clone(), ..Measure::All.of(&claim.statement, &claim.over) };
-            let given = Expr::all(conditions.into_iter().flat_map(|condition| condition.conjuncts()));
-            let own = own.apart_from(|name| given.uses(name));
-            let is_kept = |binding: &&Binding| {
-                !matches!(binding.region, Region::Functions(_)) && !own.variables().contains(&binding.symbol)
-            };
-            let over = outer.iter().filter(is_kept).chain(&own.over).map(|binding| names.binder(binding)).collect();
-            let given = Some(given.and(&own.given)).filter(|given| !given.is(1));
-            Statement { term: names.condition(&own.body), over, given: given.map(|given| names.condition(&given)) }
-        };
-        let (fixed, known) = draft.setting_of_steps();
-        let from = |gaps: Vec<Gap>| {
-            let links = gaps.into_iter().filter_map(|gap| {
-                if let Some(Finding::Checked(links)) = self.finding(gap) { Some(links) } else { None }
-            });
-            let step = |source: &Source| if let Source::Step(position) = source { Some(*position) } else { None };
-            links.flatten().flat_map(|link| &link.sources).filter_map(step).sorted().dedup().collect_vec()
-        };
-        let step = |(position, step): (usize, &Step)| {
-            let conditions =
-                [known.clone()].into_iter().chain(step.case.map(|case| draft.cases[case].clone())).collect();
-            (whole(&fixed, conditions, &step.claim), "written", from(vec![Gap::Step(position)]))
-        };
-        let ends = self.judged.findings.iter().map(|(gap, _)| *gap).filter(|gap| matches!(gap, Gap::End(_))).collect();
-        let rule = if draft.induction.is_some() {
-            "induction"
-        } else if draft.cases.is_empty() {
-            "written"
-        } else {
-            "cases"
-        };
-        let last = (whole(&draft.givens, draft.assumptions.clone(), &draft.show.claim), rule, from(ends));
-        draft.steps.iter().enumerate().map(step).chain([last]).collect()
-    }
 }
 
 /// A function of a counterexample, as its head and its formula.
@@ -230,106 +116,6 @@ impl TheoremWriter<'_> {
     fn source(&self, source: &Source) -> Data {
         let lemma = if let Source::Lemma(lemma) = source { Some(&lemma.name) } else { None };
         json!({ "tag": self.tag(source), "lemma": lemma.map(|name| literal(name)), "label": lemma.and_then(|name| (self.label_of)(name)) })
-    }
-
-    fn counterexample(&self, functions: &[(Symbol, Quantity)], fact: &Fact) -> Data {
-        let function = |(name, function): &(Symbol, Quantity)| {
-            function_terms(name, function, self.names).map(|term| self.term(&term)).join(" = ")
-        };
-        let mut data = self.style.fact(fact);
-        let point = fact
-            .witness
-            .iter()
-            .exactly_one()
-            .ok()
-            .filter(|point| !point.is_empty())
-            .map(|point| self.style.point(point));
-        data["values"] = functions.iter().map(function).chain(point).collect();
-        data
-    }
-
-    /// What a step could have used.
-    fn known(&self, gap: Gap) -> Vec<Data> {
-        let (written, draft) = (self.written, &self.written.draft);
-        let (before, case) = match gap {
-            Gap::Step(position) => (position, draft.steps[position].case),
-            Gap::End(case) => (draft.steps.len(), case),
-            Gap::Coverage => (draft.steps.len(), None),
-            Gap::Assumption(_) | Gap::Base => return Vec::new(),
-        };
-        let assumptions = match &draft.induction {
-            Some((n, _)) => {
-                let next =
-                    draft.assumptions.iter().map(|own| self.condition(&own.with(n, &(&Expr::from(n) + &1.into()))));
-                next.chain([self.stated(&written.theorem.show, Some(&draft.show.claim))]).collect_vec()
-            }
-            None => written.assumptions().into_iter().map(|own| self.stated(own, None)).collect(),
-        };
-        let case_known =
-            case.map(|case| json!({ "statement": self.term(written.cases()[case]), "over": "", "given": null }));
-        let steps = draft.steps[..before]
-            .iter()
-            .zip(written.haves())
-            .filter(|(step, _)| step.case.is_none() || step.case == case);
-        assumptions
-            .into_iter()
-            .chain(case_known)
-            .chain(steps.map(|(step, typed)| self.stated(typed, Some(&step.claim))))
-            .collect()
-    }
-
-    /// The link at a position among the parts of a step, as it was typed, if the step has several.
-    fn typed_link(&self, position: usize, part: usize) -> Option<String> {
-        let Shape::Chain(_, links) = &self.written.haves()[position].assertion.statement.shape else { return None };
-        let part = self.written.draft.steps[position].claim.statement.conjuncts().into_iter().nth(part)?;
-        let index = self.written.links[position].iter().position(|link| *link == part).filter(|_| links.len() > 1)?;
-        let from = self.written.haves()[position].assertion.statement.parts()[index].clone();
-        Some(self.term(&Shape::Chain(from.into(), vec![links[index].clone()]).into()))
-    }
-
-    fn failure(&self, gap: Gap, finding: &Finding) -> Data {
-        let (draft, position) =
-            (&self.written.draft, if let Gap::Step(position) = gap { Some(position) } else { None });
-        let mut data = json!({
-            "line": self.written.line_of(gap),
-            "gap": gap.name(),
-            "result": finding.name(),
-            "number": position.map(|position| position + 1),
-            "step": position.map(|position| self.stated(self.written.haves()[position], Some(&draft.steps[position].claim))),
-            "first": draft.induction.as_ref().map(|(n, first)| format!("{} = {}", self.style.expr(&n.into()), self.style.expr(first))),
-        });
-        match finding {
-            Finding::False(link, found) => {
-                data["link"] = json!(position.and_then(|position| self.typed_link(position, *link)));
-                data["counterexample"] = self.counterexample(&found.functions, &found.fact);
-                let free = position.iter().flat_map(|position| {
-                    let (over, typed) =
-                        (&draft.steps[*position].claim.over, &self.written.haves()[*position].assertion.over);
-                    &over[..over.len() - typed.len()]
-                });
-                data["free"] = free.map(|binding| self.style.expr(&(&binding.symbol).into())).collect();
-            }
-            Finding::RestsOn(name) => data["lemma"] = literal(name).into(),
-            Finding::Outside(condition) => {
-                data["missing"] = json!((!condition.is(0)).then(|| self.condition(condition)))
-            }
-            Finding::Open { link, missing } => {
-                let by = position.map_or(&draft.show.by, |position| &draft.steps[position].by);
-                data["link"] = json!(position.and_then(|position| self.typed_link(position, *link)));
-                data["missing"] = json!(missing.as_ref().map(|(_, condition)| self.condition(condition)));
-                let cited =
-                    missing.as_ref().and_then(|(reference, _)| by.get((*reference)?)).filter(|_| gap != Gap::Base);
-                data["needed_by"] = json!(cited.map(|own| Self { uses_names: true, ..*self }.source(&own.source)));
-                data["known"] = self.known(gap).into();
-            }
-            Finding::Checked(_) | Finding::Admitted => {}
-        }
-        data
-    }
-
-    pub fn failure_at(&self, gap: Gap) -> Data {
-        let failure = self.written.failures().find(|(own, _)| *own == gap);
-        failure.map_or(Data::Null, |(gap, finding)| self.failure(*gap, finding))
     }
 
     fn have(&self, position: usize) -> Data {

@@ -5,152 +5,22 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::basis::Basis;
-use super::{Fact, Ground, Verdict};
+use super::{Draft, Finding, Gap, Judged, Link, Reference, Source};
 use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Binding, Expr, Feature, Measure, Quantity, Range, Region, Symbol};
-use crate::kernel::proof::{Claim, Proof, Rule, Theorem};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Quantity, Region, Symbol};
+use crate::kernel::proof::{Claim, Proof, Rule};
 use crate::solver::gaps::{
     Citation, Closer, Counterexample, Domains, Grounds, Strength, Unmet, abbreviated, counterexample, generalized,
     last_rule,
 };
 use crate::solver::plan::EXPLAINING_STEPS;
+use crate::solver::strategy::{Basis, Fact, Ground, Verdict};
 
 /// The parts of a claim's budget that a search for a counterexample, and one for a contradiction, may spend.
 const REFUTING_PARTS: u64 = 8;
+
 const CONTRADICTING_PARTS: u64 = 100;
-
-/// A theorem that later ones may cite. It has no proof if it was left undecided or refuted.
-#[derive(Debug)]
-pub struct Lemma {
-    pub name: String,
-    pub statement: Expr,
-    pub theorem: Option<Arc<Theorem>>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Source {
-    Assumption(usize),
-    /// The statement for n, in an induction.
-    Hypothesis,
-    Step(usize),
-    Lemma(Arc<Lemma>),
-}
-
-impl PartialEq for Source {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Assumption(a), Self::Assumption(b)) | (Self::Step(a), Self::Step(b)) => a == b,
-            (Self::Lemma(a), Self::Lemma(b)) => a.name == b.name,
-            _ => matches!((self, other), (Self::Hypothesis, Self::Hypothesis)),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Reference {
-    pub source: Source,
-    pub values: BTreeMap<String, Expr>,
-    pub namesakes: BTreeMap<String, Expr>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub claim: Claim,
-    pub by: Vec<Reference>,
-    pub is_admitted: bool,
-    /// The case that it stands in.
-    pub case: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Draft {
-    pub givens: Vec<Binding>,
-    pub domains: Domains,
-    pub assumptions: Vec<Expr>,
-    pub show: Step,
-    /// The variable, which is one of the givens, and its first value.
-    pub induction: Option<(Symbol, Expr)>,
-    pub steps: Vec<Step>,
-    pub cases: Vec<Expr>,
-}
-
-/// Something that has to be shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gap {
-    /// That an assumption uses its functions inside their regions.
-    Assumption(usize),
-    Base,
-    Step(usize),
-    /// The statement, from the steps, in one of the cases if there are any.
-    End(Option<usize>),
-    /// That one of the cases occurs.
-    Coverage,
-}
-
-/// What one link of a step was found to rest on.
-#[derive(Clone, Debug, Default)]
-pub struct Link {
-    pub sources: Vec<Source>,
-    pub rule: Option<Rule>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Finding {
-    Checked(Vec<Link>),
-    Admitted,
-    /// It follows from this lemma, which is not proved.
-    RestsOn(String),
-    /// The position of a link that is false, and where.
-    False(usize, Box<Counterexample>),
-    /// The position of the link that was not shown, and a condition that was missed, with the reference whose condition it is.
-    Open {
-        link: usize,
-        missing: Option<(Option<usize>, Expr)>,
-    },
-    /// A function may be used outside its region, or a point beyond its dimension.
-    Outside(Expr),
-}
-
-#[derive(Clone, Debug)]
-pub struct Judged {
-    pub findings: Vec<(Gap, Finding)>,
-    pub fact: Fact,
-    /// The functions at which the theorem itself fails.
-    pub functions: Vec<(Symbol, Quantity)>,
-}
-
-impl Gap {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Assumption(_) => "assumption",
-            Self::Base => "base",
-            Self::Step(_) => "step",
-            Self::End(_) => "end",
-            Self::Coverage => "cases",
-        }
-    }
-}
-
-impl Finding {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Checked(_) => "checked",
-            Self::Admitted => "admitted",
-            Self::RestsOn(_) => "conditional",
-            Self::False(..) => "false",
-            Self::Open { .. } => "open",
-            Self::Outside(_) => "outside",
-        }
-    }
-}
-
-impl Step {
-    pub fn statement(&self) -> Expr {
-        Expr::for_all(&self.claim.over, &self.claim.given, &self.claim.statement)
-    }
-}
 
 /// Where a step stands: what is fixed and assumed there.
 struct Place {
@@ -171,180 +41,14 @@ impl Place {
     }
 }
 
-struct Judge<'a> {
+pub(super) struct Judge<'a> {
     draft: &'a Draft,
     strength: Strength,
     steps: u64,
     /// The assumptions as they stand where the steps do, and the statement for n.
     assumptions: Vec<Expr>,
     hypothesis: Expr,
-    findings: Vec<(Gap, Finding)>,
-}
-
-impl Draft {
-    /// The theorem for one value of the variable of its induction, or else the whole.
-    fn instance(&self) -> Quantity {
-        let is_counter = |binding: &Binding| self.induction.as_ref().is_some_and(|(n, _)| *n == binding.symbol);
-        let (counter, over): (Vec<Binding>, Vec<Binding>) = self.givens.iter().cloned().partition(is_counter);
-        let last =
-            counter.iter().filter_map(|n| Some(Expr::from(&n.symbol).at_most(&n.region.side()?.upper.as_ref()?.value)));
-        Quantity {
-            given: Expr::all(last.chain(self.assumptions.clone())),
-            ..Measure::All.of(&self.show.statement(), &over)
-        }
-    }
-
-    fn counter(&self) -> Vec<Binding> {
-        let from = |(n, first): &(Symbol, Expr)| {
-            Binding::new(n, Range { integers: true, ..Range::starting_at(first.clone()) })
-        };
-        self.induction.iter().map(from).collect()
-    }
-
-    pub fn statement(&self) -> Expr {
-        let Quantity { over, given, body, .. } = self.instance();
-        Expr::for_all(&self.counter(), &true.into(), &Expr::for_all(&over, &given, &body))
-    }
-
-    /// What is fixed where the steps stand, and what is assumed of it.
-    pub fn setting_of_steps(&self) -> (Vec<Binding>, Expr) {
-        let (own, show) = (self.instance(), &self.show.claim);
-        let whole =
-            Quantity { over: [&own.over[..], &show.over].concat(), given: own.given.and(&show.given), ..own.clone() };
-        let Some((n, _)) = &self.induction else { return (whole.over, whole.given) };
-        let next = whole.map(|part| part.with(n, &(&Expr::from(n) + &1.into())));
-        ([self.counter(), next.over].concat(), next.given.and(&Expr::for_all(&[], &own.given, &own.body)))
-    }
-
-    fn judge_with(&self, strength: Strength, steps: u64) -> (Judge<'_>, Proof) {
-        let mut judge = Judge {
-            draft: self,
-            strength,
-            steps,
-            assumptions: self.assumptions.clone(),
-            hypothesis: true.into(),
-            findings: Vec::new(),
-        };
-        let proof = judge.whole();
-        (judge, proof)
-    }
-
-    fn start(&self, strength: Strength) -> Place {
-        Place {
-            closer: Closer::new(strength),
-            fixed: Vec::new(),
-            hypotheses: true.into(),
-            domains: self.domains.clone(),
-        }
-    }
-
-    /// Whether nothing is found to meet the assumptions, or the regions of the statement.
-    pub fn is_vacuous(&self, steps: u64) -> bool {
-        let Claim { statement, over, given } = &self.show.claim;
-        let search = || {
-            let place = self
-                .start(Strength::Direct)
-                .inside(&self.givens, &Expr::all(self.assumptions.clone()))
-                .inside(over, given);
-            place.closer.is_contradictory(statement)
-        };
-        let has_general = |others: &Expr| {
-            others.conjuncts().iter().any(|own| own.has(Feature::Unknown) && abbreviated(own).is_none())
-        };
-        // The others may also disprove an assumption, by the laws of sums and integrals.
-        let is_disproved = |(position, assumption): (usize, &Expr)| {
-            let others = Expr::all(
-                self.assumptions.iter().enumerate().filter(|(own, _)| *own != position).map(|(_, own)| own.clone()),
-            );
-            let disproof =
-                || self.start(Strength::Full).inside(&self.givens, &others).closer.prove(&assumption.opposite());
-            let is_apt = assumption.universal().is_none() && assumption.has(Feature::Quantity);
-            is_apt && has_general(&others) && aside(steps / CONTRADICTING_PARTS, disproof).is_some()
-        };
-        aside(steps / CONTRADICTING_PARTS, || search().then_some(())).is_some()
-            || self.assumptions.iter().enumerate().any(is_disproved)
-    }
-
-    /// Each gap may cost so many steps.
-    pub fn judge(&self, steps: u64) -> Judged {
-        let (Judge { findings, .. }, proof) = budget::separately(steps, || self.judge_with(Strength::Full, steps)).0;
-        let reason = |(_, finding): &(Gap, Finding)| match finding {
-            Finding::Checked(_) => None,
-            Finding::False(..) => Some((0, "a step of its proof is false")),
-            Finding::Open { .. } | Finding::Outside(_) => Some((1, "a step of its proof is open")),
-            Finding::Admitted => Some((2, "a step of its proof is admitted")),
-            Finding::RestsOn(_) => Some((3, "it rests on a statement that is not proved")),
-        };
-        let Some((_, reason)) = findings.iter().filter_map(reason).min() else {
-            let basis = Basis::checked(&self.statement().into(), proof, steps.saturating_mul(findings.len() as u64));
-            let fact = basis.map_or_else(Fact::open, |basis| Fact::new(Verdict::Proved, basis, Ground::Proof));
-            return Judged { findings, fact, functions: Vec::new() };
-        };
-        let is_meant =
-            !findings.iter().any(|(gap, own)| matches!((gap, own), (Gap::Assumption(_), _) | (_, Finding::Outside(_))));
-        let search = || {
-            counterexample(&self.givens, &self.domains, &Expr::all(self.assumptions.clone()), &self.show.statement())
-        };
-        match is_meant.then(|| aside(steps / REFUTING_PARTS, search)).flatten() {
-            Some(Counterexample { functions, fact }) => Judged { findings, fact, functions },
-            None => Judged { findings, fact: Fact::open(Stop::Unsupported(reason)), functions: Vec::new() },
-        }
-    }
-
-    /// Whether the statement follows from some of the steps, which are taken as they are.
-    fn follows_from(&self, kept: Vec<Step>, strength: Strength, steps: u64) -> bool {
-        let lemmas = self
-            .steps
-            .iter()
-            .chain([&self.show])
-            .flat_map(|step| &step.by)
-            .filter(|own| matches!(own.source, Source::Lemma(_)));
-        let show = Step { by: lemmas.cloned().collect(), ..self.show.clone() };
-        let kept = kept.into_iter().map(|step| Step { is_admitted: true, by: Vec::new(), ..step }).collect();
-        let draft = Self { steps: kept, show, ..self.clone() };
-        let (judge, _) = budget::separately(steps, || draft.judge_with(strength, steps)).0;
-        judge
-            .findings
-            .iter()
-            .all(|(gap, finding)| !matches!(gap, Gap::End(_)) || matches!(finding, Finding::Checked(_)))
-    }
-
-    /// The same statement where its steps stand, with only those assumptions that are about numbers.
-    fn bare(&self) -> Self {
-        let next = |own: &Expr| {
-            self.induction.iter().fold(own.clone(), |own, (n, _)| own.with(n, &(&Expr::from(n) + &1.into())))
-        };
-        let is_plain = |own: &&Expr| !own.has(Feature::Quantity) || abbreviated(own).is_some();
-        let Claim { statement, over, given } = &self.show.claim;
-        let over = over.iter().map(|own| Binding { region: own.region.map(next), ..own.clone() }).collect();
-        let domains = self.induction.iter().fold(self.domains.clone(), |own, (n, _)| own.with(n, &next(&n.into())));
-        let show = Step {
-            claim: Claim { statement: next(statement), over, given: next(given) },
-            by: Vec::new(),
-            ..self.show.clone()
-        };
-        let steps = self.steps.iter().map(|step| Step { by: Vec::new(), ..step.clone() }).collect();
-        let assumptions = self.assumptions.iter().filter(is_plain).map(next).collect();
-        Self { assumptions, show, steps, domains, induction: None, ..self.clone() }
-    }
-
-    /// Whether the statement follows from the links by adding up, leaving out each that says as much by itself.
-    fn is_sum_of_links(&self, steps: u64) -> bool {
-        let links = self.steps.iter().flat_map(|step| {
-            let link = |statement| Step { claim: Claim { statement, ..step.claim.clone() }, ..step.clone() };
-            step.claim.statement.conjuncts().into_iter().map(link)
-        });
-        let is_whole = |link: &Step| self.follows_from(vec![link.clone()], Strength::Linear, steps);
-        let smaller = links.filter(|link| !is_whole(link)).collect_vec();
-        !smaller.is_empty() && self.follows_from(smaller, Strength::Linear, steps)
-    }
-
-    /// Whether the steps of a checked proof carry it: the checker cannot do without them, or they add up to the statement.
-    pub fn shows_work(&self, steps: u64) -> bool {
-        !self.follows_from(Vec::new(), Strength::Full, steps)
-            || self.bare().is_sum_of_links(steps)
-            || self.is_sum_of_links(steps)
-    }
+    pub findings: Vec<(Gap, Finding)>,
 }
 
 /// What the formulas of an assumption about all of a region need to have values there. Without that it is just false.
@@ -629,6 +333,83 @@ impl Judge<'_> {
                 let proof = judge.argument(place, &draft.show.statement());
                 place.closer.add(proof);
             }),
+        }
+    }
+}
+
+impl Draft {
+    pub(super) fn judge_with(&self, strength: Strength, steps: u64) -> (Judge<'_>, Proof) {
+        let mut judge = Judge {
+            draft: self,
+            strength,
+            steps,
+            assumptions: self.assumptions.clone(),
+            hypothesis: true.into(),
+            findings: Vec::new(),
+        };
+        let proof = judge.whole();
+        (judge, proof)
+    }
+
+    fn start(&self, strength: Strength) -> Place {
+        Place {
+            closer: Closer::new(strength),
+            fixed: Vec::new(),
+            hypotheses: true.into(),
+            domains: self.domains.clone(),
+        }
+    }
+
+    /// Whether nothing is found to meet the assumptions, or the regions of the statement.
+    pub fn is_vacuous(&self, steps: u64) -> bool {
+        let Claim { statement, over, given } = &self.show.claim;
+        let search = || {
+            let place = self
+                .start(Strength::Direct)
+                .inside(&self.givens, &Expr::all(self.assumptions.clone()))
+                .inside(over, given);
+            place.closer.is_contradictory(statement)
+        };
+        let has_general = |others: &Expr| {
+            others.conjuncts().iter().any(|own| own.has(Feature::Unknown) && abbreviated(own).is_none())
+        };
+        // The others may also disprove an assumption, by the laws of sums and integrals.
+        let is_disproved = |(position, assumption): (usize, &Expr)| {
+            let others = Expr::all(
+                self.assumptions.iter().enumerate().filter(|(own, _)| *own != position).map(|(_, own)| own.clone()),
+            );
+            let disproof =
+                || self.start(Strength::Full).inside(&self.givens, &others).closer.prove(&assumption.opposite());
+            let is_apt = assumption.universal().is_none() && assumption.has(Feature::Quantity);
+            is_apt && has_general(&others) && aside(steps / CONTRADICTING_PARTS, disproof).is_some()
+        };
+        aside(steps / CONTRADICTING_PARTS, || search().then_some(())).is_some()
+            || self.assumptions.iter().enumerate().any(is_disproved)
+    }
+
+    /// Each gap may cost so many steps.
+    pub fn judge(&self, steps: u64) -> Judged {
+        let (Judge { findings, .. }, proof) = budget::separately(steps, || self.judge_with(Strength::Full, steps)).0;
+        let reason = |(_, finding): &(Gap, Finding)| match finding {
+            Finding::Checked(_) => None,
+            Finding::False(..) => Some((0, "a step of its proof is false")),
+            Finding::Open { .. } | Finding::Outside(_) => Some((1, "a step of its proof is open")),
+            Finding::Admitted => Some((2, "a step of its proof is admitted")),
+            Finding::RestsOn(_) => Some((3, "it rests on a statement that is not proved")),
+        };
+        let Some((_, reason)) = findings.iter().filter_map(reason).min() else {
+            let basis = Basis::checked(&self.statement().into(), proof, steps.saturating_mul(findings.len() as u64));
+            let fact = basis.map_or_else(Fact::open, |basis| Fact::new(Verdict::Proved, basis, Ground::Proof));
+            return Judged { findings, fact, functions: Vec::new() };
+        };
+        let is_meant =
+            !findings.iter().any(|(gap, own)| matches!((gap, own), (Gap::Assumption(_), _) | (_, Finding::Outside(_))));
+        let search = || {
+            counterexample(&self.givens, &self.domains, &Expr::all(self.assumptions.clone()), &self.show.statement())
+        };
+        match is_meant.then(|| aside(steps / REFUTING_PARTS, search)).flatten() {
+            Some(Counterexample { functions, fact }) => Judged { findings, fact, functions },
+            None => Judged { findings, fact: Fact::open(Stop::Unsupported(reason)), functions: Vec::new() },
         }
     }
 }
