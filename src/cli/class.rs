@@ -84,6 +84,10 @@ impl Run {
             self.table(path, wanted, &std::mem::take(&mut reading))?
         };
         if let Some(roster) = &flags.roster {
+            // A line in a student's own file does not outweigh the roster.
+            if path.is_dir() || files::extension(path) == "zip" {
+                class.students.iter_mut().for_each(|student| student.variant = None);
+            }
             class.join(&roster.display().to_string(), self.table(roster, &[], &reading)?)?;
         }
         if flags.out.is_some() && class.lacks_worksheet() {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Wanted;
 use super::labels::{self, Labels};
+use crate::language::syntax::is_symbol;
 
 /// The words before the colon of a line that says whose work it is.
 const IDENTITIES: [&str; 16] = [
@@ -70,10 +71,8 @@ fn is_title(text: &str) -> bool {
     let is_prose = text
         .chars()
         .all(|sign| sign.is_alphanumeric() || " :.-–—,'*".contains(sign) || has_points && "()[]".contains(sign));
-    let is_word = |word: &String| word.len() > 5 && !crate::language::syntax::is_symbol(word);
-    is_prose
-        && !title.iter().any(|word| labels::is_number(word))
-        && (title.is_empty() || title.len() > 1 || title.iter().any(is_word))
+    let is_word = |word: &String| !labels::is_number(word) && (word == "a" || !is_symbol(word));
+    is_prose && title.iter().all(is_word) && !matches!(title, [only] if only.len() <= 5)
 }
 
 /// An answer without the prompt, if that was copied before a line that starts with "Solution".
@@ -104,8 +103,16 @@ struct Labeller<'a> {
     lines: Vec<String>,
     /// The number of the question whose parts may follow.
     stem: Option<String>,
-    /// The question that is being answered, and whether it has any text yet.
-    current: Option<(usize, bool)>,
+    current: Section,
+}
+
+#[derive(Default)]
+struct Section {
+    /// There is none before the first label, and between a question's number and its first part.
+    question: Option<usize>,
+    has_text: bool,
+    /// What its heading says after the label. If no text follows, that is the answer.
+    title: String,
 }
 
 fn question(labels: &Labels<'_>, number: &str) -> Option<usize> {
@@ -133,15 +140,31 @@ fn takes_numbers(lines: &[&str], wanted: &[Wanted], labels: &Labels<'_>) -> bool
 }
 
 impl Labeller<'_> {
-    fn open(&mut self, position: Option<usize>, line: Option<String>) {
+    fn close(&mut self) {
         while self.lines.pop_if(|last| last.trim().is_empty() || is_rule(last)).is_some() {}
-        self.lines.extend(line);
-        self.current = position.map(|position| (position, false));
+        let Section { has_text, title, .. } = std::mem::take(&mut self.current);
+        if !has_text && !title.contains(|sign: char| sign.is_ascii_digit()) {
+            self.lines.push(title.trim_matches([':', '.', '*', '#', ' ']).into());
+        }
     }
 
-    fn label(&mut self, position: usize, rest: &str) {
-        self.open(Some(position), Some(format!("# {}: {rest}", self.wanted[position].id)));
-        self.current = Some((position, !rest.trim().is_empty()));
+    /// Starts an answer. Only a heading can have a title.
+    fn open(&mut self, position: usize, rest: &str, is_heading: bool) {
+        self.close();
+        let (title, answer) = if is_heading && is_title(rest) { (rest, "") } else { ("", rest) };
+        self.lines.push(format!("# {}: {answer}", self.wanted[position].id));
+        self.stem = labels::words(&self.wanted[position].id).map(|(word, _)| word).find(|word| labels::is_number(word));
+        self.current = Section { question: Some(position), has_text: !answer.trim().is_empty(), title: title.into() };
+    }
+
+    fn add_text(&mut self, line: &str) {
+        let is_text = !line.trim().is_empty() && !is_rule(line);
+        // Text before a question's first part belongs to no answer.
+        if let (Some(stem), None, false, true) = (&self.stem, self.current.question, self.current.has_text, is_text) {
+            self.lines.push(format!("Question {stem}"));
+        }
+        self.current.has_text |= is_text;
+        self.lines.push(line.into());
     }
 
     /// What follows a stem's number, if a line has a label such as "Problem 5" and that question has parts.
@@ -167,8 +190,8 @@ impl Labeller<'_> {
             return question(self.labels, &number).filter(|_| self.takes_numbers).map(|position| (position, rest));
         }
         let position = question(self.labels, &format!("{} {number}", self.stem.as_ref()?))?;
-        let follows =
-            self.current.is_none_or(|(current, has_text)| current < position && (has_text || line.starts_with('#')));
+        let Section { question, has_text, .. } = self.current;
+        let follows = question.is_none_or(|current| current < position && (has_text || line.starts_with('#')));
         follows.then_some((position, rest))
     }
 
@@ -177,72 +200,58 @@ impl Labeller<'_> {
         let labelled = self.labels.leading(start).filter(|label| !label.bare || line.starts_with('#'));
         let is_heading = line.starts_with('#') || line.starts_with("**") && line.trim_end().ends_with("**");
         if let Some((number, rest)) = self.stem(line) {
+            self.close();
             self.stem = Some(number);
-            self.open(None, None);
             match self.numbered(rest) {
-                Some((position, rest)) => self.label(position, rest),
+                Some((position, rest)) => self.open(position, rest, is_heading),
                 None if is_title(rest) => {}
-                None => self.lines.push(line.into()),
+                None => self.add_text(rest),
             }
         } else if let Some((position, rest)) = self.numbered(line) {
-            self.stem =
-                labels::words(&self.wanted[position].id).map(|(word, _)| word).find(|word| labels::is_number(word));
-            self.label(position, if is_heading && is_title(rest) { "" } else { rest });
+            self.open(position, rest, is_heading);
         } else if let Some(label) = labelled.filter(|_| is_heading || labels::is_numbered(start)) {
-            self.stem = labels::words(start).map(|(word, _)| word).find(|word| labels::is_number(word));
-            if is_heading && is_title(label.rest) {
-                self.label(label.question, "");
-            } else {
-                self.open(Some(label.question), Some(line.into()));
-                self.current = Some((label.question, label.rest.contains(char::is_alphanumeric)));
+            self.open(label.question, label.rest, is_heading);
+            // Where its answer starts is for `sections` to say.
+            if self.current.title.is_empty() {
+                self.lines.pop();
+                self.lines.push(line.into());
+                self.current.has_text = label.rest.contains(char::is_alphanumeric);
             }
-        } else if !(line.starts_with('#')
-            && self.lines.iter().all(|own| own.trim().is_empty())
-            && !labels::is_numbered(start)
-            && self.labels.leading(start).is_none())
-        {
-            if let Some((_, has_text)) = &mut self.current {
-                *has_text |= !line.trim().is_empty();
-            }
-            self.lines.push(line.into());
+        } else {
+            self.add_text(line);
         }
     }
 }
 
+/// A text without its YAML front matter.
+fn body(text: &str) -> &str {
+    let parts = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
+    parts.filter(|(front, _)| front.contains("title:")).map_or(text, |(_, body)| body)
+}
+
 impl Outline {
     pub fn of(text: &str, wanted: &[Wanted], labels: &Labels<'_>) -> Self {
-        let front = text
-            .strip_prefix("---\n")
-            .and_then(|rest| rest.split_once("\n---\n"))
-            .filter(|(front, _)| front.contains("title:"));
-        let text = front.map_or(text, |(_, body)| body);
-        let mut lines = text.lines().collect_vec();
-        // Further down, such a line may be part of an answer.
-        let is_front = |line: &&&str| {
-            line.trim().is_empty()
-                || is_rule(line)
-                || identity(line).is_some()
-                || line.starts_with('#')
-                    && !line.contains(':')
-                    && labels.leading(line.trim_start_matches(['#', ' '])).is_none()
+        let mut lines = body(text).lines().collect_vec();
+        let is_identity = |line: &str| identity(line).is_some_and(|(key, _)| labels.leading(&key).is_none());
+        let is_title = |line: &str| {
+            let start = line.trim_start_matches(['#', '*', '(', ' ']);
+            let is_label = labels::is_numbered(start)
+                || labels.leading(start).is_some()
+                || !start.starts_with(char::is_alphabetic);
+            line.starts_with('#') && !is_label
         };
-        let front = lines.iter().take_while(is_front).count();
-        let is_own = |line: &str| identity(line).is_some_and(|(key, _)| labels.leading(&key).is_none());
-        let variant = lines[..front]
+        // Further down, such a line may be part of an answer. A title with nothing below it may be one too.
+        let end = lines
             .iter()
-            .filter_map(|line| identity(line))
-            .find(|(key, _)| key == "variant")
-            .map(|(_, value)| value.into());
-        lines = lines
-            .into_iter()
-            .enumerate()
-            .filter(|(at, line)| !(is_own(line) && (*at < front || labels::key(line).starts_with("name "))))
-            .map(|(_, line)| line)
-            .collect();
+            .position(|line| !(line.trim().is_empty() || is_rule(line) || is_identity(line) || is_title(line)));
+        let front = lines.drain(..end.unwrap_or(0)).collect_vec();
+        let variant = front.into_iter().filter_map(identity).find(|(key, _)| key == "variant");
+        lines.retain(|line| !(is_identity(line) && (end.is_none() || labels::key(line).starts_with("name "))));
         let takes_numbers = takes_numbers(&lines, wanted, labels);
-        let mut labeller = Labeller { wanted, labels, takes_numbers, lines: Vec::new(), stem: None, current: None };
+        let mut labeller =
+            Labeller { wanted, labels, takes_numbers, lines: Vec::new(), stem: None, current: Section::default() };
         lines.into_iter().for_each(|line| labeller.add(line));
-        labeller.open(None, None);
-        Self { text: labeller.lines.join("\n"), variant }
+        labeller.close();
+        Self { text: labeller.lines.join("\n"), variant: variant.map(|(_, value)| value.into()) }
     }
 }

@@ -29,9 +29,14 @@ impl Marked {
         })
     }
 
-    /// For a system that shows plain text.
+    /// How the answer was read, if it was, for a system that shows plain text.
+    pub(super) fn as_read(&self) -> Option<String> {
+        let passed = self.shown.passed.iter().map(|text| format!(" Passed over: \"{}\".", abridged(text))).join("");
+        self.shown.read_as().map(|read_as| format!("Read as {}.{passed}", abridged(&read_as)))
+    }
+
     pub(super) fn line(&self) -> String {
-        self.shown.read_as().iter().map(|read_as| format!("Read as {}. ", abridged(read_as))).join("") + &self.feedback
+        self.as_read().iter().chain([&self.feedback]).join(" ")
     }
 }
 

@@ -14,8 +14,8 @@ use crate::report::document::abridged;
 impl Marked {
     /// How the answer was read, and nothing that depends on whether it is right.
     fn reading(&self) -> String {
-        match (&self.mark.finding, self.shown.read_as()) {
-            (_, Some(read_as)) => format!("Read as {}.", abridged(&read_as)),
+        match (&self.mark.finding, self.as_read()) {
+            (_, Some(as_read)) => as_read,
             (Finding::Open(Doubt::Unreadable(Unreadable { cause, .. }) | Doubt::Damaged(cause)), _) => {
                 format!("It cannot be read: {}.", abridged(cause))
             }

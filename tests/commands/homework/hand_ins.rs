@@ -75,3 +75,25 @@ fn numbers_that_may_count_something_else_start_no_answer() {
     assert_eq!(results("ada.md", "q1:\n1. 12 weights\n2. 6 biases").0, "rrbb");
     assert_eq!(results("ada.md", "1. 18\n7. 1/2").0, "rrrr");
 }
+
+#[test]
+fn a_stated_variant_counts_unless_there_is_a_roster() {
+    let folder = Folder::new()
+        .with("hw.toml", "vary = { n = [1, 2] }\n[[question]]\nid = 'q1'\nkey = 'n'")
+        .with("roster.csv", "student,variant\nada,1\nbo,2")
+        .with("class/ada.txt", "Variant: 2\nq1: 1")
+        .with("class/bo.txt", "Variant: 1\nq1: 1");
+    let variants = |flags: &[&str]| {
+        let document = folder.json(&[&["grade", "hw.toml", "class"], flags].concat());
+        list(&document["students"]).iter().map(|student| text(&student["variant"])).join(" ")
+    };
+    assert_eq!([variants(&[]), variants(&["--roster", "roster.csv"])], ["2 1", "1 2"]);
+}
+
+#[test]
+fn no_answer_is_lost_as_a_title_or_joined_to_the_one_before() {
+    assert_eq!(results("ada.md", "# q1: eighteen\n# q2 (1 point)\n# q3.a: the answer is no").0, "cbcb");
+    assert_eq!(results("ada.md", "# it is eighteen").0, "rrrr");
+    let (found, warnings) = results("ada.md", "## Problem 1\n18\n## Problem 3\n+ 1\n(a) no\n(b) 1/2");
+    assert!(found == "crcc" && warnings.contains("belongs to no question"), "{found} {warnings}");
+}
