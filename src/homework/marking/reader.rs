@@ -21,9 +21,12 @@ const MOST_LINKS: usize = 100;
 fn chain_text(task: &Task<'_>, lines: &[Clause], passed: &mut Passed) -> (Excerpt, bool) {
     let mut text = lines[0].text.clone();
     let (label, rest) = typed::unlabelled(&lines[0].text.text);
-    if rest.len() < text.text.len() && !text.text.starts_with('=') && task.vocabulary.role(&label.name).is_none() {
+    if let Some(left) = text.text.strip_suffix(rest).and_then(|labelled| labelled.strip_suffix('='))
+        && !left.is_empty()
+        && task.vocabulary.role(&label.name).is_none()
+    {
         passed.is_unsure = true;
-        text = text.part(text.text.len() - rest.len() - 1..text.text.len());
+        text = text.part(left.len()..text.text.len());
     }
     let continues = answer::starts_with_relation(&text.text);
     if continues {

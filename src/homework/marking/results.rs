@@ -190,8 +190,10 @@ fn network(
     let is_identity =
         |own: &Equation| own.bodies.iter().any(|body| body.term.names().any(|name| name == own.label.name));
     let is_number = |own: &Equation| own.bodies.iter().all(|body| equations.has_only_numbers(&body.term));
+    // It may be the start of `0,5`.
+    let is_bare = |own: &Equation| own.label.name.is_empty() && !equations.is_matrix(&own.bodies[0].term);
     if let Some(last) = formulas.len().checked_sub(task.length).filter(|_| matrices.is_empty()) {
-        for aside in formulas.extract_if(..last, |own| is_identity(own) || is_number(own)) {
+        for aside in formulas.extract_if(..last, |own| is_identity(own) || is_number(own) && !is_bare(own)) {
             passed.add_formula(&aside.text);
             passed.is_unsure = true;
         }
