@@ -173,7 +173,7 @@ fn a_line_names_what_it_takes_from_the_hypotheses() {
 }
 
 #[test]
-fn a_proof_that_does_not_use_its_case_has_no_cases() {
+fn squares_come_before_cases() {
     assert_eq!(rules(&judge("claim a^4 + b^4 >= a^3*b + a*b^3")), ["sign"]);
 }
 

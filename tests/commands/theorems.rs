@@ -17,7 +17,7 @@ fn theorem(lines: &[&str]) -> String {
 
 fn checked(lines: &[&str]) -> (i32, Value) {
     let run = run(&["check", "-e", &theorem(lines), "--json", "--budget", "10"]);
-    let document: Value = serde_json::from_str(&run.stdout).unwrap();
+    let document: Value = if run.status == 2 { Value::Null } else { serde_json::from_str(&run.stdout).unwrap() };
     (run.status, document["claims"][0].clone())
 }
 
@@ -335,10 +335,10 @@ fn a_theorem_prints_as_mathematics_in_every_format() {
     let folder = Folder::new().with("notes.md", format!("See @thm-stairs.\n\n```pulsecheck\n{NEAR}\n{STAIRS}```\n"));
     folder.expect(0, &["handout", "notes.md", "-o", "out.md", "-o", "out.tex", "-o", "out.html"]);
     let parts = [
-        "See [Theorem 1](#thm-stairs).",
+        "See [Theorem\u{a0}1](#thm-stairs).",
         "**Theorem 1 (Staircases).** ✓ Let $g(x)$",
         "Assume that",
-        "By [Lemma 1](#lem-near)",
+        "By [Lemma\u{a0}1](#lem-near)",
     ];
     assert_has(&folder.read("out.md"), &parts);
     let parts = [

@@ -6,7 +6,7 @@ use super::prelude::PRELUDE;
 use super::resolve::Resolved;
 use super::state::{Scope, Script, Sort};
 use crate::diagnostic::Code;
-use crate::kernel::expr::Expr;
+use crate::kernel::expr::{Expr, Feature};
 use crate::kernel::number::Signs;
 use crate::notation::{Shape, Term};
 
@@ -53,7 +53,8 @@ impl Script<'_> {
                 // Only `and` guards: every side of a chain needs a value.
                 let needed = (&sides[0] - &sides[1]).defined().conjuncts();
                 let needs_more = |side: &&Expr| {
-                    side.parts().iter().any(|part| part.quantity().is_some())
+                    side.has(Feature::Infinity)
+                        || side.parts().iter().any(|part| part.quantity().is_some())
                         || side.defined().conjuncts().iter().any(|guard| !needed.contains(guard))
                 };
                 let later = sides.iter().skip(2).filter(needs_more);

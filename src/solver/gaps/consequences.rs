@@ -223,6 +223,9 @@ impl Closer {
 
     /// Measures the one integral that each term or factor is.
     fn add_inner_measures(&mut self, whole: &Quantity) {
+        if !whole.body.uses_any(&whole.variables()) {
+            return self.add_measures(&whole.body);
+        }
         let Some(mut inside) = self
             .deeper()
             .filter(|_| whole.body.quantity().is_some_and(|own| !own.measure.is_counted()))

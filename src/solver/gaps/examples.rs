@@ -19,7 +19,7 @@ use crate::solver::strategy::{Fact, Ground, Sides, Verdict, judge};
 const MOST_TRIES: u64 = 160;
 /// What judging one statement may cost.
 const JUDGING_STEPS: u64 = 1_500_000;
-const FUNCTIONS: u64 = 14;
+const FUNCTIONS: u64 = 15;
 /// In these rounds a function is a + b·f for a simple f, and a and b are searched for. That meets equations.
 const FITTED_ROUNDS: std::ops::Range<u64> = 3 * FUNCTIONS..3 * FUNCTIONS + FITTED.len() as u64;
 const FITTED: [u64; 7] = [0, 0, 0, 5, 6, 8, 10];
@@ -50,6 +50,7 @@ fn simple_function(which: u64, t: &Expr) -> Expr {
         10 => (t - &half).apply(Function::Step),
         11 => t.has_sign(Signs::ZERO),
         12 => half,
+        13 => t.abs(),
         _ => t.has_sign(Signs::ZERO).select(&0.into(), &t.recip()),
     }
 }

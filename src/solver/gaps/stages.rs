@@ -8,6 +8,10 @@ type Stage = fn(&mut Closer, &Expr) -> bool;
 /// Putting values into facts, and adding up.
 const LINEAR: &[Stage] = &[
     Closer::show_by_value,
+    // What the writer cites is the reason to print, even if the checker could do without it.
+    |closer, goal| {
+        closer.is_at_top() && closer.finds_more(goal, Closer::add_best_instances) && closer.context.holds(goal)
+    },
     Closer::show_at_a_glance,
     |closer, goal| closer.finds_more(goal, Closer::add_best_instances) && closer.show_at_a_glance(goal),
     |closer, goal| closer.finds_more(goal, Closer::add_instances) && closer.show_at_a_glance(goal),

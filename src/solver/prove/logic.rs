@@ -71,10 +71,7 @@ impl Prover<'_> {
                 let inside = prover.inside(&[], condition);
                 let excluded = if inside.has_samples() { None } else { inside.by_contradiction(goal) };
                 let proof = excluded.or_else(|| inside.prove(goal))?;
-                // A proof of one step may not use its case, and then serves for all.
-                if premises.is_empty() && matches!(proof.rule, Rule::Sign(_)) && prover.context.accepts(&proof) {
-                    return Some(proof);
-                }
+
                 premises.push(Proof { claim: Claim { given: condition.clone(), ..proof.claim }, ..proof });
             }
         }

@@ -284,7 +284,8 @@ impl Prover<'_> {
                 continue;
             }
             if power % 2 != 0 && wanted != Signs::NONZERO && seen.single().is_none() {
-                return self.deeper()?.by_sign_of(goal, &factor);
+                // Squares serve all signs at once.
+                return self.by_sum_of_squares(goal).or_else(|| self.deeper()?.by_sign_of(goal, &factor));
             }
             conditions.push(written.has_sign(needed));
         }

@@ -6,8 +6,6 @@ mod work;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Symbol};
 use crate::kernel::proof::{Claim, Rule, Theorem};
 use crate::solver::gaps::{Counterexample, Domains};

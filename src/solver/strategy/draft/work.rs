@@ -6,7 +6,7 @@ use super::{Draft, Finding, Gap, Source, Step};
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature};
 use crate::kernel::proof::Claim;
-use crate::solver::gaps::{Strength, abbreviated};
+use crate::solver::gaps::{Domains, Strength, abbreviated};
 
 impl Draft {
     /// Whether the statement follows from some of the steps, which are taken as they are.
@@ -19,7 +19,8 @@ impl Draft {
             .filter(|own| matches!(own.source, Source::Lemma(_)));
         let show = Step { by: lemmas.cloned().collect(), ..self.show.clone() };
         let kept = kept.into_iter().map(|step| Step { is_admitted: true, by: Vec::new(), ..step }).collect();
-        let draft = Self { steps: kept, show, ..self.clone() };
+        // That the functions are used inside their regions has been shown already.
+        let draft = Self { steps: kept, show, domains: Domains::default(), ..self.clone() };
         let (judge, _) = budget::separately(steps, || draft.judge_with(strength, steps)).0;
         judge
             .findings
@@ -35,7 +36,7 @@ impl Draft {
         let is_plain = |own: &&Expr| !own.has(Feature::Quantity) || abbreviated(own).is_some();
         let Claim { statement, over, given } = &self.show.claim;
         let over = over.iter().map(|own| Binding { region: own.region.map(next), ..own.clone() }).collect();
-        let domains = self.induction.iter().fold(self.domains.clone(), |own, (n, _)| own.with(n, &next(&n.into())));
+
         let show = Step {
             claim: Claim { statement: next(statement), over, given: next(given) },
             by: Vec::new(),
@@ -43,7 +44,7 @@ impl Draft {
         };
         let steps = self.steps.iter().map(|step| Step { by: Vec::new(), ..step.clone() }).collect();
         let assumptions = self.assumptions.iter().filter(is_plain).map(next).collect();
-        Self { assumptions, show, steps, domains, induction: None, ..self.clone() }
+        Self { assumptions, show, steps, induction: None, ..self.clone() }
     }
 
     /// Whether the statement follows from the links by adding up, leaving out each that says as much by itself.
