@@ -5,12 +5,13 @@ use serde_json::{Value as Data, json};
 
 use super::wording::{TYPESET, key_data, theorem_data};
 use crate::diagnostic::{Diagnostic, Excerpt};
-use crate::homework::assignment::{Kind, Limits, Read};
-use crate::homework::marking::{Disclosure, Marker, Task, letter};
+use crate::homework::answer::selection::letter;
+use crate::homework::assignment::{Approach, Comparison, Destination, Kind, Limits, Read};
+use crate::homework::marking::{Disclosure, Marker, Task};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::language::script::{Checked, Report};
 use crate::language::syntax::Definition;
-use crate::report::document::{self, Block, Document, Figures, Host, Inline, Sections, literal};
+use crate::report::document::{self, Block, Document, Figures, Host, Inline, Medium, Sections, literal};
 use crate::report::handout::Runner;
 
 /// The teacher's texts for one variant.
@@ -33,9 +34,11 @@ fn rules(task: &Task<'_>) -> Data {
             "layers": layers,
             "neurons": neurons,
             "width": width,
-            "unit": Limits::name(limits.unit()),
-            "sigma": (limits.unit() != Function::Relu && task.vocabulary.sigma.is_some()).then_some(r"\sigma"),
-        "output": limits.output.map(Limits::name),
+            "unit": if limits.slope.is_some() { "leaky ReLU" } else { Limits::name(limits.unit()) },
+            "slope": limits.slope.as_ref().map(|slope| style.term(slope)),
+            "is_strict": limits.is_strict,
+            "sigma": ((limits.unit() != Function::Relu || limits.slope.is_some()) && task.vocabulary.sigma.is_some()).then_some(r"\sigma"),
+            "output": limits.output.map(Limits::name),
             "inputs": inputs,
         })
     });
@@ -72,7 +75,16 @@ fn rules(task: &Task<'_>) -> Data {
             "citable": exercise.assumptions().into_iter().chain(lemmas).collect_vec(),
         })
     });
+    let approach = |approach: &Approach| {
+        let end = if approach.to == Destination::Zero { "0" } else { r"\infty" };
+        format!(r"{} \to {end}", style.expr(&Expr::from(&Symbol::new(&approach.name))))
+    };
     json!({
+        "order": if let Comparison::Order(approaches) = &question.comparison { approaches.iter().map(approach).join(", ") } else { String::new() },
+        "is_set": question.comparison == Comparison::Unordered,
+        "off_jumps": question.comparison == Comparison::OffJumps,
+        "multiple": question.takes_several,
+        "justify": question.justify.map(|share| share.to_string()),
         "exercise": exercise,
         "network": network,
         "theorem": theorem,
@@ -80,7 +92,7 @@ fn rules(task: &Task<'_>) -> Data {
         "start": task.start.as_ref().map(|start| style.term(&start.term)),
         "relation": relation,
         "tolerance": task.check.tolerance.as_ref().map(|most| most.shown(style)),
-        "length": task.length,
+        "length": if question.comparison == Comparison::Unordered { 1 } else { task.length },
         "names": question.names.iter().map(|name| style.expr(&Expr::from(&Symbol::new(name)))).join(", "),
         "allowed": question.allowed,
         "choice": task.check.choice.is_some(),
@@ -121,11 +133,16 @@ fn question(
         };
         asked.extend(choices.iter().enumerate().map(item));
     }
-    let task = marker.task(position)?;
+    let (task, paper) = marker.task_on_paper(position)?;
     asked.extend(templates.blocks("grade/rules.md", rules(task), Figures::new())?);
     let mut solution = match solutions {
         Disclosure::Shown => {
-            templates.blocks("grade/key.md", json!({ "key": key_data(task, TYPESET) }), Figures::new())?
+            let mut key = key_data(task, TYPESET);
+            // A key does not show what a network or a chain looks like.
+            if task.check.network.is_some() || task.start.is_some() {
+                key["model"] = paper.model_answer(question)?.map(|model| model.displayed()).into();
+            }
+            templates.blocks("grade/key.md", json!({ "key": key }), Figures::new())?
         }
         Disclosure::Hidden => Vec::new(),
     };
@@ -170,6 +187,23 @@ impl Sheet {
         document.settle_headings();
         let faults = document.number(Sections::Plain);
         (document, faults)
+    }
+
+    pub fn title(&self) -> String {
+        Inline::plain(&self.title)
+    }
+
+    /// The top of the students' sheet and each of its questions, numbered as on the whole sheet.
+    pub fn parts(&self) -> Read<(Vec<Block>, Vec<Vec<Block>>)> {
+        let parts = [&self.opening].into_iter().chain(self.questions.iter().map(|(asked, _)| asked));
+        let (mut document, faults) = self.page(&[], parts.cloned().map(Block::Quote).collect());
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+        document.drop_solutions();
+        let mut parts =
+            document.for_medium(Medium::Pages).blocks.into_iter().map(|mut part| part.bodies_mut().concat());
+        Ok((parts.next().unwrap_or_default(), parts.collect()))
     }
 
     pub fn document(&self, owner: &[String], solutions: Disclosure) -> Read<Document> {

@@ -5,40 +5,42 @@ use std::sync::PoisonError;
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
+use super::graphs::graphs;
+use super::shown::Shown;
 use crate::budget;
 use crate::budget::Effort;
-use crate::homework::assignment::{Grade, Limits, Read};
+use crate::diagnostic::Source;
+use crate::homework::answer::selection::letter;
+use crate::homework::assignment::{Comparison, Grade, Limits, Read};
 use crate::homework::course::Response;
 use crate::homework::marking::{
-    Counterexample, Disclosure, Doubt, Examiner, Finding, Flaw, Key, Mark, Marker, Public, Task, letter,
+    Counterexample, Disclosure, Doubt, Examiner, Finding, Flaw, Key, Mark, Marker, Public, Task, Unreadable,
 };
-use crate::kernel::expr::{Binding, Expr, Feature, Point, Range, Region};
-use crate::kernel::number::Rational;
+use crate::kernel::expr::Feature;
 use crate::language::script::Checked;
-use crate::notation::Names;
-use crate::report::document::{self, Block, Figures, Inline, Style, abridged, literal, typed_label};
+use crate::notation::{Names, Shape, Term};
+use crate::report::document::{self, Block, Figures, Inline, Punctuation, Style, abridged, literal};
 use crate::report::document::{Apart, Outline, TheoremWriter};
-use crate::report::figure::{Content, Figure, Panel, Plot};
-use crate::solver::decide::check_defined;
 use crate::solver::quantity::Value;
+use crate::solver::roughly;
 use crate::solver::strategy::draft::Gap;
 use crate::solver::strategy::{Evaluation, Outcome, evaluate};
-use crate::solver::{roughly, trace};
 
 pub const PLAIN: Style = Style { tex: false, digits: 6 };
 pub const TYPESET: Style = Style { tex: true, digits: 6 };
 const TEMPLATE: &str = "grade/finding.md";
 /// A longer formula is shown as the start of its plain text.
 const LONGEST_TEX: usize = 500;
-/// What a figure may cost, and how far from 0 it looks for kinks.
-const DRAWING: u64 = 300_000;
-const FAR: f64 = 64.0;
+const MOST_REMEMBERED: usize = 4096;
+/// The cause of a fault quotes the answer, and so may be longer than other remarks.
+const LONGEST_CAUSE: usize = 400;
 
 pub struct Marked {
     pub mark: Mark,
+    pub shown: Shown,
     pub feedback: String,
-    /// The same, typeset, if pages are to be written.
-    pub blocks: Vec<Block>,
+    /// What is typeset of the key, if that is to be shown.
+    key: Option<Box<Data>>,
 }
 
 /// A formula that a student may have written, as Markdown.
@@ -50,38 +52,6 @@ pub fn formula(style: Style, written: impl Fn(Style) -> String) -> String {
         }
     }
     literal(&abridged(&written(PLAIN)))
-}
-
-/// The part of the region that holds the kinks and the counterexample.
-fn window(functions: &[Expr; 2], over: &Binding, point: f64) -> Option<Binding> {
-    let Region::Range(range) = &over.region else { return None };
-    let [lowest, highest] = [(&range.lower, -f64::MAX), (&range.upper, f64::MAX)]
-        .map(|(end, far)| end.as_ref().map_or(far, |end| roughly(&end.value)));
-    let between = |from: f64, to: f64| {
-        let [from, to] = [from.max(lowest), to.min(highest)].map(|end| Rational::from_f64(end).map(Expr::from));
-        Some(Binding::new(&over.symbol, Range::closed(from?, to?)))
-    };
-    if range.ends().is_some() {
-        return Some(over.clone());
-    }
-    let wide = between(-FAR, FAR)?;
-    let kinks = functions.iter().filter_map(|function| trace(function, &wide).ok()).flat_map(|trace| trace.breakpoints);
-    let (from, to) =
-        kinks.map(|kink| roughly(&kink)).filter(|kink| kink.abs() < FAR).chain([point]).minmax().into_option()?;
-    let margin = if to > from { (to - from) / 2.0 } else { 2.0 };
-    between(from - margin, to + margin)
-}
-
-fn figure(functions: &[Expr; 2], over: &Binding, point: &Point) -> Option<Figure> {
-    if functions.iter().any(|function| function.has(Feature::Quantity)) {
-        return None;
-    }
-    let marked = roughly(point.get(&over.symbol)?);
-    let over = window(functions, over, marked)?;
-    functions.iter().try_for_each(|function| check_defined(function, std::slice::from_ref(&over))).ok()?;
-    let labelled = functions.iter().cloned().zip(["your answer", "what was asked"].map(typed_label)).collect_vec();
-    let plot = Plot { marked: Some(marked), ..document::plot(&labelled, &over).ok()? };
-    Some(Figure { panels: vec![Panel { title: None, content: Content::Plot(plot) }] })
 }
 
 fn at(style: Style, at: &Counterexample) -> Data {
@@ -127,6 +97,21 @@ fn derivation(task: &Task<'_>, key: &Key) -> Data {
     TYPESET.proof(&Outline::of_basis(basis, &Names::default()))
 }
 
+/// A key that is a calculation, with the value of each of the teacher's numbers put in.
+fn calculation(task: &Task<'_>, key: &Key, style: Style) -> Option<String> {
+    let number = |name: &str| task.script.own_definitions().find(|own| own.name == name && own.parameters.is_empty());
+    let mut term = &key.term;
+    while let Shape::Name(name) = &term.shape {
+        term = &number(name)?.body;
+    }
+    let (mut script, mut filled) = (task.script.clone(), term.clone());
+    for name in term.names().filter(|name| number(name).is_some()) {
+        filled = filled.with(name, &script.number(&Term::name(name), &script.top()).ok()?.term());
+    }
+    let value = key.value.number().map(|_| key.value.term()).filter(|_| !key.written.has(Feature::Quantity))?;
+    (filled.to_string() != value.to_string()).then(|| format!("{} = {}", style.term(&filled), style.term(&value)))
+}
+
 /// Writes a theorem of a question, or a student's proof of it.
 pub fn theorem_data(checked: &Checked, style: Style, write: impl FnOnce(&TheoremWriter<'_>) -> Data) -> Data {
     let (names, apart) = (&checked.names, &Apart::default());
@@ -146,8 +131,13 @@ pub fn key_data(task: &Task<'_>, style: Style) -> Data {
     json!({
         "entries": task.check.key.iter().map(|key| key.shown(style)).collect_vec(),
         "proofs": proofs.map(|key| key.derivation.get_or_init(|| derivation(task, key))).collect_vec(),
+        "calculations": task.check.key.iter().filter(|_| style.tex).filter_map(|key| calculation(task, key, style)).collect_vec(),
+        "model": null,
         "conditions": conditions.collect_vec(),
-        "choice": task.check.choice.map(letter),
+        "choice": task.check.choice.as_ref().map(|right| right.iter().map(|position| letter(*position)).join("), (")),
+        "choices": task.check.choice.as_ref().map(|right| right.len()),
+        "is_set": task.question.comparison == Comparison::Unordered,
+        "is_order": matches!(task.question.comparison, Comparison::Order(_)),
         "proof": proved.map(|exercise| theorem_data(&exercise.stated, style, |writer| writer.whole())),
         "recipe": design.map(|design| [style.count(&design.cells), style.expr(&design.gamma.clone().into())]),
     })
@@ -182,6 +172,10 @@ impl Flaw {
                 data["entry"] = json!(number);
                 data
             }
+            Self::Member(extra) => {
+                json!({ "extra": extra.as_ref().map(|member| formula(style, |style| style.expr(member))) })
+            }
+            Self::Order(name, side) => json!({ "variable": style.term(&Term::name(name)), "side": *side as i8 }),
             Self::NotUnit(part, unit) => {
                 json!({ "part": formula(style, |style| style.term(&part.term())), "unit": Limits::name(*unit) })
             }
@@ -204,18 +198,14 @@ impl Flaw {
 }
 
 impl Mark {
-    /// How the answer was read, if it was.
-    pub fn read_as(&self) -> Option<String> {
-        (!self.readings.is_empty())
-            .then(|| self.readings.iter().map(|reading| reading.shown(PLAIN)).unique().join("  or  "))
-    }
-
     fn data(&self, style: Style, disclosure: Disclosure) -> Data {
         let detail = match &self.finding {
             Finding::FollowsThrough(questions) => questions.join(" and "),
+            // A typeset comment follows as blocks of its own.
+            Finding::Decided(_) if style.tex => String::new(),
             Finding::Decided(text)
             | Finding::Open(
-                Doubt::Unreadable(text)
+                Doubt::Unreadable(Unreadable { cause: text, .. })
                 | Doubt::Forbidden(text)
                 | Doubt::Stray(text)
                 | Doubt::Damaged(text)
@@ -226,12 +216,26 @@ impl Mark {
             Finding::Open(Doubt::OtherVariant(variant)) => (variant + 1).to_string(),
             _ => String::new(),
         };
-        let detail = if self.grade == Grade::Review { abridged(&detail) } else { detail };
+        let is_cause = matches!(self.finding, Finding::Open(Doubt::Unreadable(Unreadable { span: Some(_), .. })));
+        let detail = if self.grade == Grade::Review && !(is_cause && detail.len() < LONGEST_CAUSE) {
+            abridged(&detail)
+        } else {
+            detail
+        };
+        let justification = match &self.finding {
+            Finding::Open(Doubt::Justification { earned, share, finding }) => json!({
+                "earned": earned.to_string(),
+                "share": share.to_string(),
+                "flaw": Mark::of(Finding::clone(finding)).flaw().map(|flaw| flaw.data(style, disclosure)),
+            }),
+            _ => Data::Null,
+        };
         let flaw = self.flaw().map(|flaw| flaw.data(style, disclosure));
         json!({
             "code": if flaw.is_some() { "" } else { self.finding.code() },
             "detail": literal(&detail),
             "flaw": flaw,
+            "justification": justification,
             "is_proof": matches!(self.finding, Finding::Open(Doubt::NoProof)),
             "theorem": if let Finding::Open(Doubt::Gap(checked)) = &self.finding { theorem_data(checked, style, |writer| writer.whole()) } else { Data::Null },
         })
@@ -247,50 +251,79 @@ fn worded(examiner: &Examiner<'_>, data: Data) -> Read<String> {
     }
     let words = |block: &Block| if let Block::Paragraph(text) = block { Some(Inline::plain(text)) } else { None };
     let text = examiner.templates.blocks(TEMPLATE, data, Figures::new())?.iter().filter_map(words).join(" ");
-    known().insert(key, text.clone());
+    if known().len() < MOST_REMEMBERED {
+        known().insert(key, text.clone());
+    }
     Ok(text)
 }
 
-/// The key is shown only if the task is at hand, and it was asked for.
-pub fn explain(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Marked> {
-    let data = |style: Style| {
-        let mut data = mark.data(style, examiner.key);
-        data["key"] = match task {
-            Some(task) if examiner.key == Disclosure::Shown && mark.grade != Grade::Correct => key_data(task, style),
-            _ => Data::Null,
-        };
-        data
-    };
-    let teachers = if let Finding::Mistake(_, text, _) = &mark.finding { text.as_slice() } else { &[] };
-    let feedback = [Inline::plain(teachers), worded(examiner, data(PLAIN))?]
-        .iter()
-        .flat_map(|text| text.split_whitespace())
-        .join(" ");
-    let drawn = || match mark.flaw() {
-        Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => {
-            budget::separately(DRAWING, || figure(functions, over, point)).0
-        }
-        _ => None,
-    };
-    let mut blocks = Vec::new();
-    if examiner.typesets {
-        if !teachers.is_empty() {
-            blocks.push(Block::Paragraph(teachers.into()));
-        }
-        blocks.extend(examiner.templates.blocks(
-            TEMPLATE,
-            data(TYPESET),
-            drawn().map(|figure| ("graphs", figure)).into_iter().collect(),
-        )?);
+/// A person's comment, which is Markdown with formulas. One that is not well formed stays as it was typed.
+pub fn comment(text: &str) -> Vec<Block> {
+    match document::read(&Source::new("comment", text).excerpt(), Punctuation::AsTyped, &mut Figures::new()) {
+        (blocks, faults) if faults.is_empty() => blocks,
+        _ => vec![Block::Paragraph(vec![Inline::Text(text.into())])],
     }
-    Ok(Marked { mark, feedback, blocks })
+}
+
+fn finding(examiner: &Examiner<'_>, mark: &Mark, style: Style, key: Data) -> Data {
+    let mut data = mark.data(style, examiner.key);
+    data["is_preview"] = examiner.assignment.copy.is_some().into();
+    data["key"] = key;
+    data
+}
+
+/// What the teacher says of a named mistake.
+fn teachers(mark: &Mark) -> &[Inline] {
+    if let Finding::Mistake(_, text, _) = &mark.finding { text } else { &[] }
 }
 
 impl Marked {
+    /// The key is shown only if the task is at hand, and it was asked for.
+    fn of(examiner: &Examiner<'_>, mark: Mark, task: Option<&Task<'_>>) -> Read<Self> {
+        let task = task.filter(|_| examiner.key == Disclosure::Shown && mark.grade != Grade::Correct);
+        let plain = finding(examiner, &mark, PLAIN, task.map_or(Data::Null, |task| key_data(task, PLAIN)));
+        let texts = [Inline::plain(teachers(&mark)), worded(examiner, plain)?];
+        Ok(Self {
+            shown: Shown::of(&mark),
+            feedback: texts.iter().flat_map(|text| text.split_whitespace()).join(" "),
+            key: task.filter(|_| examiner.typesets).map(|task| key_data(task, TYPESET).into()),
+            mark,
+        })
+    }
+
     /// `earlier` holds the student's answer to each question that this one follows.
     pub fn new(marker: &mut Marker<'_>, position: usize, response: &Response, earlier: &[&Response]) -> Read<Self> {
         let examiner = marker.paper.examiner;
         let mark = marker.mark(position, response, earlier)?;
-        explain(examiner, mark, Some(marker.task(position)?))
+        Self::of(examiner, mark, Some(marker.task(position)?))
+    }
+
+    /// The same answer with another mark.
+    pub fn remarked(&self, examiner: &Examiner<'_>, mark: Mark) -> Read<Self> {
+        Ok(Self { shown: self.shown.clone(), ..Self::of(examiner, mark, None)? })
+    }
+
+    /// The feedback, typeset and drawn.
+    pub fn blocks(&self, examiner: &Examiner<'_>) -> Read<Vec<Block>> {
+        let drawn = match self.mark.flaw() {
+            Some(Flaw::Differs { point, graphs: Some((functions, over)), .. }) => point
+                .get(&over.symbol)
+                .and_then(|at| graphs(functions, &["your answer", "what was asked"], over, Some(roughly(at)))),
+            _ => None,
+        };
+        let mut blocks = Vec::new();
+        if !teachers(&self.mark).is_empty() {
+            blocks.push(Block::Paragraph(teachers(&self.mark).into()));
+        }
+        let data = finding(examiner, &self.mark, TYPESET, self.key.as_deref().cloned().unwrap_or_default());
+        blocks.extend(examiner.templates.blocks(
+            TEMPLATE,
+            data,
+            drawn.map(|figure| ("graphs", figure)).into_iter().collect(),
+        )?);
+        if let Finding::Decided(text) = &self.mark.finding {
+            blocks.extend(comment(text));
+        }
+        Ok(blocks)
     }
 }

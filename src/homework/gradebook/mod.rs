@@ -1,11 +1,19 @@
 //! Marking a whole class. Equal answers are marked once, and the threads share the rest.
 
+mod changes;
 mod decisions;
+mod desk;
 mod exports;
 mod gradescope;
+mod groups;
 mod pages;
+mod store;
 
+pub use changes::Change;
 pub use decisions::Decision;
+pub use desk::Desk;
+pub use groups::Group;
+pub use store::{Entry, Store};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -16,7 +24,7 @@ use rustc_hash::FxHashMap;
 use crate::budget::{self, Progress};
 use crate::homework::assignment::{Assignment, Grade, Points, Read};
 use crate::homework::course::{Class, Loss, Response, Student};
-use crate::homework::feedback::{Marked, explain};
+use crate::homework::feedback::Marked;
 use crate::homework::marking::{Doubt, Examiner, Finding, Mark, Marker, Trial};
 
 /// A student's variant, and a mark for each question.
@@ -56,12 +64,16 @@ impl Gradebook<'_> {
         self.class.students.iter().zip(&self.rows)
     }
 
-    /// The answers under review, each as its student, their row and the position of its question.
+    /// The answers under review, each as the row of its student and the position of its question.
+    fn waiting(&self) -> impl Iterator<Item = (usize, usize)> {
+        let all = (0..self.assignment.questions.len()).cartesian_product(0..self.rows.len());
+        all.map(|(position, index)| (index, position))
+            .filter(|&(index, position)| self.rows[index].answers[position].mark.grade == Grade::Review)
+    }
+
+    /// The same, each as its student, their marks and that position.
     pub fn queue(&self) -> impl Iterator<Item = (&Student, &StudentMarks, usize)> {
-        let of_question = move |position: usize| self.students().map(move |(student, row)| (student, row, position));
-        (0..self.assignment.questions.len())
-            .flat_map(of_question)
-            .filter(|(_, row, position)| row.answers[*position].mark.grade == Grade::Review)
+        self.waiting().map(|(index, position)| (&self.class.students[index], &self.rows[index], position))
     }
 }
 
@@ -86,7 +98,10 @@ fn mark_all<'s>(
                 Some(marker) if marker.paper.variant == job.variant => marker,
                 other => other.insert(Marker::new(examiner, job.variant)?),
             };
-            done.push((job.clone(), Arc::new(Marked::new(marker, job.position, job.response, &job.earlier)?)));
+            let mut marked = Marked::new(marker, job.position, job.response, &job.earlier)?;
+            // From here on they are only shown.
+            marked.mark.readings = Vec::new();
+            done.push((job.clone(), Arc::new(marked)));
             progress(1, jobs.len() as u64);
         }
         Ok(done)
@@ -141,9 +156,8 @@ fn doubt_variants(examiner: &Examiner<'_>, book: &mut Gradebook<'_>, trial: &Tri
         };
         let Some(other) = variants.clone().find(fits) else { continue };
         for position in missed {
-            let mark =
-                Mark { readings: row.answers[*position].mark.readings.clone(), ..Mark::of(Doubt::OtherVariant(other)) };
-            row.answers[*position] = Arc::new(explain(examiner, mark, None)?);
+            let answer = &mut row.answers[*position];
+            *answer = Arc::new(answer.remarked(examiner, Mark::of(Doubt::OtherVariant(other)))?);
         }
     }
     Ok(())
@@ -162,7 +176,7 @@ fn doubt_blanks(examiner: &Examiner<'_>, row: &mut StudentMarks) -> Read<()> {
         return Ok(());
     };
     for answer in row.answers[start..].iter_mut().filter(|answer| answer.mark.grade == Grade::Blank) {
-        *answer = Arc::new(explain(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)), None)?);
+        *answer = Arc::new(answer.remarked(examiner, Mark::of(Doubt::Lost(Loss::LaterAnswers)))?);
     }
     Ok(())
 }

@@ -21,6 +21,8 @@ pub struct Domain {
     pub condition: Option<Term>,
     pub over: Vec<Binding>,
     pub given: Expr,
+    /// What `where` itself says of that.
+    pub stated: Expr,
     /// There is one once the question's symbols are known.
     pub probe: Option<Probe>,
 }
@@ -66,7 +68,7 @@ fn undefined(answer: &Expr, point: Point) -> Finding {
 }
 
 /// A quotient of functions that are analytic everywhere is 0 everywhere or on a null set.
-fn has_few_zeros(function: &Expr) -> bool {
+pub fn has_few_zeros(function: &Expr) -> bool {
     let is_tame = |part: &Expr| match part.node() {
         _ if part.is_constant() => true,
         Node::Power(_, exponent) if exponent.number().is_some_and(Rational::is_integer) => true,
@@ -91,7 +93,14 @@ fn loosened(condition: &Expr) -> Expr {
 
 impl Domain {
     pub fn everywhere() -> Self {
-        Self { binders: Vec::new(), condition: None, over: Vec::new(), given: true.into(), probe: None }
+        Self {
+            binders: Vec::new(),
+            condition: None,
+            over: Vec::new(),
+            given: true.into(),
+            stated: true.into(),
+            probe: None,
+        }
     }
 
     pub fn new(script: &mut Script<'_>, binders: Vec<Binder>, condition: Option<Term>) -> Result<Self, Unresolved> {
@@ -99,7 +108,7 @@ impl Domain {
         script.distinct(&binders, &scope)?;
         let over = binders.iter().map(|binder| script.region(binder, &scope)).try_collect()?;
         let given = condition.as_ref().map_or(Ok(true.into()), |condition| script.condition(condition, &scope))?;
-        Ok(Self { binders, condition, over, given, probe: None })
+        Ok(Self { binders, condition, over, stated: given.clone(), given, probe: None })
     }
 
     pub fn region(&self) -> Expr {
