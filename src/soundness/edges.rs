@@ -154,3 +154,15 @@ fn intervals_do_not_make_up_a_range_of_integers() {
     let verdict = Rule::Additivity(vec![quantity(part)]).admits(&context, &conclusion, &[]);
     assert_eq!(verdict.map_err(|rejection| rejection.0), Err("the region is no box"));
 }
+
+#[test]
+fn a_renamed_variable_captures_nothing() {
+    let (x, y) = (symbol("x"), symbol("y"));
+    let primed = Expr::from(&x.fresh(|_| false));
+    let sup = expr("sup(x + y + z, x in [0, 1])");
+    let in_body = sup.with(&symbol("z"), &primed).with(&y, &(&x).into());
+    let in_value = sup.with(&y, &(&Expr::from(&x) + &primed));
+    for renamed in [in_body, in_value] {
+        assert!(renamed.uses(&x) && renamed.uses(&x.fresh(|_| false)), "{renamed}");
+    }
+}

@@ -5,6 +5,7 @@ mod cost;
 mod damage;
 mod domains;
 mod edges;
+mod enclosures;
 mod forms;
 mod growth;
 mod laws;

@@ -184,3 +184,17 @@ impl<E: End> Expansion<'_, E> {
         Linear { value, slopes, mean: self.mean(), odd: odd.upper }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remainder_of_even_degree_may_be_odd() {
+        // This form holds u·|u|, whose mean size on [-1, 1] is 1/3.
+        let whole = [Interval::between(-1.0, 1.0), Interval::between(0.0, 2.0), Interval::between(-1.0, 1.0)];
+        let (center, monomials) = (&[Interval::<f64>::zero(), Interval::zero()], &Monomials::of(1, 2));
+        let form = Expansion { smoothness: Smoothness::Analytic, monomials, center, whole: &whole, bounded: true };
+        assert!(form.linear().odd >= 1.0 / 3.0);
+    }
+}

@@ -174,3 +174,17 @@ impl Arithmetic<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::taylor::FAST;
+
+    #[test]
+    fn an_exponent_that_no_double_holds_is_not_rounded() {
+        let (exponent, mut power) = ((1 << 53) + 1, [Interval::<f64>::one(), Interval::entire()]);
+        let arithmetic = Arithmetic { monomials: &Monomials::of(1, 1), precision: FAST };
+        arithmetic.narrow_power(&mut power, &[Interval::one(), Interval::one()], exponent);
+        assert!(power[1].upper as u64 >= exponent);
+    }
+}
