@@ -42,8 +42,6 @@ fn a_kink_that_may_lie_at_the_centre_has_no_polynomial() {
     assert!(form("max((x - 1/3)^2, 0)").polynomial_mean(&thirds).unwrap().is_none());
 }
 
-
-
 #[test]
 fn a_factorial_has_no_taylor_polynomial() {
     let t = symbol("t");

@@ -18,6 +18,8 @@ end
 """
 `;
 
+const TWO = "[[question]]\nid = 'q1'\nkey = 1\n[[question]]\nid = 'q2'\nmanual = true";
+
 /** @param {string} id */
 const question = (id) => `[data-question="${id}"]`;
 
@@ -86,11 +88,21 @@ test("a student sees each reading, keeps a draft, and saves a file that is marke
 });
 
 test("a line that would be taken for a label stops the saving", async (context) => {
-  const two = "[[question]]\nid = 'q1'\nmanual = true\n[[question]]\nid = 'q2'\nkey = 1";
-  const { page, type } = await practice(context, two, "copy.toml");
-  await type("q1", "As follows.\nq2: is easier");
+  const { page, type } = await practice(context, TWO, "copy.toml");
+  await type("q1", "1");
+  await type("q2", "As follows.\nq1: is easier");
   await page.click("#save");
-  await shows(page, "#warning", "q1 would not arrive as it is typed");
+  await shows(page, "#warning", "q2 would not arrive as it is typed");
+});
+
+test("an older tab hands in what was typed in a newer one", async (context) => {
+  const { server, page } = await practice(context, TWO, "copy.toml");
+  await shows(page, "#progress", "0 of 2");
+  const newer = await open(context, server.address);
+  await newer.fill(`${question("q1")} textarea`, "42");
+  await shows(newer, "#progress", "1 of 2");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /q1:\n42/);
 });
 
 test("the first false step of a proof is shown", async (context) => {

@@ -56,17 +56,19 @@ export function warn(message = "") {
  * @param {() => Promise<void>} work
  */
 export function newest(work) {
-  let isRunning = false;
+  /** @type {Promise<void> | null} */
+  let running = null;
   let isWanted = false;
-  return async () => {
-    isWanted = true;
-    if (isRunning) return;
-    isRunning = true;
+  async function run() {
     while (isWanted) {
       isWanted = false;
       await work().catch(warn);
     }
-    isRunning = false;
+    running = null;
+  }
+  return () => {
+    isWanted = true;
+    return (running ??= run());
   };
 }
 

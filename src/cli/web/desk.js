@@ -214,7 +214,7 @@ function onKey(event) {
   if (target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement) {
     const isDone = key === "Enter" && !event.shiftKey && !event.isComposing && target !== points;
     if (isDone) event.preventDefault();
-    if (isDone && target === retyped) part("#accept").click();
+    if (isDone && target === retyped) judge().then(() => part("#accept").click());
     else if (isDone || key === "Escape") target.blur();
     return;
   }

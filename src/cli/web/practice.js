@@ -11,6 +11,11 @@ const LONGEST_PARTING_TEXT = 10_000;
 
 /** @type {Map<string, HTMLTextAreaElement>} */
 const boxes = new Map();
+/**
+ * The text that this tab last saw in the draft. Another one in its box is not saved yet.
+ * @type {Map<string, string>}
+ */
+const saved = new Map();
 
 function showProgress() {
   const count = (/** @type {string} */ status) => document.querySelectorAll(`[data-status=${status}]`).length;
@@ -41,21 +46,39 @@ function addQuestion({ id, html, is_long, draft }) {
   Object.assign(box, { value: draft, rows: is_long ? 4 : 1, ariaLabel: `Your answer to ${id}` });
   box.classList.toggle("tall", is_long);
   boxes.set(id, box);
+  saved.set(id, draft);
   part("main").append(section);
 
   const read = newest(async () => showReading(section, await call("read", { question: id, text: box.value })));
   box.addEventListener("input", () => {
     const kept = { question: id, text: box.value, time: Math.round((performance.timeOrigin + performance.now()) * 1000) };
     call("keep", kept, { keepalive: box.value.length < LONGEST_PARTING_TEXT }).then(
-      () => warn(),
-      (error) => warn(`Your draft is not saved. ${error.message}`),
+      () => {
+        saved.set(id, kept.text);
+        warn();
+      },
+      (error) => warn(`What you type now is not saved, so copy it before you leave. ${error.message}`),
     );
     read();
   });
+  box.addEventListener("change", read);
   if (draft) read();
 }
 
+/** Takes over what was typed in another tab. */
+async function refresh() {
+  const seen = new Map(saved);
+  for (const { id, draft } of /** @type {Question[]} */ ((await call("sheet")).questions)) {
+    const box = boxes.get(id);
+    if (!box || box.value !== seen.get(id) || box.value === draft) continue;
+    box.value = draft;
+    saved.set(id, draft);
+    box.dispatchEvent(new Event("change"));
+  }
+}
+
 async function save() {
+  await refresh();
   const answers = Object.fromEntries([...boxes].map(([id, box]) => [id, box.value]));
   const address = URL.createObjectURL(new Blob([await call("hand_in", { answers })], { type: "text/plain" }));
   Object.assign(document.createElement("a"), { href: address, download: "answers.txt" }).click();
@@ -69,6 +92,7 @@ async function start() {
   part("#opening").innerHTML = sheet.html;
   sheet.questions.forEach(addQuestion);
   part("#save").addEventListener("click", () => save().catch(warn));
+  addEventListener("focus", () => refresh().catch(warn));
   showProgress();
 }
 

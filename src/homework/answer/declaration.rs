@@ -11,6 +11,7 @@ use super::typed::unlabelled;
 use super::{Read, unreadable_at};
 use crate::language::syntax::lists::depths;
 
+const INFERRING: [&str; 4] = ["so", "therefore", "thus", "hence"];
 const CHOOSING: [&str; 3] = ["choose", "take", "pick"];
 
 /// How a write-up says which formula is its answer.
@@ -71,7 +72,7 @@ fn start(tokens: &[Token], (declaration, at): (Declaration, usize), genre: Genre
     Ok(match declaration {
         // Words that are not known do no harm before a box, unless they are next to it.
         Declaration::Boxed if genre == Genre::Value => {
-            refuse_words(&tokens[lead..at], |class| !class.is_harmless() && class != Class::Unknown)?;
+            refuse_words(&tokens[lead..at], |class| !class.is_harmless() && !class.is_descriptive())?;
             let is_linked = tokens[lead..at].last().is_some_and(|word| word.is_word("of") || word.is_word("to"));
             at.saturating_sub(1 + usize::from(is_linked)).max(lead)
         }
@@ -100,9 +101,12 @@ fn is_hedge(class: Class) -> bool {
     matches!(class, Class::Doubt | Class::Alternative | Class::Negation | Class::If)
 }
 
-fn check_before(before: &[Token]) -> Read<()> {
+fn check_before(before: &[Token], first: &Token) -> Read<()> {
     let (earlier, own) = before.split_at(sentence(before, before.len()).start);
-    refuse_words(own, is_hedge)?;
+    // What stands before "so" is a reason, and its "not" and "or" stay inside it.
+    let is_inferred = INFERRING.iter().any(|word| first.is_word(word)) && own.last().is_some_and(Token::ends_phrase);
+    let is_inner = |token: &&Token| is_inferred && (token.is_word("or") || token.class() == Some(Class::Negation));
+    refuse_words(&own.iter().filter(|token| !is_inner(token)).cloned().collect::<Vec<_>>(), is_hedge)?;
     refuse_words(earlier, |class| class == Class::Doubt)?;
     let answers = sentences(earlier).filter(|sentence| has_formula(sentence));
     match answers.into_iter().find_map(|sentence| has_class(sentence, |class| class == Class::Answer)) {
@@ -138,7 +142,7 @@ pub fn final_part(tokens: &[Token], lexicon: &Lexicon, passed: &mut Passed) -> R
     let (before, after) = (&tokens[..part.start], &tokens[part.end..]);
     let is_stated = matches!(declaration, Declaration::Boxed | Declaration::First)
         || has_class(&tokens[part.clone()], |class| class == Class::Answer).is_some();
-    check_before(before)?;
+    check_before(before, &tokens[part.start])?;
     check_after(after, is_stated, lexicon)?;
     passed.is_unsure |= declaration == Declaration::Last && has_formula(before) || has_formula(after);
     for work in [before, after] {

@@ -44,7 +44,7 @@ fn precedes_network(tokens: &[Token], at: usize) -> bool {
     let is_place = has_only_numbers(text.trim_start_matches(['x', ' ', '=']))
         && tokens[..at].last().is_some_and(|word| word.class().is_some());
     let is_described = !text.contains('=')
-        && later.first().is_some_and(|word| word.class() == Some(Class::Unknown))
+        && later.first().is_some_and(|word| word.class().is_some_and(Class::is_descriptive))
         && has_class(later, |class| class == Class::Conclusion).is_some();
     (is_place || is_described) && last.is_some_and(|last| last.contains('(') && !has_matrix(last))
 }
@@ -58,7 +58,7 @@ fn refuse_other_units(tokens: &[Token], lexicon: &Lexicon) -> Read<()> {
         if has(&["output"]) && lexicon.units.len() < 2 && !has(&["linear", "no"]) {
             refuse_words(phrase, |class| matches!(class, Class::Unit(_)))?;
         } else if has(&["activation", "activations", "σ", r"\sigma", "sigma"]) && !has(&["output"]) {
-            refuse_words(phrase, |class| class == Class::Unknown || has(&["linear"]) && class.is_harmless())?;
+            refuse_words(phrase, |class| class.is_descriptive() || has(&["linear"]) && class.is_harmless())?;
         }
     }
     Ok(())
@@ -72,7 +72,7 @@ fn refuse_additions(tokens: &[Token], kept: &[usize]) -> Read<()> {
         let phrase = around(tokens, at, |token| token.ends_phrase() || token.kind == Kind::Colon);
         refuse_words(&tokens[phrase], |class| class == Class::Modifier)?;
         refuse_words(tokens.get(at + 1..at + 2).unwrap_or_default(), |class| {
-            matches!(class, Class::Unknown | Class::Alternative)
+            class.is_descriptive() || class == Class::Alternative
         })?;
         refuse_application(tokens, at)?;
     }

@@ -18,10 +18,9 @@ const TRANSPOSES: [&str; 10] =
 /// What students call the unit of a question about leaky ReLUs.
 const LEAKY_UNITS: [&str; 8] = ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU", "LeakyReLU", "leakyrelu", "PReLU"];
 const ORDERS: [&str; 8] = [r"\mathcal{O}", r"\mathcal O", r"\mathrm{O}", r"\Theta", "Theta", "Θ", "𝒪", "O"];
-const NUMPY: [(&str, &str); 13] = [
-    ("numpy.", ""),
-    ("np.", ""),
-    ("torch.", ""),
+const LIBRARIES: [&str; 4] = ["numpy.", "np.", "torch.", "math."];
+const LONGEST_VECTOR: usize = 32;
+const NUMPY: [(&str, &str); 10] = [
     ("F.relu", "relu"),
     ("asarray(", "("),
     ("array(", "("),
@@ -99,15 +98,27 @@ fn indicators(text: &mut String) {
 }
 
 /// The names that stand for the question's unit in these clauses, unless they are given another meaning.
-pub fn unit_names(clauses: &[Excerpt], lexicon: &Lexicon) -> Vec<&'static str> {
+pub fn unit_names(clauses: &[Excerpt], lexicon: &Lexicon) -> Vec<String> {
     let has = |call: &str| clauses.iter().any(|clause| clause.text.contains(call));
     let mut names = if lexicon.is_leaky { LEAKY_UNITS.to_vec() } else { Vec::new() };
     names.extend(has("a[").then_some("a"));
     names.extend((has("H(") && lexicon.units.first() == Some(&Function::Step)).then_some("H"));
-    names
+    names.into_iter().map(String::from).chain(lexicon.unit_names.clone()).collect()
+}
+
+/// `zeros(3)` and `ones(3)` as lists.
+fn constant_vectors(text: &mut String) {
+    for ((name, entry), length) in [("zeros", "0"), ("ones", "1")].into_iter().cartesian_product(1..=LONGEST_VECTOR) {
+        replace(text, &format!("{name}({length})"), &format!("[{}]", vec![entry; length].join(",")));
+    }
+}
+
+fn without_libraries(text: &mut String) {
+    LIBRARIES.iter().for_each(|library| replace(text, library, ""));
 }
 
 pub fn respell(text: &mut String) {
+    without_libraries(text);
     positive_parts(text);
     indicators(text);
     per_cent(text);
@@ -152,6 +163,10 @@ pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool)
         }
         for sign in TRANSPOSES.iter().filter(|_| !is_input("T")) {
             replace(text, sign, &format!("^{{{TRANSPOSED}}} "));
+        }
+        without_libraries(text);
+        if text.contains("zeros") || text.contains("ones") {
+            constant_vectors(text);
         }
         for (old, new) in NUMPY {
             replace(text, old, new);

@@ -14,7 +14,7 @@ use crate::diagnostic::Excerpt;
 use crate::kernel::number::Signs;
 use crate::kernel::number::decimal::Decimal;
 use crate::language::syntax::{self, Query, Role, Statement, Vocabulary, lists};
-use crate::notation::{Shape, Term};
+use crate::notation::{Shape, Term, split_index};
 
 const MOST_CLAUSES: usize = 200;
 
@@ -45,7 +45,9 @@ pub struct Equations {
     /// The matrices that are written out, under the names that stand for them in the formulas.
     pub matrices: BTreeMap<String, Vec<Vec<Term>>>,
     /// The names that stand for the question's unit.
-    pub units: Vec<&'static str>,
+    pub units: Vec<String>,
+    /// The names such as `h2` that stand for an entry of a vector.
+    pub components: Vec<String>,
 }
 
 /// Each reading of a text, as its statements.
@@ -213,6 +215,13 @@ impl Equations {
 
     /// `passed` holds the work, from which a definition is taken if the answer needs it.
     pub fn read(clauses: Vec<Clause>, passed: &Passed, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Read<Self> {
+        let is_tuple = |clause: &&Clause| typed::entries(typed::unlabelled(&clause.text.text).1).len() > 1;
+        if lexicon.genre == Genre::Set
+            && clauses.len() > 1
+            && let Some(tuple) = clauses.iter().find(is_tuple)
+        {
+            return Err(unreadable_at(&tuple.text, "this may be a point or an interval, and numbers were asked for"));
+        }
         let mut clauses = match lexicon.genre {
             Genre::List | Genre::Set => clauses.iter().flat_map(|clause| entries(clause, lexicon)).collect(),
             _ => clauses,
@@ -261,6 +270,13 @@ impl Equations {
         }
         // The one clause of an answer is its result, whatever its label.
         let mut results = equations.drain(..usize::from(is_alone)).collect_vec();
+        let is_given = |name: &str| equations.iter().any(|own| own.label.name == name);
+        let is_component = |name: &&String| {
+            let (vector, index) = split_index(name);
+            index.parse::<usize>().is_ok() && vocabulary.role(name).is_none() && !is_given(name) && is_given(vector)
+        };
+        let components = used.iter().filter(is_component).cloned().collect_vec();
+        used.extend(components.iter().map(|name| split_index(name).0.to_string()));
         let is_definition =
             |own: &Equation| is_definable(&own.label) && (used.contains(&own.label.name) || own.label.is_unit());
         let (definitions, rest): (Vec<_>, Vec<_>) = equations.into_iter().partition(is_definition);
@@ -273,6 +289,6 @@ impl Equations {
         if results.is_empty() {
             return Err(unreadable_at(&definitions[0].text, "it has only definitions, and no result"));
         }
-        Ok(Self { results, definitions, matrices: reader.matrices, units })
+        Ok(Self { results, definitions, matrices: reader.matrices, units, components })
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::dialects::TRANSPOSED;
 use super::tensor::{self, Tensor};
-use crate::notation::{Shape, Term};
+use crate::notation::{Shape, Term, split_index};
 
 /// Each use of a name repeats its formula, so a few lines could stand for a huge one.
 const MOST_PARTS: usize = 200_000;
@@ -22,6 +22,8 @@ pub struct Expansion {
     /// A number or a vector is a function without parameters.
     pub functions: BTreeMap<String, Function>,
     pub matrices: BTreeMap<String, Vec<Vec<Term>>>,
+    /// The names such as `h2` that stand for an entry of a vector.
+    pub components: Vec<String>,
     /// What `x` is, if it is a vector.
     pub inputs: Option<Vec<Term>>,
     /// The names that are being expanded.
@@ -62,6 +64,15 @@ impl Expansion {
         self.charged(value?)
     }
 
+    fn component(&mut self, name: &str, locals: &Locals) -> Result<Tensor, String> {
+        let (vector, index) = split_index(name);
+        let position = index.parse::<usize>().ok().and_then(|index| index.checked_sub(1));
+        match (self.evaluate(&Term::name(vector), locals)?, position) {
+            (Tensor::Vector(entries), Some(at)) if at < entries.len() => Ok(Tensor::Scalar(entries[at].clone())),
+            _ => Err(format!("`{vector}` has no entry {index}")),
+        }
+    }
+
     fn evaluate(&mut self, term: &Term, locals: &Locals) -> Result<Tensor, String> {
         let mut inner = None;
         match &term.shape {
@@ -73,6 +84,7 @@ impl Expansion {
                 return Ok(Tensor::Vector(inputs.clone()));
             }
             Shape::Name(name) if let Some(rows) = self.matrices.get(name) => return self.matrix(&rows.clone(), locals),
+            Shape::Name(name) if self.components.contains(name) => return self.component(name, locals),
             Shape::Power(base, exponent) if exponent.is_name(TRANSPOSED) => {
                 return Ok(self.evaluate(base, locals)?.transposed());
             }

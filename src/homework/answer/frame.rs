@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::typed::is_sign;
 use crate::notation::{argument, token};
 
-const DELIMITERS: [&str; 17] = [
+const DELIMITERS: [&str; 18] = [
     "$",
     "`",
     r"\(",
@@ -17,6 +17,7 @@ const DELIMITERS: [&str; 17] = [
     r"\noindent",
     r"\displaystyle",
     r"\qed",
+    r"\qedhere",
     r"\blacksquare",
     r"\square",
     r"\checkmark",
@@ -24,6 +25,7 @@ const DELIMITERS: [&str; 17] = [
     "□",
     "✓",
 ];
+const BRACKETS: [&str; 6] = ["(", ")", "[", "]", r"\{", r"\}"];
 const BREAKS: [&str; 3] = [r"\item", r"\par", r"\newline"];
 /// Commands whose argument stays, and those whose argument goes too.
 const STYLES: [&str; 8] = [r"\text", r"\textbf", r"\textit", r"\textrm", r"\texttt", r"\emph", r"\mbox", r"\underline"];
@@ -140,7 +142,10 @@ impl Framed {
                 }
                 ("\n", _, Some(_)) | ("&", _, None) => self.put(own, ""),
                 (r"\\", _, None) => self.row_end(own),
-                (r"\left" | r"\right", ..) if after.starts_with(['(', ')', '[', ']']) => self.put(own, ""),
+                (r"\left" | r"\right", ..) if BRACKETS.iter().any(|bracket| after.starts_with(bracket)) => {
+                    self.put(own, "")
+                }
+                (r"\#", ..) => self.put(own, "#"),
                 (_, Some(argument), _) if BOXES.contains(&sign) && !is_operand(before, &self.text[argument.end..]) => {
                     self.boxes.push(own.start);
                     self.unwrap(own.start, argument);

@@ -26,6 +26,8 @@ pub enum Class {
     Filler,
     /// It may narrow a noun down to something that the question does not count.
     Qualifier,
+    /// It describes the subject, and is harmless in a remark. Beside the answer it may be its unit.
+    Topic,
     /// What is counted, by its line in the file.
     Noun(usize),
     Equals,
@@ -52,7 +54,8 @@ pub enum Class {
     Unknown,
 }
 
-const CLASSES: [(&str, Class); 19] = [
+const CLASSES: [(&str, Class); 20] = [
+    ("topic", Class::Topic),
     ("filler", Class::Filler),
     ("qualifier", Class::Qualifier),
     ("equals", Class::Equals),
@@ -126,8 +129,11 @@ pub struct Lexicon {
     pub asks_order: bool,
     pub units: Vec<Function>,
     pub is_leaky: bool,
+    /// What the prompt calls the unit.
+    pub unit_names: Vec<String>,
     prompt: String,
     words: Vec<String>,
+    numbers: Vec<String>,
     classes: Vec<Class>,
 }
 
@@ -140,7 +146,13 @@ impl Lexicon {
             .map(String::from)
             .collect_vec();
         let classes = words.iter().filter_map(|word| listed(word)).collect_vec();
-        Self { prompt: squeezed(&prompt), words, classes, ..Self::default() }
+        let numbers =
+            prompt.split_whitespace().filter(|word| word.parse::<usize>().is_ok()).map(String::from).collect();
+        Self { prompt: squeezed(&prompt), words, numbers, classes, ..Self::default() }
+    }
+
+    pub fn has_number(&self, number: &str) -> bool {
+        self.numbers.iter().any(|own| own == number)
     }
 
     pub fn has_formula(&self, formula: &str) -> bool {
@@ -194,7 +206,7 @@ impl Lexicon {
             (Some(position), _) => Class::Entry(position),
             (_, Some(bound @ (Class::Most | Class::Least))) if self.classes.contains(&bound) => Class::Filler,
             (_, Some(Class::About)) if self.has_tolerance => Class::Filler,
-            (_, Some(Class::Qualifier) | None) if is_asked => Class::Filler,
+            (_, Some(Class::Qualifier | Class::Topic) | None) if is_asked => Class::Filler,
             (_, Some(Class::Alternative)) if self.genre == Genre::Set && word == "or" => Class::And,
             (_, class) => class.unwrap_or(Class::Unknown),
         }
@@ -209,6 +221,11 @@ impl Class {
             self,
             Filler | Qualifier | Noun(_) | Equals | Has | And | Side | Conclusion | Answer | Entry(_) | Unit(_)
         )
+    }
+
+    /// Whether it has no part in the grammar, and may say anything of what it stands beside.
+    pub fn is_descriptive(self) -> bool {
+        matches!(self, Self::Topic | Self::Unknown)
     }
 
     pub fn concludes(self) -> bool {

@@ -45,9 +45,10 @@ pub fn has_matrix(text: &str) -> bool {
         || text.match_indices('=').any(opens) && text.contains('[')
 }
 
-/// The entries of a row. Spaces part them only if there are several rows of plain numbers.
+/// The entries of a row. Spaces part plain numbers, unless there are only two, which may be a difference.
 fn row_entries(row: &str, rows: usize) -> Vec<&str> {
-    let is_plain = rows > 1 && row.split_whitespace().all(|entry| Decimal::parse(entry).is_some());
+    let is_plain = (rows > 1 || row.split_whitespace().count() > 2)
+        && row.split_whitespace().all(|entry| Decimal::parse(entry).is_some());
     if is_plain { row.split_whitespace().collect() } else { split(row, ",") }
 }
 

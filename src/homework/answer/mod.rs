@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! write-up = work? clause (separator clause)* explanation?           `declaration`, `writeup`
-//! clause   = words (label "=")* formula ("=" formula)* words reason?  `phrases`, `reasons`, `equations`
+//! clause   = words (label "=")* formula ("=" formula)* words reason?  `phrases`, `reasons`, `members`, `equations`
 //! formula  = what the reader reads | case ("," case)*                 `dialects`, `matrices`, `cases`
 //! ```
 //!
@@ -21,6 +21,7 @@ mod expansion;
 mod frame;
 mod lexicon;
 mod matrices;
+mod members;
 mod passed;
 mod phrases;
 mod reading;
@@ -43,7 +44,7 @@ pub use reading::Reading;
 pub use tensor::Tensor;
 pub use tokens::starts_with_relation;
 pub use typed::{ends_operand, has_loose_sign, is_sign};
-pub use writeup::{Clause, Writeup, outer_sentences};
+pub use writeup::{Clause, Writeup, defined_functions, outer_sentences};
 
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::lexicon::{Class, Genre, Lexicon};
+use super::lexicon::{self, Class, Genre, Lexicon};
 use super::passed::Passed;
 use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
 use super::typed::{is_definiendum, is_sign};
@@ -34,6 +34,9 @@ const AMOUNTS: [&str; 19] = [
     "comes",
     "leads",
 ];
+
+/// After a name, these make it the subject of a sentence.
+const VERBS: [&str; 6] = ["must", "should", "grows", "scales", "behaves", "needs"];
 
 const SIGNS: [(&str, &str); 4] =
     [("positive", "> 0"), ("negative", "< 0"), ("nonnegative", ">= 0"), ("nonpositive", "<= 0")];
@@ -98,6 +101,15 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
     };
     for at in 0..tokens.len() {
         let (phrase, own) = (around(tokens, at, Token::ends_phrase), &tokens[at]);
+        if let [name, verb, rest @ ..] = &tokens[at..phrase.end]
+            && name.is_formula()
+            && is_definiendum(&name.text.text)
+            && VERBS.iter().any(|word| verb.is_word(word))
+            && rest.iter().any(Token::is_formula)
+        {
+            tokens[at].kind = Kind::Word(Class::Filler);
+            continue;
+        }
         let Some(verb) =
             (at + 1..phrase.end).find(|verb| is_verb(&tokens[*verb])).filter(|_| own.is_formula() && !own.is_boxed)
         else {
@@ -121,6 +133,12 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
             tokens[at].kind = Kind::Word(Class::Filler);
         }
     }
+}
+
+fn names_things(word: &Token) -> bool {
+    let is_noun = |class| matches!(class, Class::Noun(_) | Class::Qualifier);
+    word.class().is_some_and(is_noun)
+        || word.class() == Some(Class::Filler) && lexicon::listed(&word.text.text).is_some_and(is_noun)
 }
 
 /// Reads "is" as `=`, "σ is the ReLU" as a definition, and "12 weights + 6 biases" as a sum.
@@ -179,7 +197,7 @@ pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed
             {
                 "="
             }
-            Kind::Formula if goes_on && all(|class| matches!(class, Class::Noun(_) | Class::Qualifier)) => "",
+            Kind::Formula if goes_on && between.iter().all(names_things) => "",
             _ => {
                 joined.push(token);
                 continue;

@@ -6,7 +6,7 @@ use super::Read;
 use super::lexicon::{self, Class, Genre, Lexicon};
 use super::passed::Passed;
 use super::phrases::{changes_meaning, sentence};
-use super::tokens::{Kind, Token, starts_with_relation};
+use super::tokens::{Kind, Token, is_acronym, starts_with_relation};
 use super::typed::{has_inequality, is_definiendum};
 use crate::diagnostic::Source;
 use crate::language::syntax::{self, Vocabulary};
@@ -36,19 +36,34 @@ pub fn is_explanation(remark: &str, lexicon: &Lexicon) -> bool {
     let (numerals, words): (Vec<_>, Vec<_>) =
         words(remark).into_iter().partition(|word| lexicon::number(word).is_some());
     let numbers = remark.split(|sign: char| !sign.is_ascii_digit() && !"./{}".contains(sign));
-    let numbers = numerals.len() + numbers.filter(|number| number.contains(|sign: char| sign.is_ascii_digit())).count();
+    let numbers = numbers.filter(|number| number.contains(|sign: char| sign.is_ascii_digit())).collect_vec();
+    // "5 lines" restates the question, and "37.5 rounded up" is on the way to the answer.
+    let is_given = |number: &&str| lexicon.has_number(number) && remark.contains(&format!("{number} "));
+    let is_rounded = |number: &&str| number.contains(['.', '/']) && remark.contains(&format!("{number} rounded"));
+    let is_rival = numerals.len() + numbers.len() == 1 && !numbers.iter().any(|own| is_given(own) || is_rounded(own));
+    let words = words
+        .into_iter()
+        .filter(|word| !(["up", "down"].contains(word) && remark.contains(&format!("rounded {word}"))))
+        .collect_vec();
     let classes = words.iter().filter(|word| **word != "gives").map(|word| lexicon.class(word)).collect_vec();
     let has_verb = words.contains(&"gives") || classes.iter().any(|class| matches!(class, Class::Equals | Class::Has));
-    let is_about_part = has_verb && classes.contains(&Class::Narrowing);
-    let is_harmless =
-        |class: &Class| class.is_harmless() && !class.concludes() || is_about_part && *class == Class::Narrowing;
+    let has_parts = has_verb || words.contains(&"each") && numerals.len() + numbers.len() > 1;
+    let is_about_part = has_parts && classes.contains(&Class::Narrowing);
+    let is_harmless = |class: &Class| {
+        class.is_harmless() && !class.concludes()
+            || *class == Class::Topic
+            || is_about_part && *class == Class::Narrowing
+    };
     classes.iter().all(is_harmless)
         && !words.iter().any(|word| ABOUT_ANSWER.contains(&word.to_lowercase().as_str()))
-        && (numbers != 1 || is_about_part)
+        && (!is_rival || is_about_part)
 }
 
 fn is_harmless_aside(aside: &str, lexicon: &Lexicon) -> bool {
-    let words = words(aside);
+    let mut words = words(aside);
+    if lexicon.genre == Genre::Network {
+        words.retain(|word| !is_acronym(word) || *word == "NOT");
+    }
     let mut classes = words.iter().map(|word| lexicon.class(word));
     let is_reason = |word: &&str| lexicon.class(word) == Class::Reason || ["by", "using", "from"].contains(word);
     match lexicon.genre {
@@ -115,6 +130,16 @@ pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passe
         {
             return Err(changes_meaning(word));
         }
+        // In "because there are 18 weights, and in all it is 24", the reason gives another answer.
+        let restates = |(subject, verb, value): &(&Token, &Token, &Token)| {
+            subject.is_word("it") && verb.class() == Some(Class::Equals) && value.is_formula()
+        };
+        if lexicon.genre == Genre::Value
+            && kept.iter().any(Token::is_formula)
+            && let Some((subject, ..)) = tokens[at..end].iter().tuple_windows().find(restates)
+        {
+            return Err(changes_meaning(subject));
+        }
         let has_condition = |own: &Token| {
             own.text.text.split(|sign: char| !sign.is_alphabetic()).any(|word| lexicon::listed(word) == Some(Class::If))
         };
@@ -123,6 +148,11 @@ pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passe
         // The formulas inside an aside are not looked at, and one of them may be the answer.
         passed.is_unsure |=
             token.kind == Kind::Aside && lexicon.genre != Genre::Chain && token.text.text.contains(['=', '≈']);
+        // A remark that says what something is may give a network's symbols another meaning.
+        let explains = |word: &str| lexicon.class(word) == Class::Equals;
+        passed.is_unsure |= token.kind == Kind::Aside
+            && lexicon.genre == Genre::Network
+            && words(&token.text.text).into_iter().any(explains);
         passed.add_work(&tokens[at..end]);
         at = end;
     }

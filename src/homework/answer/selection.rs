@@ -16,6 +16,7 @@ use crate::language::syntax::lists::{inside, split};
 /// Only so many words may lead up to a choice.
 const LONGEST_LEAD: usize = 8;
 
+const EXCEPTING: [&str; 2] = ["all except ", "all but "];
 const SYNONYMS: [(&str, &str); 4] = [("true", "yes"), ("false", "no"), ("yes", "true"), ("no", "false")];
 
 /// The positions of some choices.
@@ -58,6 +59,29 @@ pub fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
     by_words.chain((0..choices.len()).filter(has_letter)).unique().collect()
 }
 
+/// The choices that one item of a list names. Before the words of a choice, `a` is an article.
+fn item(text: &str, choices: &[Excerpt]) -> Option<Vec<usize>> {
+    let one = |text: &str| named(text, choices).into_iter().exactly_one().ok();
+    if let Some(position) = one(text) {
+        return Some(vec![position]);
+    }
+    let (first, rest) = text.split_once(' ')?;
+    let is_letter = |word: &str| word.trim_matches(['(', ')', '.']).len() == 1;
+    match first.to_lowercase().as_str() {
+        "-" | "*" | "•" if let Some(unticked) = rest.strip_prefix("[ ]") => {
+            item(unticked.trim(), choices).map(|_| Vec::new())
+        }
+        // A dash before a formula may be its sign.
+        "-" | "*" | "•" if rest.starts_with(['[', '(']) || rest.chars().take(3).all(char::is_alphabetic) => {
+            item(rest.trim_start_matches("[x]").trim_start_matches("[X]").trim(), choices)
+        }
+        "a" | "an" | "the" if !rest.split(' ').all(is_letter) => Some(vec![one(rest)?]),
+        _ if is_letter(first) && one(first).is_some() && one(first) == one(rest) => Some(vec![one(first)?]),
+        _ if text.split_whitespace().map(is_letter).all_equal() => text.split_whitespace().map(one).collect(),
+        _ => None,
+    }
+}
+
 /// The choices of a list such as `a, c`, `(a) and (c)`, `AC`, `none` or `all`.
 pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
     let text = unframed(text);
@@ -66,19 +90,28 @@ pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
         _ if let Some(only) = one(&text) => return Some([only].into()),
         "none" | "{}" | "∅" => return Some(Selection::new()),
         "all" | "all of the above" => return Some((0..choices.len()).collect()),
+        _ if let Some(rest) = EXCEPTING.iter().find_map(|words| {
+            text.get(..words.len()).filter(|own| own.eq_ignore_ascii_case(words)).map(|own| &text[own.len()..])
+        }) =>
+        {
+            let others = listed(rest, choices)?;
+            return Some((0..choices.len()).filter(|position| !others.contains(position)).collect());
+        }
         _ => {}
     }
     let text = text.replace(" and ", ",").replace(r"\{", "{").replace(r"\}", "}");
     let bare = inside(&text, &[("{", "}"), ("[", "]"), ("(", ")")]).unwrap_or(&text);
-    let items =
-        |separators: &str| split(bare, separators).into_iter().filter(|item| !item.is_empty()).map(one).collect();
+    let items = || {
+        let items = split(bare, ",;\n").into_iter().filter(|item| !item.is_empty());
+        items.map(|own| item(own, choices)).collect::<Option<Vec<_>>>().map(|all| all.concat().into_iter().collect())
+    };
     // The bracket of `b)` closes nothing.
     let plain_items = || bare.split(',').map(one).collect();
     // Letters that are run together stand in order, which tells them from a word.
     let is_run = bare.chars().tuple_windows().all(|(first, second)| first < second);
     let run = || if is_run { bare.chars().map(|sign| one(&sign.to_string())).collect() } else { None };
-    let found: Option<Selection> = items(",;\n");
-    found.or_else(plain_items).or_else(|| items(", ")).or_else(run).filter(|selection| !selection.is_empty())
+    let found: Option<Selection> = items();
+    found.or_else(plain_items).or_else(run).filter(|selection| !selection.is_empty())
 }
 
 /// What `select` makes of a text, or of the part between a harmless lead and an explanation.

@@ -10,7 +10,25 @@ use crate::language::syntax::lists::{depths, inside};
 use crate::language::syntax::{Role, Vocabulary, is_symbol};
 
 const SPACES: [&str; 7] = [r"\qquad", r"\quad", r"\,", r"\;", r"\:", r"\!", "\\ "];
-const ARROWS: [&str; 9] = [r"\Rightarrow", r"\Longrightarrow", r"\implies", r"\therefore", "=>", "⇒", "⟹", "∴", "→ "];
+const ARROWS: [&str; 15] = [
+    r"\iff",
+    r"\Leftrightarrow",
+    r"\Longleftrightarrow",
+    "<=>",
+    "⇔",
+    "⟺",
+    r"\Rightarrow",
+    r"\Longrightarrow",
+    r"\implies",
+    r"\therefore",
+    "=>",
+    "⇒",
+    "⟹",
+    "∴",
+    "→ ",
+];
+/// They say that two things are of one order.
+const LIKENESSES: [&str; 6] = [r"\propto", r"\asymp", r"\sim", "∝", "≍", "~"];
 const ABBREVIATIONS: [&str; 3] = ["i.e.", "e.g.", "w.r.t."];
 const RELATIONS: [&str; 6] = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\approx", "≈"];
 /// The words that a condition in brackets may have.
@@ -73,7 +91,20 @@ fn first_word(text: &str) -> &str {
     let end = letters(text);
     let contracted = text[end..].strip_prefix(['\'', '’']).map(|rest| &text[..text.len() - rest.len() + letters(rest)]);
     let abbreviation = ABBREVIATIONS.into_iter().find(|abbreviation| text.starts_with(abbreviation));
-    abbreviation.or(contracted.filter(|word| lexicon::listed(word).is_some())).unwrap_or(&text[..end])
+    let is_word = |word: &&str| lexicon::listed(word).is_some() || end > 3 && word.ends_with('s');
+    abbreviation.or(contracted.filter(is_word)).unwrap_or(&text[..end])
+}
+
+/// Such a word names a gate or a theorem, as OR and AM do.
+pub fn is_acronym(word: &str) -> bool {
+    word.len() > 1 && word.chars().all(|sign| sign.is_ascii_uppercase())
+}
+
+/// The number of a line such as `2. …`, and the length of its mark.
+fn item_number(line: &str) -> Option<(usize, usize)> {
+    let after = line.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let text = after.strip_prefix(['.', ')'])?.strip_prefix(' ')?;
+    Some((line[..line.len() - after.len()].parse().ok()?, line.len() - text.len()))
 }
 
 struct Lexer<'a> {
@@ -161,7 +192,9 @@ impl<'a> Lexer<'a> {
         }
         let end = depths(rest).skip(1).find(|(.., depth)| *depth == 0).map(|(end, sign, _)| end + sign.len_utf8())?;
         let is_telling = |word: &str| {
-            let is_known = lexicon::listed(word).is_some() || word.len() > 3;
+            let is_known = lexicon::listed(word).is_some()
+                || word.len() > 3
+                || is_acronym(word) && self.lexicon.genre == Genre::Chain;
             is_known
                 && word.len() > 1
                 && !word.starts_with('\\')
@@ -237,10 +270,12 @@ impl<'a> Lexer<'a> {
                 _ if is_asked(word, next) || follows_each => Class::Filler,
                 _ if self.concludes(word, next) => Class::Conclusion,
                 // "Integrating gives …" names a method, and the result follows all the same.
-                Class::Unknown if word.ends_with("ing") && self.lexicon.class(next) == Class::Conclusion => {
+                Class::Unknown | Class::Topic
+                    if word.ends_with("ing") && self.lexicon.class(next) == Class::Conclusion =>
+                {
                     Class::Filler
                 }
-                Class::Unknown if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
+                Class::Unknown | Class::Topic if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
                 class => class,
             };
             self.push(Kind::Word(class), range.clone());
@@ -265,12 +300,21 @@ impl<'a> Lexer<'a> {
         let (before, after) = (self.text()[..newline].trim_end(), self.text()[newline..].trim_start());
         if self.formula.is_none() {
             let is_open = |token: &Token| token.class().is_some() || token.kind == Kind::Colon;
-            return self.tokens.last().is_some_and(is_open);
+            let is_label = lexicon::listed(first_word(after)).is_some_and(Class::concludes)
+                && after[first_word(after).len()..].trim_start().starts_with(':');
+            return self.tokens.last().is_some_and(is_open) && !is_label && self.numbering(after).is_none();
         }
         let is_start = after.starts_with(is_sign) && self.lexicon.genre == Genre::Chain || self.bullet(after).is_some();
         before.ends_with(|sign| is_operator(sign) || "=<>≤≥:".contains(sign))
             || starts_with_relation(after)
             || starts_with_operator(after) && !is_start
+    }
+
+    /// The length of the mark of an item, if the lines are numbered from 1.
+    fn numbering(&self, line: &str) -> Option<usize> {
+        let numbers = self.text().lines().filter_map(|line| item_number(line.trim_start())).map(|(number, _)| number);
+        let is_list = numbers.clone().count() > 1 && numbers.zip(1..).all(|(number, position)| number == position);
+        item_number(line).filter(|_| is_list).map(|(_, length)| length)
     }
 
     /// The length of a bullet that stands before a definition or a word, where it cannot be a sign.
@@ -329,7 +373,15 @@ impl<'a> Lexer<'a> {
             '#' if rest[1..].trim_start().starts_with(char::is_alphabetic) && starts_line => {
                 (Kind::Word(Class::Filler), one)
             }
-            _ if starts_line && let Some(length) = self.bullet(rest) => return Some(length),
+            _ if starts_line && let Some(length) = self.bullet(rest).or_else(|| self.numbering(rest)) => {
+                return Some(length);
+            }
+            _ if self.lexicon.asks_order
+                && self.formula.is_some()
+                && let Some(sign) = LIKENESSES.iter().find(|sign| rest.starts_with(**sign)) =>
+            {
+                (Kind::Word(Class::Equals), at..at + sign.len())
+            }
             _ if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) => {
                 (Kind::Word(Class::Conclusion), at..at + arrow.len())
             }

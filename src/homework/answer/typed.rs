@@ -82,7 +82,8 @@ fn is_description(text: &str) -> bool {
     let fraction = [r"\frac{d", r"\dfrac{d"].iter().any(|start| text.starts_with(start)) && text.contains("}{d");
     let unprimed = text.replace(r"^{\prime}", "").replace(r"^\prime", "").replace(['\'', '′'], "");
     let is_primed = unprimed != text && Label::read(&unprimed).is_some();
-    let is_derivative = fraction || text.starts_with('d') && text.contains("/d") || is_primed;
+    let is_gradient = [r"\nabla", "∇"].iter().any(|sign| text.starts_with(sign));
+    let is_derivative = is_gradient || fraction || text.starts_with('d') && text.contains("/d") || is_primed;
     let is_norm = [r"\|", "‖", "||", r"\lVert", r"\int", "∫"].iter().any(|bars| text.starts_with(bars));
     let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
     let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');

@@ -7,8 +7,8 @@ use super::lexicon::{self, Class, Genre, Lexicon};
 use super::passed::Passed;
 use super::phrases::{self, changes_meaning, has_class, is_plain, refuse_application, refuse_words, text_of};
 use super::tokens::{self, Kind, Token, starts_with_relation};
-use super::typed::{is_sign, unlabelled};
-use super::{Read, cases, description, reasons, unreadable, unreadable_at};
+use super::typed::{Label, is_sign, unlabelled};
+use super::{Read, cases, description, members, reasons, unreadable, unreadable_at};
 use crate::diagnostic::Excerpt;
 use crate::language::syntax::Vocabulary;
 
@@ -25,6 +25,8 @@ pub struct Clause {
 pub struct Writeup {
     pub clauses: Vec<Clause>,
     pub passed: Passed,
+    /// How many members it says that a set has.
+    pub count: Option<usize>,
 }
 
 /// The entry that each formula belongs to. Names stand all before their values, or all after them.
@@ -96,6 +98,9 @@ fn values(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Rea
         refuse_words(&tokens, |class| !class.is_harmless())?;
     }
     tokens.iter().positions(Token::is_formula).try_for_each(|at| refuse_application(&tokens, at))?;
+    if lexicon.genre == Genre::Set {
+        members::refuse_interruptions(&tokens)?;
+    }
     let clauses = named(&tokens);
     check_nouns(&tokens, &clauses, lexicon)?;
     // After a word, a dash with a space may be punctuation.
@@ -164,7 +169,8 @@ impl Writeup {
             return Err(unreadable(format!("it has more than {MOST_TOKENS} words")));
         }
         let tokens = reasons::without_reasons(tokens, lexicon, &mut passed)?;
-        let tokens = phrases::with_signs(tokens, lexicon, &mut passed);
+        let mut tokens = phrases::with_signs(tokens, lexicon, &mut passed);
+        let count = if lexicon.genre == Genre::Set { members::take_counts(&mut tokens, &mut passed) } else { None };
         let clauses = match lexicon.genre {
             Genre::Value | Genre::List | Genre::Set => {
                 values(reasons::without_estimates(tokens, vocabulary, &mut passed), lexicon, &mut passed)?
@@ -180,7 +186,7 @@ impl Writeup {
             };
             return Err(unreadable(cause));
         }
-        Ok(Self { clauses, passed })
+        Ok(Self { clauses, passed, count })
     }
 }
 
@@ -191,4 +197,13 @@ pub fn outer_sentences(answer: &str, lexicon: &Lexicon, vocabulary: &Vocabulary)
         tokens.split(|token| token.kind == Kind::Stop).filter(|sentence| !sentence.is_empty()).collect_vec();
     let [first, .., last] = sentences[..] else { return Vec::new() };
     vec![text_of(first), text_of(last)]
+}
+
+/// The functions of one variable that a text defines, with their formulas.
+pub fn defined_functions(text: &str, vocabulary: &Vocabulary) -> Vec<(Label, Excerpt)> {
+    let definition = |token: Token| {
+        let (label, body) = unlabelled(&token.text.text);
+        (token.is_formula() && label.parameters.len() == 1).then(|| (label, token.text.slice(body)))
+    };
+    tokens::tokens(text, &Lexicon::default(), vocabulary).into_iter().filter_map(definition).collect()
 }

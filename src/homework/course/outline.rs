@@ -38,7 +38,7 @@ fn is_rule(line: &str) -> bool {
 }
 
 /// The number or the letter that a line starts with, as in `3.`, `5a)` or `(b)`, and the rest.
-fn numbering(line: &str) -> Option<(String, &str)> {
+fn numbering<'t>(line: &'t str, labels: &Labels<'_>) -> Option<(String, &'t str)> {
     let start = line.trim_start_matches(['#', '*', ' ', '\t']);
     let start = ["Part ", "part "].iter().find_map(|word| start.strip_prefix(word)).unwrap_or(start);
     let start = start.strip_prefix('(').unwrap_or(start);
@@ -47,6 +47,9 @@ fn numbering(line: &str) -> Option<(String, &str)> {
         .trim_start_matches(['.', ' '])
         .trim_start_matches('(')
         .strip_prefix(|sign: char| sign.is_ascii_lowercase());
+    // After the number of a question without parts, a letter is its answer.
+    let digits = &start[..start.len() - after_digits.len()];
+    let lettered = lettered.filter(|_| digits.is_empty() || has_parts(labels, digits));
     let ended = |rest: &'_ str| {
         let after = rest.trim_start_matches(['.', ')', ':', '*']);
         let is_marked = rest.starts_with(['.', ')', ':']) || line.starts_with('#') && after.is_empty();
@@ -129,7 +132,7 @@ fn takes_numbers(lines: &[&str], wanted: &[Wanted], labels: &Labels<'_>) -> bool
         let start = line.trim_start_matches(['#', '*', '(', ' ']);
         labels::is_numbered(start) || line.starts_with('#') && labels.leading(start).is_some()
     };
-    let numbers = lines.iter().filter_map(|line| numbering(line)).map(|(number, _)| number);
+    let numbers = lines.iter().filter_map(|line| numbering(line, labels)).map(|(number, _)| number);
     let position = |number: String| question(labels, &number).or_else(|| question(labels, &format!("{number} a")));
     let positions =
         numbers.filter(|number| number.starts_with(|sign: char| sign.is_ascii_digit())).map(position).collect_vec();
@@ -171,8 +174,9 @@ impl Labeller<'_> {
     fn stem<'t>(&self, line: &'t str) -> Option<(String, &'t str)> {
         let start = line.trim_start_matches(['#', '*', ' ']);
         let (number, end) = labels::words(start).nth(usize::from(labels::is_numbered(start)))?;
-        let is_label =
-            labels::is_numbered(start) || line.starts_with('#') || self.takes_numbers && numbering(line).is_some();
+        let is_label = labels::is_numbered(start)
+            || line.starts_with('#')
+            || self.takes_numbers && numbering(line, self.labels).is_some();
         let is_stem = is_label
             && labels::is_number(&number)
             && has_parts(self.labels, &number)
@@ -185,7 +189,7 @@ impl Labeller<'_> {
 
     /// The part or the question that a bare letter or number starts. A letter may also be the answer to a choice.
     fn numbered<'t>(&self, line: &'t str) -> Option<(usize, &'t str)> {
-        let (number, rest) = numbering(line)?;
+        let (number, rest) = numbering(line, self.labels)?;
         if number.starts_with(|sign: char| sign.is_ascii_digit()) {
             return question(self.labels, &number).filter(|_| self.takes_numbers).map(|position| (position, rest));
         }

@@ -181,8 +181,8 @@ impl<'a> Transcript<'a> {
     }
 }
 
-/// A file with these answers, one for each question. It is read back, so that none can arrive changed.
-pub fn hand_in(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> Result<String, Diagnostic> {
+/// A file with these answers, and whether each is read back as it is.
+fn written(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> (String, bool) {
     let sections =
         wanted.iter().zip(answers).map(|(question, answer)| format!("# {}:\n{}\n", question.id, answer.trim()));
     let text = variant.map(|variant| format!("Variant: {variant}\n")).into_iter().chain(sections).join("\n");
@@ -191,15 +191,26 @@ pub fn hand_in(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> Re
     transcript.add(&text, None);
     let arrived = transcript.responses("", &mut Vec::new());
     let lines = |text: &str| text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_fence(line)).join("\n");
-    // A blank answer is changed only by another one, which is the cause.
-    let is_changed = |((_, answer), arrived): &((&Wanted, &&str), Response)| {
-        !answer.trim().is_empty() && lines(answer) != lines(arrived.text())
-    };
-    match wanted.iter().zip(answers).zip(arrived).find(is_changed) {
-        Some(((question, _), _)) => Err(fault(format!("the answer to {} would not arrive as it is typed", question.id))
-            .hint("one of its lines looks like the label of a question, or like a line for your name; start that line otherwise")),
-        None => Ok(text),
+    let is_whole = answers.iter().zip(arrived).all(|(answer, arrived)| lines(answer) == lines(arrived.text()));
+    (text, is_whole)
+}
+
+/// A file with these answers, one for each question. It is read back, so that none can arrive changed.
+pub fn hand_in(wanted: &[Wanted], answers: &[&str], variant: Option<&str>) -> Result<String, Diagnostic> {
+    let (text, is_whole) = written(wanted, answers, variant);
+    if is_whole {
+        return Ok(text);
     }
+    let is_cause = |position: &usize| {
+        let mut alone = vec![""; answers.len()];
+        alone[*position] = answers[*position];
+        !written(wanted, &alone, variant).1
+    };
+    let answer =
+        (0..answers.len()).find(is_cause).map_or("an answer".into(), |at| format!("the answer to {}", wanted[at].id));
+    Err(fault(format!("{answer} would not arrive as it is typed")).hint(
+        "one of its lines looks like the label of a question, or like a line for your name; start that line otherwise",
+    ))
 }
 
 /// What follows the mark that ends a label.

@@ -122,10 +122,12 @@ impl<'a> Desk<'a> {
         let question = &book.assignment.questions[position];
         let earlier = question.follows.iter().map(|(_, source)| &student.responses[*source]).collect_vec();
         let marked = Marked::new(&mut self.variant(index)?.marker, position, &response, &earlier)?;
+        // A justification is not retyped, so its points are for the reviewer to add.
+        let is_whole = response != Response::Blank && question.justify.is_none();
         let read_as = marked.shown.read_as().map(|reading| format!("Read as `{reading}`. ")).unwrap_or_default();
         Ok(json!({
             "html": self.reason(&marked, &response, question.points)?,
-            "points": marked.mark.points.filter(|_| response != Response::Blank).map(|points| points.to_string()),
+            "points": marked.mark.points.filter(|_| is_whole).map(|points| points.to_string()),
             "comment": read_as + &marked.feedback.replace('*', r"\*"),
         }))
     }

@@ -21,6 +21,10 @@ fn size(term: &Term) -> usize {
     }
 }
 
+fn has_part(term: &Term, wanted: &str) -> bool {
+    term.parts().into_iter().any(|part| spelling(part) == wanted || has_part(part, wanted))
+}
+
 fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Expr) -> Outcome {
     let relation = reading.links[position];
     let sides = &reading.values[position..=position + 1];
@@ -69,6 +73,8 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
     if spellings[first] != from && (spellings[last] == from || !is_start(first) && is_start(last)) {
         (first, last, implied) = (last, first, -implied);
     }
+
+    let is_elsewhere = spellings[first] != from && !is_start(first);
     let between = &reading.terms[1..reading.links.len()];
     let has_work = steps::shows_work(task, &reading.terms[first], between, &reading.terms[last]);
     let end = |position: usize, wanted: &Key, flaw: Flaw| {
@@ -76,9 +82,21 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
             .map_err(|finding| if let Finding::Wrong(_) = finding { flaw.into() } else { finding })
     };
     let is_finished = key.iter().all(|key| {
-        let is_simple = size(&reading.terms[last]) <= size(&key.value.term()).min(size(&start.term) - 1);
+        let own = size(&reading.terms[last]);
+        let is_simple = own <= size(&key.value.term()) && (own < size(&start.term) || relation != Signs::ZERO);
         is_simple || [&key.term, &key.value.term()].map(spelling).contains(&spellings[last])
     });
+    // A true chain may prove the claim in another form, as that its two sides have a positive difference.
+    let gap = (&reading.values[first] - &reading.values[last]).abs();
+    let has_gap = |key: &Key| {
+        relation != Signs::ZERO && task.domain.proves(&gap.compare(Signs::ZERO, &(&start.value - &key.value).abs()))
+    };
+    if links.is_ok()
+        && is_elsewhere
+        && (reading.terms.iter().any(|side| has_part(side, &from)) || key.iter().any(has_gap))
+    {
+        return Err(Doubt::LooseEnd.into());
+    }
     all([
         links,
         end(first, start, Flaw::WrongStart(start.term.clone())),

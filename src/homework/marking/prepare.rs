@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::domain::Domain;
 use super::paper::Paper;
 use super::task::{Built, Check, Key, Task};
-use super::{key, proof, theorem};
+use super::{key, proof, results, theorem};
 use crate::budget;
 use crate::homework::answer::{Genre, Lexicon};
 use crate::homework::assignment::{Comparison, Kind, Limits, Question, Read, refuse};
@@ -172,6 +172,10 @@ fn build<'a>(task: &mut Task<'a>, paper: &Paper<'a>) -> Built<()> {
     complete(task, paper, &mut check)?;
     task.check = Rc::new(check);
     task.lexicon = lexicon(task);
+    if task.check.network.is_some() {
+        let texts = question.prompt.iter().chain(&paper.examiner.assignment.instructions);
+        task.lexicon.unit_names = texts.flat_map(|text| results::names_of_unit(task, &text.text)).collect();
+    }
     let symbols = task.symbols.clone();
     let uses = task.uses.clone();
     let mut mistakes = Vec::new();

@@ -80,7 +80,7 @@ fn chain(task: &Task<'_>, lines: &[Clause], from: &Term, passed: &mut Passed) ->
 }
 
 fn unresolved(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
-    let Writeup { clauses, mut passed } = Writeup::read(text, &task.lexicon, &task.vocabulary)?;
+    let Writeup { clauses, mut passed, count } = Writeup::read(text, &task.lexicon, &task.vocabulary)?;
     let readings = match &task.start {
         Some(start) => chain(task, &clauses, &start.term, &mut passed)?,
         None => {
@@ -88,6 +88,9 @@ fn unresolved(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
             results::readings(task, equations, &mut passed)?
         }
     };
+    if let Some(count) = count.filter(|count| readings.iter().any(|reading| reading.terms.len() != *count)) {
+        return Err(unreadable(format!("it speaks of {count}, and lists another number of them")));
+    }
     Ok(readings.into_iter().map(|reading| Reading { passed: passed.clone(), ..reading }).collect())
 }
 

@@ -12,20 +12,35 @@ use crate::kernel::expr::{Expr, Symbol};
 use crate::kernel::number::{Signs, power_of_ten};
 use crate::notation::{Shape, Term, split_index};
 
-/// A definition that is the question's unit written out is that unit.
-fn as_unit(task: &mut Task<'_>, function: Function) -> Function {
-    let (Some(limits), [parameter]) = (&task.check.network, function.parameters.as_slice()) else { return function };
+/// The question's unit, if a definition is that written out.
+fn as_unit(task: &mut Task<'_>, function: &Function) -> Option<Function> {
+    let (Some(limits), [parameter]) = (&task.check.network, function.parameters.as_slice()) else { return None };
     let (unit, scope) = (limits.apply(Term::name(parameter)), task.scope.clone().with_variable(parameter));
-    let is_unit = match task.script.numbers(&[function.body.clone(), unit.clone()], &scope).as_deref() {
-        Ok([own, unit]) => own == unit || super::domain::Domain::everywhere().proves(&own.compare(Signs::ZERO, unit)),
-        _ => false,
+    let [own, wanted] = &task.script.numbers(&[function.body.clone(), unit.clone()], &scope).ok()?[..] else {
+        return None;
     };
-    if is_unit { Function { body: unit, ..function } } else { function }
+    let is_unit = own == wanted || super::domain::Domain::everywhere().proves(&own.compare(Signs::ZERO, wanted));
+    is_unit.then(|| Function { parameters: function.parameters.clone(), body: unit })
+}
+
+/// The names that a prompt gives to the question's unit, as in "let φ(t) = max(t, t/10)".
+pub fn names_of_unit(task: &mut Task<'_>, prompt: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for (label, text) in answer::defined_functions(prompt, &task.vocabulary) {
+        let vocabulary = task.vocabulary.clone().with_symbols(&[&label.parameters[0]]);
+        if let Ok([body]) = answer::formulas(&text, &vocabulary).as_deref()
+            && as_unit(task, &Function { parameters: label.parameters, body: body.term.clone() }).is_some()
+        {
+            names.push(label.name);
+        }
+    }
+    names
 }
 
 fn expansion(task: &mut Task<'_>, equations: &Equations, bodies: Vec<Body>) -> Expansion {
     let mut expansion = Expansion::default();
     expansion.matrices.clone_from(&equations.matrices);
+    expansion.components.clone_from(&equations.components);
     if let Some(limits) = &task.check.network {
         let unit = Function { parameters: vec!["t".into()], body: limits.apply(Term::name("t")) };
         expansion.functions.extend(equations.units.iter().map(|name| (name.to_string(), unit.clone())));
@@ -44,7 +59,7 @@ fn expansion(task: &mut Task<'_>, equations: &Equations, bodies: Vec<Body>) -> E
     }
     for (definition, body) in equations.definitions.iter().zip(bodies) {
         let function = Function { parameters: definition.label.parameters.clone(), body: body.term };
-        expansion.functions.insert(definition.label.name.clone(), as_unit(task, function));
+        expansion.functions.insert(definition.label.name.clone(), as_unit(task, &function).unwrap_or(function));
     }
     expansion
 }
@@ -94,16 +109,23 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
     let labels = results.iter().map(|result| split_index(&result.label.name)).collect_vec();
     let entry = |result: &&Equation| task.lexicon.entry(&result.label.name);
     let is_named = results.iter().map(entry).sorted().eq((0..task.question.names.len()).map(Some));
+    let is_numbered = labels.iter().map(|label| label.0).all_equal()
+        && labels.iter().all_unique()
+        && labels.iter().all(|label| label.1.parse::<usize>().is_ok());
     match task.lexicon.genre {
         Genre::Set => Ok(results.into()),
         _ if is_named => Ok(results.iter().copied().sorted_by_key(entry).collect()),
-        Genre::Network if labels.iter().map(|label| label.0).all_equal() && labels.iter().all_unique() => Ok(results
+        Genre::Network if is_numbered => Ok(results
             .iter()
             .copied()
             .sorted_by_key(|result| (result.label.name.len(), result.label.name.clone()))
             .collect()),
+        // A name or a word may give them another order.
+        Genre::Network if labels.iter().any(|label| !label.0.is_empty()) || !passed.texts().is_empty() => {
+            Err(unreadable("it is not clear which output is which").hint("call them y1, y2 and so on"))
+        }
         Genre::Network => {
-            passed.is_unsure |= results.iter().any(|result| !result.label.name.is_empty() || result.bodies.len() > 1);
+            passed.is_unsure |= results.iter().any(|result| result.bodies.len() > 1);
             Ok(results.into())
         }
         _ if labels.iter().all(|label| label.0.is_empty()) => Ok(results.into()),
