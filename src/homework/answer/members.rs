@@ -25,7 +25,9 @@ pub fn take_counts(tokens: &mut [Token], passed: &mut Passed) -> Option<usize> {
     let counts = tokens.iter().tuple_windows().map(|(number, next)| count(number, next)).collect_vec();
     for at in counts.iter().positions(Option::is_some) {
         tokens[at].kind = Kind::Word(Class::And);
-if !tokens[at + 1].is_word("at") { tokens[at + 1].kind = Kind::Word(Class::Filler); }
+        if !tokens[at + 1].is_word("at") {
+            tokens[at + 1].kind = Kind::Word(Class::Filler);
+        }
         passed.add(&tokens[at..=at]);
     }
     counts.into_iter().flatten().reduce(usize::saturating_add)

@@ -7,7 +7,7 @@ use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Function, Node};
 use crate::kernel::number::{self, Integer, Rational, Signs, ratio};
-use crate::kernel::polynomial::{Factors, Form, Poly};
+use crate::kernel::polynomial::{Factors, Form, Monomial, Poly};
 
 /// Trial division stops here. What is left counts as one more prime, which is never wrong.
 const LARGEST_TRIED: u32 = 2000;
@@ -44,6 +44,20 @@ pub(super) fn radical(base: &Form, exponent: &Rational) -> Option<Form> {
     let (part, whole) = exponent.clone().fract_floor(Integer::new());
     let root = Form::atom(&base.to_expr().pow(&Rational::from((1, part.denom().clone())).into()));
     Some(&base.checked_pow(whole.to_i64()?)? * &root.checked_pow(part.numer().to_i64()?)?)
+}
+
+/// The first step of dividing a fraction out, as from `p·u/(p − 1)` to `u`.
+fn polynomial_part(form: &Form) -> Poly {
+    let below = form.denominator();
+    let degree = |monomial: &Monomial| monomial.iter().map(|(_, power)| power).sum::<u32>();
+    let Some((leading, scale)) = below.terms().max_by_key(|(monomial, _)| degree(monomial)) else {
+        return Poly::default();
+    };
+    let quotient = |(monomial, own): (&Monomial, &Rational)| {
+        let rest: Monomial = monomial.iter().filter(|factor| !leading.contains(factor)).cloned().collect();
+        (rest.len() + leading.len() == monomial.len()).then(|| (rest, Rational::from(own / scale)))
+    };
+    form.numerator().terms().filter_map(quotient).collect()
 }
 
 impl Normalizer<'_> {
@@ -136,7 +150,7 @@ impl Normalizer<'_> {
 
     pub(super) fn exp(&self, argument: &Form) -> Result<Form, Stop> {
         let (mut rest, mut value) = (argument.clone(), Form::from(1));
-        for (monomial, coefficient) in argument.polynomial().unwrap_or_default().terms() {
+        for (monomial, coefficient) in polynomial_part(argument).terms() {
             if let [(atom, 1)] = monomial.as_slice()
                 && let Node::Apply(Function::Ln, inner) = atom.node()
             {

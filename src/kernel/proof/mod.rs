@@ -21,8 +21,9 @@ pub use context::Context;
 pub use laws::{Abstraction, Law, Linearity, Need, volume};
 pub use rule::{Method, Rule};
 pub use rules::{
-    Antiderivative, Approach, Binomial, Chord, Extremum, Increasing, Maclaurin, MeanValue, PowerSeries, Recursion,
-    Rescaling, Series, Tangent, amplitude_bound, falling, known_bounds, one_sided_limits, tail_of, towards_infinity,
+    Antiderivative, Approach, Binomial, Chord, Classical, Extremum, Increasing, Maclaurin, MeanValue, PowerSeries,
+    Recursion, Rescaling, Series, Tangent, Terms, amplitude_bound, falling, known_bounds, one_sided_limits,
+    principal_branch, tail_of, towards_infinity, without_first_term,
 };
 pub use step::{Bounds, Rejection};
 pub use subdivision::Subdivision;

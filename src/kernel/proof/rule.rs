@@ -6,7 +6,8 @@ use super::claim::Claim;
 use super::context::Context;
 use super::laws::{self, Abstraction, Law};
 use super::rules::{
-    self, Antiderivative, Binomial, Chord, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series, Tangent,
+    self, Antiderivative, Binomial, Chord, Classical, Extremum, Increasing, MeanValue, Recursion, Rescaling, Series,
+    Tangent,
 };
 use super::step::{Checked, Rejection, Step, require};
 use super::subdivision::Subdivision;
@@ -60,6 +61,8 @@ pub enum Rule {
     Increasing(Box<Increasing>),
     /// The value of a function whose range is known.
     Range(Expr),
+    /// A value of `asin`, `acos` or `atan`, and the angle that it is.
+    Branch(Expr, Expr),
     /// The weights `a` and `b`, and `p` and `q` with `p² + q² = 1`.
     CauchySchwarz([Expr; 2], [Expr; 2]),
     /// The terms of a sum.
@@ -98,6 +101,9 @@ pub enum Rule {
     Limit,
     Series(Series),
     Binomial(Binomial),
+    /// A known integral or series, and what it is multiplied by.
+    Classical(Classical, Expr),
+    FirstTerm,
     Recursion(Box<Recursion>),
     /// The names under which the variables are fixed.
     Generalization(Vec<Symbol>),
@@ -125,6 +131,7 @@ impl Rule {
             Self::Chain(_) => "chain",
             Self::Increasing(_) => "increasing",
             Self::Range(_) => "range",
+            Self::Branch(..) => "principal-branch",
             Self::CauchySchwarz(..) => "cauchy-schwarz",
             Self::Triangle(_) => "triangle",
             Self::MeanValue(_) => "mean-value",
@@ -151,6 +158,8 @@ impl Rule {
             Self::Limit => "limit",
             Self::Series(_) => "series",
             Self::Binomial(_) => "binomial",
+            Self::Classical(..) => "classical",
+            Self::FirstTerm => "first-term",
             Self::Recursion(_) => "recursion",
             Self::Generalization(_) => "generalization",
             Self::Lemma(_) => "lemma",
@@ -197,6 +206,7 @@ impl Rule {
             Self::Chain(links) => rules::chain(step, links),
             Self::Increasing(data) => rules::increasing(step, data),
             Self::Range(value) => rules::range(step, value),
+            Self::Branch(value, angle) => rules::branch(step, value, angle),
             Self::CauchySchwarz(weights, unit) => rules::cauchy_schwarz(step, weights, unit),
             Self::Triangle(terms) => rules::triangle(step, terms),
             Self::MeanValue(data) => rules::mean_value(step, data),
@@ -223,6 +233,8 @@ impl Rule {
             Self::Limit => rules::limit(step),
             Self::Series(series) => rules::series(step, series),
             Self::Binomial(data) => rules::binomial(step, data),
+            Self::Classical(known, weight) => rules::classical(step, known, weight),
+            Self::FirstTerm => rules::first_term(step),
             Self::Recursion(data) => rules::recursion(step, data),
             Self::Generalization(variables) => laws::generalization(step, variables),
             Self::Lemma(lemma) => laws::lemma(step, lemma),

@@ -17,7 +17,8 @@ use crate::kernel::polyhedra::{Affine, Cell, Coverage, Leaf, Partition, Piece, c
 use crate::kernel::polynomial::Form;
 
 /// How many cells are kept to be shown.
-const MOST_ROWS: usize = 24;
+const MOST_ROWS: usize = 40;
+const MOST_IRRATIONAL_SHARES: usize = 24;
 const CURVED: Stop = Stop::Unsupported("the function is not piecewise linear on a polyhedron");
 const EMPTY: Stop = Stop::Unsupported("no point of the region was found");
 
@@ -59,7 +60,8 @@ struct Tiler<'a> {
 
 /// The sum of some shares. Many irrational ones are left apart, since their common denominator would be huge.
 fn total(shares: Vec<Form>) -> Expr {
-    let is_long = shares.iter().filter(|share| share.rational().is_none() && share.is_constant()).count() > MOST_ROWS;
+    let is_long = shares.iter().filter(|share| share.rational().is_none() && share.is_constant()).count()
+        > MOST_IRRATIONAL_SHARES;
     if is_long { Expr::sum(shares.iter().map(Form::to_expr)) } else { shares.into_iter().sum::<Form>().to_expr() }
 }
 

@@ -22,8 +22,11 @@ use crate::solver::{Stop, Trouble};
 
 /// The digits to which a construction's norms are measured, until a claim about them is settled.
 const NORM_DIGITS: [u32; 4] = [3, 6, 9, 14];
-/// How many members of an infinite range are tried for a counterexample.
-const FIRST_MEMBERS: u8 = 10;
+/// The members of an infinite range that are tried for a counterexample, counted from its start: before a proof is
+/// looked for, and with a part of the budget after none is found.
+const FIRST_MEMBERS: &[u16] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const FAR_MEMBERS: &[u16] = &[19, 49, 199, 999];
+const FAR_MEMBERS_PARTS: u64 = 20;
 
 /// A claim of a script, and its verdict.
 #[derive(Clone, Debug)]
@@ -131,7 +134,14 @@ impl Script<'_> {
     }
 
     /// The binder whose values must be taken first.
-    fn counted(&mut self, symbols: Vec<Symbol>, over: &[Binder], scope: &Scope, tries: usize) -> Resolved<Members> {
+    fn counted(
+        &mut self,
+        symbols: Vec<Symbol>,
+        over: &[Binder],
+        scope: &Scope,
+        offsets: &[u16],
+        tries: usize,
+    ) -> Resolved<Members> {
         let is_needed = |binder: &Binder| {
             symbols.contains(&Symbol::new(&binder.name)) && matches!(binder.set, Set::Range(_) | Set::Listed(_))
         };
@@ -142,13 +152,13 @@ impl Script<'_> {
         let inner = over.iter().fold(scope.clone(), |scope, binder| scope.with_variable(&binder.name));
         let found = match &over[position].set {
             Set::Range([first, last]) if self.is_infinity(last, &inner) => self.integer(first, &inner).map(|first| {
-                let values = (0..FIRST_MEMBERS).map(|step| Rational::from(first.clone() + step).into()).collect();
+                let values = offsets.iter().map(|step| Rational::from(first.clone() + step).into()).collect();
                 Members { position, values, complete: false }
             }),
             _ => self.members(&over[position], &inner).map(|values| Members { position, values, complete: true }),
         };
         match found {
-            Err(Unresolved::Symbolic(symbols)) => self.counted(symbols, over, scope, tries - 1),
+            Err(Unresolved::Symbolic(symbols)) => self.counted(symbols, over, scope, offsets, tries - 1),
             found => found,
         }
     }
@@ -160,6 +170,7 @@ impl Script<'_> {
         assertion: &Assertion,
         over: &[Binder],
         scope: &Scope,
+        offsets: &[u16],
         judged: &mut Vec<Claim>,
     ) -> Result<Option<Fact>, Failure> {
         let symbols = match self.claim(assertion, over, scope) {
@@ -176,13 +187,18 @@ impl Script<'_> {
             Err(Unresolved::Symbolic(symbols)) => symbols,
             Err(Unresolved::Failed(failure)) => return Err(failure),
         };
-        let Members { position, values, complete } = self.counted(symbols, over, scope, over.len())?;
+        let Members { position, values, complete } = self.counted(symbols, over, scope, offsets, over.len())?;
         let mut rest = over.to_vec();
         let binder = rest.remove(position);
         let mut facts = Vec::new();
         for member in values {
-            let fact = match self.instances(assertion, &rest, &scope.clone().with_value(&binder.name, &member), judged)
-            {
+            let fact = match self.instances(
+                assertion,
+                &rest,
+                &scope.clone().with_value(&binder.name, &member),
+                offsets,
+                judged,
+            ) {
                 Ok(None) => continue,
                 Ok(Some(fact)) => fact,
                 Err(Failure::Open(reason)) => Fact::open(reason),
@@ -200,7 +216,7 @@ impl Script<'_> {
 
     /// What the instances leave open may follow from the closed forms of its sums.
     fn judge(&mut self, assertion: &Assertion, scope: &Scope, judged: &mut Vec<Claim>) -> Result<Fact, Failure> {
-        let found = self.instances(assertion, &assertion.over, scope, judged).and_then(|fact| {
+        let found = self.instances(assertion, &assertion.over, scope, FIRST_MEMBERS, judged).and_then(|fact| {
             fact.ok_or_else(|| self.places.explain(Trouble::Empty, &self.source.place(assertion.span)))
         });
         let is_open = match &found {
@@ -213,7 +229,12 @@ impl Script<'_> {
             && let Ok(fact) = judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
         {
             *judged = vec![claim.with_closed_sums()];
-            return Ok(fact);
+            if fact.verdict() != Verdict::Undecided {
+                return Ok(fact);
+            }
+            let far = || self.instances(assertion, &assertion.over, scope, FAR_MEMBERS, &mut Vec::new());
+            let far = budget::share(FAR_MEMBERS_PARTS, || budget::stoppable(far)).ok().and_then(|far| far.ok()?);
+            return Ok(far.filter(|far| far.verdict() == Verdict::Refuted).unwrap_or(fact));
         }
         found
     }

@@ -6,8 +6,9 @@
 use itertools::Itertools;
 
 use crate::budget;
-use crate::kernel::expr::{Binding, Expr, Feature, Node, Range};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Range};
 use crate::kernel::number::Signs;
+use crate::kernel::proof::Context;
 use crate::solver::Trouble;
 use crate::solver::decide::{Decision, decide};
 use crate::solver::quantity::Evaluator;
@@ -102,6 +103,18 @@ fn without_choices(condition: &Expr) -> Expr {
     }
 }
 
+/// Whether a condition is seen to hold at a glance, also where it speaks of all terms of a sum.
+fn is_evident(context: &Context, condition: &Expr) -> bool {
+    match condition.node() {
+        Node::Compare(Signs::POSITIVE, least, zero)
+            if let Some(all) = least.quantity().filter(|own| zero.is(0) && own.measure == Measure::Inf) =>
+        {
+            all.body.is_condition() && context.within(&all.over, &all.given).holds(&all.body)
+        }
+        _ => context.holds(condition),
+    }
+}
+
 /// The points of some regions at which a condition holds.
 struct Points<'a> {
     over: &'a [Binding],
@@ -189,6 +202,10 @@ impl Domain {
         let over = bindings(claim);
         let points = Points { over: &over, given: total(&settled(&claim.given)) };
         let mut defined = settled(&claim.statement.defined());
+        if defined.has(Feature::Quantity) {
+            let context = Context::default().within(&claim.over, &claim.given);
+            defined = Expr::all(defined.conjuncts().into_iter().filter(|condition| !is_evident(&context, condition)));
+        }
         if defined.is_writable() {
             defined = without_repeats(&defined);
         }

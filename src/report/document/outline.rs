@@ -69,6 +69,12 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
+    /// Whether another step is a lemma that one of the steps around this one has proved before it.
+    pub fn follows(&self, other: &Proof) -> bool {
+        let mut earlier = self.path.iter().flat_map(|(proof, count)| &proof.premises[..*count]);
+        other.claim.is_unconditional() && earlier.any(|premise| std::ptr::eq(premise, other))
+    }
+
     /// What the kernel knew when it checked the step.
     pub fn context(&self) -> Context {
         let within = |outer: Context, (proof, count): &(&Proof, usize)| {

@@ -8,11 +8,20 @@ use crate::kernel::expr::{Binding, Bound, Expr, Feature, Measure, Node, Quantity
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::Form;
-use crate::kernel::proof::{Bounds, Proof, Rule};
+use crate::kernel::proof::{Bounds, Proof, Rule, without_first_term};
 use crate::solver::integrate::guess_primitive;
 
 /// The digits to which the other quantity is enclosed, if it has no formula.
 const DIGITS: u32 = 4;
+
+/// How an inequality compares a quantity, if that is a whole side, and the other side.
+fn bound_on<'g>(goal: &'g Expr, quantity: &Quantity) -> Option<(Signs, &'g Expr)> {
+    match inequality(goal).map(|_| goal.node())? {
+        Node::Compare(relation, left, right) if left.quantity() == Some(quantity) => Some((*relation, right)),
+        Node::Compare(relation, left, right) if right.quantity() == Some(quantity) => Some((-*relation, left)),
+        _ => None,
+    }
+}
 
 impl Prover<'_> {
     /// What a quantity may be compared with: its series, the integrals over unit steps, and itself with one factor
@@ -89,12 +98,7 @@ impl Prover<'_> {
     }
 
     pub(super) fn by_comparison(&self, goal: &Expr, quantity: &Quantity) -> Option<Proof> {
-        let (expr, _) = (Expr::from(quantity.clone()), inequality(goal)?);
-        let (relation, bound) = match goal.node() {
-            Node::Compare(relation, left, right) if *left == expr => (*relation, right),
-            Node::Compare(relation, left, right) if *right == expr => (-*relation, left),
-            _ => return None,
-        };
+        let (expr, (relation, bound)) = (Expr::from(quantity.clone()), bound_on(goal, quantity)?);
         let is_nested = bound.has(Feature::Quantity) || quantity.body.has(Feature::Quantity);
         if is_nested || !matches!(quantity.measure, Measure::Sum | Measure::Integral) {
             return None;
@@ -107,6 +111,15 @@ impl Prover<'_> {
             let bounds = self.assuming([&lemma.claim.statement]).context.bounds(&expr)?;
             self.by_enclosure(goal, &expr, &bounds, &lemma)
         })
+    }
+
+    /// An integral that bounds the other terms of a sum may be infinite for the first.
+    pub(super) fn by_first_term(&self, goal: &Expr, sum: &Quantity) -> Option<Proof> {
+        let ((relation, bound), (term, others)) = (bound_on(goal, sum)?, without_first_term(sum)?);
+        let mut premises = self.has_value(&term)?;
+        let rest = Expr::from(others.clone()).compare(relation, &self.tidy(&(bound - &term)));
+        premises.push(self.knowing(&premises).by_comparison(&rest, &others)?);
+        self.conclude(goal, Rule::FirstTerm, premises)
     }
 
     /// The ends that a condition of degree 1 or 2 sets a variable, and the condition that there is room between them.

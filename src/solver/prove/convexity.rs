@@ -7,7 +7,7 @@ use super::prover::{Prover, inequality, share};
 use crate::budget;
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
 use crate::kernel::normal::Order;
-use crate::kernel::number::Signs;
+use crate::kernel::number::{Rational, Signs};
 use crate::kernel::proof::{Increasing, Proof, Rule, Tangent};
 
 const LONGEST: u32 = 120;
@@ -80,7 +80,14 @@ impl Prover<'_> {
                 .map(|(part, (_, argument))| (part, argument))
                 .collect_vec();
             let simplest = Expr::from(i32::from(*function != t.apply(Function::Exp)));
-            let centres = [&simplest].into_iter().chain(values.iter().map(|(_, argument)| *argument));
+            let mean = |(_, argument): &(&Expr, &Expr)| match argument.node() {
+                Node::Sum(terms) if terms.len() + 1 == values.len() => {
+                    Some(*argument / &Rational::from(terms.len()).into())
+                }
+                _ => None,
+            };
+            let means = values.iter().filter_map(mean).collect_vec();
+            let centres = [&simplest].into_iter().chain(values.iter().map(|(_, argument)| *argument)).chain(&means);
             centres.filter(|_| values.len() <= MOST_POINTS).cartesian_product([false, true]).find_map(
                 |(centre, is_own)| {
                     let tangent = |(part, argument): &(&Expr, &Expr)| {

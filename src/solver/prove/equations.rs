@@ -1,10 +1,13 @@
 //! Proofs from hypotheses that are equations: removing roots, taking factors apart, and dividing by them.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::prover::{Prover, after, excess};
+use super::quantities::exact_value;
 use crate::budget;
-use crate::kernel::expr::{Expr, Node};
+use crate::kernel::expr::{Expr, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::{Form, Monomial, Poly};
@@ -118,6 +121,31 @@ impl Prover<'_> {
             let top = Expr::sum(multiples.into_iter().chain([written(&remainder)]));
             self.by_sign(goal, &top / &written(&form.denominator()), Vec::new())
         })
+    }
+
+    /// The proof of a symbol's formula, from an equation that is linear in it with a slope that is not 0.
+    fn solution(&self, equation: &Poly, symbol: &Symbol) -> Option<Proof> {
+        let atom = Expr::from(symbol);
+        let [rest, slope] = [0, 1].map(|power| equation.coefficient(&atom, power));
+        if equation.degree_in(&atom) != 1 || [&rest, &slope].iter().any(|part| part.symbols().contains(symbol)) {
+            return None;
+        }
+        let value = Some(Form::fraction(-&rest, slope.clone()).pretty()).filter(|value| self.context.is_real(value))?;
+        self.by_sign(&atom.compare(Signs::ZERO, &value), &written(equation) / &written(&slope), Vec::new())
+    }
+
+    /// Solves an equation for a symbol, and proves what is left of the goal without that equation.
+    pub(in crate::solver) fn by_elimination(&self, goal: &Expr) -> Option<Proof> {
+        let equations = self.equations(goal);
+        let mut choices = goal.symbols().iter().rev().cartesian_product(&equations);
+        let (symbol, lemma) =
+            choices.find_map(|(symbol, equation)| Some((symbol, self.solution(equation, symbol)?)))?;
+        let value = exact_value(&lemma)?.clone();
+        // No sample meets the equation, so the search goes better without what is said of the symbol.
+        let context = Rc::new(self.context.without(std::slice::from_ref(symbol)));
+        let rest = Self { context, samples: Rc::default(), ..self.clone() }.prove(&goal.with(symbol, &value))?;
+        let pairs = vec![(symbol.into(), value)];
+        self.conclude(goal, Rule::Substitution(pairs), vec![rest, lemma]).filter(|proof| self.context.accepts(proof))
     }
 
     pub(in crate::solver) fn by_equations(&self, goal: &Expr) -> Option<Proof> {

@@ -174,6 +174,26 @@ impl Prover<'_> {
         prover.using(lemmas, |prover| prover.prove(goal))
     }
 
+    /// Takes a hypothesis `|u| ≤ c` as `−c ≤ u ≤ c`, so that both halves can be multiplied with others.
+    pub(in crate::solver) fn by_bounded_sizes(&self, goal: &Expr) -> Option<Proof> {
+        let halves = |fact: &Expr| {
+            let Node::Compare(relation, a, b) = inequality(fact).map(|_| fact.node())? else { return None };
+            let (size, relation, bound) =
+                if relation.meets(Signs::NEGATIVE) { (a, *relation, b) } else { (b, -*relation, a) };
+            let Node::Apply(Function::Abs, u) = size.node() else { return None };
+            let half = |own: Expr| {
+                let links = vec![own.at_most(size), size.compare(relation, bound)];
+                let lemma = self.conclude(&links[0], Rule::Triangle(vec![own.clone()]), Vec::new())?;
+                let half = Some(own.compare(relation, bound)).filter(|half| !self.context.holds(half))?;
+                self.conclude(&half, Rule::Chain(links), vec![lemma])
+            };
+            Some([u.clone(), -u].into_iter().filter_map(half).collect_vec())
+        };
+        let lemmas = self.facts_about(goal).iter().filter_map(halves).concat();
+        let prover = Self { splits: self.splits.checked_sub(1).filter(|_| !lemmas.is_empty())?, ..self.clone() };
+        prover.using(lemmas, |prover| prover.by_products_of_facts(goal))
+    }
+
     /// The larger side has multiples of absolute values, whose insides add up to the smaller side if their signs are chosen well.
     pub(in crate::solver) fn by_triangle(&self, goal: &Expr) -> Option<Proof> {
         let (difference, _) = inequality(goal).filter(|_| goal.has(Feature::Switch) && goal.size() <= LONGEST)?;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::prover::{Prover, after, share};
 use super::quantities::{Measuring, NO_PROOF, equals, lies_in};
 use crate::kernel::Stop;
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Region, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Region, Symbol};
 use crate::kernel::growth;
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Signs, power_of_ten, simplest_between};
@@ -155,24 +155,35 @@ impl Prover<'_> {
         Ok(vec![&zero + &Expr::pi(), zero])
     }
 
-    /// An extremum on a line, with parameters or over the integers: at a zero of the slope, at an end, or towards one.
-    fn by_critical_points(&self, quantity: &Quantity) -> Measuring {
+    /// The places on a line at which a function may be extreme: the zeros of its slope, its kinks and the ends.
+    fn critical_points(&self, quantity: &Quantity) -> Result<Vec<Point>, Stop> {
         let ((x, range), function) = (quantity.line().ok_or(NO_PROOF)?, quantity.operand());
-        let inside = self.inside(&quantity.over, &quantity.given);
+        let inside = self.inside(&[Binding::new(x, Range { integers: false, ..range.interior() })], &quantity.given);
         let slope = inside.tidy(&function.derivative(x));
         let places = Self::best_integer(quantity).into_iter().chain(self.crests(&slope, x)?);
-        let kinks = function.parts().into_iter().filter_map(|part| part.switch()).take(1);
-        let sides = kinks.flat_map(|kink| {
+        let kinks = function.parts().into_iter().filter_map(|part| part.switch()).take(1).collect_vec();
+        let sides = kinks.iter().flat_map(|kink| {
             [Signs::POSITIVE, Signs::NEGATIVE].map(|side| inside.inside(&[], &kink.test.has_sign(side)))
         });
         let on_sides = sides.flat_map(|side| side.anchors(&side.tidy(&function).derivative(x), x, range));
-        let places =
-            places.chain(inside.anchors(&slope, x, range)).chain(on_sides).filter(|place| !place.uses(x)).unique();
-        let reached = places
-            .map(|place| Point::from([(x.clone(), place)]))
-            .filter(|point| {
-                self.is_plausible(&quantity.region().at(point)) && self.is_plausible(&function.at(point).defined())
-            })
+        let at_kinks = kinks.iter().flat_map(|kink| inside.anchors(&kink.test, x, range));
+        let places = places.chain(inside.anchors(&slope, x, range)).chain(on_sides).chain(at_kinks);
+        let nearest = |place: Expr| match range.integers && !self.context.holds(&place.is_whole()) {
+            true => (&place + &Expr::ratio(1, 2)).apply(Function::Floor),
+            false => place,
+        };
+        let points =
+            places.filter(|place| !place.uses(x)).map(nearest).unique().map(|place| Point::from([(x.clone(), place)]));
+        Ok(points.filter(|point| self.is_plausible(&quantity.region().and(&function.defined()).at(point))).collect())
+    }
+
+    /// An extremum on a line, with parameters or over the integers: at a critical point, or towards an end.
+    fn by_critical_points(&self, quantity: &Quantity) -> Measuring {
+        let ((x, range), function) = (quantity.line().ok_or(NO_PROOF)?, quantity.operand());
+        let inside = self.inside(&quantity.over, &quantity.given);
+        let reached = self
+            .critical_points(quantity)?
+            .into_iter()
             .map(|point| (self.tidy(&function.at(&point)), Approach::At(point)));
         let ends = range.both_ends().into_iter();
         let approached = ends.filter_map(|end| {
@@ -319,6 +330,20 @@ impl Prover<'_> {
     /// A point at which the function is beyond a constant, in the way that the goal asks of its extremum.
     fn extremum_beyond(&self, goal: &Expr, quantity: &Quantity, relation: Signs, bound: &Expr) -> Option<Proof> {
         let is_beyond = quantity.region().and(&quantity.operand().compare(relation, bound));
+        if !goal.is_constant() {
+            let point = self
+                .critical_points(quantity)
+                .ok()?
+                .into_iter()
+                .find(|point| self.is_plausible(&is_beyond.at(point)))?;
+            let value = quantity.operand().at(&point);
+            let reached = Expr::from(quantity.clone()).compare(relation | Signs::ZERO, &value);
+            let mut premises =
+                vec![self.by_extremum(&reached, quantity, None, Approach::At(point), Some(value.clone()))?];
+            let links = vec![reached, value.compare(relation, bound)];
+            self.prove_next(&mut premises, &links[1])?;
+            return self.conclude(goal, Rule::Chain(links), premises);
+        }
         let variables = quantity.variables();
         let own = |point: &Point| {
             point
@@ -333,11 +358,10 @@ impl Prover<'_> {
             .iter()
             .map(own)
             .find(|point| point.len() == variables.len() && self.context.holds(&is_beyond.at(point)));
-        let point =
-            known.or_else(|| match goal.is_constant().then(|| decide(&is_beyond.opposite(), &quantity.over))? {
-                Decision::Fails(witness) => witness.points.into_iter().exactly_one().ok(),
-                _ => None,
-            })?;
+        let point = known.or_else(|| match decide(&is_beyond.opposite(), &quantity.over) {
+            Decision::Fails(witness) => witness.points.into_iter().exactly_one().ok(),
+            _ => None,
+        })?;
         self.by_extremum(goal, quantity, None, Approach::At(point), None)
     }
 
@@ -420,18 +444,19 @@ impl Prover<'_> {
     /// `|f(x) − f(y)| ≤ ρ·|x − y|` from the Lipschitz constant of `f` on an interval that holds both.
     pub(in crate::solver) fn by_lipschitz(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(Signs::NONPOSITIVE, left, right) = goal.node() else { return None };
-        let (Node::Apply(Function::Abs, change), [x, y]) = (left.node(), goal.symbols()) else { return None };
+        let Node::Apply(Function::Abs, change) = left.node() else { return None };
+        let ends = |part: &Expr| match part.node() {
+            Node::Apply(Function::Abs, distance) => <[Symbol; 2]>::try_from(distance.symbols().to_vec()).ok(),
+            _ => None,
+        };
+        let pair = right.parts().iter().find_map(ends)?;
+        let ([x, y], is_fixed) = (&pair, |form: &Form| pair.iter().all(|end| !form.symbols().contains(end)));
         let function = Expr::sum(change.terms().into_iter().filter(|term| !term.uses(y)));
-        let rho = self
-            .context
-            .form(&(right / &(&Expr::from(x) - &y.into()).abs()))
-            .ok()
-            .filter(|rho| rho.is_constant())?
-            .pretty();
+        let rho = self.context.form(&(right / &(&Expr::from(x) - &y.into()).abs())).ok().filter(is_fixed)?.pretty();
         if !self.context.are_equal(&(&function - &function.with(x, &y.into())), change) {
             return None;
         }
-        let constant = Measure::Lipschitz.of(&function, &[Binding::new(x, self.constant_range(x))]);
+        let constant = Measure::Lipschitz.of(&function, &[Binding::new(x, self.range_with(x, is_fixed))]);
         let lemma = self.deeper().map(|_| self.prove(&Expr::from(constant.clone()).at_most(&rho)))??;
         let points = [x, y].map(|at| Point::from([(x.clone(), at.into())]));
         let proof =

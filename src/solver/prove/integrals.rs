@@ -32,6 +32,14 @@ fn integral(function: &Expr, x: &Symbol, range: Range) -> Quantity {
     Measure::Integral.of(function, &[Binding::new(x, range)])
 }
 
+/// With `u` for `ln(exp(u))`, as a substitution leaves it.
+fn without_inverses(expr: &Expr) -> Expr {
+    expr.rewrite(&mut |part| match part.node() {
+        Node::Apply(Function::Ln, inner) if let Node::Apply(Function::Exp, u) = inner.node() => Some(u.clone()),
+        _ => None,
+    })
+}
+
 impl Prover<'_> {
     /// A function without its absolute values, as far as their arguments seem to keep a sign.
     fn without_absolutes(&self, function: &Expr) -> Expr {
@@ -136,7 +144,7 @@ impl Prover<'_> {
         let order = prover.assumptions(&quantity.clone().into())?;
         let guess =
             guess_primitive(&function, x, &order).or_else(|| guess_by_half_angle(&function, x, range, &order))?;
-        let guess = inside.without_absolutes(&guess);
+        let guess = without_inverses(&inside.without_absolutes(&guess));
         let guessed = inside.inside(&[], &guess.defined());
         // The normal form of a wave or a logarithm may lose what makes it plain to see that it is continuous.
         let primitive = Some(guessed.tidy(&guess))
@@ -290,7 +298,7 @@ impl Prover<'_> {
         if !self.context.is_smooth(&quantity.operand(), &quantity.variables()) {
             return self.by_additivity(quantity, self.stretches(quantity, x)?, digits);
         }
-        match self.by_antiderivative(quantity) {
+        match self.by_antiderivative(quantity).or_else(|| self.by_classical(quantity)) {
             Some(proof) => Ok(proof),
             None if Expr::from(quantity.clone()).is_constant() => Err(NO_PROOF),
             None => self.by_rescaling(quantity, digits),

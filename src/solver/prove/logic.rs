@@ -178,7 +178,9 @@ impl Prover<'_> {
         // The conditions under which a power has a value seldom say more than the other hypotheses.
         let guards = goal.defined().conjuncts();
         let is_open = |fact: &Expr| {
-            matches!(fact.node(), Node::If(test, ..) if self.context.truth(test).is_none()) && !guards.contains(fact)
+            let Node::If(test, then, otherwise) = fact.node() else { return false };
+            let is_idle = self.context.holds(then) && self.context.holds(otherwise);
+            self.context.truth(test).is_none() && !is_idle && !guards.contains(fact)
         };
         let is_settled = |fact: &Expr| disjuncts(fact).iter().any(|part| part != fact && self.context.holds(part));
         let fact = self.facts_about(goal).into_iter().find(|fact| is_open(fact) && !is_settled(fact))?;
@@ -233,6 +235,15 @@ impl Prover<'_> {
         });
         let test = tests.into_iter().find(|test| self.context.truth(test).is_none())?;
         self.by_cases(goal, vec![test.opposite(), test])
+    }
+
+    /// Where squares add up to 0, to suppose that two sides differ makes one of them positive.
+    pub(in crate::solver) fn by_denial(&self, goal: &Expr) -> Option<Proof> {
+        excess(goal).filter(|(_, signs)| *signs == Signs::ZERO && !self.has_samples())?;
+        let denied = goal.opposite();
+        let absurd = self.inside(&[], &denied).by_contradiction(goal)?;
+        let case = Proof { claim: Claim { given: denied.clone(), ..absurd.claim }, ..absurd };
+        self.conclude(goal, Rule::Cases(vec![denied, goal.clone()]), vec![case])
     }
 
     /// An equation as two inequalities, and `≠` as the one of `<` and `>` that holds.

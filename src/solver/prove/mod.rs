@@ -3,6 +3,7 @@
 //! It works backwards from a goal. Each method proposes one rule, and proves that rule's premises as new goals.
 
 mod boxes;
+mod classical;
 mod combination;
 mod comparison;
 mod convexity;

@@ -170,7 +170,9 @@ impl Prover<'_> {
             _ if quantity.body.has(Feature::Quantity) => return self.by_inner_values(quantity, digits),
             Measure::Sum => {
                 let finite = self.by_telescope(quantity).or_else(|| self.by_binomial_theorem(quantity));
-                return finite.map_or_else(|| self.series(quantity, digits), Ok);
+                return finite
+                    .or_else(|| self.by_classical(quantity))
+                    .map_or_else(|| self.series(quantity, digits), Ok);
             }
             _ => {}
         }
@@ -343,9 +345,26 @@ impl Prover<'_> {
         }
         self.by_recursion(goal, quantity)
             .or_else(|| self.by_comparison(goal, quantity))
+            .or_else(|| self.by_first_term(goal, quantity))
             .or_else(|| self.by_members(goal))
             .or_else(|| self.by_disjunction(goal))
             .or_else(|| self.by_degenerate_ends(goal, quantity))
+            .or_else(|| self.by_outer_kink(goal))
+    }
+
+    /// Where the other side has a kink, a quantity with parameters is likely to change its formula.
+    fn by_outer_kink(&self, goal: &Expr) -> Option<Proof> {
+        let open_test = |part: Expr| {
+            let test = match part.node() {
+                _ if part.has(Feature::Quantity) => return None,
+                Node::Compare(..) => part.clone(),
+                Node::If(..) => return None,
+                _ => part.switch()?.test.has_sign(Signs::NEGATIVE),
+            };
+            let is_open = [test.clone(), test.opposite()].iter().all(|side| !self.context.holds(side));
+            is_open.then_some(test)
+        };
+        self.by_test(goal, &goal.parts().into_iter().find_map(open_test)?)
     }
 
     /// Parts the case in which an interval is a single point from the others.

@@ -132,8 +132,13 @@ impl Prover<'_> {
     fn links(&self, start: &Expr, spellings: impl IntoIterator<Item = Expr>, end: Option<&Expr>) -> Vec<Expr> {
         let short =
             spellings.into_iter().filter(|link| link.size() <= LONGEST_LINK && self.context.are_equal(link, start));
-        let ends = [start].into_iter().chain(end).map(ToString::to_string).collect_vec();
-        short.unique_by(ToString::to_string).filter(|link| !ends.contains(&link.to_string())).collect()
+        // Terms in another order are no news.
+        let summands = |link: &Expr| match link.node() {
+            Node::Sum(terms) => terms.iter().map(ToString::to_string).sorted().collect_vec(),
+            _ => vec![link.to_string()],
+        };
+        let ends = [start].into_iter().chain(end).map(summands).collect_vec();
+        short.unique_by(summands).filter(|link| !ends.contains(&summands(link))).collect()
     }
 
     pub(in crate::solver) fn by_identity(&self, goal: &Expr) -> Option<Proof> {

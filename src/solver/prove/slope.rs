@@ -37,13 +37,21 @@ fn solved(expr: &Expr, value: Expr, x: &Symbol) -> Option<Expr> {
     }
 }
 
-/// A zero of a polynomial in which one power of one function of `x` occurs.
-fn zero_of(poly: &Poly, x: &Symbol) -> Option<Expr> {
-    let atom = poly.atoms().into_iter().filter(|atom| atom.uses(x)).exactly_one().ok()?;
-    let degree = poly.degree_in(&atom);
-    poly.coefficients(&atom).keys().all(|power| [0, degree].contains(power)).then_some(())?;
-    let value = Form::fraction(-&poly.coefficient(&atom, 0), poly.coefficient(&atom, degree)).pretty();
-    solved(&atom, value.pow(&Expr::ratio(1, degree.into())), x).filter(|zero| !zero.defined().is(0))
+/// The zeros of a polynomial that is linear or quadratic in one power of one function of `x`.
+fn zeros_of(poly: &Poly, x: &Symbol) -> Vec<Expr> {
+    let Ok(atom) = poly.atoms().into_iter().filter(|atom| atom.uses(x)).exactly_one() else { return Vec::new() };
+    let coefficient = |power: u32| Form::from(poly.coefficient(&atom, power));
+    let (degree, values) = match poly.coefficients(&atom).into_keys().sorted().collect_vec()[..] {
+        [degree] | [0, degree] => (degree, vec![(-&(&coefficient(0) / &coefficient(degree))).pretty()]),
+        [0, half, degree] if degree == 2 * half => {
+            let middle = &coefficient(half) / &(&coefficient(degree) * &(-2).into());
+            let root = (&middle.pow(2) - &(&coefficient(0) / &coefficient(degree))).pretty().sqrt();
+            (half, vec![&middle.pretty() + &root, &middle.pretty() - &root])
+        }
+        _ => return Vec::new(),
+    };
+    let zeros = values.iter().filter_map(|value| solved(&atom, value.pow(&Expr::ratio(1, degree.into())), x));
+    zeros.filter(|zero| !zero.defined().is(0)).collect()
 }
 
 impl Prover<'_> {
@@ -69,7 +77,8 @@ impl Prover<'_> {
             .form(slope)
             .into_iter()
             .flat_map(|form| form.factors().powers.into_keys())
-            .filter_map(|factor| zero_of(&factor, x).map(|zero| self.tidy(&zero)));
+            .flat_map(|factor| zeros_of(&factor, x))
+            .map(|zero| self.tidy(&zero));
         roots
             .into_iter()
             .chain(solved)

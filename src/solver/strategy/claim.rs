@@ -11,7 +11,7 @@ use super::basis::{Basis, proving_steps};
 use super::bounds::pointwise;
 use super::explain::{aside, holds_when, sides_at};
 use super::{Fact, Ground, Sides, Verdict};
-use crate::budget;
+use crate::budget::{self, Effort};
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point};
 use crate::kernel::number::Signs;
@@ -268,7 +268,16 @@ impl Claim {
     fn disproved(&self, hints: &Hints, steps: u64) -> Option<Fact> {
         let failure = self.bindings().is_empty().then(|| self.failure_at(&Point::new()))?;
         let proof = budget::separately(steps, || prove(&failure, SEARCH, hints)).0?;
-        Some(Fact::new(Verdict::Refuted, Basis::checked(&failure, proof, steps).ok()?, Ground::Proof))
+        let with_value = |statement: Expr, premise: &Proof| match premise.claim.statement.node() {
+            Node::Compare(Signs::ZERO, quantity, value) if quantity.quantity().is_some() => {
+                statement.replacing(quantity, value)
+            }
+            _ => statement,
+        };
+        let measured = proof.premises.iter().fold(self.statement.clone(), with_value);
+        let sides = aside(EXPLAINING_STEPS, || sides_at(&measured, &Point::new(), Effort::DIGITS));
+        let ground = sides.map_or(Ground::Proof, |sides| Ground::Sides(Box::new(sides)));
+        Some(Fact::new(Verdict::Refuted, Basis::checked(&failure, proof, steps).ok()?, ground))
     }
 
     /// The verdict that a proof gives, once the claim is known to be well posed.

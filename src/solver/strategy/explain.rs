@@ -7,7 +7,7 @@ use crate::budget::{self, Effort};
 use crate::kernel::Stop;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Point};
 use crate::kernel::polynomial::Form;
-use crate::kernel::proof::Claim;
+use crate::kernel::proof::{Claim, Context};
 use crate::solver::counterexample::holds_at;
 use crate::solver::quantity::{Evaluator, Value};
 use crate::solver::region;
@@ -42,7 +42,7 @@ pub fn holds_when(claim: &Claim) -> Option<Expr> {
 /// The difference of the sides of each comparison in a condition.
 fn differences(condition: &Expr) -> Result<Vec<Form>, Stop> {
     match condition.node() {
-        Node::Compare(_, left, right) => Ok(vec![Assumptions::none().form(&(left - right))?]),
+        Node::Compare(_, left, right) => Ok(vec![Context::default().form(&(left - right))?]),
         Node::If(first, then, otherwise) => {
             [first, then, otherwise].into_iter().map(differences).flatten_ok().collect()
         }

@@ -119,6 +119,28 @@ pub fn range(step: &Step<'_>, value: &Expr) -> Checked {
     require(known.holds(step.conclusion), "the range does not give the conclusion")
 }
 
+/// What makes an angle the value of an inverse function. Between −π and π, the cosine is positive only on the
+/// principal branch of the sine and the tangent.
+pub fn principal_branch(value: &Expr, angle: &Expr) -> Option<[Expr; 4]> {
+    let Node::Apply(function, u) = value.node() else { return None };
+    let ([sin, cos], pi) = ([Function::Sin, Function::Cos].map(|wave| angle.apply(wave)), Expr::pi());
+    let (equation, side, least) = match function {
+        Function::Asin => (sin.compare(Signs::ZERO, u), cos.has_sign(Signs::NONNEGATIVE), -&pi),
+        Function::Atan => (sin.compare(Signs::ZERO, &(u * &cos)), cos.has_sign(Signs::POSITIVE), -&pi),
+        Function::Acos => (cos.compare(Signs::ZERO, u), true.into(), 0.into()),
+        _ => return None,
+    };
+    Some([least.at_most(angle), angle.at_most(&pi), side, equation])
+}
+
+/// An inverse function gives back each angle of its principal branch.
+pub fn branch(step: &Step<'_>, value: &Expr, angle: &Expr) -> Checked {
+    let conditions = principal_branch(value, angle).ok_or(Rejection("the function is no inverse"))?;
+    step.needs(&Expr::all(conditions), "the angle may be another one")?;
+    let known = step.context.assuming(&value.compare(Signs::ZERO, angle));
+    require(known.holds(step.conclusion), "the angle does not give the conclusion")
+}
+
 /// The triangle inequality: a sum, and its absolute value, are at most the sum of the terms' absolute values.
 pub fn triangle(step: &Step<'_>, terms: &[Expr]) -> Checked {
     require(terms.iter().all(|term| step.context.is_real(term)), "a term may have no value")?;

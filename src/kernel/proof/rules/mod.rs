@@ -2,6 +2,7 @@
 
 mod algebra;
 mod calculus;
+mod classical;
 mod extrema;
 mod integrals;
 mod limits;
@@ -10,6 +11,7 @@ mod series;
 
 pub use algebra::*;
 pub use calculus::*;
+pub use classical::*;
 pub use extrema::*;
 pub use integrals::*;
 pub use limits::*;

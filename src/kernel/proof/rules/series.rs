@@ -3,7 +3,7 @@
 use super::tail_of;
 use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Expr, Function, Measure, Quantity, Range, Region, Symbol};
+use crate::kernel::expr::{Binding, Expr, Function, Measure, Quantity, Range, Region, Symbol};
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
 use crate::kernel::number::{Rational, Signs};
@@ -167,6 +167,23 @@ pub fn series(step: &Step<'_>, series: &Series) -> Checked {
     let quantity = step.quantity()?;
     let bounds = series.bounds(&quantity, step.context).map_err(|_| Rejection("the series is not of that kind"))?;
     step.concludes_bounds(&quantity, &bounds)
+}
+
+/// The first term of a sum, and the sum of the others.
+pub fn without_first_term(sum: &Quantity) -> Option<(Expr, Quantity)> {
+    let (i, first, last) = sum.count().filter(|_| sum.measure == Measure::Sum)?;
+    let second = &first + &1.into();
+    let range = last.map_or(Range::starting_at(second.clone()), |last| Range::closed(second, last));
+    Some((sum.body.with(i, &first), Measure::Sum.of(&sum.body, &[Binding::new(i, Range { integers: true, ..range })])))
+}
+
+/// A sum is its first term plus the sum of the others. That this has a value says that there is a first term.
+pub fn first_term(step: &Step<'_>) -> Checked {
+    let sum = step.quantity()?;
+    let (term, others) = without_first_term(&sum).ok_or(Rejection("the quantity is no sum"))?;
+    require(step.context.is_real(&term), "the first term may have no value")?;
+    let Bounds { lower, upper } = step.bounds(&others)?;
+    step.concludes_bounds(&sum, &Bounds::new(&term + &lower, &term + &upper))
 }
 
 /// `n(n − 1)…(n − count + 1)`

@@ -11,7 +11,7 @@ use crate::kernel::number::{Direction, Enclosure, Rational, Signs};
 use crate::kernel::proof::{Context, Increasing, MeanValue, Rule, Subdivision, Tangent, tail_of};
 use crate::notation::Names;
 use crate::report::document::numbers::Style;
-use crate::report::document::outline::is_excluded;
+use crate::report::document::outline::{Line, is_excluded};
 use crate::solver::quantity::Value;
 use crate::solver::region::as_bindings;
 use crate::solver::{opened, outward};
@@ -136,11 +136,16 @@ impl Reason<'_> {
         link
     }
 
+    /// The law by which the user's words for an expression become its formula.
+    fn unfolding(&self, expr: &Expr) -> &'static str {
+        if self.names.term(expr).names().any(|name| name == "diff") { "derivative" } else { "definition" }
+    }
+
     /// A chain of equal expressions. Its ends keep the user's names, and a link of its own puts in their definitions.
     pub(super) fn equalities(&self, start: &Expr, links: &[Expr], end: Option<&Expr>) -> (String, Vec<Data>) {
         let mut chain = Vec::new();
         if self.unfolded(start) != self.expr(start) {
-            chain.push(self.link(Signs::ZERO, self.unfolded(start), &["definition"], None));
+            chain.push(self.link(Signs::ZERO, self.unfolded(start), &[self.unfolding(start)], None));
         }
         for (from, to) in [start]
             .into_iter()
@@ -152,20 +157,39 @@ impl Reason<'_> {
             chain.push(self.equality(from, to, self.unfolded(to), None));
         }
         if let Some(end) = end.filter(|end| self.unfolded(end) != self.expr(end)) {
-            chain.push(self.link(Signs::ZERO, self.expr(end), &["definition"], None));
+            chain.push(self.link(Signs::ZERO, self.expr(end), &[self.unfolding(end)], None));
         }
         (self.expr(start), chain)
     }
 
-    /// The range of a part of a sum, to so many digits that rounding does not hide the sum's sign.
+    /// Where a part of a sum lies, to so many digits that rounding does not hide the sum's sign.
     fn range_within_margin(&self, part: &Expr, sum: &Expr) -> String {
-        let (range, margin) = (self.context.enclose(part), self.context.enclose(sum).abs().lower);
+        let (mut range, margin) = (self.context.enclose(part), self.context.enclose(sum).abs().lower);
+        if self.context.signs_of(part).within(Signs::NONNEGATIVE) {
+            range = range.meet(&range.abs());
+        }
         let size = range.abs().upper;
         let [size, margin] =
             [&size, &margin].map(|end| end.finite().filter(|end| !end.is_zero()).map(order_of_magnitude));
         let needed = size.zip(margin).map_or(0, |(size, margin)| (size - margin + 2).max(0) as u32);
         let style = Style { digits: needed.max(FEW_DIGITS), ..self.style };
-        format!("[{}, {}]", style.end(&range.lower, Direction::Down), style.end(&range.upper, Direction::Up))
+        let (lower, upper) = (style.end(&range.lower, Direction::Down), style.end(&range.upper, Direction::Up));
+        let (part, is_in) = (self.expr(part), if self.style.tex { r"\in" } else { "in" });
+        match (range.lower.finite(), range.upper.finite()) {
+            (_, None) => format!("{part} {} {lower}", style.relation(Signs::NONNEGATIVE)),
+            (None, _) => format!("{part} {} {upper}", style.relation(Signs::NONPOSITIVE)),
+            _ => format!("{part} {is_in} [{lower}, {upper}]"),
+        }
+    }
+
+    /// The number of an earlier line that gives an expression its sign, and is no premise of this step.
+    fn line_with(&self, expr: &Expr) -> Option<usize> {
+        let gives = |line: &Line<'_>| {
+            let lemma = line.step.as_ref().map(|step| step.proof).filter(|proof| self.step.follows(proof));
+            let Some(Node::Compare(_, a, b)) = lemma.map(|lemma| lemma.claim.statement.node()) else { return false };
+            [a - b, b - a].iter().any(|difference| self.context.are_equal(difference, expr))
+        };
+        self.earlier.iter().rposition(gives).filter(|line| !self.line.from().contains(line)).map(|line| line + 1)
     }
 
     /// The parts from whose signs that of an expression is read.
@@ -197,12 +221,10 @@ impl Reason<'_> {
                         || [Feature::Curve, Feature::Jump, Feature::Switch].iter().any(|kind| expr.has(*kind))) =>
             {
                 for part in terms.iter().filter_map(ranging_part) {
-                    let range = self.range_within_margin(part, expr);
-                    let is_in = if self.style.tex { r"\in" } else { "in" };
-                    found.push(json!({ "sign": format!("{} {is_in} {range}", self.expr(part)) }));
+                    found.push(json!({ "sign": self.range_within_margin(part, expr) }));
                 }
             }
-            _ => found.push(json!({ "sign": self.compared(expr, signs, &0.into()) })),
+            _ => found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "line": self.line_with(expr) })),
         }
     }
 
@@ -259,7 +281,9 @@ impl Reason<'_> {
                 self.line_of(|claim| claim.statement.conjuncts().iter().any(|part| part == link || *part == flipped));
             let law = if link.is_constant() { "arithmetic" } else { "hypothesis" };
             Some(match *relation {
-                Signs::ZERO => self.equality(from, to, self.expr(to), line),
+                relation if relation == Signs::ZERO || line.is_none() && self.context.are_equal(from, to) => {
+                    self.equality(from, to, self.expr(to), line)
+                }
                 relation => self.link(relation, self.expr(to), &[law], line),
             })
         };
@@ -297,7 +321,8 @@ impl Reason<'_> {
             json!({
                 "when": self.condition(condition),
                 "line": self.line_of(|claim| claim.given == *condition),
-                "excluded": premise.is_none_or(is_excluded),
+                "is_claim": *condition == self.step.proof.claim.statement,
+            "excluded": premise.is_none_or(is_excluded),
                 "absurdity": absurdity,
             })
         };

@@ -7,11 +7,13 @@ use super::Reason;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range, Symbol};
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
-use crate::kernel::number::Signs;
-use crate::kernel::proof::{Binomial, Chord, PowerSeries, Recursion, Series};
+use crate::kernel::number::{Rational, Signs};
+use crate::kernel::proof::{Binomial, Chord, Context, PowerSeries, Recursion, Series};
+use crate::notation::{Names, Shape};
 
 /// The most parts of a function whose leading terms are shown.
 const MOST_PARTS: usize = 4;
+const MOST_DERIVATIVES: usize = 6;
 
 /// Whether a sum is far smaller than one of its terms.
 fn cancels(growth: &Growth<'_>, part: &Expr) -> bool {
@@ -57,9 +59,58 @@ impl Reason<'_> {
         parts.filter_map(|part| self.leading_term(growth, &part)).collect_vec().into_iter().tail(MOST_PARTS).collect()
     }
 
+    /// The quotients of derivatives that L'Hôpital's rule leads through, until a smooth one has a value at the point.
+    fn derivatives(&self, function: &Expr, x: &Symbol, at: &Expr) -> Option<Vec<[Expr; 2]>> {
+        let factors =
+            if let Node::Product(factors) = function.node() { factors.clone() } else { vec![function.clone()] };
+        let is_divisor = |factor: &Expr| matches!(factor.node(), Node::Power(_, power) if power.number().is_some_and(Rational::is_negative));
+        let (below, above): (Vec<_>, Vec<_>) = factors.into_iter().partition(is_divisor);
+        let mut quotients = vec![[Expr::product(above), Expr::product(below.iter().map(Expr::recip))]];
+        let general = Context::default();
+        let slope = |part: &Expr| {
+            let raw = part.derivative(x);
+            general
+                .form(&raw)
+                .map(|form| form.reduced().pretty())
+                .ok()
+                .filter(|own| own.size() < raw.size())
+                .unwrap_or(raw)
+        };
+        while quotients.len() <= MOST_DERIVATIVES && self.context.is_smooth(function, std::slice::from_ref(x)) {
+            let parts = quotients.last()?;
+            let values = parts.each_ref().map(|part| part.with(x, at));
+            if self.context.is_real(&values[0]) && self.context.holds(&values[1].has_sign(Signs::NONZERO)) {
+                return Some(quotients);
+            }
+            if !values.iter().all(|value| self.context.are_equal(value, &0.into())) {
+                break;
+            }
+            quotients.push(parts.each_ref().map(slope));
+        }
+        None
+    }
+
+    /// A limit at a point that needs no leading terms.
+    fn limit_by_derivatives(&self, function: &Expr, x: &Symbol, at: &Expr) -> Option<Data> {
+        let quotients = self.derivatives(function, x, at)?;
+        let written = |[top, bottom]: &[Expr; 2]| {
+            let [top, bottom] = [top, bottom].map(|part| Names::default().with_decimals().term(part));
+            self.style.term(&Shape::Quotient(top.into(), bottom.into()).into())
+        };
+        let [top, bottom] = quotients.last()?.each_ref().map(|part| self.plain(&part.with(x, at)));
+        Some(json!({
+        "at": self.compared(&x.into(), Signs::ZERO, at),
+        "quotients": quotients[1..].iter().map(written).collect_vec(),
+        "value": self.unfolded(&self.plain(&(&top / &bottom))),
+        }))
+    }
+
     pub(super) fn limit(&self) -> Option<Data> {
         let quantity = self.quantity()?;
         let (x, ends) = quantity.approach()?;
+        if let Some(data) = ends[0].at.as_ref().and_then(|at| self.limit_by_derivatives(&quantity.body, x, at)) {
+            return Some(data);
+        }
         let side = |end: &End| {
             let (growth, function) = Growth::of_limit(&quantity.body, x, end, &self.context);
             let limit = growth.limit(&function).ok()?;

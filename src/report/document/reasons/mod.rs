@@ -10,7 +10,9 @@ use serde_json::{Value as Data, json};
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Node, Point, Quantity};
 use crate::kernel::number::{Enclosure, Signs};
-use crate::kernel::proof::{Claim, Context, Rescaling, Rule, amplitude_bound, known_bounds};
+use crate::kernel::proof::{
+    Claim, Context, Rescaling, Rule, amplitude_bound, known_bounds, principal_branch, without_first_term,
+};
 use crate::notation::{Names, Shape, Term, yielding};
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::{Line, Outline, Step};
@@ -28,6 +30,8 @@ struct Reason<'a> {
     style: Style,
     names: &'a Names,
     line: &'a Line<'a>,
+    /// The lines before it.
+    earlier: &'a [Line<'a>],
     step: &'a Step<'a>,
     context: Context,
 }
@@ -55,6 +59,12 @@ impl Reason<'_> {
         } else {
             self.style.term(&Names::default().with_decimals().term(expr))
         }
+    }
+
+    /// The shorter of an expression and its normal form.
+    fn plain(&self, expr: &Expr) -> Expr {
+        let normal = self.context.form(expr).map(|form| form.reduced().pretty());
+        normal.ok().filter(|normal| normal.size() < expr.size()).unwrap_or_else(|| expr.clone())
     }
 
     fn condition(&self, condition: &Expr) -> String {
@@ -157,13 +167,35 @@ impl Reason<'_> {
             Rule::Periodicity(x, period) => json!({ "variable": self.expr(&x.into()), "period": self.expr(period) }),
             Rule::Arithmetic => self.arithmetic().unwrap_or_else(|| json!({ "values": [] })),
             Rule::Algebra(links) => {
-                let (start, chain) = self.sides().map(|(_, left, right)| self.equalities(left, links, Some(right)))?;
+                let (start, mut chain) =
+                    self.sides().map(|(_, left, right)| self.equalities(left, links, Some(right)))?;
+                // The chain ends in the very words of the statement.
+                if let (Some(last), Shape::Chain(_, sides)) = (chain.last_mut(), &self.line.statement.term.shape)
+                    && let [(_, right)] = sides.as_slice()
+                    && last["laws"] == json!(["definition"])
+                {
+                    last["to"] = self.style.term(right).into();
+                }
                 json!({ "start": start, "chain": chain })
             }
             Rule::Sign(links) => self.sign(links)?,
             Rule::Chain(links) => self.chain(links)?,
             Rule::Increasing(data) => self.increasing(data)?,
             Rule::Range(value) => json!({ "bounds": self.condition(&Expr::all(known_bounds(value))) }),
+            Rule::Branch(value, angle) => json!({
+            "value": self.compared(value, Signs::ZERO, angle),
+            "angle": self.expr(angle),
+            "conditions": principal_branch(value, angle)?.iter().filter(|own| !own.is(1)).map(|own| self.condition(own)).collect_vec(),
+            }),
+            Rule::Classical(known, weight) => {
+                let quantity = known.quantity(self.quantity()?.line()?.0);
+                json!({
+                "kind": known.name(),
+                "formula": self.compared(&quantity.into(), Signs::ZERO, &self.plain(&known.value())),
+                "weight": (!weight.is(1)).then(|| self.expr(weight)),
+                })
+            }
+            Rule::FirstTerm => json!({ "term": self.expr(&self.plain(&without_first_term(&self.quantity()?)?.0)) }),
             Rule::Triangle(terms) => json!({ "terms": terms.iter().map(|term| self.expr(term)).collect_vec() }),
             Rule::CauchySchwarz(weights, unit) => json!({
                 "length": self.compared(&(&unit[0].square() + &unit[1].square()), Signs::ZERO, &1.into()),
@@ -251,7 +283,10 @@ impl Style {
             .binders(&step.own.over.iter().filter(is_used).map(|binding| names.binder(binding)).collect_vec())
             .into();
         data["given"] = json!(given.map(|given| self.term(&names.condition(&given))));
-        let reason = || Reason { style: self, names, line, step, context: step.context() }.data();
+        let reason = || {
+            Reason { style: self, names, line, earlier: &outline.lines[..position], step, context: step.context() }
+                .data()
+        };
         data["why"] = json!(budget::separately(LINE_STEPS, || budget::stoppable(reason)).0.ok().flatten());
         data
     }
