@@ -30,20 +30,22 @@ const BY_HAND: &[Attempt] = attempts![
     by_principal_branch / 2,
     by_lipschitz / 2,
     by_periodicity / 2,
-    by_induction / 3,
+    by_bases / 2,
+    by_induction / 2,
     by_triangle / 2,
     by_known_bounds / 2,
     by_rounding / 2,
     by_estimate / 2,
     by_ratio / 2,
     by_cauchy_schwarz / 2,
-    by_convexity / 3,
+    by_activation_value / 2,
+    by_convexity / 2,
+    by_elimination / 2,
     by_factors / 2,
     by_squares / 3,
     by_products_of_facts / 3,
     by_bounded_sizes / 3,
     by_sum_of_squares / 3,
-    by_elimination / 2,
     by_increasing / 2,
     by_triple_products / 3,
     by_kinks / 2,
@@ -92,6 +94,7 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_logarithms / 3,
     by_logarithm_of_fact / 3,
     by_ratio / 3,
+    by_bases / 3,
     by_induction / 2,
     by_increasing / 3,
     by_estimate / 3,
@@ -131,7 +134,7 @@ pub const LONGER_LOOK: &[Pass] = &[Pass { parts: 2, ..SHORT }, Pass { depth: 4, 
 /// Short arguments, then longer ones, and only then computations.
 pub const SEARCH: &[Pass] = &[
     Pass { parts: 6, ..SHORT },
-    Pass { depth: 4, parts: 3, ..SHORT },
+    Pass { depth: 4, parts: 2, ..SHORT },
     Pass { attempts: BY_MACHINE, depth: 8, ..SHORT },
 ];
 
@@ -178,8 +181,8 @@ pub const REFUTING_STEPS: u64 = 400_000;
 /// The part of the budget for the search for a proof of a claim that the solver leaves open.
 pub const OPEN_CLAIM_PARTS: u64 = 8;
 /// The search for a proof gets this part of a claim's budget, within these limits, and twice what the verdict cost.
-pub const PROVING_PARTS: u64 = 6;
-pub const PROVING_STEPS: std::ops::RangeInclusive<u64> = 4_000_000..=16_000_000;
+pub const PROVING_PARTS: u64 = 5;
+pub const PROVING_STEPS: std::ops::RangeInclusive<u64> = 4_000_000..=20_000_000;
 pub const PROVING_WITH_GAPS_STEPS: u64 = 1_000_000;
 /// Checking a proof gets this much, and what finding it was allowed.
 pub const CHECKING_STEPS: u64 = 10_000_000;

@@ -9,8 +9,8 @@ use crate::kernel::expr::{Expr, Range, Region};
 use crate::kernel::limit::End;
 use crate::kernel::number::Enclosure;
 use crate::kernel::proof::{
-    self, Antiderivative, Approach, Binomial, Chord, Context, Extremum, Increasing, Maclaurin, MeanValue, Method,
-    PowerSeries, Proof, Recursion, Rescaling, Rule, Series, Subdivision, Tangent, Tiling,
+    self, Antiderivative, Approach, Binomial, Chord, Classical, Context, Extremum, Increasing, Maclaurin, MeanValue,
+    Method, PowerSeries, Proof, Recursion, Rescaling, Rule, Series, Subdivision, Tangent, Terms, Tiling,
 };
 use crate::kernel::taylor::{FAST, Patch};
 use crate::solver::ranges::integrate;
@@ -1278,4 +1278,84 @@ fn the_triangle_inequality_is_about_its_own_terms() {
         ("abs(a*x + b*y) <= a*abs(x) + abs(b)*abs(y)", by(&["a*x", "b*y"]), NO),
         ("abs(ln(x) + y) <= abs(ln(x)) + abs(y)", by(&["ln(x)", "y"]), "a term may have no value"),
     ]);
+}
+
+#[test]
+fn an_inverse_gives_only_angles_of_its_principal_branch() {
+    const OTHER: &str = "the angle may be another one";
+    let rule = |value: &str, angle: &str| Rule::Branch(expr(value), expr(angle));
+    table(&[
+        ("asin(sin(x)) = pi - x for x in [2, 4]", rule("asin(sin(x))", "pi - x"), OK),
+        ("asin(sin(x)) = x for x in [2, 3]", rule("asin(sin(x))", "x"), OTHER),
+        ("asin(sin(x)) = x for x in [6, 7]", rule("asin(sin(x))", "x"), OTHER),
+        ("asin(sin(x)) = x for x in [-7, -6]", rule("asin(sin(x))", "x"), OTHER),
+        ("asin(sin(x)) = -x for x in [0, 1]", rule("asin(sin(x))", "-x"), OTHER),
+        ("atan(tan(x)) = x - pi for x in [2, 4]", rule("atan(tan(x))", "x - pi"), OK),
+        ("atan(tan(x)) = x for x in [2, 3]", rule("atan(tan(x))", "x"), OTHER),
+        ("atan(sin(x)) = x for x in [0, 1]", rule("atan(sin(x))", "x"), OTHER),
+        ("acos(cos(x)) = x for x in [0, 3]", rule("acos(cos(x))", "x"), OK),
+        ("acos(cos(x)) = x for x in [-1, 0]", rule("acos(cos(x))", "x"), OTHER),
+        ("acos(cos(x)) = x for x in [3, 4]", rule("acos(cos(x))", "x"), OTHER),
+        ("acos(cos(x)) = 2x for x in [0, 3]", rule("acos(cos(x))", "x"), "the angle does not give the conclusion"),
+        ("sinh(sin(x)) = x for x in [0, 1]", rule("sinh(sin(x))", "x"), "the function is no inverse"),
+    ]);
+}
+
+#[test]
+fn a_power_with_a_symbol_increases_only_if_that_is_positive() {
+    let rule = |function: &str, [a, b]: [&str; 2]| {
+        let (arguments, values) = ([expr("a"), expr("b")], [expr(a), expr(b)]);
+        Rule::Increasing(Box::new(Increasing { function: expr(function), arguments, values }))
+    };
+    let (power, unknown) = (rule("t^p", ["a^p", "b^p"]), "the function is not known to increase");
+    table(&[
+        ("a^p < b^p where 0 < a < b and b > 0 and p > 0", power.clone(), OK),
+        ("a^p < b^p where 0 < a < b and b > 0 and p >= 0", power.clone(), unknown),
+        ("a^p < b^p for p in 1..oo where a < b", power, "the power increases only from 0 on"),
+        ("a^a < b^b where 0 < a < b and b > 0 and t > 0", rule("t^t", ["a^a", "b^b"]), unknown),
+    ]);
+}
+
+#[test]
+fn a_classical_value_needs_its_own_function_and_region() {
+    const KIND: &str = "the quantity is of another kind";
+    const OUTSIDE: &str = "a parameter may lie outside its range";
+    const FUNCTION: &str = "the function is not that multiple";
+    const VARIES: &str = "a parameter varies, or may have no value";
+    let gamma =
+        |n: &str, a: &str, weight: &str| Rule::Classical(Classical::Gamma { n: expr(n), a: expr(a) }, expr(weight));
+    let fourier = |a: &str| Rule::Classical(Classical::Fourier { a: expr(a), b: expr("b") }, expr("1"));
+    let zeta = |m: u8, terms: Terms| Rule::Classical(Classical::Zeta { m, terms }, expr("1"));
+    table(&[
+        ("integral(3x^2*exp(-2x), x in [0, oo)) = 3/4", gamma("2", "2", "3"), OK),
+        ("integral(3x^2*exp(-2x), x in [0, oo)) = 3/2", gamma("2", "2", "3"), "the bounds do not give the conclusion"),
+        ("integral(3x^2*exp(-2x), x in [1, oo)) = 3/4", gamma("2", "2", "3"), KIND),
+        ("sup(3x^2*exp(-2x), x in [0, oo)) = 3/4", gamma("2", "2", "3"), KIND),
+        ("integral(x^2*exp(-2x), x in [0, oo)) = 3/4", gamma("2", "2", "3"), FUNCTION),
+        ("integral(x*exp(2x), x in [0, oo)) = 1/4", gamma("1", "-2", "1"), OUTSIDE),
+        ("integral(x^2*exp(-x), x in [0, oo)) = x", gamma("1", "1", "x"), VARIES),
+        ("integral(x^n*exp(-x), x in (0, oo)) = n! where n > 0", gamma("n", "1", "1"), VARIES),
+        ("integral(exp(-x^2)*cos(b*x), x in R) = sqrt(pi)*exp(-b^2/4)", fourier("1"), OK),
+        ("integral(exp(-x^2)*cos(b*x), x in [0, oo)) = sqrt(pi)*exp(-b^2/4)", fourier("1"), KIND),
+        ("sum(1/k^2, k in 1..oo) = pi^2/6", zeta(1, Terms::All), OK),
+        ("sum(1/k^6, k in 1..oo) = pi^6/945", zeta(3, Terms::All), OK),
+        ("sum(1/(2k + 1)^4, k in 0..oo) = pi^4/96", zeta(2, Terms::Odd), OK),
+        ("sum((-1)^(k + 1)/k^2, k in 1..oo) = pi^2/12", zeta(1, Terms::Alternating), OK),
+        ("sum(1/k^2, k in 2..oo) = pi^2/6", zeta(1, Terms::All), FUNCTION),
+        ("integral(1/k^2, k in [1, oo)) = pi^2/6", zeta(1, Terms::All), KIND),
+        ("sum(k/k, k in 1..oo) = 1/6", zeta(0, Terms::All), OUTSIDE),
+    ]);
+}
+
+#[test]
+fn a_sum_is_its_first_term_and_the_others() {
+    let rows = [
+        ("sum(1/k^2, k in 1..oo) <= 2; sum(1/k^2, k in 2..oo) <= 1", OK),
+        ("sum(1/k^2, k in 1..oo) <= 1; sum(1/k^2, k in 2..oo) <= 1", "the bounds do not give the conclusion"),
+        ("sum(1/k^2, k in 1..oo) >= 2; sum(1/k^2, k in 2..oo) <= 1", "the bounds do not give the conclusion"),
+        ("sum(1/k^2, k in 1..oo) <= 3/2; sum(1/k^2, k in 3..oo) <= 1/2", "no premise bounds a quantity that is needed"),
+        ("sum(1/k^2, k in 0..oo) <= 2; sum(1/k^2, k in 1..oo) <= 2", "the first term may have no value"),
+        ("sup(1/k^2, k in 1..oo) >= 5/4; sup(1/k^2, k in 2..oo) >= 1/4", "the quantity is no sum"),
+    ];
+    table(&rows.map(|(text, reason)| (text, Rule::FirstTerm, reason)));
 }

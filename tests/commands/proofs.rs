@@ -184,3 +184,38 @@ fn the_integers_from_some_one_on_print_as_they_may_be_typed() {
     assert_eq!(judge(&format!("claim n > 3 for {region}"))["verdict"], "proved");
     assert_eq!(judge(&format!("claim n > 4 for {region}"))["verdict"], "refuted");
 }
+
+#[test]
+fn a_limit_at_a_point_shows_its_derivatives() {
+    assert_has(&steps("claim limit((1 - cos(x))/x^2, x -> 0) = 1/2"), &["L'Hôpital", "sin(x)/(2*x)", "cos(x)/2"]);
+    assert_has(&steps("claim limit(x^2 + 1, x -> 2) = 5"), &["continuous at x = 2"]);
+}
+
+#[test]
+fn each_link_has_its_true_reason() {
+    let derivative = steps("claim diff(x*sigmoid(x), x) = silu(x) + sigmoid(x)*(1 - silu(x))");
+    assert_has(&derivative, &["[sum, product and chain rules]", "= silu(x) + sigmoid(x)*(1 - silu(x))    ["]);
+    let rounding = steps("claim abs(x - floor(n*x + 1/2)/n) <= 1/(2*n) for x in R, n in 1..oo");
+    assert!(rounding.contains("> 0 by (1)") && !rounding.contains("[hypothesis]"), "{rounding}");
+    assert!(!steps("claim sin(x) + tan(x) > 2*x for x in (0, pi/2)").contains("e-16"));
+}
+
+#[test]
+fn no_proof_splits_on_its_own_claim() {
+    let page = steps("claim 0 < softplus(k*x)/k - relu(x) <= ln(2)/k where k > 0");
+    assert!(!page.contains("The case 0 <") && !page.contains("cannot occur"), "{page}");
+}
+
+#[test]
+fn a_verdict_alone_says_what_is_trusted_and_no_idle_condition() {
+    let verdict = |script: &str| run(&["check", "-e", script]).stdout;
+    assert_has(&verdict("claim l1(sin(x) - cos(x), x in [0, pi]) = 2*sqrt(2)"), &["has not checked all of this"]);
+    for claim in [
+        "sum(r^k, k in 0..n) = (1 - r^(n + 1))/(1 - r) for n in 0..oo where r != 1",
+        "sum(1/((k + a)*(k + a + 1)), k in 1..n) = n/((a + 1)*(n + a + 1)) for n in 1..oo where a > 0",
+        "ceil(x + y) = ceil(x) + ceil(y)",
+    ] {
+        let page = verdict(&format!("claim {claim}"));
+        assert!(!page.contains("only for") && !page.contains("It holds when"), "{page}");
+    }
+}

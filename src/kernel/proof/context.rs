@@ -104,6 +104,8 @@ impl Context {
             Node::Number(truth) => self.is_absurd |= truth.is_zero(),
             Node::If(test, then, otherwise) if otherwise.is(0) => self.learn_both(test, then),
             Node::If(test, then, otherwise) if then.is(0) => self.learn_both(&test.opposite(), otherwise),
+            // This says nothing new, as "a > 0 or p is an integer" does not where a > 0.
+            Node::If(test, then, _) if then.is(1) && self.truth(test) == Some(true) => {}
             Node::If(..) | Node::Compare(..) if !self.facts.contains(condition) => {
                 if !condition.has(Feature::Quantity) {
                     self.learn(&condition.defined());

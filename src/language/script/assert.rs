@@ -17,16 +17,27 @@ use crate::kernel::number::Rational;
 use crate::language::syntax::Assertion;
 use crate::networks::construction::Failure;
 use crate::notation::{Binder, Names, Set, Shape, Term};
-use crate::solver::strategy::{Claim, Fact, Verdict, judge};
+use crate::solver::strategy::{Claim, Fact, Verdict, glance, judge};
 use crate::solver::{Stop, Trouble};
 
 /// The digits to which a construction's norms are measured, until a claim about them is settled.
 const NORM_DIGITS: [u32; 4] = [3, 6, 9, 14];
-/// The members of an infinite range that are tried for a counterexample, counted from its start: before a proof is
-/// looked for, and with a part of the budget after none is found.
-const FIRST_MEMBERS: &[u16] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
-const FAR_MEMBERS: &[u16] = &[19, 49, 199, 999];
+/// The part of the budget for the far members of an infinite range.
 const FAR_MEMBERS_PARTS: u64 = 20;
+
+type Judge = fn(&Claim, u32) -> Result<Fact, Trouble>;
+
+/// How the members of an infinite range are tried for a counterexample.
+#[derive(Clone, Copy)]
+struct Trial {
+    /// Counted from the start of the range.
+    offsets: &'static [u16],
+    judge: Judge,
+}
+
+const FIRST_GLANCE: Trial = Trial { offsets: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9], judge: glance };
+const CLOSE_LOOK: Trial = Trial { judge, ..FIRST_GLANCE };
+const FAR_GLANCE: Trial = Trial { offsets: &[19, 49, 199, 999], judge: glance };
 
 /// A claim of a script, and its verdict.
 #[derive(Clone, Debug)]
@@ -170,7 +181,7 @@ impl Script<'_> {
         assertion: &Assertion,
         over: &[Binder],
         scope: &Scope,
-        offsets: &[u16],
+        (judge, trial): (Judge, Trial),
         judged: &mut Vec<Claim>,
     ) -> Result<Option<Fact>, Failure> {
         let symbols = match self.claim(assertion, over, scope) {
@@ -187,7 +198,8 @@ impl Script<'_> {
             Err(Unresolved::Symbolic(symbols)) => symbols,
             Err(Unresolved::Failed(failure)) => return Err(failure),
         };
-        let Members { position, values, complete } = self.counted(symbols, over, scope, offsets, over.len())?;
+        let Members { position, values, complete } = self.counted(symbols, over, scope, trial.offsets, over.len())?;
+        let judges = (if complete { judge } else { trial.judge }, trial);
         let mut rest = over.to_vec();
         let binder = rest.remove(position);
         let mut facts = Vec::new();
@@ -196,7 +208,7 @@ impl Script<'_> {
                 assertion,
                 &rest,
                 &scope.clone().with_value(&binder.name, &member),
-                offsets,
+                judges,
                 judged,
             ) {
                 Ok(None) => continue,
@@ -214,29 +226,47 @@ impl Script<'_> {
         Ok((!facts.is_empty() || !complete).then(|| Fact::of_instances(facts, complete)))
     }
 
-    /// What the instances leave open may follow from the closed forms of its sums.
+    fn by_instances(
+        &mut self,
+        assertion: &Assertion,
+        scope: &Scope,
+        trial: Trial,
+        judged: &mut Vec<Claim>,
+    ) -> Result<Fact, Failure> {
+        let fact = self.instances(assertion, &assertion.over, scope, (judge, trial), judged)?;
+        fact.ok_or_else(|| self.places.explain(Trouble::Empty, &self.source.place(assertion.span)))
+    }
+
+    /// What a glance at the instances leaves open may be proved with its counts as symbols, or fail at a closer look.
     fn judge(&mut self, assertion: &Assertion, scope: &Scope, judged: &mut Vec<Claim>) -> Result<Fact, Failure> {
-        let found = self.instances(assertion, &assertion.over, scope, FIRST_MEMBERS, judged).and_then(|fact| {
-            fact.ok_or_else(|| self.places.explain(Trouble::Empty, &self.source.place(assertion.span)))
-        });
-        let is_open = match &found {
+        let is_open = |found: &Result<Fact, Failure>| match found {
             Ok(fact) => fact.verdict() == Verdict::Undecided,
             Err(failure) => matches!(failure, Failure::Open(_)),
         };
-        if is_open
-            && let Err(Unresolved::Symbolic(_)) = self.claim(assertion, &assertion.over, scope)
-            && let Ok(claim) = self.closing_sums(|script| script.claim(assertion, &assertion.over, scope))
+        let mut found = self.by_instances(assertion, scope, FIRST_GLANCE, judged);
+        if !is_open(&found) || !matches!(self.claim(assertion, &assertion.over, scope), Err(Unresolved::Symbolic(_))) {
+            return found;
+        }
+        let mut general = None;
+        if let Ok(claim) = self.closing_sums(|script| script.claim(assertion, &assertion.over, scope))
             && let Ok(fact) = judge(&claim, self.effort.digits.unwrap_or(Effort::DIGITS))
         {
             *judged = vec![claim.with_closed_sums()];
             if fact.verdict() != Verdict::Undecided {
                 return Ok(fact);
             }
-            let far = || self.instances(assertion, &assertion.over, scope, FAR_MEMBERS, &mut Vec::new());
-            let far = budget::share(FAR_MEMBERS_PARTS, || budget::stoppable(far)).ok().and_then(|far| far.ok()?);
-            return Ok(far.filter(|far| far.verdict() == Verdict::Refuted).unwrap_or(fact));
+            general = Some(fact);
         }
-        found
+        let is_endless =
+            |binder: &Binder| matches!(&binder.set, Set::Range([_, last]) if self.is_infinity(last, scope));
+        if assertion.over.iter().any(is_endless) {
+            let far = || self.by_instances(assertion, scope, FAR_GLANCE, &mut Vec::new());
+            found = match budget::share(FAR_MEMBERS_PARTS, || budget::stoppable(far)) {
+                Ok(Ok(far)) if far.verdict() == Verdict::Refuted => Ok(far),
+                _ => self.by_instances(assertion, scope, CLOSE_LOOK, &mut Vec::new()),
+            };
+        }
+        general.filter(|_| is_open(&found)).map_or(found, Ok)
     }
 
     pub fn assert(&mut self, assertion: &Assertion) -> Result<Checked, Diagnostic> {

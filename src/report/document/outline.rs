@@ -128,7 +128,7 @@ pub fn is_excluded(proof: &Proof) -> bool {
     let mut cases = proof.premises.iter().filter(|premise| !premise.claim.is_unconditional());
     match proof.rule {
         Rule::Contradiction(_) => true,
-        Rule::Cases(_) => cases.all(is_excluded),
+        Rule::Cases(ref conditions) => !conditions.contains(&proof.claim.statement) && cases.all(is_excluded),
         _ => false,
     }
 }

@@ -289,6 +289,12 @@ impl Prover<'_> {
         if self.has_samples() {
             return None;
         }
+        let is_seen_false = |fact: &&Expr| matches!(fact.node(), Node::Compare(_, a, b) if self.context.compare(a, b) == Some(Signs::NONE));
+        if let Some(fact) = self.context.facts().iter().find(is_seen_false)
+            && let Some(lemma) = self.conclude(&fact.opposite(), Rule::Sign(Vec::new()), Vec::new())
+        {
+            return self.conclude(goal, Rule::Logic, vec![lemma]);
+        }
         let (about, zero) = (Expr::all(self.context.facts().iter().cloned()), Form::from(0));
         let attempt = |terms: Vec<Term>| {
             self.conclude(goal, Rule::Contradiction(combine(&zero, Signs::POSITIVE, terms)?), Vec::new())

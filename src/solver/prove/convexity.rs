@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::estimate::has_factorial;
-use super::prover::{Prover, inequality, share};
+use super::prover::{Prover, after, inequality, share};
 use crate::budget;
-use crate::kernel::expr::{Expr, Function, Node, Symbol};
+use crate::kernel::expr::{Expr, Function, Node, Range, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::proof::{Increasing, Proof, Rule, Tangent};
@@ -55,6 +55,11 @@ impl Prover<'_> {
                 multiples.push(&weight * &gap);
             }
         }
+        if let [_] = lemmas[..]
+            && let Some(proof) = self.knowing(&lemmas).by_multiple(goal)
+        {
+            return Some(after(lemmas, proof));
+        }
         let taken = Some(Expr::sum(multiples.clone())).filter(|_| !lemmas.is_empty())?;
         let rest = self.context.form(&(&difference - &taken)).ok()?.reduced().pretty();
         let shown = Expr::sum(multiples.into_iter().chain([rest.clone()]));
@@ -64,6 +69,18 @@ impl Prover<'_> {
             lemmas.push(self.deeper()?.at_most_deep(1).prove(&remains)?);
             self.by_sign(goal, shown, lemmas)
         })
+    }
+
+    /// Where one curve comes closest to a line, or the mean of several arguments if their sum is one too.
+    fn likeliest_centre(&self, goal: &Expr, arguments: &[&Expr]) -> Option<Expr> {
+        if let [only] = arguments {
+            let (x, (difference, _)) = (only.symbol()?, inequality(goal)?);
+            let level = self.anchors(&difference.derivative(x), x, &Range::default()).into_iter().next();
+            return level.filter(|place| !place.is_constant());
+        }
+        let count = arguments.len() - 1;
+        let sum = arguments.iter().find(|own| matches!(own.node(), Node::Sum(terms) if terms.len() == count))?;
+        Some(*sum / &Rational::from(count).into())
     }
 
     /// Compares all values of one function with its value at one point: by the tangent there, or by each one's own.
@@ -80,14 +97,9 @@ impl Prover<'_> {
                 .map(|(part, (_, argument))| (part, argument))
                 .collect_vec();
             let simplest = Expr::from(i32::from(*function != t.apply(Function::Exp)));
-            let mean = |(_, argument): &(&Expr, &Expr)| match argument.node() {
-                Node::Sum(terms) if terms.len() + 1 == values.len() => {
-                    Some(*argument / &Rational::from(terms.len()).into())
-                }
-                _ => None,
-            };
-            let means = values.iter().filter_map(mean).collect_vec();
-            let centres = [&simplest].into_iter().chain(values.iter().map(|(_, argument)| *argument)).chain(&means);
+            let arguments = values.iter().map(|(_, argument)| *argument).collect_vec();
+            let likeliest = self.likeliest_centre(goal, &arguments);
+            let centres = likeliest.iter().chain([&simplest]).chain(arguments.iter().copied());
             centres.filter(|_| values.len() <= MOST_POINTS).cartesian_product([false, true]).find_map(
                 |(centre, is_own)| {
                     let tangent = |(part, argument): &(&Expr, &Expr)| {
@@ -112,7 +124,7 @@ impl Prover<'_> {
             return None;
         }
         if goal.node().children().into_iter().all(has_varying_exponent) {
-            return self.by_logarithms(goal).or_else(|| self.by_tangents(goal));
+            return share(2, || self.by_logarithms(goal)).or_else(|| self.by_tangents(goal));
         }
         budget::share(2, || self.by_tangents(goal)).or_else(|| self.by_logarithms(goal))
     }

@@ -131,7 +131,7 @@ impl Prover<'_> {
             return None;
         }
         let value = Some(Form::fraction(-&rest, slope.clone()).pretty()).filter(|value| self.context.is_real(value))?;
-        self.by_sign(&atom.compare(Signs::ZERO, &value), &written(equation) / &written(&slope), Vec::new())
+        self.by_sign(&atom.compare(Signs::ZERO, &value), &written(&-equation) / &written(&slope), Vec::new())
     }
 
     /// Solves an equation for a symbol, and proves what is left of the goal without that equation.

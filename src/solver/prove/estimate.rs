@@ -268,6 +268,29 @@ impl Prover<'_> {
         self.conclude(goal, Rule::Increasing(Box::new(data)), lemmas)
     }
 
+    /// `uᵖ ≤ vᵖ` from `0 ≤ u ≤ v`, for an exponent that is a symbol.
+    pub(in crate::solver) fn by_bases(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(relation, left, right) = goal.node() else { return None };
+        let (Node::Power(u, power), Node::Power(v, other)) = (left.node(), right.node()) else { return None };
+        let arguments = [u.clone(), v.clone()];
+        let conditions =
+            [power.has_sign(Signs::POSITIVE), u.has_sign(Signs::NONNEGATIVE), v.has_sign(Signs::NONNEGATIVE)];
+        if power != other
+            || power.is_constant()
+            || !self.is_plausible(&Expr::all(conditions.clone()).and(&u.compare(*relation, v)))
+        {
+            return None;
+        }
+        let base = Some(Symbol::new("t")).filter(|t| !goal.uses(t)).unwrap_or_else(|| self.new_symbol(goal));
+        let (function, values) = (Expr::from(&base).pow(power), [left.clone(), right.clone()]);
+        self.by_function(
+            goal,
+            Increasing { function, arguments: arguments.clone(), values },
+            &arguments,
+            self.needed(conditions)?,
+        )
+    }
+
     /// `f(u) ≤ f(v)` from `u ≤ v`, also where one side is a constant that `f` takes.
     pub(super) fn by_inverse(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(_, left, right) = goal.node() else { return None };

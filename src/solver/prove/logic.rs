@@ -239,7 +239,10 @@ impl Prover<'_> {
 
     /// Where squares add up to 0, to suppose that two sides differ makes one of them positive.
     pub(in crate::solver) fn by_denial(&self, goal: &Expr) -> Option<Proof> {
-        excess(goal).filter(|(_, signs)| *signs == Signs::ZERO && !self.has_samples())?;
+        excess(goal).filter(|(_, signs)| *signs == Signs::ZERO)?;
+        if self.has_samples() && self.equations(goal).is_empty() {
+            return None;
+        }
         let denied = goal.opposite();
         let absurd = self.inside(&[], &denied).by_contradiction(goal)?;
         let case = Proof { claim: Claim { given: denied.clone(), ..absurd.claim }, ..absurd };

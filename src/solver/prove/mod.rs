@@ -11,7 +11,7 @@ mod equations;
 mod estimate;
 mod extrema;
 mod gram;
-mod homogeneity;
+
 mod integrals;
 mod limits;
 mod logic;
@@ -22,6 +22,7 @@ mod samples;
 mod simplex;
 mod slope;
 mod squares;
+mod variables;
 
 pub use prover::{Hints, Prover};
 pub use rewrite::opened;

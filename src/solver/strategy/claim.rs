@@ -349,11 +349,9 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     }
     if is_searched {
         let steps = proving_steps(allowed, 0);
-        match budget::at_most(REFUTING_STEPS.min(allowed / 4), || budget::stoppable(|| claim.quick_refutation(digits)))
-        {
-            Ok(Ok(Some(fact))) => return Ok(with_proof(claim, fact, Vec::new(), steps)),
-            Ok(Ok(None) | Err(Trouble::Stopped(_))) | Err(_) => {}
-            Ok(Err(fault)) => return Err(fault),
+        let fact = glance(claim, digits)?;
+        if fact.verdict() == Verdict::Refuted {
+            return Ok(fact);
         }
         if let Some(judged) = search(&Hints::default(), steps) {
             return judged;
@@ -380,6 +378,20 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
             search(&hints, steps).unwrap_or_else(|| Ok(claim.disproved(&hints, steps).unwrap_or(fact)))
         }
     }
+}
+
+/// Refutes a claim if that takes little, and else leaves it open.
+pub fn glance(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    let steps = proving_steps(budget::left(), 0);
+    Ok(
+        match budget::at_most(REFUTING_STEPS.min(budget::left() / 4), || {
+            budget::stoppable(|| claim.quick_refutation(digits))
+        }) {
+            Ok(Ok(Some(fact))) => with_proof(claim, fact, Vec::new(), steps),
+            Ok(Ok(None) | Err(Trouble::Stopped(_))) | Err(_) => Fact::open(Stop::Exhausted),
+            Ok(Err(fault)) => return Err(fault),
+        },
+    )
 }
 
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.

@@ -97,3 +97,11 @@ fn no_answer_is_lost_as_a_title_or_joined_to_the_one_before() {
     let (found, warnings) = results("ada.md", "## Problem 1\n18\n## Problem 3\n+ 1\n(a) no\n(b) 1/2");
     assert!(found == "crcc" && warnings.contains("belongs to no question"), "{found} {warnings}");
 }
+
+#[test]
+fn a_letter_after_a_number_is_the_answer_unless_the_question_has_parts() {
+    let two = "[[question]]\nid = 'q1'\nkey = 18\n[[question]]\nid = 'q2'\nchoices = ['p', 'q']\nkey = 'p'";
+    let folder = Folder::new().with("hw.toml", two).with("class/ada.md", "1. 18\n2. (a)\n");
+    let document = folder.json(&["grade", "hw.toml", "class"]);
+    assert!(list(&document["students"][0]["answers"]).iter().all(|answer| answer["result"] == "correct"), "{document}");
+}

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
-use crate::kernel::number::{Rational, Signs};
+use crate::kernel::number::Signs;
 use crate::kernel::proof::step::{Checked, Rejection, Step, require};
 
 /// Two constants are compared by their normal forms, or by enclosures that do not overlap.
@@ -58,7 +58,7 @@ pub fn chain(step: &Step<'_>, links: &[Expr]) -> Checked {
 /// Two arguments of a strictly increasing function, and its values there.
 #[derive(Clone, Debug)]
 pub struct Increasing {
-    /// A function of one symbol: `exp(t)`, say, or `t^2`.
+    /// A function of a symbol: `exp(t)`, say, or `t^p`.
     pub function: Expr,
     pub arguments: [Expr; 2],
     pub values: [Expr; 2],
@@ -72,7 +72,9 @@ pub fn increasing(step: &Step<'_>, Increasing { function, arguments, values }: &
         Node::Apply(Exp | Ln | Asin | Atan | Sinh | Tanh | Asinh | Acosh | Atanh | Sigmoid | Softplus | Erf, t) => {
             t.symbol()
         }
-        Node::Power(t, exponent) if exponent.number().is_some_and(Rational::is_positive) => {
+        Node::Power(t, exponent)
+            if !exponent.uses_any(t.symbols()) && context.holds(&exponent.has_sign(Signs::POSITIVE)) =>
+        {
             let is_odd = exponent.number().is_some_and(|power| power.is_integer() && power.numer().is_odd());
             let is_nonnegative = |argument: &Expr| context.holds(&argument.has_sign(Signs::NONNEGATIVE));
             require(is_odd || arguments.iter().all(is_nonnegative), "the power increases only from 0 on")?;

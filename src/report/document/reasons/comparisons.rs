@@ -277,8 +277,9 @@ impl Reason<'_> {
         let link = |link: &Expr| {
             let Node::Compare(relation, from, to) = link.node() else { return None };
             let flipped = to.compare(-*relation, from);
-            let line =
-                self.line_of(|claim| claim.statement.conjuncts().iter().any(|part| part == link || *part == flipped));
+            let line = self
+                .line_of(|claim| claim.statement.conjuncts().iter().any(|part| part == link || *part == flipped))
+                .or_else(|| self.line_with(&(from - to)));
             let law = if link.is_constant() { "arithmetic" } else { "hypothesis" };
             Some(match *relation {
                 relation if relation == Signs::ZERO || line.is_none() && self.context.are_equal(from, to) => {
@@ -332,7 +333,7 @@ impl Reason<'_> {
     pub(super) fn increasing(&self, Increasing { function, arguments, values }: &Increasing) -> Option<Data> {
         let (relation, left, right) = self.sides()?;
         let is_of_values = self.context.are_equal(&(left - right), &(&values[0] - &values[1]));
-        let t = function.symbols().first()?;
+        let t = function.node().children().first()?.symbol()?;
         let image = |(argument, value): (&Expr, &Expr)| {
             let applied = function.with(t, argument);
             let (start, chain) = self.equalities(&applied, &opened(&self.context, &applied), Some(value));

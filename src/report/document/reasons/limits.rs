@@ -1,6 +1,6 @@
 //! The reasons for limits, series and recursions.
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use serde_json::{Value as Data, json};
 
 use super::Reason;
@@ -63,9 +63,14 @@ impl Reason<'_> {
     fn derivatives(&self, function: &Expr, x: &Symbol, at: &Expr) -> Option<Vec<[Expr; 2]>> {
         let factors =
             if let Node::Product(factors) = function.node() { factors.clone() } else { vec![function.clone()] };
-        let is_divisor = |factor: &Expr| matches!(factor.node(), Node::Power(_, power) if power.number().is_some_and(Rational::is_negative));
-        let (below, above): (Vec<_>, Vec<_>) = factors.into_iter().partition(is_divisor);
-        let mut quotients = vec![[Expr::product(above), Expr::product(below.iter().map(Expr::recip))]];
+        let divide = |factor: Expr| match factor.node() {
+            Node::Power(base, power) if power.number().is_some_and(Rational::is_negative) => {
+                Either::Right(base.pow(&-power))
+            }
+            _ => Either::Left(factor),
+        };
+        let (above, below): (Vec<_>, Vec<_>) = factors.into_iter().partition_map(divide);
+        let mut quotients = vec![[above, below].map(Expr::product)];
         let general = Context::default();
         let slope = |part: &Expr| {
             let raw = part.derivative(x);

@@ -133,7 +133,8 @@ impl Reason<'_> {
 
     fn data(&self) -> Option<Data> {
         Some(match &self.step.proof.rule {
-            Rule::Logic | Rule::Norm | Rule::Trusted(_) => json!({}),
+            Rule::Logic => json!({ "absurd": self.context.is_absurd() }),
+            Rule::Norm | Rule::Trusted(_) => json!({}),
             Rule::Cases(conditions) => self.cases(conditions),
             Rule::Contradiction(zero) => self.contradiction(&self.context, zero),
             Rule::Substitution(pairs) => {

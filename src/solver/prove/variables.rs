@@ -1,11 +1,11 @@
-//! Proofs by the substitution t = x/y, for claims that keep their truth when x and y are scaled alike.
+//! Proofs by a new variable: t = x/y where x and y may be scaled alike, or the value of an activation.
 
 use itertools::Itertools;
 
 use super::prover::{Prover, after, inequality};
 use crate::kernel::expr::{Binding, Expr, Function, Node, Point, Range, Symbol};
 use crate::kernel::number::Signs;
-use crate::kernel::proof::{Claim, Proof, Rule};
+use crate::kernel::proof::{Claim, Proof, Rule, known_bounds};
 
 const LONGEST: u32 = 120;
 const MOST_SYMBOLS: usize = 4;
@@ -51,6 +51,25 @@ impl Prover<'_> {
             return Some(after(lemmas.clone(), self.knowing(&lemmas).conclude(goal, Rule::Logic, Vec::new())?));
         }
         self.by_sign(goal, shown, lemmas)
+    }
+
+    /// A goal in the values of `sigmoid` or `tanh` at one argument is one about a number in their range.
+    pub(in crate::solver) fn by_activation_value(&self, goal: &Expr) -> Option<Proof> {
+        let is_activation = |part: &Expr| matches!(part.node(), Node::Apply(Function::Sigmoid | Function::Tanh, _));
+        let value = goal.parts().into_iter().filter(is_activation).min_by_key(Expr::size)?;
+        let Node::Apply(function, u) = value.node() else { return None };
+        let (t, mirrored) = (self.new_symbol(goal), (-u).apply(*function));
+        let (least, mirror) = if *function == Function::Tanh { (-1, 0) } else { (0, 1) };
+        let statement =
+            goal.replacing(&value, &(&t).into()).replacing(&mirrored, &(&Expr::from(mirror) - &(&t).into()));
+        let over = vec![Binding::new(&t, Range::open(Some(least.into()), Some(1.into())))];
+        if u.is_constant() || statement.uses_any(u.symbols()) || inequality(goal).is_none() {
+            return None;
+        }
+        let general = Claim { statement, over, given: true.into() };
+        let for_all = self.prove_for(&general.over, &general.given, &general.statement)?;
+        let range = self.conclude(&Expr::all(known_bounds(&value)), Rule::Range(value.clone()), Vec::new())?;
+        self.conclude(goal, Rule::Instance(general, Point::from([(t, value)])), vec![range, for_all])
     }
 
     pub(in crate::solver) fn by_homogeneity(&self, goal: &Expr) -> Option<Proof> {
