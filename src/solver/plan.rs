@@ -37,6 +37,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_rounding / 2,
     by_estimate / 2,
     by_ratio / 2,
+    by_phase / 2,
     by_cauchy_schwarz / 2,
     by_activation_value / 2,
     by_convexity / 2,
@@ -48,6 +49,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_sum_of_squares / 3,
     by_increasing / 2,
     by_triple_products / 3,
+    by_ordering / 1,
     by_kinks / 2,
     by_strictness / 2,
     by_homogeneity / 2,
@@ -85,6 +87,7 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_homogeneity / 2,
     by_known_bounds / 4,
     by_rounding / 4,
+    by_phase / 4,
     by_cauchy_schwarz / 4,
     by_chord / 4,
     by_mean_value / 1,
@@ -179,7 +182,7 @@ pub const FIRST_LOOK_STEPS: u64 = 600_000;
 /// The look for a counterexample that comes before a long search for a proof.
 pub const REFUTING_STEPS: u64 = 400_000;
 /// The part of the budget for the search for a proof of a claim that the solver leaves open.
-pub const OPEN_CLAIM_PARTS: u64 = 8;
+pub const OPEN_CLAIM_PARTS: u64 = 5;
 /// The search for a proof gets this part of a claim's budget, within these limits, and twice what the verdict cost.
 pub const PROVING_PARTS: u64 = 5;
 pub const PROVING_STEPS: std::ops::RangeInclusive<u64> = 4_000_000..=20_000_000;

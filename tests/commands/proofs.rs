@@ -188,6 +188,10 @@ fn the_integers_from_some_one_on_print_as_they_may_be_typed() {
 #[test]
 fn a_limit_at_a_point_shows_its_derivatives() {
     assert_has(&steps("claim limit((1 - cos(x))/x^2, x -> 0) = 1/2"), &["L'Hôpital", "sin(x)/(2*x)", "cos(x)/2"]);
+    assert_has(
+        &steps("claim limit(1/x - 1/(exp(x) - 1), x -> 0) = 1/2"),
+        &["The function is (exp(x) - 1 - x)/(x*(exp(x) - 1))"],
+    );
     assert_has(&steps("claim limit(x^2 + 1, x -> 2) = 5"), &["continuous at x = 2"]);
 }
 
@@ -209,7 +213,10 @@ fn no_proof_splits_on_its_own_claim() {
 #[test]
 fn a_verdict_alone_says_what_is_trusted_and_no_idle_condition() {
     let verdict = |script: &str| run(&["check", "-e", script]).stdout;
-    assert_has(&verdict("claim l1(sin(x) - cos(x), x in [0, pi]) = 2*sqrt(2)"), &["has not checked all of this"]);
+    assert_has(
+        &verdict("claim limit((a^p + b^p)^(1/p), p -> oo) = max(a, b) where a > 0 and b > 0"),
+        &["has not checked all of this"],
+    );
     for claim in [
         "sum(r^k, k in 0..n) = (1 - r^(n + 1))/(1 - r) for n in 0..oo where r != 1",
         "sum(1/((k + a)*(k + a + 1)), k in 1..n) = n/((a + 1)*(n + a + 1)) for n in 1..oo where a > 0",

@@ -179,7 +179,7 @@ fn a_refuted_claim_tells_for_which_parameters_it_holds() {
 
 #[test]
 fn what_is_undecided_is_neither_claimed_nor_refuted() {
-    for statement in ["sum(i, i in 1..n) >= 0 for n in [1, 2]", "sum(1/i, i in 1..n*m) >= 0 for n in 1..2"] {
+    for statement in ["sum(i, i in 1..n) >= 0 for n in [1, 2]", "sum(sin(i^2)/i, i in 1..n*m) <= 100 for n in 1..2"] {
         for assertion in ["claim", "refute"] {
             let document = json(&["check", "-e", &format!("{assertion} {statement}")]);
             assert!(document["verdict"] == "undecided" && document["claims"][0]["witness"].is_null(), "{document}");

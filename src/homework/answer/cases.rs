@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::lexicon::Class;
 use super::passed::Passed;
+use super::phrases::sentence;
 use super::tokens::{Kind, Token};
-use super::typed::{has_inequality, unlabelled};
+use super::typed::{Label, has_inequality, unlabelled};
 use super::{Read, unreadable_at};
 use crate::language::syntax::lists::split;
 
@@ -89,8 +90,29 @@ pub fn gathered(tokens: Vec<Token>, passed: &mut Passed) -> Read<Vec<Token>> {
     Ok([&tokens[..start], &[whole], &words].concat())
 }
 
+/// Makes one formula of each function that a network's answer defines by cases, as in "σ(z) = 1 if z ≥ 0, else 0".
+pub fn with_defined_units(mut tokens: Vec<Token>, passed: &mut Passed) -> Read<Vec<Token>> {
+    let is_start = |tokens: &[Token], at: usize| {
+        let (text, (label, _)) = (&tokens[at].text.text, unlabelled(&tokens[at].text.text));
+        let call = text.split_inclusive('(').next().unwrap_or_default();
+        let is_used = tokens.iter().filter(|other| other.text.text.contains(call)).count() > 1;
+        let next = at + 1 + usize::from(tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Comma));
+        let is_function = label.parameters.len() == 1 || call.ends_with('(') && text.contains('=');
+        tokens[at].is_formula() && is_function && is_used && next < tokens.len() && opens_condition(tokens, next)
+    };
+    if let Some(start) = (0..tokens.len()).find(|at| is_start(&tokens, *at)) {
+        let own = start..sentence(&tokens, start).end;
+        let definition = gathered(tokens[own.clone()].to_vec(), passed)?;
+        tokens.splice(own, definition);
+        // It may differ from the question's unit only at 0.
+        passed.is_unsure = true;
+    }
+    Ok(tokens)
+}
+
 /// A value's label with its sign, and the rest.
 fn split_label(text: &str) -> (String, &str) {
-    let rest = unlabelled(text).1;
+    let defined = || text.split_once('=').filter(|(name, _)| Label::read(name).is_some_and(|label| label.is_unit()));
+    let rest = defined().map_or(unlabelled(text).1, |(_, rest)| rest);
     (text[..text.len() - rest.len()].split_whitespace().join(""), rest)
 }

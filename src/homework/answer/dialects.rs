@@ -64,10 +64,47 @@ fn per_cent(text: &mut String) {
     }
 }
 
-/// What stands inside `O(…)` or `Θ(…)`, if that is the whole text.
-pub fn within_order(text: &Excerpt) -> Excerpt {
-    let inner = ORDERS.iter().find_map(|sign| inside(text.text.strip_prefix(sign)?, &[("(", ")")]));
-    text.slice(inner.unwrap_or(&text.text))
+/// Takes the `O` or the `Θ` off each side of an equation that has one around it.
+pub fn within_orders(text: &Excerpt) -> Excerpt {
+    let bare = |side: &str| {
+        let is_around =
+            |sign: &&&str| side.trim().strip_prefix(**sign).is_some_and(|rest| inside(rest, &[("(", ")")]).is_some());
+        ORDERS.iter().find(is_around).map_or(side.into(), |sign| side.replacen(sign, &" ".repeat(sign.len()), 1))
+    };
+    Excerpt { text: text.text.split('=').map(bare).join("="), ..text.clone() }
+}
+
+/// `3 x 5` as a product, and `C(5, 2)` as a binomial coefficient, where those letters name nothing.
+pub fn respell_counts(text: &mut String, is_free: impl Fn(&str) -> bool) {
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    for at in text.match_indices(['x', 'C']).map(|(at, _)| at).rev().collect_vec() {
+        let (before, letter, after) = (&text[..at], &text[at..=at], &text[at + 1..]);
+        let is_times =
+            before.trim_end().ends_with(is_digit) && after.trim_start().starts_with(is_digit) && before.ends_with(' ');
+        let has_pair = after
+            .strip_prefix('(')
+            .and_then(|rest| rest.split(')').next())
+            .is_some_and(|pair| pair.matches(',').count() == 1);
+        match letter {
+            "x" if is_times && is_free(letter) => text.replace_range(at..=at, "*"),
+            "C" if has_pair && is_free(letter) && !before.ends_with(char::is_alphabetic) => {
+                text.replace_range(at..=at, "binom")
+            }
+            _ => {}
+        }
+    }
+}
+
+/// NumPy's `h[0]` as `h1`.
+fn numbered_entries(text: &mut String) {
+    for index in 0..LONGEST_VECTOR {
+        let written = format!("[{index}]");
+        for at in text.rmatch_indices(&written).map(|(at, _)| at).collect_vec() {
+            if text[..at].ends_with(|sign: char| sign.is_ascii_lowercase()) {
+                text.replace_range(at..at + written.len(), &format!("{:<1$}", index + 1, written.len()));
+            }
+        }
+    }
 }
 
 /// `x_+` as `(x)_+`.
@@ -157,7 +194,11 @@ pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool)
         Some((written.to_string(), plain_name(written).filter(|_| !is_power)?))
     };
     let names = clauses.iter().filter_map(name).sorted_by_key(|(written, _)| usize::MAX - written.len()).collect_vec();
+    let is_python = clauses.iter().any(|clause| LIBRARIES.iter().any(|library| clause.text.contains(library)));
     for Excerpt { text, .. } in clauses {
+        if is_python {
+            numbered_entries(text);
+        }
         for (written, plain) in &names {
             replace(text, written, &format!(" {plain} "));
         }

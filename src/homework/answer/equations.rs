@@ -62,6 +62,7 @@ pub fn statements(text: &Excerpt, vocabulary: &Vocabulary) -> Read<Vec<Vec<Term>
     };
     let mut text = text.clone();
     dialects::respell(&mut text.text);
+    dialects::respell_counts(&mut text.text, |letter| vocabulary.role(letter).is_none());
     let readings = syntax::readings(&text, vocabulary)?;
     readings.into_iter().map(|statements| statements.into_iter().map(term).collect()).collect()
 }
@@ -132,12 +133,11 @@ fn unread(clause: &Clause, is_alone: bool, lexicon: &Lexicon, vocabulary: &Vocab
 fn entries(clause: &Clause, lexicon: &Lexicon) -> Vec<Clause> {
     let (text, (label, rest)) = (&clause.text, typed::unlabelled(&clause.text.text));
     let one = |text: Excerpt| Clause { text, entry: None };
-    if let Some([names, values]) = lists::split(&text.text, "=").into_iter().map(typed::entries).collect_array()
-        && names.len() > 1
-        && names.len() == values.len()
-    {
-        let pair = |(name, value)| one(Excerpt { text: format!("{name} = {value}"), ..text.slice(value) });
-        return names.into_iter().zip(values).map(pair).collect();
+    let tuples = lists::split(&text.text, "=").into_iter().map(typed::entries).collect_vec();
+    if tuples.len() > 1 && tuples[0].len() > 1 && tuples.iter().map(Vec::len).all_equal() {
+        let entry =
+            |at: usize| Excerpt { text: tuples.iter().map(|tuple| tuple[at]).join(" = "), ..text.slice(tuples[1][at]) };
+        return (0..tuples[0].len()).map(entry).map(one).collect();
     }
     let member =
         ["∈", r"\in"].iter().find_map(|sign| rest.split_once(sign)).filter(|(name, _)| typed::is_definiendum(name));
@@ -178,7 +178,7 @@ impl Reader<'_> {
     fn equation(&mut self, unread: &Unread) -> Read<Equation> {
         let (mut body, rounded) = without_rounding(&unread.body);
         if self.lexicon.asks_order {
-            body = dialects::within_order(&body);
+            body = dialects::within_orders(&body);
         }
         if self.lexicon.genre == Genre::Network {
             matrices::take_out(&mut body, &unread.label, &mut self.vocabulary, &mut self.matrices)?;

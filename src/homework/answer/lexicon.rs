@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::frame::unframed;
 use crate::kernel::expr::Function;
-use crate::notation::GREEK;
+use crate::notation::{GREEK, split_index};
 
 /// What kind of text an answer is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -159,13 +159,39 @@ impl Lexicon {
         self.prompt.contains(&squeezed(formula))
     }
 
-    fn has_words(&self, first: &[&str], second: &str) -> bool {
-        self.words.iter().tuple_windows().any(|(a, b)| first.contains(&a.as_str()) && b.eq_ignore_ascii_case(second))
+    /// Whether the prompt has a symbol.
+    pub fn has_name(&self, name: &str) -> bool {
+        let stem = squeezed(split_index(name).0);
+        self.words.iter().any(|word| squeezed(word) == stem)
+    }
+
+    /// Whether the words that ask for a count have one of some words before a noun.
+    fn asks_with(&self, first: &[&str], noun: &str) -> bool {
+        let mut pairs = self.counts().flat_map(|words| words.iter().tuple_windows());
+        pairs.any(|(a, b)| first.contains(&a.as_str()) && b.eq_ignore_ascii_case(noun))
     }
 
     /// Whether the prompt asks about each of something, so that an answer may say so too.
     pub fn asks_per(&self, noun: &str) -> bool {
-        self.has_words(&["each", "per", "every"], noun)
+        self.asks_with(&["each", "per", "every"], noun)
+    }
+
+    /// Whether it asks about a single one, as in "how many weights has the layer".
+    pub fn asks_about(&self, noun: &str) -> bool {
+        self.asks_with(&["the", "this", "that"], noun)
+    }
+
+    /// Whether it denies a word itself, as in "not differentiable" or "non-differentiability".
+    pub fn denies(&self, word: &str) -> bool {
+        let stem = word.strip_suffix("le").unwrap_or(word);
+        let mut pairs = self.words.iter().tuple_windows();
+        word.len() > 3 && pairs.any(|(a, b)| ["not", "non"].contains(&a.as_str()) && b.starts_with(stem))
+    }
+
+    pub fn names_unit(&self, text: &str) -> bool {
+        let is_unit = |word: &str| matches!(listed(word), Some(Class::Unit(_))) || word.starts_with("activat");
+        text.split(|sign: char| !sign.is_alphabetic())
+            .any(|word| is_unit(word) || ["relus", "σ", "sigma"].contains(&&*word.to_lowercase()))
     }
 
     /// The words that follow each "how many" or "number of".
@@ -192,7 +218,9 @@ impl Lexicon {
     pub fn entry(&self, word: &str) -> Option<usize> {
         let is_named =
             |name: &String| name.eq_ignore_ascii_case(word) || name == "k" && word.eq_ignore_ascii_case("cells");
-        self.names.iter().position(is_named)
+        let noun = listed(word).filter(|class| matches!(class, Class::Noun(_)) && word.ends_with('s'));
+        let is_synonym = |name: &String| noun.is_some() && listed(name) == noun;
+        self.names.iter().position(is_named).or_else(|| self.names.iter().positions(is_synonym).exactly_one().ok())
     }
 
     /// Whether the prompt counts some things, and not this one.

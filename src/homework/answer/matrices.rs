@@ -86,6 +86,7 @@ fn first_literal(text: &str, label: &Label, vocabulary: &Vocabulary) -> Option<s
     text.match_indices(['[', '(']).find_map(|(start, bracket)| {
         let before = text[..start].trim_end().trim_end_matches('}');
         let name = &before[before.trim_end_matches(|sign: char| sign.is_alphanumeric() || sign == '_').len()..];
+        let name = name.trim_start_matches(|sign: char| sign.is_ascii_digit());
         let is_spaced = text[..start].ends_with(' ') && bracket == "[";
         let is_called = vocabulary.role(name) == Some(Role::Function) && (!is_spaced || ["max", "min"].contains(&name));
         let length = depths(&text[start..])

@@ -13,7 +13,10 @@ use crate::diagnostic::Diagnostic;
 use crate::language::syntax::lists::inside;
 
 /// "A total of 18" and "it simplifies to 18" are 18. After other words, "of" and "to" apply something to the formula.
-const AMOUNTS: [&str; 19] = [
+const AMOUNTS: [&str; 22] = [
+    "rate",
+    "width",
+    "depth",
     "down",
     "sums",
     "proportional",
@@ -118,7 +121,9 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
         let (lead, text) = (&tokens[phrase.start..at], &own.text.text);
         let follows = |word: &str| lead.last().is_some_and(|last| last.is_word(word));
         let is_name = is_definiendum(text);
-        let is_label = verb == at + 1 && is_name && !follows("to") && !(follows("of") && text.contains(['(', '^']));
+        let is_denied = tokens.get(verb + 1).is_some_and(|next| next.is_word("not"));
+        let is_label =
+            !is_denied && verb == at + 1 && is_name && !follows("to") && !(follows("of") && text.contains(['(', '^']));
         let is_inside =
             lead.last().map_or(is_name, |last| last.class().is_some_and(|class| class != Class::Conclusion || is_name));
         let is_object = lead.iter().any(|token| is_verb(token) || token.class() == Some(Class::Answer));

@@ -143,13 +143,14 @@ pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passe
         let has_condition = |own: &Token| {
             own.text.text.split(|sign: char| !sign.is_alphabetic()).any(|word| lexicon::listed(word) == Some(Class::If))
         };
-        // A link may be meant only under a condition.
-        passed.is_unsure |= lexicon.genre == Genre::Chain && tokens[at..end].iter().any(has_condition);
+        // A link or a formula may be meant only under a condition.
+        passed.is_unsure |=
+            matches!(lexicon.genre, Genre::Chain | Genre::Network) && tokens[at..end].iter().any(has_condition);
         // The formulas inside an aside are not looked at, and one of them may be the answer.
         passed.is_unsure |=
             token.kind == Kind::Aside && lexicon.genre != Genre::Chain && token.text.text.contains(['=', '≈']);
-        // A remark that says what something is may give a network's symbols another meaning.
-        let explains = |word: &str| lexicon.class(word) == Class::Equals;
+        // A remark may say what a network's symbols are, or apply a unit to them.
+        let explains = |word: &str| matches!(lexicon.class(word), Class::Equals | Class::Unit(_));
         passed.is_unsure |= token.kind == Kind::Aside
             && lexicon.genre == Genre::Network
             && words(&token.text.text).into_iter().any(explains);

@@ -164,6 +164,11 @@ impl<'a> Lexer<'a> {
             _ if is_symbol(word) => false,
             _ if word == "if" => inside(after, &[("(", ")")]).is_none_or(|arguments| !arguments.contains(',')),
             _ if self.lexicon.entry(word).is_some() => !is_computed && !after.starts_with('='),
+            Some(Role::Function)
+                if ["min", "max"].contains(&word) && after.starts_with('=') && self.lexicon.genre == Genre::Network =>
+            {
+                false
+            }
             Some(Role::Function) => {
                 let has_argument = after.starts_with(|sign: char| sign.is_alphanumeric() || "([{\\|√^".contains(sign));
                 let is_noun = matches!(lexicon::listed(word), Some(Class::Noun(_))) && next.starts_with(' ');
@@ -268,6 +273,10 @@ impl<'a> Lexer<'a> {
             let follows_each = self.tokens.last().is_some_and(|last| is_asked(&last.text.text, word));
             let class = match self.lexicon.class(word) {
                 _ if is_asked(word, next) || follows_each => Class::Filler,
+                _ if word == "not" && self.lexicon.denies(next) => Class::Filler,
+                _ if self.tokens.last().is_some_and(|last| last.is_word("not")) && self.lexicon.denies(word) => {
+                    Class::Filler
+                }
                 _ if self.concludes(word, next) => Class::Conclusion,
                 // "Integrating gives …" names a method, and the result follows all the same.
                 Class::Unknown | Class::Topic

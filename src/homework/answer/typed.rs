@@ -115,7 +115,7 @@ pub fn unlabelled(text: &str) -> (Label, &str) {
     found.unwrap_or_else(|| (Label::default(), text))
 }
 
-/// Whether a comma is the only one in `max(…)` or `min(…)`, which needs it.
+/// Whether a comma is the only one in `max(…)`, `min(…)` or `C(…)`, which needs it.
 fn is_needed(text: &str, comma: usize) -> bool {
     let signs = depths(text).collect_vec();
     let here = signs.partition_point(|sign| sign.0 < comma);
@@ -124,8 +124,9 @@ fn is_needed(text: &str, comma: usize) -> bool {
     let after = signs[here + 1..].iter().take_while(is_inside);
     let opening =
         here.checked_sub(before.clone().count() + 1).map(|opening| text[..signs[opening].0].trim_end().to_lowercase());
-    opening.is_some_and(|name| ["max", "min"].iter().any(|word| name.trim_end_matches('}').ends_with(word)))
-        && !before.chain(after).any(|sign| sign.1 == ',' && sign.2 == signs[here].2)
+    opening.is_some_and(|name| {
+        ["max", "min", " c", "binom"].iter().any(|word| format!(" {name}").trim_end_matches('}').ends_with(word))
+    }) && !before.chain(after).any(|sign| sign.1 == ',' && sign.2 == signs[here].2)
 }
 
 /// The text as it stands, with some commas between digits as decimal points, and with some as

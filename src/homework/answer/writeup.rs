@@ -57,7 +57,10 @@ fn check_nouns(tokens: &[Token], clauses: &[Clause], lexicon: &Lexicon) -> Read<
     let owners = tokens
         .iter()
         .tuple_windows()
-        .filter(|(noun, verb)| verb.class() == Some(Class::Has) && !noun.text.text.ends_with('s'));
+        .filter(|(noun, verb)| verb.class() == Some(Class::Has) && !noun.text.text.ends_with('s'))
+        .filter(|(noun, _)| {
+            !(tokens[0].is_word("the") && tokens[1].end == noun.end && lexicon.asks_about(&noun.text.text))
+        });
     if let Some(noun) =
         tail.chain(owners.map(|(noun, _)| noun)).find(|token| matches!(token.class(), Some(Class::Noun(_))))
     {
@@ -168,11 +171,14 @@ impl Writeup {
         if tokens.len() > MOST_TOKENS {
             return Err(unreadable(format!("it has more than {MOST_TOKENS} words")));
         }
+        let tokens =
+            if lexicon.genre == Genre::Network { cases::with_defined_units(tokens, &mut passed)? } else { tokens };
         let tokens = reasons::without_reasons(tokens, lexicon, &mut passed)?;
         let mut tokens = phrases::with_signs(tokens, lexicon, &mut passed);
         let count = if lexicon.genre == Genre::Set { members::take_counts(&mut tokens, &mut passed) } else { None };
         let clauses = match lexicon.genre {
-            Genre::Value | Genre::List | Genre::Set => {
+            Genre::Set => values(tokens, lexicon, &mut passed)?,
+            Genre::Value | Genre::List => {
                 values(reasons::without_estimates(tokens, vocabulary, &mut passed), lexicon, &mut passed)?
             }
             Genre::Network => description::clauses(tokens, lexicon, &mut passed)?,

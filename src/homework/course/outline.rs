@@ -25,12 +25,19 @@ const IDENTITIES: [&str; 16] = [
     "collaborators",
     "variant",
 ];
+const SHEETS: [&str; 5] = ["homework", "hw", "problem set", "assignment", "sheet"];
 const SOLUTION: &str = "solution";
 
 /// The key and the value of a line such as `Name: Ada`.
 fn identity(line: &str) -> Option<(String, &str)> {
     let (key, value) = line.split_once(':')?;
     Some((labels::key(key), value.trim_matches(['*', '\\', ' ']))).filter(|(key, _)| IDENTITIES.contains(&key.as_str()))
+}
+
+/// Whether a line is only a title such as "Problem Set 4".
+fn names_sheet(line: &str) -> bool {
+    let words = labels::words(line).map(|(word, _)| word).collect_vec();
+    matches!(words.split_last(), Some((number, name)) if labels::is_number(number) && SHEETS.contains(&name.join(" ").as_str()))
 }
 
 fn is_rule(line: &str) -> bool {
@@ -242,7 +249,7 @@ impl Outline {
             let is_label = labels::is_numbered(start)
                 || labels.leading(start).is_some()
                 || !start.starts_with(char::is_alphabetic);
-            line.starts_with('#') && !is_label
+            line.starts_with('#') && !is_label || names_sheet(line)
         };
         // Further down, such a line may be part of an answer. A title with nothing below it may be one too.
         let end = lines

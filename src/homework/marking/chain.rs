@@ -93,7 +93,7 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
     };
     if links.is_ok()
         && is_elsewhere
-        && (reading.terms.iter().any(|side| has_part(side, &from)) || key.iter().any(has_gap))
+        && (reading.terms.iter().any(|side| size(&start.term) > 1 && has_part(side, &from)) || key.iter().any(has_gap))
     {
         return Err(Doubt::LooseEnd.into());
     }

@@ -6,7 +6,7 @@ use super::meanings::{self, Context, has_gap};
 use super::task::Task;
 use super::{justification, originals, rivals};
 use crate::budget;
-use crate::homework::answer::unframed;
+use crate::homework::answer::{Reading, unframed};
 
 /// All other readings of an answer together may spend this share of what the answer may.
 const RIVALS_SHARE: u64 = 2;
@@ -18,10 +18,17 @@ fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static s
     if mark.readings.iter().any(|reading| reading.passed.is_unsure) {
         return Some("what was passed over may change its meaning");
     }
+
+    let names_unit = |reading: &Reading| reading.passed.texts().iter().any(|words| task.lexicon.names_unit(words));
+    if matches!(mark.flaw(), Some(Flaw::NoHiddenLayer | Flaw::Skip)) && mark.readings.iter().any(names_unit) {
+        return Some("its words may apply a unit that its formulas do not show");
+    }
     if matches!(mark.flaw(), Some(Flaw::Length { found, wanted }) if found < wanted) && has_gap(text) {
         return Some("a space may separate two entries");
     }
-    meanings::other_meaning(&unframed(text), &Context::of(&task.check.key))
+    // All logarithms are of one order.
+    let text = if task.lexicon.asks_order { text.replace("log", "ln") } else { text.into() };
+    meanings::other_meaning(&unframed(&text), &Context::of(&task.check.key))
 }
 
 /// Why an answer may deserve more than it earns as it stands.

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::reader;
 use super::task::Task;
+use crate::diagnostic::Excerpt;
 use crate::homework::answer::{
-    self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor,
+    self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor, typed,
 };
 use crate::homework::answer::{MOST_READINGS, combinations, too_many, unreadable, unreadable_at};
 use crate::kernel::expr::{Expr, Symbol};
@@ -109,12 +110,20 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
     let labels = results.iter().map(|result| split_index(&result.label.name)).collect_vec();
     let entry = |result: &&Equation| task.lexicon.entry(&result.label.name);
     let is_named = results.iter().map(entry).sorted().eq((0..task.question.names.len()).map(Some));
+    // An output may be called by the function that it is to compute, as in `max = …`.
+    let computes = |result: &&Equation| {
+        task.check.key.iter().positions(|key| key.term.head() == Some(&result.label.name)).exactly_one().ok()
+    };
+    let by_function = results.iter().map(computes).collect_vec();
     let is_numbered = labels.iter().map(|label| label.0).all_equal()
         && labels.iter().all_unique()
         && labels.iter().all(|label| label.1.parse::<usize>().is_ok());
     match task.lexicon.genre {
         Genre::Set => Ok(results.into()),
         _ if is_named => Ok(results.iter().copied().sorted_by_key(entry).collect()),
+        Genre::Network if by_function.iter().all_unique() && !by_function.contains(&None) => {
+            Ok(by_function.iter().zip(results).sorted_by_key(|pair| pair.0).map(|pair| *pair.1).collect())
+        }
         Genre::Network if is_numbered => Ok(results
             .iter()
             .copied()
@@ -163,7 +172,24 @@ fn sides(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion) 
         .collect())
 }
 
+/// In "η = 0.15, so w = 0.4" the answer may be the first number, and the second a consequence.
+fn refuse_consequence(task: &Task<'_>, result: &Equation, passed: &Passed) -> Read<()> {
+    let (own, lexicon) = (&result.label.name, &task.lexicon);
+    let may_be_asked = |work: &&Excerpt| {
+        let name = typed::unlabelled(&work.text).0.name;
+        let is_likelier = task.question.test.accept.is_some() || lexicon.has_name(&name) && !lexicon.has_name(own);
+        let is_used = result.bodies.iter().any(|body| body.term.names().any(|used| used == name));
+        !name.is_empty() && name != *own && is_likelier && !is_used && !lexicon.has_formula(&work.text)
+    };
+    match passed.formulas.iter().filter(|work| !own.is_empty() && work.start < result.text.start).find(may_be_asked) {
+        Some(work) => Err(unreadable_at(work, "this may be the answer, and what follows a consequence")
+            .hint("give the answer alone, or after `Answer:`")),
+        None => Ok(()),
+    }
+}
+
 fn value(task: &mut Task<'_>, results: &[&Equation], expansion: &mut Expansion, passed: &Passed) -> Read<Vec<Reading>> {
+    results.iter().try_for_each(|result| refuse_consequence(task, result, passed))?;
     let have_one_name =
         results.iter().map(|result| &result.label.name).all_equal_value().is_ok_and(|name| !name.is_empty());
     let are_repeated = passed.has_work

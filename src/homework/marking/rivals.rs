@@ -184,6 +184,9 @@ fn with_other_signs(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     if mark.readings.iter().any(|reading| !reading.widths.is_empty()) {
         rivals.push(Rival::meant(text, Convention::Columns, "its matrices may have a column for each unit"));
     }
+    if let Some(exclaimed) = text.strip_suffix('!') {
+        rivals.push(Rival::meant(exclaimed, Convention::Usual, "its exclamation mark may be no factorial"));
+    }
     if let Some(item) = text.strip_prefix("- ") {
         rivals.push(Rival::meant(item, Convention::Usual, "its dash may be a bullet"));
     }

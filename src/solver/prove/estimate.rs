@@ -12,6 +12,7 @@ use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Context, Increasing, Proof, Rule, amplitude_bound, known_bounds};
+use crate::solver::roughly;
 
 /// A longer goal is not estimated part by part.
 const LONGEST: u32 = 120;
@@ -30,7 +31,7 @@ pub(super) fn has_factorial(expr: &Expr) -> bool {
 }
 
 impl Prover<'_> {
-    /// A side written so that `part` is seen in it, as `2ⁿ` is in `2·2ⁿ` and `n!` in `(n + 1)·n!`.
+    /// A side written so that `part` is seen in it, as `2ⁿ` is in `2·2ⁿ`, `n!` in `(n + 1)·n!` and `|u|` in `|c|·|u|`.
     fn exposing(&self, side: &Expr, part: &Expr) -> Expr {
         let gap = |a: &Expr, b: &Expr| {
             self.context.form(&(a - b)).ok()?.rational().filter(|gap| gap.is_integer() && gap.is_positive()).cloned()
@@ -38,6 +39,14 @@ impl Prover<'_> {
         side.rewrite(&mut |own| match (own.node(), part.node()) {
             (Node::Power(base, a), Node::Power(other, b)) if base == other && !b.is_constant() => {
                 Some(&base.pow(&gap(a, b)?.into()) * part)
+            }
+            (Node::Apply(Function::Abs, a), Node::Apply(Function::Abs, b)) if own != part => {
+                let factor = self
+                    .context
+                    .form(&(a / b))
+                    .ok()
+                    .filter(|factor| factor.symbols().iter().all(|symbol| !b.uses(symbol)))?;
+                Some(&factor.pretty().abs() * part)
             }
             (Node::Apply(Function::Factorial, a), Node::Apply(Function::Factorial, b)) if gap(a, b)? == 1 => {
                 Some(a * part)
@@ -257,6 +266,22 @@ impl Prover<'_> {
         }
         let lemma = self.conclude(&bound, Rule::CauchySchwarz(weights, unit), Vec::new())?;
         self.at_most_deep(1).using(vec![lemma], |prover| prover.prove(goal))
+    }
+
+    /// `a·sin u + b·cos u` as a multiple of `sin(u + φ)`, where φ is a multiple of π/12.
+    pub(in crate::solver) fn by_phase(&self, goal: &Expr) -> Option<Proof> {
+        let poly = self.context.form(&inequality(goal)?.0).ok()?.polynomial()?;
+        let sine = poly.atoms().into_iter().find(|atom| matches!(atom.node(), Node::Apply(Function::Sin, _)))?;
+        let angle = sine.node().children()[0].clone();
+        let cosine = angle.apply(Function::Cos);
+        let [a, b] = [&sine, &cosine].map(|wave| Form::from(poly.coefficient(wave, 1)).pretty());
+        if a.is(0) || b.is(0) || !a.is_constant() || !b.is_constant() {
+            return None;
+        }
+        let twelfths = (roughly(&b).atan2(roughly(&a)) * 12.0 / std::f64::consts::PI).round() as i64;
+        let amplitude = self.tidy(&(&a.square() + &b.square()).sqrt());
+        let wave = (&angle + &(&Expr::ratio(twelfths, 12) * &Expr::pi())).apply(Function::Sin);
+        self.by_sign(goal, &amplitude * &wave, Vec::new())
     }
 
     fn by_function(&self, goal: &Expr, data: Increasing, known: &[Expr; 2], mut lemmas: Vec<Proof>) -> Option<Proof> {

@@ -340,6 +340,9 @@ impl Prover<'_> {
             let reached = Expr::from(quantity.clone()).compare(relation | Signs::ZERO, &value);
             let mut premises =
                 vec![self.by_extremum(&reached, quantity, None, Approach::At(point), Some(value.clone()))?];
+            if reached == *goal {
+                return premises.pop();
+            }
             let links = vec![reached, value.compare(relation, bound)];
             self.prove_next(&mut premises, &links[1])?;
             return self.conclude(goal, Rule::Chain(links), premises);

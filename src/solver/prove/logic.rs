@@ -237,6 +237,34 @@ impl Prover<'_> {
         self.by_cases(goal, vec![test.opposite(), test])
     }
 
+    /// Puts the symbols of a symmetric polynomial in order, so that their differences can be multiplied.
+    pub(in crate::solver) fn by_ordering(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) = excess(goal).filter(|_| goal.symbols().len() == 3)?;
+        self.context.form(&difference).ok().filter(|form| form.is_polynomial_in(goal.symbols()))?;
+        let mut tests = Vec::new();
+        for [a, b] in goal.symbols().iter().array_combinations() {
+            let swapped = difference.at(&[(a.clone(), b.into()), (b.clone(), a.into())].into());
+            if !self.context.are_equal(&difference, &swapped) {
+                return None;
+            }
+            tests.push(Expr::from(a).at_most(&b.into()));
+        }
+        self.in_each_order(goal, &tests)
+    }
+
+    fn in_each_order(&self, goal: &Expr, tests: &[Expr]) -> Option<Proof> {
+        let Some((test, rest)) = tests.split_first() else {
+            return self.by_contradiction(goal).or_else(|| self.by_triple_products(goal));
+        };
+        let conditions = vec![test.clone(), test.opposite()];
+        let case = |given: &Expr| {
+            let proof = self.inside(&[], given).in_each_order(goal, rest)?;
+            Some(Proof { claim: Claim { given: given.clone(), ..proof.claim }, ..proof })
+        };
+        let premises = conditions.iter().map(case).collect::<Option<_>>()?;
+        self.conclude(goal, Rule::Cases(conditions), premises)
+    }
+
     /// Where squares add up to 0, to suppose that two sides differ makes one of them positive.
     pub(in crate::solver) fn by_denial(&self, goal: &Expr) -> Option<Proof> {
         excess(goal).filter(|(_, signs)| *signs == Signs::ZERO)?;
@@ -267,15 +295,17 @@ impl Prover<'_> {
     }
 
     pub(in crate::solver) fn by_induction(&self, goal: &Expr) -> Option<Proof> {
-        let parts = goal.parts();
-        let counts = |n: &Symbol| {
-            parts
+        let counts = |expr: &Expr, n: &Symbol| {
+            expr.parts()
                 .iter()
                 .any(|part| matches!(part.node(), Node::Power(_, u) | Node::Apply(Function::Factorial, u) if u.uses(n)))
         };
-
-        let n =
-            goal.symbols().iter().find(|n| self.context.is_integer(n) && counts(n) && !self.inducted.contains(n))?;
+        // The step of an induction needs its hypothesis, which another induction would set aside.
+        let is_step =
+            |n: &Symbol| self.context.facts().iter().any(|fact| fact.with(n, &(&Expr::from(n) + &1.into())) == *goal);
+        let is_apt =
+            |n: &&Symbol| self.context.is_integer(n) && counts(goal, n) && !self.inducted.contains(n) && !is_step(n);
+        let n = goal.symbols().iter().find(is_apt)?;
         let first = Expr::from(self.context.range_of(n).lower.finite()?.clone().ceil());
         let base = Some(goal.with(n, &first)).filter(|base| !base.is(1));
         let mut premises = base.iter().map(|base| self.prove(base)).collect::<Option<Vec<_>>>()?;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::estimate::has_factorial;
 use super::prover::{Prover, excess, inequality};
 use crate::budget;
-use crate::kernel::expr::{Expr, Feature, Function, Node};
+use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::{Form, Poly};
@@ -84,6 +84,18 @@ fn by_addition_formulas(side: &Expr, other: &Expr) -> Vec<Expr> {
     std::iter::successors(next(side), next).take(MOST_ANGLES as usize).collect()
 }
 
+/// Whether two sides with functions in them are equal whatever those functions are, so that none need be opened.
+fn is_rearranged(left: &Expr, right: &Expr) -> bool {
+    let mut values = Vec::new();
+    let named = (left - right).rewrite(&mut |part| {
+        matches!(part.node(), Node::Apply(..)).then(|| {
+            values.push(part.clone());
+            Expr::from(&Symbol::indexed("#", values.len() as u32))
+        })
+    });
+    !values.is_empty() && Context::default().form(&named).is_ok_and(|form| form.is_zero())
+}
+
 /// The number whose logarithm a sum of multiples of logarithms is.
 fn under_one_logarithm(expr: &Expr) -> Option<Expr> {
     let raised = |term: &Expr| {
@@ -154,7 +166,7 @@ impl Prover<'_> {
             return None;
         }
         let mut links = Vec::new();
-        if goal.size() <= LONGEST_LINK {
+        if goal.size() <= LONGEST_LINK && !is_rearranged(left, right) {
             let [own, other] = [left, right].map(|side| self.context.form(side).ok());
             let common = own.map(|form| if Some(&form) == other.as_ref() { form } else { form.reduced() });
             let written = common.map(|form| if form.polynomial().is_some() { form.expanded() } else { form.pretty() });

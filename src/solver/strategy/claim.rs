@@ -29,6 +29,7 @@ use crate::solver::region;
 use crate::solver::signs::Assumptions;
 use crate::solver::trouble::Trouble;
 
+const MOST_SIMPLE_POINTS: usize = 60;
 const UNSURE: Stop = Stop::Unsupported("it is not known whether both sides are defined on the whole region");
 
 impl Claim {
@@ -264,6 +265,18 @@ impl Claim {
         (fact.verdict() == Verdict::Refuted && fact.basis().trusted().is_empty()).then_some(fact)
     }
 
+    /// A numerical search cannot follow a quantity as its parameters move, so some simple values are tried.
+    fn refuted_at_simple_point(&self, digits: u32, steps: u64) -> Option<Fact> {
+        let frame = region::as_frame(&self.bindings())
+            .filter(|frame| !frame.is_empty() && self.statement.has(Feature::Quantity))?;
+        let goal = self.whole().defined().implies(&self.whole());
+        let fails = |point: &Point| budget::left() > 0 && holds_at(&goal, point) == Some(false);
+        let point =
+            aside(DESCENT_STEPS, || counterexample::simple_points(&frame).take(MOST_SIMPLE_POINTS).find(fails))?;
+        let witness = Some(Witness { points: vec![point] }).filter(|witness| self.confirms(&goal, witness))?;
+        Some(with_proof(self, self.refuted_by(witness, digits), Vec::new(), steps))
+    }
+
     /// The refutation of a claim about numbers, from a proof of its opposite.
     fn disproved(&self, hints: &Hints, steps: u64) -> Option<Fact> {
         let failure = self.bindings().is_empty().then(|| self.failure_at(&Point::new()))?;
@@ -362,6 +375,11 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     let steps = proving_steps(allowed, budget::spent() - before);
     // The same search would fail again.
     let is_repeated = is_searched && measured.is_empty();
+    if fact.verdict() == Verdict::Undecided
+        && let Some(refuted) = claim.refuted_at_simple_point(digits, steps)
+    {
+        return Ok(refuted);
+    }
     match fact.verdict() {
         Verdict::Refuted => Ok(with_proof(claim, fact, measured, steps)),
         Verdict::Proved => {

@@ -60,9 +60,9 @@ fn is_scale(factor: &Expr) -> bool {
     }
 }
 
-/// Whether every comparison of the statement comes back in the condition, only rearranged or scaled.
+/// Whether every comparison of the statement comes back in the condition, only rearranged or scaled, or may do so.
 fn restates(condition: &Expr, statement: &Expr) -> bool {
-    let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return false };
+    let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return true };
     let is_multiple = |a: &Form, b: &Form| !b.is_zero() && is_scale(&(a / b).pretty());
     let is_same = |told: &Form, asked: &Form| {
         // Clearing a denominator tells something only if it leaves a symbol to be read off.

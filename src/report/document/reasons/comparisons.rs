@@ -126,6 +126,13 @@ impl Reason<'_> {
         if laws.is_empty() && !signs.is_empty() {
             laws.push("absolute");
         }
+        let opens_to = |short: &Expr, long: &Expr| {
+            opened(&self.context, short).iter().any(|own| own.to_string() == long.to_string())
+        };
+        let is_opened = opens_to(from, to) || opens_to(to, from);
+        if laws == ["definition"] && !is_opened {
+            laws.push("algebra");
+        }
         if !equations.is_empty() {
             laws.push("hypothesis");
         }
@@ -380,12 +387,19 @@ impl Reason<'_> {
         let is_limit = anchor.has(Feature::Infinity) || start != function.with(x, anchor);
         let value = self.context.form(&start).map_or(start.clone(), |form| form.reduced().pretty());
         let relation = self.sides().map_or(Signs::ZERO, |(relation, ..)| relation);
-        let relation = if relation.within(Signs::NONPOSITIVE) { -relation } else { relation };
+        let is_reversed = relation.within(Signs::NONPOSITIVE);
+        let relation = if is_reversed { -relation } else { relation };
         let offset = self.context.compare(&variable, anchor).unwrap_or(Signs::ANY);
         let stretches = data.stretches().into_iter().filter(|(side, _)| offset.meets(*side));
         let is_strict = !relation.meets(Signs::ZERO);
         let sides = stretches.map(|(_, stretch)| self.trend(slope, &[Binding::new(x, stretch)], is_strict));
         let phi = self.applied("phi", 0, &variable);
+        // Where much cancels, the derivative is first shown term by term.
+        let terms = Expr::sum(function.terms().iter().map(|term| self.plain(&term.derivative(x))));
+        let has_cancelled = (2 * slope.size() + LONGEST_AT_A_GLANCE..=LONGEST_UNFOLDED).contains(&terms.size());
+        let working = has_cancelled.then(|| self.unfolded(&terms));
+        let derivative =
+            [self.applied("phi", 1, &variable)].into_iter().chain(working).chain([self.unfolded(slope)]).join(" = ");
         let start = if is_limit {
             self.tending(&phi, &value)
         } else {
@@ -393,7 +407,8 @@ impl Reason<'_> {
         };
         json!({
             "function": format!("{phi} = {}", self.unfolded(function)),
-            "slope": format!("{} = {}", self.applied("phi", 1, &variable), self.unfolded(slope)),
+            "reversed": is_reversed,
+        "slope": derivative,
             "start": start,
             "start_line": self.line_of(|claim| claim.is_unconditional() && !claim.statement.uses(x) && !value.is(0)),
             "towards": is_limit.then(|| self.tending(&self.expr(&variable), anchor)),

@@ -1,6 +1,6 @@
 //! The reasons for limits, series and recursions.
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::Reason;
@@ -33,6 +33,22 @@ fn telling(growth: &Growth<'_>, part: Expr) -> Vec<Expr> {
     }
 }
 
+/// A numerator and a denominator, with no cancelling.
+fn as_fraction(expr: &Expr) -> [Expr; 2] {
+    match expr.node() {
+        Node::Power(base, power) if power.number().is_some_and(Rational::is_negative) => [1.into(), base.pow(&-power)],
+        Node::Product(factors) => {
+            let (above, below): (Vec<_>, Vec<_>) = factors.iter().map(|factor| as_fraction(factor).into()).unzip();
+            [above, below].map(Expr::product)
+        }
+        Node::Sum(terms) if terms.iter().any(|term| !as_fraction(term)[1].is_constant()) => {
+            let add = |[a, b]: [Expr; 2], [c, d]: [Expr; 2]| [&(&a * &d) + &(&c * &b), &b * &d];
+            terms.iter().map(as_fraction).reduce(add).expect("a sum has terms")
+        }
+        _ => [expr.clone(), 1.into()],
+    }
+}
+
 impl Reason<'_> {
     /// `what → value`
     pub(super) fn tending(&self, what: &str, value: &Expr) -> String {
@@ -40,8 +56,10 @@ impl Reason<'_> {
     }
 
     /// What an expression tends to, is like, or is smaller than.
-    fn leading_term(&self, growth: &Growth<'_>, part: &Expr) -> Option<String> {
-        let ((factor, scale), written) = (growth.leading_term(part).ok()?, self.unfolded(part));
+    fn leading_term(&self, growth: &Growth<'_>, part: &Expr, name: &Symbol) -> Option<String> {
+        let ((factor, scale), named) =
+            (growth.leading_term(part).ok()?, |own: &Expr| own.with(growth.variable(), &name.into()));
+        let (scale, written) = (named(&scale), self.unfolded(&named(part)));
         let leading = &factor.reduced().pretty() * &scale;
         Some(match (scale.is(1), factor.is_zero()) {
             (true, _) => self.tending(&written, &factor.reduced().pretty()),
@@ -53,24 +71,20 @@ impl Reason<'_> {
     }
 
     /// The leading terms of a function's sums and function values, and last its own.
-    fn leading_terms(&self, growth: &Growth<'_>, function: &Expr) -> Vec<String> {
+    fn leading_terms(&self, growth: &Growth<'_>, function: &Expr, name: &Symbol) -> Vec<String> {
         let parts =
             function.parts().into_iter().flat_map(|part| telling(growth, part)).chain([function.clone()]).unique();
-        parts.filter_map(|part| self.leading_term(growth, &part)).collect_vec().into_iter().tail(MOST_PARTS).collect()
+        parts
+            .filter_map(|part| self.leading_term(growth, &part, name))
+            .collect_vec()
+            .into_iter()
+            .tail(MOST_PARTS)
+            .collect()
     }
 
     /// The quotients of derivatives that L'Hôpital's rule leads through, until a smooth one has a value at the point.
     fn derivatives(&self, function: &Expr, x: &Symbol, at: &Expr) -> Option<Vec<[Expr; 2]>> {
-        let factors =
-            if let Node::Product(factors) = function.node() { factors.clone() } else { vec![function.clone()] };
-        let divide = |factor: Expr| match factor.node() {
-            Node::Power(base, power) if power.number().is_some_and(Rational::is_negative) => {
-                Either::Right(base.pow(&-power))
-            }
-            _ => Either::Left(factor),
-        };
-        let (above, below): (Vec<_>, Vec<_>) = factors.into_iter().partition_map(divide);
-        let mut quotients = vec![[above, below].map(Expr::product)];
+        let mut quotients = vec![as_fraction(function)];
         let general = Context::default();
         let slope = |part: &Expr| {
             let raw = part.derivative(x);
@@ -105,6 +119,7 @@ impl Reason<'_> {
         let [top, bottom] = quotients.last()?.each_ref().map(|part| self.plain(&part.with(x, at)));
         Some(json!({
         "at": self.compared(&x.into(), Signs::ZERO, at),
+        "fraction": (quotients.len() > 1 && function.terms().len() > 1).then(|| written(&quotients[0])),
         "quotients": quotients[1..].iter().map(written).collect_vec(),
         "value": self.unfolded(&self.plain(&(&top / &bottom))),
         }))
@@ -118,15 +133,16 @@ impl Reason<'_> {
         }
         let side = |end: &End| {
             let (growth, function) = Growth::of_limit(&quantity.body, x, end, &self.context);
-            let limit = growth.limit(&function).ok()?;
-            Some(json!({
-                "put": self.compared(&x.into(), Signs::ZERO, &end.point(growth.variable())),
-                "variable": self.expr(&growth.variable().into()),
-                "parts": self.leading_terms(&growth, &function),
-                "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
-            "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
-                "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
-            }))
+            let (limit, point) = (growth.limit(&function).ok()?, end.point(growth.variable()));
+            // A variable that grows already keeps its name.
+            let name = if point.symbol().is_some() { x } else { growth.variable() };
+            Some(
+                json!({ "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)), "variable": self.expr(&name.into()), "parts": self.leading_terms(&growth, &function, name),
+                    "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
+                "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
+                    "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
+                }),
+            )
         };
         Some(json!({ "sides": ends.iter().map(side).collect::<Option<Vec<_>>>()? }))
     }
