@@ -181,6 +181,8 @@ pub const LEAST_ATTEMPT_STEPS: u64 = 150_000;
 pub const FIRST_LOOK_STEPS: u64 = 600_000;
 /// The look for a counterexample that comes before a long search for a proof.
 pub const REFUTING_STEPS: u64 = 400_000;
+/// The part of the budget for each of the first instances of a claim that has no proof in general.
+pub const SCRUTINY_PARTS: u64 = 30;
 /// The part of the budget for the search for a proof of a claim that the solver leaves open.
 pub const OPEN_CLAIM_PARTS: u64 = 5;
 /// The search for a proof gets this part of a claim's budget, within these limits, and twice what the verdict cost.

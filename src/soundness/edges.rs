@@ -125,7 +125,7 @@ fn only_a_plain_range_is_counted() {
 #[test]
 fn a_recursion_takes_the_terms_that_its_range_has() {
     let values = |quantity: Quantity, first: &str| {
-        Recursion { quantity, n: symbol("n"), first: expr(first), value: symbol("q") }.values()
+        Recursion { quantity, n: symbol("n"), first: expr(first), value: symbol("q"), factor: expr("1") }.values()
     };
     let shifted = "sup(j^2, j in 2..n + 2)";
     for (measure, expected) in [(Measure::Sum, ["13", "q + (n + 3)^2"]), (Measure::Product, ["36", "q*(n + 3)^2"])] {

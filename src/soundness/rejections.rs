@@ -172,6 +172,8 @@ fn a_contradiction_is_strict() {
         ("w > 0 where x > y and y >= z and z >= x", zero("(x - y) + (y - z) + (z - x)"), OK),
         ("w > 0 where x >= y and y >= z and z >= x", zero("(x - y) + (y - z) + (z - x)"), "the hypotheses let it be 0"),
         ("w > 0 where x > y and y >= z", zero("(x - y) + (y - z)"), "the expression is not 0 by algebra"),
+        ("w > 0 where x^2 + y^2 = 0 and x > 0", zero("x^2 + y^2"), OK),
+        ("w > 0 where x^2 + y^2 = 0 and x >= 0", zero("x^2 + y^2"), "the hypotheses let it be 0"),
     ]);
 }
 
@@ -1218,6 +1220,7 @@ fn a_recursion_needs_its_base_and_its_step() {
             n: symbol("n"),
             first: expr(first),
             value: symbol(value),
+            factor: expr("1"),
         }))
     };
     const STEPS: &str = "the quantity does not take one step for each n";
@@ -1242,6 +1245,24 @@ fn a_recursion_needs_its_base_and_its_step() {
             by("sup(0/(i - 1), i in 1..n)", "1", "q"),
             "the first value may not exist",
         ),
+    ]);
+}
+
+#[test]
+fn a_recursion_scales_its_earlier_terms_alike() {
+    const STEPS: &str = "the quantity does not take one step for each n";
+    let by = |measure: Measure, terms: &str, factor: &str| {
+        let quantity = Quantity { measure, ..quantity(&format!("sup({terms}, i in 1..n)")) };
+        let data = Recursion { quantity, n: symbol("n"), first: expr("0"), value: symbol("q"), factor: expr(factor) };
+        Rule::Recursion(Box::new(data))
+    };
+    let halving = "sum(2^n/i, i in 1..n) >= 0 for n in 0..oo";
+    table(&[
+        (halving, by(Measure::Sum, "2^n/i", "1"), STEPS),
+        (halving, by(Measure::Sum, "2^n/i", "3"), STEPS),
+        ("sum(1/i, i in 1..n) <= 1 for n in 0..oo", by(Measure::Sum, "1/i", "0"), STEPS),
+        ("sum(i^n, i in 1..n) >= 0 for n in 0..oo", by(Measure::Sum, "i^n", "i"), STEPS),
+        ("prod(2^n, i in 1..n) >= 0 for n in 0..oo", by(Measure::Product, "2^n", "2"), STEPS),
     ]);
 }
 
@@ -1324,6 +1345,7 @@ fn a_classical_value_needs_its_own_function_and_region() {
     const VARIES: &str = "a parameter varies, or may have no value";
     let gamma =
         |n: &str, a: &str, weight: &str| Rule::Classical(Classical::Gamma { n: expr(n), a: expr(a) }, expr(weight));
+    let beta = |m: &str, n: &str| Rule::Classical(Classical::Beta { m: expr(m), n: expr(n) }, expr("1"));
     let fourier = |a: &str| Rule::Classical(Classical::Fourier { a: expr(a), b: expr("b") }, expr("1"));
     let zeta = |m: u8, terms: Terms| Rule::Classical(Classical::Zeta { m, terms }, expr("1"));
     table(&[
@@ -1335,6 +1357,9 @@ fn a_classical_value_needs_its_own_function_and_region() {
         ("integral(x*exp(2x), x in [0, oo)) = 1/4", gamma("1", "-2", "1"), OUTSIDE),
         ("integral(x^2*exp(-x), x in [0, oo)) = x", gamma("1", "1", "x"), VARIES),
         ("integral(x^n*exp(-x), x in (0, oo)) = n! where n > 0", gamma("n", "1", "1"), VARIES),
+        ("integral(x^2*(1 - x)^3, x in [0, 1]) = 1/60", beta("2", "3"), OK),
+        ("integral(x^2*(1 - x)^3, x in [0, 1]) = 1/60", beta("3", "2"), FUNCTION),
+        ("integral(x^2*(1 - x)^3, x in [0, 2]) = 1/60", beta("2", "3"), KIND),
         ("integral(exp(-x^2)*cos(b*x), x in R) = sqrt(pi)*exp(-b^2/4)", fourier("1"), OK),
         ("integral(exp(-x^2)*cos(b*x), x in [0, oo)) = sqrt(pi)*exp(-b^2/4)", fourier("1"), KIND),
         ("sum(1/k^2, k in 1..oo) = pi^2/6", zeta(1, Terms::All), OK),

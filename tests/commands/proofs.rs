@@ -165,7 +165,7 @@ fn a_line_names_what_it_takes_from_the_hypotheses() {
         ("x = 1 or x = 4 where x^2 - 5*x + 4 = 0", "The hypotheses give (x - 1)*(x - 4) = 0"),
         ("sqrt(x + 1) - sqrt(x) <= 1 for x in [0, oo)", "This says sqrt(x + 1) <= sqrt(x) + 1."),
         ("atan(x) <= x for x in [0, oo)", "So it does not fall"),
-        ("limit((1 + 1/x)^x, x -> oo) = e", "t*ln(1 + 1/t) -> 1"),
+        ("limit((1 + 1/x)^x, x -> oo) = e", "x*ln(1 + 1/x) -> 1"),
         ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "leading terms cancel"),
     ] {
         assert_has(&steps(&format!("claim {claim}")), &[line]);
@@ -201,6 +201,10 @@ fn each_link_has_its_true_reason() {
     assert_has(&derivative, &["[sum, product and chain rules]", "= silu(x) + sigmoid(x)*(1 - silu(x))    ["]);
     let rounding = steps("claim abs(x - floor(n*x + 1/2)/n) <= 1/(2*n) for x in R, n in 1..oo");
     assert!(rounding.contains("> 0 by (1)") && !rounding.contains("[hypothesis]"), "{rounding}");
+    assert_has(&steps("claim l1(x^2 - h*x, x in [0, h]) = h^3/6 where h > 0"), &["absolute values: x^2 - h*x <= 0"]);
+    assert_has(&steps("claim limit(sqrt(x^2 + 3*x) - x, x -> oo) = 3/2"), &["conjugate, the function is 3*x/(sqrt("]);
+    let power = steps("claim diff(x^x, x) = x^x*(ln(x) + 1) for x in (0, oo)");
+    assert!(power.contains("chain rules the derivative is") && !power.contains("floor"), "{power}");
     assert!(!steps("claim sin(x) + tan(x) > 2*x for x in (0, pi/2)").contains("e-16"));
 }
 
@@ -220,6 +224,7 @@ fn a_verdict_alone_says_what_is_trusted_and_no_idle_condition() {
     for claim in [
         "sum(r^k, k in 0..n) = (1 - r^(n + 1))/(1 - r) for n in 0..oo where r != 1",
         "sum(1/((k + a)*(k + a + 1)), k in 1..n) = n/((a + 1)*(n + a + 1)) for n in 1..oo where a > 0",
+        "sum(q^k, k in m..n) = (q^m - q^(n + 1))/(1 - q) for m in 0..oo, n in m..oo where q != 1",
         "ceil(x + y) = ceil(x) + ceil(y)",
     ] {
         let page = verdict(&format!("claim {claim}"));

@@ -177,6 +177,12 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn equation(&mut self, unread: &Unread) -> Read<Equation> {
         let (mut body, rounded) = without_rounding(&unread.body);
+        if let Some((left, _)) = unread.body.text.split_once('=')
+            && unread.body.start == unread.whole.start
+            && typed::has_norm(left)
+        {
+            return Err(unreadable_at(&unread.body.slice(left), "this is not the norm itself"));
+        }
         if self.lexicon.asks_order {
             body = dialects::within_orders(&body);
         }
@@ -241,6 +247,16 @@ impl Equations {
             reader.vocabulary.declare("dot", Role::Function);
             reader.vocabulary = reader.vocabulary.with_symbols(&["x"]);
             units.iter().for_each(|name| reader.vocabulary.declare(name, Role::Function));
+        }
+        // An entry of a list may have been concluded in an earlier sentence.
+        let entry = |text: &Excerpt| lexicon.entry(&typed::unlabelled(&text.text).0.name);
+        if lexicon.genre == Genre::List && clauses.iter().all(|clause| entry(&clause.text).is_some()) {
+            let is_missing =
+                |text: &&Excerpt| entry(text).is_some() && clauses.iter().all(|own| entry(&own.text) != entry(text));
+            let missing = passed.formulas.iter().filter(is_missing).collect_vec();
+            if missing.iter().map(|text| entry(text)).all_unique() {
+                clauses.extend(missing.into_iter().map(|text| Clause { text: text.clone(), entry: None }));
+            }
         }
         let is_alone = clauses.len() == 1;
         let stated = clauses.iter().flat_map(|clause| unread(clause, is_alone, lexicon, vocabulary)).collect_vec();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::typed::is_sign;
+use crate::language::syntax::lists::depths;
 use crate::notation::{argument, token};
 
 const DELIMITERS: [&str; 18] = [
@@ -193,6 +194,23 @@ impl Framed {
         }
     }
 
+    /// `22 (= 1 + 6 + 15)` is an equation.
+    fn bracketed_equations(&mut self) {
+        for start in self.text.match_indices(" (=").map(|(at, _)| at + 1).collect::<Vec<_>>() {
+            let closing = depths(&self.text[start..]).skip(1).find(|(.., depth)| *depth == 0);
+            if let Some((end, ')', _)) = closing
+                && self.text[start + end + 1..]
+                    .trim_start_matches([' ', '.', '$'])
+                    .lines()
+                    .next()
+                    .is_none_or(str::is_empty)
+            {
+                self.put(start..start + 1, "");
+                self.put(start + end..start + end + 1, "");
+            }
+        }
+    }
+
     fn fences(&mut self) {
         for start in self.text.match_indices("```").map(|(at, _)| at).collect::<Vec<_>>() {
             let line = self.text[start..].lines().next().unwrap_or_default();
@@ -206,6 +224,7 @@ impl Framed {
         let mut framed = Self { text: text.into(), boxes: Vec::new() };
         framed.fences();
         framed.bold();
+        framed.bracketed_equations();
         framed.latex();
         framed
     }

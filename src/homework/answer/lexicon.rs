@@ -234,7 +234,9 @@ impl Lexicon {
             (Some(position), _) => Class::Entry(position),
             (_, Some(bound @ (Class::Most | Class::Least))) if self.classes.contains(&bound) => Class::Filler,
             (_, Some(Class::About)) if self.has_tolerance => Class::Filler,
-            (_, Some(Class::Qualifier | Class::Topic) | None) if is_asked => Class::Filler,
+            (_, Some(Class::Qualifier | Class::Topic) | None) if is_asked && !self.denies(&word.to_lowercase()) => {
+                Class::Filler
+            }
             (_, Some(Class::Alternative)) if self.genre == Genre::Set && word == "or" => Class::And,
             (_, class) => class.unwrap_or(Class::Unknown),
         }

@@ -37,8 +37,14 @@ pub fn is_explanation(remark: &str, lexicon: &Lexicon) -> bool {
         words(remark).into_iter().partition(|word| lexicon::number(word).is_some());
     let numbers = remark.split(|sign: char| !sign.is_ascii_digit() && !"./{}".contains(sign));
     let numbers = numbers.filter(|number| number.contains(|sign: char| sign.is_ascii_digit())).collect_vec();
-    // "5 lines" restates the question, and "37.5 rounded up" is on the way to the answer.
-    let is_given = |number: &&str| lexicon.has_number(number) && remark.contains(&format!("{number} "));
+    // "5 lines" restates the question, "3 points" counts a set, and "37.5 rounded up" is on the way to the answer.
+    let is_given = |number: &&str| {
+        (lexicon.has_number(number)
+            || lexicon.genre == Genre::Set
+                && remark.trim_start_matches('(').starts_with(number)
+                && remark.trim_end_matches(')').ends_with('s'))
+            && remark.contains(&format!("{number} "))
+    };
     let is_rounded = |number: &&str| number.contains(['.', '/']) && remark.contains(&format!("{number} rounded"));
     let is_rival = numerals.len() + numbers.len() == 1 && !numbers.iter().any(|own| is_given(own) || is_rounded(own));
     let words = words
@@ -85,11 +91,14 @@ fn is_quantifier(tokens: &[Token]) -> bool {
         && variable.is_some_and(|token| token.is_formula() && is_free(&token.text.text))
 }
 
-fn starts_reason(tokens: &[Token], at: usize, genre: Genre) -> bool {
-    let (token, next) = (&tokens[at], tokens.get(at + 1));
+fn starts_reason(tokens: &[Token], at: usize, lexicon: &Lexicon) -> bool {
+    let (token, next, genre) = (&tokens[at], tokens.get(at + 1), lexicon.genre);
+    let is_approach = next
+        .is_some_and(|next| lexicon.asks_order && [r"\to", "->"].iter().any(|arrow| next.text.text.contains(arrow)));
     let is_before_word = next.and_then(Token::class).is_some_and(|class| !matches!(class, Class::Noun(_)));
     token.class() == Some(Class::Reason)
         || is_quantifier(&tokens[at..])
+        || token.is_word("as") && is_approach
         || genre == Genre::Chain && CHAIN_REASONS.iter().any(|word| token.is_word(word))
         || genre == Genre::Network && token.class() == Some(Class::If)
         || genre != Genre::Network && token.is_word("by") && is_before_word
@@ -118,7 +127,7 @@ pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passe
         let end = match token.kind {
             Kind::Aside if is_harmless_aside(&token.text.text, lexicon) => at + 1,
             Kind::Aside => return Err(changes_meaning(token)),
-            _ if starts_reason(&tokens, at, lexicon.genre) => reason_end(&tokens, at, lexicon.genre),
+            _ if starts_reason(&tokens, at, lexicon) => reason_end(&tokens, at, lexicon.genre),
             _ => {
                 kept.push(token.clone());
                 at += 1;

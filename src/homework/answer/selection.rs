@@ -16,6 +16,9 @@ use crate::language::syntax::lists::{inside, split};
 /// Only so many words may lead up to a choice.
 const LONGEST_LEAD: usize = 8;
 
+const EMPHASIS: [&str; 8] = ["**", r"\textbf", r"\boxed", r"\fbox", r"\underline", r"\emph", r"\checkmark", "✓"];
+/// After a list of choices, these may add to it or turn it round.
+const FURTHER: [&str; 9] = ["also", "too", "well", "other", "others", "rest", "remaining", "first", "last"];
 const EXCEPTING: [&str; 2] = ["all except ", "all but "];
 const SYNONYMS: [(&str, &str); 4] = [("true", "yes"), ("false", "no"), ("yes", "true"), ("no", "false")];
 
@@ -84,10 +87,10 @@ fn item(text: &str, choices: &[Excerpt]) -> Option<Vec<usize>> {
 
 /// The choices of a list such as `a, c`, `(a) and (c)`, `AC`, `none` or `all`.
 pub fn listed(text: &str, choices: &[Excerpt]) -> Option<Selection> {
-    let text = unframed(text);
+    let text = &unframed(text);
     let one = |text: &str| named(text, choices).into_iter().exactly_one().ok();
     match text.to_lowercase().trim_end_matches(" of them").trim_end_matches(" of these") {
-        _ if let Some(only) = one(&text) => return Some([only].into()),
+        _ if let Some(only) = one(text) => return Some([only].into()),
         "none" | "{}" | "∅" => return Some(Selection::new()),
         "all" | "all of the above" => return Some((0..choices.len()).collect()),
         _ if let Some(rest) = EXCEPTING.iter().find_map(|words| {
@@ -121,13 +124,20 @@ pub fn within(
     lexicon: &Lexicon,
     select: impl Fn(&str) -> Vec<Selection>,
 ) -> Option<(Vec<Selection>, Passed)> {
+    // In a copy of the whole list, emphasis may be what selects.
+    let has_emphasis = EMPHASIS.iter().any(|mark| answer.contains(mark));
+    if has_emphasis && listed(answer, choices).is_some_and(|all| all.len() == choices.len()) {
+        return None;
+    }
     let whole = select(answer);
     if !whole.is_empty() {
         return Some((whole, Passed::default()));
     }
     let tokens = tokens(answer, lexicon, &Vocabulary::default());
     let is_lead = |token: &&Token| {
-        token.kind == Kind::Colon || token.is_word("only") || token.class().is_some_and(Class::is_harmless)
+        let is_harmless =
+            token.class().is_some_and(Class::is_harmless) && !lexicon.class(&token.text.text).is_descriptive();
+        token.kind == Kind::Colon || token.is_word("only") || is_harmless || token.class() == Some(Class::Conclusion)
     };
     let lead = tokens.iter().take_while(is_lead).take(LONGEST_LEAD).count();
     let explains = |token: &Token| {
@@ -169,7 +179,11 @@ pub fn within(
         .iter()
         .find(|token| !token.ends_phrase())
         .is_some_and(|first| matches!(first.class(), Some(Class::Alternative | Class::If)));
-    if has(&[Class::Doubt])
+    let after = rest.iter().flat_map(|token| token.text.text.split(|sign: char| !sign.is_alphabetic()));
+    let goes_further =
+        choices.len() > 2 && after.into_iter().any(|word| FURTHER.contains(&word) || is_other(&format!("the {word}")));
+    if goes_further
+        || has(&[Class::Doubt])
         || is_hedged
         || words.into_iter().any(is_other)
         || phrases.any(|phrase| is_other(&text_of(phrase)))

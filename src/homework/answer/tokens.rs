@@ -342,7 +342,11 @@ impl<'a> Lexer<'a> {
         let (own, gap_text) = (&self.text()[formula.clone()], &self.text()[formula.end..gap.end]);
         let next = self.text()[gap.end..].split_inclusive('=').next().unwrap_or_default();
         self.lexicon.genre != Genre::Chain
-            && (gap_text.contains("quad") || gap_text.contains("   ") && !next.starts_with(' '))
+            && (gap_text.contains("quad")
+                || self.lexicon.entry(next.trim_end_matches(['=', ' '])).is_some()
+                    && !next.starts_with(' ')
+                    && own.ends_with(char::is_numeric)
+                || gap_text.contains("   ") && !next.starts_with(' '))
             && own.contains('=')
             && own.ends_with(typed::ends_operand)
             && typed::is_definiendum(next.trim_end_matches('='))

@@ -10,6 +10,7 @@ use crate::language::syntax::{self, Role};
 
 /// An answer with more commas that may be decimal than this has too many readings.
 const MOST_COMMAS: usize = 4;
+const BARS: [&str; 5] = [r"\|", "‖", "||", r"\lVert", r"\rVert"];
 const LONGEST_LABEL: usize = 60;
 
 /// The `f(x)` or the `name` before an equals sign.
@@ -57,6 +58,32 @@ pub fn is_bulleted(text: &str) -> bool {
     text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || is_open(line))
 }
 
+/// Whether a line of dashes stands between two others.
+pub fn has_rule(text: &str) -> bool {
+    let is_rule = |line: &str| {
+        line.trim().chars().count() > 1 && line.trim().chars().all(|sign| is_sign(sign) || "_—".contains(sign))
+    };
+    text.lines()
+        .tuple_windows()
+        .any(|(above, line, below)| is_rule(line) && !above.trim().is_empty() && !below.trim().is_empty())
+}
+
+pub fn has_norm(text: &str) -> bool {
+    BARS.iter().any(|bars| text.contains(bars))
+}
+
+/// Whether a text is one norm, perhaps with its subscript, and no multiple or power of one.
+fn is_norm(text: &str) -> bool {
+    let Some(after) =
+        BARS.iter().filter_map(|bars| text.rsplit_once(bars)).map(|(_, after)| after).min_by_key(|after| after.len())
+    else {
+        return false;
+    };
+    let is_subscript = after.starts_with(['_', '₁', '₂', '∞'])
+        && depths(after).all(|(_, sign, depth)| depth > 0 || !"^/*·²+-".contains(sign));
+    BARS.iter().any(|bars| text.starts_with(bars)) && (after.is_empty() || is_subscript)
+}
+
 /// Whether a text is a name that could be given a value, perhaps with a hat, a layer or parameters.
 pub fn is_definiendum(text: &str) -> bool {
     let text = text.trim().replace(r"\hat", "").replace('ŷ', "y");
@@ -84,13 +111,13 @@ fn is_description(text: &str) -> bool {
     let is_primed = unprimed != text && Label::read(&unprimed).is_some();
     let is_gradient = [r"\nabla", "∇"].iter().any(|sign| text.starts_with(sign));
     let is_derivative = is_gradient || fraction || text.starts_with('d') && text.contains("/d") || is_primed;
-    let is_norm = [r"\|", "‖", "||", r"\lVert", r"\int", "∫"].iter().any(|bars| text.starts_with(bars));
+    let is_measure = is_norm(&text) || [r"\int", "∫"].iter().any(|sign| text.starts_with(sign));
     let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
     let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');
     let is_logical = ["⊕", "∧", "∨", r"\oplus", r"\wedge", r"\vee", r"\land", r"\lor", "XOR", "xor"]
         .iter()
         .any(|sign| text.contains(sign));
-    is_norm || is_logical || (is_derivative || is_hatted) && is_single && !text.starts_with(char::is_numeric)
+    is_measure || is_logical || (is_derivative || is_hatted) && is_single && !text.starts_with(char::is_numeric)
 }
 
 /// Takes off a leading `=`, `name =` or `f(x) =`.

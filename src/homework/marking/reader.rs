@@ -151,6 +151,9 @@ fn candidates(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
     if typed::is_bulleted(text) {
         return Err(unreadable("its dashes may be bullets or minus signs"));
     }
+    if typed::has_rule(text) {
+        return Err(unreadable("its line of dashes may be a fraction's bar, or stand above a total"));
+    }
     let text = &text.replace("{,}", ",");
     let spellings = if has_settled_commas(task, text) {
         vec![text.into()]

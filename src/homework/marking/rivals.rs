@@ -184,6 +184,12 @@ fn with_other_signs(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     if mark.readings.iter().any(|reading| !reading.widths.is_empty()) {
         rivals.push(Rival::meant(text, Convention::Columns, "its matrices may have a column for each unit"));
     }
+    if let Some((formula, tag)) = text.strip_suffix(')').and_then(|text| text.rsplit_once('('))
+        && tag.parse::<u8>().is_ok()
+    {
+        let formula = formula.trim_end().trim_end_matches(r"\quad").trim_end_matches(r"\qquad");
+        rivals.push(Rival::meant(formula, Convention::Usual, "its last bracket may number the equation"));
+    }
     if let Some(exclaimed) = text.strip_suffix('!') {
         rivals.push(Rival::meant(exclaimed, Convention::Usual, "its exclamation mark may be no factorial"));
     }

@@ -92,7 +92,15 @@ impl Normalizer<'_> {
     fn power_of_any(&self, base: &Form, exponent: &Form) -> Result<Form, Stop> {
         let atom = |exponent: &Form| Form::atom(&base.to_expr().pow(&exponent.to_expr()));
         let constant = exponent.polynomial().map(|poly| poly.constant_term().clone()).filter(Rational::is_integer);
-        let Some(count) = constant.and_then(|count| count.numer().to_u8()) else { return Ok(atom(exponent)) };
+        let count = constant.and_then(|count| count.numer().to_u8());
+        // Where k < n, the least of the exponents n − k + c that serves has c = −1.
+        let is_lower = |count: &u8| {
+            exponent.symbols().len() > 1
+                && self.order.signs(&(exponent - &i32::from(*count).into())).within(Signs::NONNEGATIVE)
+        };
+        let Some(count) = count.and_then(|count| count.checked_add(1)).filter(is_lower).or(count) else {
+            return Ok(atom(exponent));
+        };
         let rest = exponent - &i32::from(count).into();
         let is_natural = self.order.signs(&rest).within(Signs::NONNEGATIVE);
         Ok(if is_natural { &atom(&rest) * &base.pow(count.into()) } else { atom(exponent) })

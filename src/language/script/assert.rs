@@ -17,7 +17,7 @@ use crate::kernel::number::Rational;
 use crate::language::syntax::Assertion;
 use crate::networks::construction::Failure;
 use crate::notation::{Binder, Names, Set, Shape, Term};
-use crate::solver::strategy::{Claim, Fact, Verdict, glance, judge};
+use crate::solver::strategy::{Claim, Fact, Verdict, glance, judge, scrutiny};
 use crate::solver::{Stop, Trouble};
 
 /// The digits to which a construction's norms are measured, until a claim about them is settled.
@@ -36,7 +36,7 @@ struct Trial {
 }
 
 const FIRST_GLANCE: Trial = Trial { offsets: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9], judge: glance };
-const CLOSE_LOOK: Trial = Trial { judge, ..FIRST_GLANCE };
+const CLOSE_LOOK: Trial = Trial { judge: scrutiny, ..FIRST_GLANCE };
 const FAR_GLANCE: Trial = Trial { offsets: &[19, 49, 199, 999], judge: glance };
 
 /// A claim of a script, and its verdict.

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Range};
 use crate::kernel::number::Signs;
-use crate::kernel::proof::Context;
 use crate::solver::Trouble;
 use crate::solver::decide::{Decision, decide};
+use crate::solver::plan::FIRST_LOOK;
+use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::Evaluator;
 use crate::solver::region::as_frame;
 use crate::solver::signs::{Assumptions, merge};
@@ -103,16 +104,19 @@ fn without_choices(condition: &Expr) -> Expr {
     }
 }
 
-/// Whether a condition is seen to hold at a glance, also where it speaks of all terms of a sum.
-fn is_evident(context: &Context, condition: &Expr) -> bool {
-    match condition.node() {
-        Node::Compare(Signs::POSITIVE, least, zero)
-            if let Some(all) = least.quantity().filter(|own| zero.is(0) && own.measure == Measure::Inf) =>
-        {
-            all.body.is_condition() && context.within(&all.over, &all.given).holds(&all.body)
+/// Whether a condition has a short proof on a claim's region, also where it speaks of all terms of a sum.
+fn is_evident(claim: &Claim, condition: &Expr) -> bool {
+    let terms = match condition.node() {
+        Node::Compare(Signs::POSITIVE, least, zero) if zero.is(0) => least.quantity(),
+        _ => None,
+    };
+    let goal = match terms.filter(|all| all.measure == Measure::Inf && all.body.is_condition()) {
+        Some(all) => {
+            Claim { statement: all.body.clone(), over: [&claim.over[..], &all.over].concat(), ..claim.clone() }
         }
-        _ => context.holds(condition),
-    }
+        None => Claim { statement: condition.clone(), ..claim.clone() },
+    };
+    budget::at_most(QUESTION, || prove(&goal, FIRST_LOOK, &Hints::default())).is_some()
 }
 
 /// The points of some regions at which a condition holds.
@@ -203,8 +207,7 @@ impl Domain {
         let points = Points { over: &over, given: total(&settled(&claim.given)) };
         let mut defined = settled(&claim.statement.defined());
         if defined.has(Feature::Quantity) {
-            let context = Context::default().within(&claim.over, &claim.given);
-            defined = Expr::all(defined.conjuncts().into_iter().filter(|condition| !is_evident(&context, condition)));
+            defined = Expr::all(defined.conjuncts().into_iter().filter(|condition| !is_evident(claim, condition)));
         }
         if defined.is_writable() {
             defined = without_repeats(&defined);

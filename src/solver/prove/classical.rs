@@ -25,18 +25,20 @@ impl Prover<'_> {
                 _ => None,
             })
         };
-        let Some(decay) = slope_in(Function::Exp).map(|slope| -&slope) else { return Vec::new() };
         let powers = parts.iter().filter_map(|part| match part.node() {
             Node::Power(base, n) if base.uses(x) && !n.is_constant() => Some(n.clone()),
             _ => None,
         });
+        let Some(decay) = slope_in(Function::Exp).map(|slope| -&slope) else {
+            return powers.clone().cartesian_product(powers).map(|(m, n)| Classical::Beta { m, n }).collect();
+        };
         let gamma = powers.map(|n| Classical::Gamma { n, a: self.tidy(&decay) });
         let a = self.tidy(&(&decay.derivative(x) / &2.into()));
         gamma.chain(slope_in(Function::Cos).map(|b| Classical::Fourier { a, b: self.tidy(&b) })).collect()
     }
 
     pub(super) fn by_classical(&self, quantity: &Quantity) -> Option<Proof> {
-        let (x, range) = quantity.line().filter(|(_, range)| range.upper.is_none())?;
+        let (x, range) = quantity.line()?;
         let over = [Binding::new(x, if range.integers { range.clone() } else { range.interior() })];
         self.classical_kinds(quantity, x).into_iter().find_map(|known| {
             let quotient = &quantity.body / &known.function_of(quantity)?;

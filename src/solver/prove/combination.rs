@@ -289,11 +289,14 @@ impl Prover<'_> {
         if self.has_samples() {
             return None;
         }
-        let is_seen_false = |fact: &&Expr| matches!(fact.node(), Node::Compare(_, a, b) if self.context.compare(a, b) == Some(Signs::NONE));
-        if let Some(fact) = self.context.facts().iter().find(is_seen_false)
-            && let Some(lemma) = self.conclude(&fact.opposite(), Rule::Sign(Vec::new()), Vec::new())
+        let equations = self.context.facts().iter().filter_map(|fact| match fact.node() {
+            Node::Compare(Signs::ZERO, zero, right) if right.is(0) => Some(zero.clone()),
+            _ => None,
+        });
+        if let Some(proof) =
+            equations.into_iter().find_map(|zero| self.conclude(goal, Rule::Contradiction(zero), Vec::new()))
         {
-            return self.conclude(goal, Rule::Logic, vec![lemma]);
+            return Some(proof);
         }
         let (about, zero) = (Expr::all(self.context.facts().iter().cloned()), Form::from(0));
         let attempt = |terms: Vec<Term>| {

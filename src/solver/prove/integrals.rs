@@ -23,6 +23,8 @@ use crate::solver::{outward, ranges, roughly};
 
 /// An integral in more stretches than this is not written as their sum.
 const MOST_STRETCHES: usize = 64;
+/// With more stretches, the formula on each gets no line of its own if it is plain to see.
+const MOST_EXPLAINED: usize = 3;
 /// An integral in more variables is not taken one after another.
 const MOST_NESTED: usize = 4;
 /// A function with more terms is enclosed whole.
@@ -101,7 +103,8 @@ impl Prover<'_> {
         let (prover, mut shares) = (self.knowing(&premises), Vec::new());
         for part in &parts {
             let agrees = quantity.operand().compare(Signs::ZERO, &part.body);
-            if !prover.inside(&part.over, &true.into()).context.are_equal(&quantity.operand(), &part.body) {
+            let is_shown = parts.len() <= MOST_EXPLAINED && !agrees.is(1);
+            if is_shown || !prover.inside(&part.over, &true.into()).context.are_equal(&quantity.operand(), &part.body) {
                 premises.push(prover.prove_for(&part.over, &true.into(), &agrees).ok_or(NO_PROOF)?);
             }
             let next = Self { splits: self.splits.checked_sub(1).ok_or(NO_PROOF)?, ..prover.clone() };

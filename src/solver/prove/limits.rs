@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::prover::{Prover, share};
 use super::quantities::{Measuring, NO_PROOF, equals, exact_value, lies_in};
 use super::rewrite::without_kinks;
-use crate::kernel::expr::{Binding, Expr, Feature, Quantity, Range};
+use crate::kernel::expr::{Binding, Expr, Feature, Node, Quantity, Range};
 use crate::kernel::limit::End;
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Signs};
@@ -91,7 +91,18 @@ impl Prover<'_> {
         let (_, _, last) = quantity.count()?;
         let n = last?.symbols().iter().find(|n| self.context.is_integer(n))?.clone();
         let first = Expr::from(self.context.range_of(&n).lower.finite()?.clone().ceil());
-        let data = Recursion { quantity: quantity.clone(), n, first, value: self.new_symbol(&(goal + &quantity.body)) };
+        let grows = |part: Expr| match part.node() {
+            Node::Power(base, power) if power.uses(&n) => Some(base.pow(&self.tidy(&power.derivative(&n)))),
+            _ => None,
+        };
+        let factor = Expr::product(quantity.body.parts().into_iter().filter_map(grows));
+        let data = Recursion {
+            quantity: quantity.clone(),
+            n,
+            first,
+            value: self.new_symbol(&(goal + &quantity.body)),
+            factor,
+        };
         let (value, initial) = (Expr::from(quantity.clone()), quantity.initial()?);
         let signs = [Signs::NONNEGATIVE, Signs::POSITIVE].map(|signs| value.has_sign(signs));
         let sides = [initial.at_most(&value), value.at_most(&initial)];

@@ -305,11 +305,13 @@ impl Prover<'_> {
         {
             let Node::If(test, then, otherwise) = choice.node() else { return None };
             return match self.context.truth(test) {
-                Some(truth) => self.by_substitution(
-                    goal,
-                    vec![(choice.clone(), if truth { then } else { otherwise }.clone())],
-                    Vec::new(),
-                ),
+                Some(truth) => {
+                    let branch = (choice.clone(), if truth { then } else { otherwise }.clone());
+                    // A derivative is divided by the condition under which it has a value.
+                    let is_met = |part: &&Expr| matches!(part.node(), Node::Power(test, power) if power.is(-1) && test.is_condition() && self.context.holds(test));
+                    let guards = parts.iter().filter(is_met).map(|guard| (guard.clone(), 1.into()));
+                    self.by_substitution(goal, [branch].into_iter().chain(guards).collect(), Vec::new())
+                }
                 None => self.by_test(goal, test),
             };
         }

@@ -21,7 +21,7 @@ use crate::solver::decide::{self, Decision, decide};
 use crate::solver::integrate::with_closed_sums;
 use crate::solver::plan::{
     CELL_BY_CELL, CONDITION_STEPS, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS,
-    LONGER_LOOK, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, REFUTING_STEPS, SEARCH,
+    LONGER_LOOK, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, REFUTING_STEPS, SCRUTINY_PARTS, SEARCH,
 };
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::{Evaluator, Measured, Value};
@@ -410,6 +410,19 @@ pub fn glance(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
             Ok(Err(fault)) => return Err(fault),
         },
     )
+}
+
+/// Refutes a claim if the solver's decision does, with a part of the budget. No proof is looked for if it holds.
+pub fn scrutiny(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    let (steps, mut measured) = (proving_steps(budget::left(), 0), Vec::new());
+    let decide = || budget::stoppable(|| claim.with_closed_sums().decide(digits, &mut measured));
+    Ok(match budget::share(SCRUTINY_PARTS, decide) {
+        Ok(Ok(fact)) if fact.verdict() == Verdict::Refuted => with_proof(claim, fact, measured, steps),
+        Ok(Ok(fact)) => fact,
+        Ok(Err(Trouble::Stopped(reason))) => Fact::open(reason),
+        Err(exhausted) => Fact::open(exhausted.into()),
+        Ok(Err(fault)) => return Err(fault),
+    })
 }
 
 /// Judges a claim. Quantities are measured to so many digits, and to more if that is not enough.

@@ -9,6 +9,7 @@ use crate::kernel::expr::{Expr, Feature, Function, Node, Point};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Claim, Context};
 use crate::solver::counterexample::holds_at;
+use crate::solver::plan::CONDITION_STEPS;
 use crate::solver::quantity::{Evaluator, Value};
 use crate::solver::region;
 use crate::solver::signs::{Assumptions, merge};
@@ -36,7 +37,13 @@ pub fn holds_when(claim: &Claim) -> Option<Expr> {
     let condition = conditions.into_iter().reduce(|a, b| a.or(&b))?;
     let is_readable =
         condition.size() < LONGEST_CONDITION && condition.number().is_none() && !condition.has(Feature::Enclosed);
-    (is_readable && !restates(&condition, &claim.statement)).then_some(condition)
+    let is_as_long = matches!(condition.node(), Node::Compare(..))
+        && condition.symbols() == claim.statement.symbols()
+        && condition.symbols().len() > 1
+        && condition.size() >= claim.statement.size();
+    // The cases may have spent all that this work had.
+    let tells_more = || Some(!is_as_long && !restates(&condition, &claim.statement));
+    (is_readable && aside(CONDITION_STEPS, tells_more)?).then_some(condition)
 }
 
 /// The difference of the sides of each comparison in a condition.
@@ -60,9 +67,9 @@ fn is_scale(factor: &Expr) -> bool {
     }
 }
 
-/// Whether every comparison of the statement comes back in the condition, only rearranged or scaled, or may do so.
+/// Whether every comparison of the statement comes back in the condition, only rearranged or scaled.
 fn restates(condition: &Expr, statement: &Expr) -> bool {
-    let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return true };
+    let (Ok(told), Ok(asked)) = (differences(condition), differences(statement)) else { return false };
     let is_multiple = |a: &Form, b: &Form| !b.is_zero() && is_scale(&(a / b).pretty());
     let is_same = |told: &Form, asked: &Form| {
         // Clearing a denominator tells something only if it leaves a symbol to be read off.

@@ -15,7 +15,7 @@ mod tests;
 pub use crate::kernel::proof::Claim;
 pub use basis::Basis;
 pub use bounds::lipschitz_bound;
-pub use claim::{glance, judge, with_proof};
+pub use claim::{glance, judge, scrutiny, with_proof};
 pub use evaluate::{Derived, Evaluation, Outcome, evaluate};
 pub use fact::{Fact, Ground, Sides, Verdict};
 pub use probe::Probe;

@@ -16,6 +16,8 @@ pub enum Terms {
 pub enum Classical {
     /// `∫ xⁿ·exp(−ax) = n!/aⁿ⁺¹` over the positive numbers.
     Gamma { n: Expr, a: Expr },
+    /// `∫ xᵐ(1 − x)ⁿ = m!·n!/(m + n + 1)!` from 0 to 1.
+    Beta { m: Expr, n: Expr },
     /// `∫ exp(−ax²)·cos(bx) = √(π/a)·exp(−b²/4a)` over the line.
     Fourier { a: Expr, b: Expr },
     /// `Σ 1/k²ᵐ`, a rational multiple of `π²ᵐ`.
@@ -36,6 +38,7 @@ impl Classical {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Gamma { .. } => "gamma",
+            Self::Beta { .. } => "beta",
             Self::Fourier { .. } => "fourier",
             Self::Zeta { .. } => "zeta",
         }
@@ -47,6 +50,9 @@ impl Classical {
         let (measure, function, range) = match self {
             Self::Gamma { n, a } => {
                 (Measure::Integral, &t.pow(n) * &(-&(a * &t)).apply(Function::Exp), Range::open(Some(0.into()), None))
+            }
+            Self::Beta { m, n } => {
+                (Measure::Integral, &t.pow(m) * &(&one - &t).pow(n), Range::open(Some(0.into()), Some(one)))
             }
             Self::Fourier { a, b } => {
                 let bell = (-&(a * &t.square())).apply(Function::Exp);
@@ -68,6 +74,11 @@ impl Classical {
     pub fn value(&self) -> Expr {
         match self {
             Self::Gamma { n, a } => &n.apply(Function::Factorial) / &a.pow(&(n + &1.into())),
+            Self::Beta { m, n } => {
+                let [m_factorial, n_factorial, below] =
+                    [m.clone(), n.clone(), &(m + n) + &1.into()].map(|own| own.apply(Function::Factorial));
+                &(&m_factorial * &n_factorial) / &below
+            }
             Self::Fourier { a, b } => {
                 &(&Expr::pi() / a).sqrt() * &(-&(&b.square() / &(&Expr::from(4) * a))).apply(Function::Exp)
             }
@@ -86,10 +97,10 @@ impl Classical {
     }
 
     pub fn condition(&self) -> Expr {
+        let is_natural = |n: &Expr| n.is_whole().and(&n.has_sign(Signs::NONNEGATIVE));
         match self {
-            Self::Gamma { n, a } => {
-                Expr::all([n.is_whole(), n.has_sign(Signs::NONNEGATIVE), a.has_sign(Signs::POSITIVE)])
-            }
+            Self::Gamma { n, a } => is_natural(n).and(&a.has_sign(Signs::POSITIVE)),
+            Self::Beta { m, n } => is_natural(m).and(&is_natural(n)),
             Self::Fourier { a, .. } => a.has_sign(Signs::POSITIVE),
             Self::Zeta { m, .. } => (*m > 0).into(),
         }

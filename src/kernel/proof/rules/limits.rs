@@ -90,24 +90,46 @@ pub struct Recursion {
     pub n: Symbol,
     pub first: Expr,
     pub value: Symbol,
+    /// What each term of a sum is multiplied by from `n` to `n + 1`.
+    pub factor: Expr,
 }
 
 impl Recursion {
     /// The quantity at the first `n`, written out, and at `n + 1`, by its value at `n`.
     pub fn values(&self) -> Option<[Expr; 2]> {
-        let (Self { quantity, n, first, value }, nothing) = (self, Context::default());
+        let (Self { quantity, n, first, value, factor }, nothing) = (self, Context::default());
         let (_, start, last) = quantity.count()?;
         let shift = nothing.form(&(&last.filter(|last| nothing.is_real(last))? - &n.into())).ok()?.rational()?.clone();
         let count = (first.number()?.clone() + &shift - start.number()?) + 1u8;
         let is_whole = [first.number()?, start.number()?, &shift].iter().all(|number| number.is_integer());
         let count = count.numer().to_u32().filter(|count| is_whole && *count <= MOST_UNROLLED)?;
-        let (initial, is_bound) = (quantity.initial()?, quantity.variables().contains(n));
-        if initial.uses(n) || quantity.body.uses(n) && !is_bound {
-            return None;
-        }
+        let initial = quantity.initial().filter(|initial| !initial.uses(n))?;
+        let next = &Expr::from(n) + &1.into();
+        let at = |count: &Expr| match self.varies() {
+            true => Quantity { body: quantity.body.with(n, count), ..quantity.clone() },
+            false => quantity.clone(),
+        };
         let indices = (0..count).map(|step| &start + &Rational::from(step).into());
-        let base = indices.fold(initial, |before, index| quantity.after(&before, &index));
-        Some([base, quantity.after(&value.into(), &(&Expr::from(n) + &(shift + 1u8).into()))])
+        let base = indices.fold(initial, |before, index| at(first).after(&before, &index));
+        Some([base, at(&next).after(&(factor * &value.into()), &(&Expr::from(n) + &(shift + 1u8).into()))])
+    }
+
+    /// Whether its terms depend on `n`.
+    pub fn varies(&self) -> bool {
+        self.quantity.body.uses(&self.n) && !self.quantity.variables().contains(&self.n)
+    }
+
+    /// Whether the earlier steps at `n + 1` give the factor times the value at `n`.
+    fn is_scaled(&self, context: &Context) -> bool {
+        let Self { quantity, n, factor, .. } = self;
+        if !self.varies() {
+            return factor.is(1);
+        }
+        let terms = context.within(&[&self.over()[..1], &quantity.over[..]].concat(), &true.into());
+        quantity.measure == Measure::Sum
+            && !factor.uses_any(&quantity.variables())
+            && !factor.uses(&self.value)
+            && terms.are_equal(&quantity.body.with(n, &(&Expr::from(n) + &1.into())), &(factor * &quantity.body))
     }
 
     /// The regions of the step: `n` from the first on, and any real value.
@@ -125,10 +147,11 @@ impl Recursion {
 
 /// Induction along a recursion: a statement holds of the first value, and of the next whenever it holds of one.
 pub fn recursion(step: &Step<'_>, data: &Recursion) -> Checked {
-    let (Recursion { quantity, n, first, value }, statement) = (data, step.conclusion);
+    let (Recursion { quantity, n, first, value, .. }, statement) = (data, step.conclusion);
     let is_new = value != n && !statement.uses(value) && !Expr::from(quantity.clone()).uses(value);
     require(is_new, "the symbol for the value is taken")?;
     let [base, next] = data.values().ok_or(Rejection("the quantity does not take one step for each n"))?;
+    require(data.is_scaled(step.context), "the quantity does not take one step for each n")?;
     let (over, hypothesis) = (data.over(), data.put(statement, &value.into(), &n.into()));
     require(!hypothesis.has(Feature::Quantity), "there is another quantity")?;
     step.needs(&over[0].membership(), "the variable may not be an integer from the first on")?;

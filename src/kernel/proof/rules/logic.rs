@@ -29,7 +29,7 @@ pub fn cases(step: &Step<'_>, conditions: &[Expr]) -> Checked {
 
 /// No point meets hypotheses by which 0 is not 0, so anything holds at all of them.
 pub fn contradiction(step: &Step<'_>, zero: &Expr) -> Checked {
-    require(step.context.are_equal(zero, &0.into()), "the expression is not 0 by algebra")?;
+    require(step.context.agree(zero, &0.into()), "the expression is not 0 by algebra")?;
     require(!step.context.signs_by_parts(zero).meets(Signs::ZERO), "the hypotheses let it be 0")
 }
 

@@ -221,6 +221,9 @@ impl Reason<'_> {
                 self.signed_parts(base, found)
             }
             _ if signs == Signs::ANY => {}
+            Node::Apply(Function::Ln, u) if !u.is_constant() && self.context.holds(&u.compare(signs, &1.into())) => {
+                found.push(json!({ "sign": self.compared(u, signs, &1.into()) }))
+            }
             // A sum that no hypothesis speaks of has its sign from the ranges of its terms.
             Node::Sum(terms)
                 if self.context.enclose(expr).signs().within(signs)
@@ -274,6 +277,7 @@ impl Reason<'_> {
         let relation = Some(context.signs_by_parts(zero)).filter(|signs| signs.single().is_some());
         json!({
             "zero": self.style.term(&self.names.grouped(zero)),
+        "assumed": !context.are_equal(zero, &0.into()),
             "relation": self.style.relation(relation.unwrap_or(Signs::NONZERO)),
             "squares": squares,
             "signs": signs,

@@ -33,6 +33,23 @@ fn telling(growth: &Growth<'_>, part: Expr) -> Vec<Expr> {
     }
 }
 
+/// A function with `a + b`, where one of those is a square root, written as `(a² − b²)/(a − b)`.
+fn by_conjugate(function: &Expr, x: &Symbol) -> Option<Expr> {
+    let is_root =
+        |part: &Expr| part.uses(x) && matches!(part.node(), Node::Power(_, power) if *power == Expr::ratio(1, 2));
+    let (sum, a, b) = function.parts().into_iter().find_map(|part| match part.node() {
+        Node::Sum(terms)
+            if let [a, b] = terms.as_slice()
+                && terms.iter().any(is_root) =>
+        {
+            Some((part.clone(), a.clone(), b.clone()))
+        }
+        _ => None,
+    })?;
+    let above = Context::default().form(&(&a.square() - &b.square())).ok()?.reduced().pretty();
+    Some(function.replacing(&sum, &(&above / &(&a - &b))))
+}
+
 /// A numerator and a denominator, with no cancelling.
 fn as_fraction(expr: &Expr) -> [Expr; 2] {
     match expr.node() {
@@ -133,16 +150,22 @@ impl Reason<'_> {
         }
         let side = |end: &End| {
             let (growth, function) = Growth::of_limit(&quantity.body, x, end, &self.context);
+            let conjugated = function
+                .parts()
+                .iter()
+                .any(|part| cancels(&growth, part))
+                .then(|| by_conjugate(&quantity.body, x))
+                .flatten();
+            let function = conjugated.as_ref().map_or(function, |own| own.with(x, &end.point(growth.variable())));
             let (limit, point) = (growth.limit(&function).ok()?, end.point(growth.variable()));
             // A variable that grows already keeps its name.
             let name = if point.symbol().is_some() { x } else { growth.variable() };
-            Some(
-                json!({ "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)), "variable": self.expr(&name.into()), "parts": self.leading_terms(&growth, &function, name),
-                    "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
-                "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
-                    "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
-                }),
-            )
+            Some(json!({ "conjugated": conjugated.map(|own| self.unfolded(&own)),
+            "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)), "variable": self.expr(&name.into()), "parts": self.leading_terms(&growth, &function, name),
+                "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
+            "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
+                "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
+            }))
         };
         Some(json!({ "sides": ends.iter().map(side).collect::<Option<Vec<_>>>()? }))
     }

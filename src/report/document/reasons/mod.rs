@@ -47,6 +47,11 @@ fn without_consequences(mut conditions: Vec<Expr>) -> Vec<Expr> {
     conditions
 }
 
+/// A derivative is its formula where that has a value, and else the limit of its difference quotients.
+fn is_derivative(expr: &Expr) -> bool {
+    matches!(expr.node(), Node::If(_, _, otherwise) if otherwise.quantity().is_some_and(|own| own.approach().is_some_and(|(step, _)| step.to_string().ends_with('\''))))
+}
+
 impl Reason<'_> {
     fn expr(&self, expr: &Expr) -> String {
         self.style.term(&self.names.term(expr))
@@ -133,8 +138,7 @@ impl Reason<'_> {
 
     fn data(&self) -> Option<Data> {
         Some(match &self.step.proof.rule {
-            Rule::Logic => json!({ "absurd": self.context.is_absurd() }),
-            Rule::Norm | Rule::Trusted(_) => json!({}),
+            Rule::Logic | Rule::Norm | Rule::Trusted(_) => json!({}),
             Rule::Cases(conditions) => self.cases(conditions),
             Rule::Contradiction(zero) => self.contradiction(&self.context, zero),
             Rule::Substitution(pairs) => {
@@ -144,8 +148,8 @@ impl Reason<'_> {
                 let known = self
                     .line_of(|claim| pairs.iter().any(|(old, new)| claim.statement == old.compare(Signs::ZERO, new)));
                 json!({
-                    "values": values,
-                    "known": known,
+                    "derivative": pairs.iter().find(|(old, _)| is_derivative(old)).map(|(_, formula)| self.unfolded(formula)),
+                "values": values, "known": known,
                     "solved": pairs.iter().all(|(old, _)| old.symbol().is_some()),
                     "rest": self.restated(put),
                     "line": self.line_of(|claim| claim.statement == rest),
