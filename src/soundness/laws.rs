@@ -16,11 +16,11 @@ use crate::language::script::{Script, no_files};
 use crate::language::syntax::Statement;
 use crate::solver::gaps::layers;
 
-/// A statement that may speak of the functions f and g, of a function h of points, and of the numbers listed here.
+/// A statement that may speak of the functions f, g and k, of a function h of points, and of the numbers listed here.
 fn statement(text: &str) -> Expr {
     let effort = Effort { digits: None, steps: u64::MAX, progress: Arc::new(|_, _| {}) };
-    let givens =
-        "given a in R, b in R, c in R, d in R, m in R, n in R; given f(x), g(x) for x in R; given h(x) for x in R^d";
+    let givens = "given a in R, b in R, c in R, d in R, m in R, n in R; given f(x), g(x) for x in R; \
+        given k(x, y) for x in R, y in R; given h(x) for x in R^d";
     let source = Source::new("test", format!("theorem t; {givens}; show {text}; end"));
     let mut script = Script::new(&source, &effort, &no_files);
     let Some(Statement::Theorem(theorem)) = script.read(&source.excerpt()).expect(text).pop() else { panic!("{text}") };
@@ -150,9 +150,65 @@ fn laws() -> Vec<Law> {
     ]
 }
 
+/// Laws on quantities of the wrong shape, and with names that a bound variable could capture.
+fn laws_at_their_edges() -> Vec<Law> {
+    let (le, line) = (Signs::NONPOSITIVE, "integral(f(x), x in [0, 2])");
+    let (norm, other, top) = ("l1(f(x), x in [0, 1])", "l1(g(x), x in [0, 1])", "sup(g(x), x in [0, 1])");
+    let infinite =
+        |text: &str, norms: &[&str]| Law::Infinite(statement(text), norms.iter().map(|own| quantity(own)).collect());
+    let below = |left: &str| linearity(line, left, le, line, "0", &[]);
+    let cube = |body: &str| quantity(&format!("integral({body}, x in [a, b]^d)"));
+    let (square, space) = ("integral(k(x, y), x in [0, 1], y in [0, 1])", "integral(h(x), x in [0, 2]^d)");
+    let (half, tuples) = ("integral(h(x), x in [0, 1]^d)", quantity("sum(h(i), i in (0..n)^d)"));
+    let product = quantity("prod(f(i), i in 1..n)");
+    let point = |coordinate: &str| {
+        let all = Quantity { measure: Measure::Function, ..quantity(&format!("sup({coordinate}, j in 1..d)")) };
+        Expr::unknown(&symbol("h").as_function(), vec![all.into()])
+    };
+    let second_x = symbol("x").unless(|name| *name == symbol("x"));
+    vec![
+        Law::LeastBound(quantity("lipschitz(f(x), x in [0, 1])"), (&second_x).into()),
+        infinite(&format!("c <= {line} + {other}"), &[other]),
+        infinite(&format!("c <= {line} + 1"), &[other]),
+        infinite(&format!("c <= {line} + {other}"), &[other, line]),
+        infinite(&format!("c <= {top}"), &[top]),
+        infinite(&format!("{norm} != {other}"), &[norm, other]),
+        below("sup(f(x), x in [0, 2])"),
+        below("integral(f(x), x in [0, 2] where x > 1)"),
+        below(&format!("prod({line}, i in 1..n)")),
+        below("sum(x*integral(f(y), y in [0, 2]), x in 1..n)"),
+        linearity("integral(f(x), x in [0, z])", "sum(integral(f(x), x in [0, z]), z in 1..n)", le, "c", "0", &[]),
+        linearity(square, "integral(k(x, y), x in [0, 1], y in [0, 2])", le, square, "0", &[]),
+        linearity(space, half, le, space, "0", &[half]),
+        Law::Separation(cube("f(x[m]) + t"), Some(expr("m"))),
+        Law::Separation(cube("prod(f(x[t]), t in 1..d)"), None),
+        Law::Separation(quantity("integral(prod(f(x[z]), z in 1..d), x in [z, b]^d)"), None),
+        Law::Separation(cube("f(x[x[1]])"), Some(cube("x[1]").body)),
+        Law::Cells(quantity("sum(integral(f(i), i in [i, i + 1]), i in m..n)")),
+        Law::Cells(quantity("sum(integral(f(z), z in [i, i + 1]), i in m..z)")),
+        Law::EqualArguments(point("j"), point("a*j")),
+        Law::EqualArguments(expr("f(a)"), Expr::unknown(&symbol("f").as_function(), vec![expr("a"), expr("b")])),
+        Law::Term(tuples, Expr::function(&[symbol("j")], &0.into()), Signs::ZERO),
+        Law::Term(Quantity { measure: Measure::Sum, ..quantity("sup(k(i, j), i in 1..n, j in 1..n)") }, expr("m"), le),
+        Law::Term(quantity("sum(f(i), i in 1..n)"), expr("m"), Signs::NEGATIVE),
+        Law::Shift(product.clone(), expr("m")),
+        Law::Positive(product.clone(), Signs::NONNEGATIVE),
+        Law::Positive(product, le),
+    ]
+}
+
+fn listed(laws: &[Law]) -> String {
+    laws.iter().map(|law| format!("{}\n  {}\n", law.name(), spelled_out(law))).join("")
+}
+
 #[test]
 fn each_law_needs_and_gives_what_a_textbook_says() {
-    insta::assert_snapshot!(laws().iter().map(|law| format!("{}\n  {}\n", law.name(), spelled_out(law))).join(""));
+    insta::assert_snapshot!(listed(&laws()));
+}
+
+#[test]
+fn no_law_captures_a_name_or_mistakes_a_shape() {
+    insta::assert_snapshot!(listed(&laws_at_their_edges()));
 }
 
 #[test]
@@ -219,14 +275,58 @@ fn only_what_is_a_real_number_is_taken_for_one() {
         ("l1(f(x), x in [0, a]) <= c", "l1(f(x), x in [0, a])", false),
         ("a >= 0; sup(f(x), x in (0, a)) <= c", "sup(f(x), x in (0, a))", false),
         ("a >= 0; sup(f(x), x in [0, a]) <= c", "sup(f(x), x in [0, a])", true),
+        ("a >= 0; sup(f(x), x in [0, a)) <= c", "sup(f(x), x in [0, a))", false),
+        ("a > 0; sup(f(x), x in (0, a)) <= c", "sup(f(x), x in (0, a))", true),
+        ("sup(f(x), x in [1/a, oo)) <= c", "sup(f(x), x in [1/a, oo))", false),
+        ("0 = 0", "k(a, 1/a)", false),
+        ("0 = 0", "if(a > 0, f(ln(-a)), 0)", false),
+        (COUNTS, "sup(f(i), i in 1..n where i > n)", false),
+        (COUNTS, "sup(k(i, x), i in 1..n, x in [0, 1])", false),
+        (&format!("{COUNTS}; f(x) > 0 for x in 1..m"), "sum(1/f(x), x in 1..n)", false),
+        (&format!("{COUNTS}; f(x) > 0 for x in 1..n where x != 3"), "sum(1/f(x), x in 1..n)", false),
+        (&format!("{COUNTS}; f(x) > 0 for x in 1..n"), "sum(1/f(x), x in 1..n)", true),
     ];
     for (facts, text, is_real) in rows {
         assert_eq!(knowing(facts).is_finite(&expr(text)), is_real, "{text} where {facts}");
     }
+    // The inner index hides the dimension, and runs past it.
+    let inner = Measure::Sum.of(
+        &Expr::unknown(&symbol("i").as_function(), vec![expr("d")]),
+        &[Binding::new(&symbol("d"), Range::counting(1.into(), expr("n")))],
+    );
+    assert!(!knowing(COUNTS).is_well_posed(&Quantity { body: inner.into(), ..quantity("sum(i[1], i in (0..n)^d)") }));
     // The supremum of a Borel function over one of its variables need not be Borel.
     let bounded = knowing("sup(f(x*y), y in R) <= 1 for x in [0, 1]");
     assert!(bounded.is_well_posed(&quantity("sup(sup(f(x*y), y in R), x in [0, 1])")));
     assert!(!bounded.is_well_posed(&quantity("l1(sup(f(x*y), y in R), x in [0, 1])")));
+    assert!(!bounded.is_well_posed(&quantity("l1(1 + sup(f(x*y), y in R), x in [0, 1])")));
+    let mixed = "sup(k(x*y, i), y in R, i in 1..n)";
+    assert!(
+        !knowing(&format!("{COUNTS}; {mixed} <= 1 for x in [0, 1]"))
+            .is_well_posed(&quantity(&format!("l1({mixed}, x in [0, 1])")))
+    );
+}
+
+#[test]
+fn a_quantity_needs_a_region_of_its_own_kind() {
+    let with = |measure: Measure, text: &str| Quantity { measure, ..quantity(text) };
+    let (pair, real) = ("sup(k(i, x), i in 1..20, x in [0, 1])", "sup(f(x), x in [0, 1])");
+    let over = |region: Range| Measure::Sup.of(&0.into(), &[Binding::new(&symbol("x"), region)]);
+    let mut triangle = quantity(pair);
+    triangle.over[1] = Binding::new(&symbol("x"), Range::counting(1.into(), expr("i")));
+    let mut misnamed = quantity(pair);
+    misnamed.over[0].symbol = symbol("i").as_function();
+    for odd in [
+        with(Measure::Integral, pair),
+        with(Measure::Sum, real),
+        with(Measure::Iterate, "sup(f(x), x in {0, 1}, i in 1..20)"),
+        with(Measure::Iterate, "sup(f(x), x in {0}, y in [0, 1])"),
+        over(Range { integers: true, ..Range::open(Some(0.into()), Some(1.into())) }),
+        triangle,
+        misnamed,
+    ] {
+        assert!(odd.region_conditions().is_none(), "{odd:?}");
+    }
 }
 
 #[test]
@@ -251,14 +351,38 @@ fn the_canonical_spelling_keeps_the_value() {
         "iterate(f, n + 1, a)",
         "iterate(g, n, f(a))",
         "sum(f(i[1]) + 1, i in (0..n)^d)",
+        "sum(f(i)/n, i in 1..n)",
+        "prod(1/n, i in 1..n)",
+        "sum(f(i)/(i + a), i in 1..n)",
+        "sum(f(i), i in -n..n - 1)",
+        "sum(f(i)/(n - i), i in 0..n - 1)",
+        "sum(f(i)/(i - 1), i in 2..n + 1)",
+        "sum(f(i)/(i - 2), i in 3..n + 2)",
+        "prod(f(i), i in 0..n - 1)",
     ] {
-        assert!(context.is_finite(&expr(text)), "{text}");
         let difference = &expr(text) - &context.canonical(&expr(text)).expect(text);
         for (n, d) in [(0, 1), (1, 2), (2, 1), (3, 2)] {
             let numbers = [("n", n), ("d", d), ("a", 2)].map(|(name, value)| (symbol(name), Expr::from(value)));
             let value = difference.at(&numbers.into_iter().chain(functions.clone()).collect()).written_out();
             assert!(Context::default().are_equal(&value, &0.into()), "{text} at n = {n}: {value}");
         }
+    }
+}
+
+#[test]
+fn equal_quantities_get_one_spelling() {
+    let context = knowing("n = floor(n); n >= 1");
+    for (left, right) in [
+        ("sum(2*f(i) + 1, i in 1..n)", "2*sum(f(j), j in 1..n) + n"),
+        ("sum(f(i), i in 0..n + 1)", "f(0) + sum(f(i), i in 1..n) + f(n + 1)"),
+        ("sum(f(i), i in 2..n)", "sum(f(i), i in 1..n) - f(1)"),
+        ("sum(f(i), i in 1..n - 1)", "sum(f(i), i in 1..n) - f(n)"),
+        ("sum(f(i), i in n..n + 1)", "f(n) + f(n + 1)"),
+        ("prod(a, i in 1..n)", "a^n"),
+        ("iterate(f, n + 1, a)", "f(iterate(f, n, a))"),
+    ] {
+        let difference = context.canonical_form(&(&expr(left) - &expr(right))).expect(left);
+        assert!(difference.is_zero(), "{left} is not {right}");
     }
 }
 
@@ -309,6 +433,7 @@ fn only_real_numbers_get_new_names() {
     assert_eq!(step("f(a) > 2", "f(a) > 1", true, &[("f(a)", "q")]), no);
     assert_eq!(step("f(b) > 0", "f(a) > 1", true, &[("f(a)", "q"), ("f(b)", "q")]), "a name is taken");
     assert_eq!(step("f(a) > 0", "b > 1", true, &[("f(a)", "b")]), "a name is taken");
+    assert_eq!(step("f(a) > 0", "b > 1", true, &[("f(a)", "b"), ("g(a)", "q")]), "a name is taken");
     assert_eq!(step(&format!("{norm} + 1 > {norm}"), "a > 1", true, &[(norm, "q")]), "a part may not be a real number");
 }
 

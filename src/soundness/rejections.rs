@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{claim, condition, expr, point, quantity, regions, symbol};
-use crate::kernel::expr::{Expr, Range, Region};
+use crate::kernel::expr::{Expr, Measure, Quantity, Range, Region};
 use crate::kernel::limit::End;
 use crate::kernel::number::Enclosure;
 use crate::kernel::proof::{
@@ -1256,13 +1256,14 @@ fn a_recursion_scales_its_earlier_terms_alike() {
         let data = Recursion { quantity, n: symbol("n"), first: expr("0"), value: symbol("q"), factor: expr(factor) };
         Rule::Recursion(Box::new(data))
     };
-    let halving = "sum(2^n/i, i in 1..n) >= 0 for n in 0..oo";
+    let doubling = "sup(2^n/i, i in 1..n) >= 0 for n in 0..oo";
     table(&[
-        (halving, by(Measure::Sum, "2^n/i", "1"), STEPS),
-        (halving, by(Measure::Sum, "2^n/i", "3"), STEPS),
-        ("sum(1/i, i in 1..n) <= 1 for n in 0..oo", by(Measure::Sum, "1/i", "0"), STEPS),
-        ("sum(i^n, i in 1..n) >= 0 for n in 0..oo", by(Measure::Sum, "i^n", "i"), STEPS),
-        ("prod(2^n, i in 1..n) >= 0 for n in 0..oo", by(Measure::Product, "2^n", "2"), STEPS),
+        ("sup(2^n, i in 1..n) = n*2^n for n in 0..oo", by(Measure::Sum, "2^n", "2"), OK),
+        (doubling, by(Measure::Sum, "2^n/i", "1"), STEPS),
+        (doubling, by(Measure::Sum, "2^n/i", "3"), STEPS),
+        ("sup(1/i, i in 1..n) <= 1 for n in 0..oo", by(Measure::Sum, "1/i", "0"), STEPS),
+        ("sup(i^n, i in 1..n) >= 0 for n in 0..oo", by(Measure::Sum, "i^n", "i"), STEPS),
+        ("sup(2^n, i in 1..n) >= 0 for n in 0..oo", by(Measure::Product, "2^n", "2"), STEPS),
     ]);
 }
 
