@@ -11,6 +11,7 @@ use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
 /// How many parts an expression may have once it is written with names.
 const LONGEST_NAMED: usize = 2000;
+const LONGEST_BY_CHANCE: u32 = 8;
 const MOST_DECIMAL_DIGITS: u32 = 60;
 
 /// The expressions that a user has named, so that they can be written by their names again.
@@ -152,6 +153,12 @@ impl Names {
         })
     }
 
+    /// Subtracting a named product changes its number, and so hides it. A short one may be there by chance.
+    fn named_with_sign(&self, term: &Expr) -> Option<Term> {
+        let is_hidden = term.size() > LONGEST_BY_CHANCE && !self.known.is_empty() && !self.known.contains_key(term);
+        Some(Shape::Negation(is_hidden.then(|| self.named(&-term))??.into()).into())
+    }
+
     /// Factors with negative exponents go below the line, and the sign goes in front.
     fn fraction(&self, factors: &[Expr]) -> Term {
         let (mut above, mut below, mut is_negative) = (Vec::new(), Vec::new(), false);
@@ -199,7 +206,7 @@ impl Names {
             Node::Sum(terms) => {
                 let flat = |term: &Expr| match self.number(term) {
                     Term { shape: Shape::Sum(inner), .. } => inner,
-                    single => vec![single],
+                    single => vec![self.named_with_sign(term).unwrap_or(single)],
                 };
                 Shape::Sum(terms.iter().flat_map(flat).collect()).into()
             }

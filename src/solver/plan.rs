@@ -28,6 +28,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_equations / 2,
     by_denial / 3,
     by_principal_branch / 2,
+    by_named_products / 3,
     by_lipschitz / 2,
     by_periodicity / 2,
     by_bases / 2,

@@ -183,6 +183,7 @@ fn laws_at_their_edges() -> Vec<Law> {
         Law::Separation(cube("f(x[m]) + t"), Some(expr("m"))),
         Law::Separation(cube("prod(f(x[t]), t in 1..d)"), None),
         Law::Separation(quantity("integral(prod(f(x[z]), z in 1..d), x in [z, b]^d)"), None),
+        Law::Separation(quantity("integral(prod(f(x[t]), t in 1..d), x in [t, b]^d)"), None),
         Law::Separation(cube("f(x[x[1]])"), Some(cube("x[1]").body)),
         Law::Cells(quantity("sum(integral(f(i), i in [i, i + 1]), i in m..n)")),
         Law::Cells(quantity("sum(integral(f(z), z in [i, i + 1]), i in m..z)")),
@@ -276,6 +277,7 @@ fn only_what_is_a_real_number_is_taken_for_one() {
         ("a >= 0; sup(f(x), x in (0, a)) <= c", "sup(f(x), x in (0, a))", false),
         ("a >= 0; sup(f(x), x in [0, a]) <= c", "sup(f(x), x in [0, a])", true),
         ("a >= 0; sup(f(x), x in [0, a)) <= c", "sup(f(x), x in [0, a))", false),
+        ("a >= 0; sup(f(x), x in (0, a]) <= c", "sup(f(x), x in (0, a])", false),
         ("a > 0; sup(f(x), x in (0, a)) <= c", "sup(f(x), x in (0, a))", true),
         ("sup(f(x), x in [1/a, oo)) <= c", "sup(f(x), x in [1/a, oo))", false),
         ("0 = 0", "k(a, 1/a)", false),
@@ -289,6 +291,7 @@ fn only_what_is_a_real_number_is_taken_for_one() {
     for (facts, text, is_real) in rows {
         assert_eq!(knowing(facts).is_finite(&expr(text)), is_real, "{text} where {facts}");
     }
+    assert!(!Context::default().is_finite(&Expr::unknown(&symbol("h").as_function(), Vec::new())));
     // The inner index hides the dimension, and runs past it.
     let inner = Measure::Sum.of(
         &Expr::unknown(&symbol("i").as_function(), vec![expr("d")]),

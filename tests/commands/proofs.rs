@@ -166,7 +166,12 @@ fn a_line_names_what_it_takes_from_the_hypotheses() {
         ("sqrt(x + 1) - sqrt(x) <= 1 for x in [0, oo)", "This says sqrt(x + 1) <= sqrt(x) + 1."),
         ("atan(x) <= x for x in [0, oo)", "So it does not fall"),
         ("limit((1 + 1/x)^x, x -> oo) = e", "x*ln(1 + 1/x) -> 1"),
-        ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "leading terms cancel"),
+        ("limit(n!/(sqrt(n)*(n/e)^n), n -> oo) = sqrt(2*pi)", "Stirling's formula"),
+        ("sum(1/(2*k - 1)^2, k in 1..oo) = pi^2/8", "even index make up 1/4 of the sum"),
+        ("gelu(x) - gelu(-x) = x", "    gelu(x) - gelu(-x)\n"),
+        ("abs(gelu(x) - relu(x)) <= 0.17 for x in [0, 2]", "come closest on x in [47/64, 3/4], where"),
+        ("abs(relu(w*x + b) - relu(w*y + b)) <= abs(w)*abs(x - y)", "for q = w*x, v = w*y"),
+        ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "Expanded by the conjugate, the function is x/(sqrt(x^2 + x) + x)"),
     ] {
         assert_has(&steps(&format!("claim {claim}")), &[line]);
     }

@@ -61,6 +61,18 @@ fn declaration(tokens: &[Token], lexicon: &Lexicon) -> Option<(Declaration, usiz
     .find_map(|(declaration, at)| Some((declaration, at?)))
 }
 
+/// In "summing over the layers gives 18" and "the largest gives L = 5", the subject only says how the result came about.
+fn is_method(subject: &[Token], rest: &[Token]) -> bool {
+    let [verb, result, ..] = rest else { return false };
+    let is_act = subject.first().is_some_and(|first| first.class().is_some() && first.text.text.ends_with("ing"));
+    let is_named = result.is_formula() && !unlabelled(&result.text.text).0.name.is_empty();
+    let is_partial = |class| class == Class::Narrowing || !is_act && matches!(class, Class::Noun(_) | Class::Modifier);
+    (verb.is_word("gives") || verb.is_word("yields"))
+        && (is_act || is_named)
+        && !has_formula(subject)
+        && has_class(subject, is_partial).is_none()
+}
+
 /// Where the words start that lead up to the declared result.
 fn start(tokens: &[Token], (declaration, at): (Declaration, usize), genre: Genre) -> Read<usize> {
     let phrase = around(tokens, at, Token::ends_phrase);
@@ -76,7 +88,11 @@ fn start(tokens: &[Token], (declaration, at): (Declaration, usize), genre: Genre
             let is_linked = tokens[lead..at].last().is_some_and(|word| word.is_word("of") || word.is_word("to"));
             at.saturating_sub(1 + usize::from(is_linked)).max(lead)
         }
-        Declaration::Word if tokens[at].is_word("so") => at,
+        Declaration::Word
+            if tokens[at].is_word("so") || is_method(&tokens[phrase.start..at], &tokens[at..phrase.end]) =>
+        {
+            at
+        }
         Declaration::Word if has_formula(&tokens[at..phrase.end]) => lead,
         Declaration::Last => sentence(tokens, at).start,
         _ => phrase.start,

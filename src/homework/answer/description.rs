@@ -41,11 +41,16 @@ fn follows_network(tokens: &[Token], at: usize) -> bool {
 fn precedes_network(tokens: &[Token], at: usize) -> bool {
     let (text, later) = (&tokens[at].text.text, &tokens[at + 1..]);
     let last = later.iter().rfind(|token| token.is_formula()).map(|token| &token.text.text);
-    let is_place = has_only_numbers(text.trim_start_matches(['x', ' ', '=']))
-        && tokens[..at].last().is_some_and(|word| word.class().is_some());
+    // In a list of numbers, the word stands before the first.
+    let is_listed =
+        |token: &&Token| token.kind == Kind::Comma || token.is_formula() && has_only_numbers(&token.text.text);
+    let is_concluded = has_class(later, |class| class == Class::Conclusion).is_some();
+    let lead = tokens[..at].iter().rfind(|token| !(is_concluded && is_listed(token)));
+    let is_place =
+        has_only_numbers(text.trim_start_matches(['x', ' ', '='])) && lead.is_some_and(|word| word.class().is_some());
     let is_described = !text.contains('=')
         && later.first().is_some_and(|word| word.class().is_some_and(Class::is_descriptive))
-        && has_class(later, |class| class == Class::Conclusion).is_some();
+        && is_concluded;
     (is_place || is_described) && last.is_some_and(|last| last.contains('(') && !has_matrix(last))
 }
 

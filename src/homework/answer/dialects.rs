@@ -196,6 +196,11 @@ pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool)
     let names = clauses.iter().filter_map(name).sorted_by_key(|(written, _)| usize::MAX - written.len()).collect_vec();
     let is_python = clauses.iter().any(|clause| LIBRARIES.iter().any(|library| clause.text.contains(library)));
     for Excerpt { text, .. } in clauses {
+        for arrow in [r"x \mapsto", r"x\mapsto", "x ↦"] {
+            if text.starts_with(arrow) {
+                replace(text, arrow, "");
+            }
+        }
         if is_python {
             numbered_entries(text);
         }

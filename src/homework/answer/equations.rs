@@ -159,6 +159,28 @@ fn entries(clause: &Clause, lexicon: &Lexicon) -> Vec<Clause> {
     parts.into_iter().flat_map(both_signs).collect()
 }
 
+/// `a, b = 1, 2` as a value for each name.
+fn unpacked(clauses: Vec<Clause>, lexicon: &Lexicon) -> Vec<Clause> {
+    let text = clauses.iter().map(|clause| &clause.text.text).join(", ");
+    match text.split_once('=') {
+        Some((names, values))
+            if clauses.len() + 1 == 2 * lexicon.names.len()
+                && clauses.len() > 1
+                && !values.contains('=')
+                && names.split(',').all(|name| lexicon.entry(name.trim()).is_some())
+                && names.contains(',') =>
+        {
+            let pairs = names.split(',').zip(&clauses[lexicon.names.len() - 1..]);
+            let named = |(name, value): (&str, &Clause)| Clause {
+                text: value.text.slice(typed::unlabelled(&value.text.text).1),
+                entry: lexicon.entry(name.trim()),
+            };
+            pairs.map(named).collect()
+        }
+        _ => clauses,
+    }
+}
+
 /// A formula without the rounded value after it.
 fn without_rounding(body: &Excerpt) -> (Excerpt, Option<Excerpt>) {
     let parts = ["≈", r"\approx"].iter().find_map(|sign| body.text.rsplit_once(sign));
@@ -220,7 +242,7 @@ impl Equations {
     }
 
     /// `passed` holds the work, from which a definition is taken if the answer needs it.
-    pub fn read(clauses: Vec<Clause>, passed: &Passed, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Read<Self> {
+    pub fn read(clauses: Vec<Clause>, passed: &mut Passed, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Read<Self> {
         let is_tuple = |clause: &&Clause| typed::entries(typed::unlabelled(&clause.text.text).1).len() > 1;
         if lexicon.genre == Genre::Set
             && clauses.len() > 1
@@ -229,7 +251,9 @@ impl Equations {
             return Err(unreadable_at(&tuple.text, "this may be a point or an interval, and numbers were asked for"));
         }
         let mut clauses = match lexicon.genre {
-            Genre::List | Genre::Set => clauses.iter().flat_map(|clause| entries(clause, lexicon)).collect(),
+            Genre::List | Genre::Set => {
+                unpacked(clauses, lexicon).iter().flat_map(|clause| entries(clause, lexicon)).collect()
+            }
             _ => clauses,
         };
         if clauses.len() > MOST_CLAUSES {
@@ -250,6 +274,19 @@ impl Equations {
         }
         // An entry of a list may have been concluded in an earlier sentence.
         let entry = |text: &Excerpt| lexicon.entry(&typed::unlabelled(&text.text).0.name);
+        // What follows from all entries, as a formula with them put in does, is no entry.
+        let is_consequence = |clause: &Clause| {
+            let label = typed::unlabelled(&clause.text.text).0;
+            !label.parameters.is_empty() && lexicon.entry(&label.name).is_none()
+        };
+        if lexicon.genre == Genre::List
+            && !lexicon.names.is_empty()
+            && passed.formulas.iter().map(entry).sorted().eq((0..lexicon.names.len()).map(Some))
+            && clauses.iter().all(is_consequence)
+        {
+            clauses.drain(..).for_each(|clause| passed.add_place(clause.text.whole()));
+            passed.is_unsure = true;
+        }
         if lexicon.genre == Genre::List && clauses.iter().all(|clause| entry(&clause.text).is_some()) {
             let is_missing =
                 |text: &&Excerpt| entry(text).is_some() && clauses.iter().all(|own| entry(&own.text) != entry(text));

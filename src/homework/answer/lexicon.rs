@@ -238,6 +238,8 @@ impl Lexicon {
                 Class::Filler
             }
             (_, Some(Class::Alternative)) if self.genre == Genre::Set && word == "or" => Class::And,
+            // "Any a ≥ 10 works, e.g. a = 10" ends in its choice.
+            _ if self.genre == Genre::List && word == "e.g." => Class::Conclusion,
             (_, class) => class.unwrap_or(Class::Unknown),
         }
     }

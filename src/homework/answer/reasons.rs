@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Read;
 use super::lexicon::{self, Class, Genre, Lexicon};
 use super::passed::Passed;
-use super::phrases::{changes_meaning, sentence};
+use super::phrases::{changes_meaning, sentence, text_of};
 use super::tokens::{Kind, Token, is_acronym, starts_with_relation};
 use super::typed::{has_inequality, is_definiendum};
 use crate::diagnostic::Source;
@@ -81,6 +81,17 @@ fn is_harmless_aside(aside: &str, lexicon: &Lexicon) -> bool {
     }
 }
 
+/// Whether a sentence ends, after a value and this comma, in words that would be harmless in brackets.
+fn is_afterthought(tokens: &[Token], comma: usize, lexicon: &Lexicon) -> bool {
+    let words = &tokens[comma + 1..sentence(tokens, comma).end];
+    lexicon.genre == Genre::Value
+        && tokens[..comma].last().is_some_and(Token::is_formula)
+        && words.len() > 2
+        && words.iter().all(|word| word.class().is_some())
+        && words[0].class() == Some(Class::Topic)
+        && is_explanation(&text_of(words), lexicon)
+}
+
 /// Whether some tokens start with "for all x" or its like, and put no condition on x.
 fn is_quantifier(tokens: &[Token]) -> bool {
     let [first, second, rest @ ..] = tokens else { return false };
@@ -127,6 +138,7 @@ pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passe
         let end = match token.kind {
             Kind::Aside if is_harmless_aside(&token.text.text, lexicon) => at + 1,
             Kind::Aside => return Err(changes_meaning(token)),
+            Kind::Comma if is_afterthought(&tokens, at, lexicon) => sentence(&tokens, at).end,
             _ if starts_reason(&tokens, at, lexicon) => reason_end(&tokens, at, lexicon.genre),
             _ => {
                 kept.push(token.clone());
@@ -163,6 +175,7 @@ pub fn without_reasons(tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passe
         passed.is_unsure |= token.kind == Kind::Aside
             && lexicon.genre == Genre::Network
             && words(&token.text.text).into_iter().any(explains);
+        passed.is_unsure |= token.kind == Kind::Comma;
         passed.add_work(&tokens[at..end]);
         at = end;
     }

@@ -148,7 +148,8 @@ pub fn within(
         tokens[*at].class() == Some(Class::Equals)
             && tokens[*at..].iter().all(|token| token.ends_phrase() || token.class().is_some_and(Class::is_harmless))
     };
-    let ends = (0..tokens.len()).filter(|at| explains(&tokens[*at]) || restates(at));
+    let closes = |at: &usize| tokens[*at].is_word("only") && tokens[at + 1..].iter().all(Token::ends_phrase);
+    let ends = (0..tokens.len()).filter(|at| explains(&tokens[*at]) || restates(at) || closes(at));
     let ends = ends.take(2 * choices.len()).chain([tokens.len()]).collect_vec();
     let mut parts = ends.into_iter().rev().cartesian_product(0..=lead).filter(|(end, start)| start < end);
     let selected = |(end, start): (usize, usize)| {

@@ -398,6 +398,14 @@ impl<'a> Lexer<'a> {
             _ if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) => {
                 (Kind::Word(Class::Conclusion), at..at + arrow.len())
             }
+            // Before a word, it is no limit's arrow.
+            '-' if rest
+                .strip_prefix("-> ")
+                .map(first_word)
+                .is_some_and(|word| word.len() > 3 && lexicon::listed(word).is_some()) =>
+            {
+                (Kind::Word(Class::Conclusion), at..at + 2)
+            }
             _ if let Some(length) = self.aside(at).or_else(|| self.dashed(at)) => (Kind::Aside, at..at + length),
             _ if let Some(length) = self.heading(at) => (Kind::Word(Class::Unknown), at..at + length),
             _ if !word.is_empty() && self.is_prose(word.clone()) => return Some(self.word(word)),

@@ -6,11 +6,14 @@ use super::check::{self, value_at};
 use super::mark::{Counterexample, Doubt, Finding, Flaw, Outcome, all, require};
 use super::steps::{self, spelling};
 use super::task::{Key, Task};
+use crate::budget;
 use crate::homework::answer::Reading;
 use crate::kernel::expr::Expr;
 use crate::kernel::number::Signs;
 use crate::notation::{Shape, Term};
 use crate::solver::strategy::Sides;
+
+const RESERVES: usize = 4;
 
 /// The operations in a term. A fraction is one number.
 fn size(term: &Term) -> usize {
@@ -44,6 +47,22 @@ fn link(task: &Task<'_>, reading: &Reading, position: usize, start: &Expr) -> Ou
     all([holds].into_iter().chain(std::iter::once_with(has_values)))
 }
 
+/// A hard link may use up the budget. The next few are still looked at, since a false one settles the mark.
+fn all_links(task: &Task<'_>, reading: &Reading, start: &Expr) -> Outcome {
+    let (count, allowed) = (reading.links.len(), budget::left());
+    let mut reserves = std::iter::repeat_n(allowed / RESERVES as u64, RESERVES);
+    all((0..count).map(|position| {
+        let judged = || link(task, reading, position, start);
+        if budget::left() < allowed / RESERVES as u64
+            && let Some(reserve) = reserves.next()
+        {
+            budget::separately(reserve, judged).0
+        } else {
+            judged()
+        }
+    }))
+}
+
 /// The first false link among the sides of an equation, which shows without a key.
 pub fn false_equation(task: &Task<'_>, readings: &[Reading]) -> Option<Finding> {
     let sides = readings.iter().filter(|reading| reading.is_side && reading.values.len() == 1);
@@ -59,7 +78,7 @@ pub fn follows_steps(task: &mut Task<'_>, reading: &Reading, relation: Signs) ->
     let start = &task.start.clone().expect("a chain has a start");
     // A students' copy does not know where the chain ends.
     let key = task.check.key.first().cloned();
-    let links = all((0..reading.links.len()).map(|position| link(task, reading, position, &start.value)));
+    let links = all_links(task, reading, &start.value);
     if let Err(Finding::Wrong(_)) = links {
         return links;
     }

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::mark::{Doubt, Finding};
 use super::results;
+use super::steps::spelling;
 use super::task::Task;
-use crate::diagnostic::{Code, Diagnostic, Excerpt};
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
 use crate::homework::answer::{self, Clause, Equations, Genre, Passed, Read, Reading, Writeup};
 use crate::homework::answer::{too_many, typed, unreadable, unreadable_at};
 use crate::kernel::expr::Measure;
@@ -39,17 +40,45 @@ fn chain_text(task: &Task<'_>, lines: &[Clause], passed: &mut Passed) -> (Excerp
     (text, continues)
 }
 
+/// The name and the formula in "let u = wx + b", if other lines use that name.
+fn abbreviation(task: &Task<'_>, line: &Clause, others: &[Clause]) -> Option<(String, Term)> {
+    let (label, body) = typed::unlabelled(&line.text.text);
+    let is_used =
+        |other: &Clause| other.text.text.split(|sign: char| !sign.is_alphanumeric()).contains(&label.name.as_str());
+    let is_own = !label.name.is_empty() && label.parameters.is_empty() && task.vocabulary.role(&label.name).is_none();
+    if !is_own || !others.iter().any(is_used) {
+        return None;
+    }
+    let body = answer::formulas(&line.text.slice(body), &task.vocabulary).ok()?.into_iter().exactly_one().ok()?;
+    Some((label.name, body.term))
+}
+
 /// A line may start by repeating the last side before it, or lead up to that side from the other end.
+/// Lines that stand before the chain's start and are not tied to it recall a lemma.
 fn chain(task: &Task<'_>, lines: &[Clause], from: &Term, passed: &mut Passed) -> Read<Vec<Reading>> {
-    let (text, continues) = chain_text(task, lines, passed);
+    let abbreviations = (0..lines.len()).map_while(|at| abbreviation(task, &lines[at], &lines[at + 1..])).collect_vec();
+    let vocabulary =
+        task.vocabulary.clone().with_symbols(&abbreviations.iter().map(|(name, _)| name.as_str()).collect_vec());
+    let written_out =
+        |line: Term| abbreviations.iter().rev().fold(line, |line, (name, formula)| line.with(name, formula));
+    let (text, continues) = chain_text(task, &lines[abbreviations.len()..], passed);
     let reading = |statements: Vec<Term>| {
-        let mut reading = Reading { continues, ..Reading::default() };
-        for line in statements {
+        let (mut reading, mut start) = (Reading { continues, ..Reading::default() }, None);
+        for line in statements.into_iter().map(written_out) {
+            let earlier = start.replace(start.map_or(line.span, |earlier: Span| earlier.to(line.span)));
             let fault = |message: &str| unreadable(message).at(text.source.place(line.span));
             let Shape::Chain(first, links) = &line.shape else {
                 return Err(fault("it is not a chain of equalities or inequalities"));
             };
             let (mut relations, mut sides): (Vec<_>, Vec<_>) = links.iter().cloned().unzip();
+            let is_start = |side: &Term| spelling(side) == spelling(from);
+            let is_tied =
+                |side: &Term| reading.terms.iter().any(|own| is_start(own) || spelling(own) == spelling(side));
+            if let Some(lemma) = earlier.filter(|_| is_start(first) && !sides.iter().any(is_tied)) {
+                passed.add_place(text.source.place(lemma));
+                passed.is_unsure = true;
+                reading = Reading::default();
+            }
             match reading.terms.last().map(ToString::to_string) {
                 None => reading.terms.push(if continues { from.clone() } else { Term::clone(first) }),
                 Some(last) if last == first.to_string() => {}
@@ -76,7 +105,7 @@ fn chain(task: &Task<'_>, lines: &[Clause], from: &Term, passed: &mut Passed) ->
         }
         Ok(reading)
     };
-    answer::statements(&text, &task.vocabulary)?.into_iter().map(reading).collect()
+    answer::statements(&text, &vocabulary)?.into_iter().map(reading).collect()
 }
 
 fn unresolved(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
@@ -84,7 +113,7 @@ fn unresolved(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
     let readings = match &task.start {
         Some(start) => chain(task, &clauses, &start.term, &mut passed)?,
         None => {
-            let equations = Equations::read(clauses, &passed, &task.lexicon, &task.vocabulary)?;
+            let equations = Equations::read(clauses, &mut passed, &task.lexicon, &task.vocabulary)?;
             results::readings(task, equations, &mut passed)?
         }
     };

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::reader;
-use super::task::Task;
+use super::steps::spelling;
+use super::task::{Key, Task};
 use crate::diagnostic::Excerpt;
 use crate::homework::answer::{
     self, Body, Equation, Equations, Expansion, Function, Genre, Passed, Read, Reading, Tensor, typed,
@@ -112,7 +113,12 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
     let is_named = results.iter().map(entry).sorted().eq((0..task.question.names.len()).map(Some));
     // An output may be called by the function that it is to compute, as in `max = …`.
     let computes = |result: &&Equation| {
-        task.check.key.iter().positions(|key| key.term.head() == Some(&result.label.name)).exactly_one().ok()
+        let left = result.bodies.first().filter(|first| first.is_side && result.label.name.is_empty());
+        let is_it = |key: &Key| {
+            key.term.head() == Some(&result.label.name)
+                || left.is_some_and(|left| spelling(&left.term) == spelling(&key.term))
+        };
+        task.check.key.iter().positions(is_it).exactly_one().ok()
     };
     let by_function = results.iter().map(computes).collect_vec();
     let is_numbered = labels.iter().map(|label| label.0).all_equal()

@@ -13,6 +13,8 @@ use crate::solver::decide::{Decision, decide};
 
 /// What it may cost to compare the domain of a derivative's formula with that of its function.
 const DOMAIN_STEPS: u64 = 300_000;
+/// A test with more kinks has too many pieces to be listed.
+const MOST_KINKS: usize = 3;
 const UNKNOWN: Stop = Stop::Unsupported("the derivative of this quantity, factorial or curved jump is not taken");
 
 /// Looks at functions just to one side of a point.
@@ -30,7 +32,12 @@ impl Beside<'_> {
     }
 
     /// The sign of a line just beside the point: its own, or where it is 0 that of its change.
-    fn sign_of_line(&self, line: &Expr) -> Result<Expr, Stop> {
+    /// A line with kinks is straight on this side too.
+    fn sign_of_line(&mut self, line: &Expr) -> Result<Expr, Stop> {
+        if line.has(Feature::Switch) && ![Feature::Curve, Feature::Jump].iter().any(|kind| line.has(*kind)) {
+            let [limit, change] = self.of(line)?;
+            return Ok(limit.has_sign(Signs::ZERO).select(&change, &limit));
+        }
         Ok(line.has_sign(Signs::ZERO).select(&(&self.slope_of_line(line)? * &self.direction), line))
     }
 
@@ -187,17 +194,28 @@ fn from_both_sides(function: &Expr, x: &Symbol) -> Result<[Expr; 2], Stop> {
     Ok([rightward, exists])
 }
 
+/// The numbers at which the straight pieces of a test would be 0. Its sign changes only there, and at its own kinks.
+fn roots_of_pieces(test: &Expr, x: &Symbol) -> Option<Vec<Expr>> {
+    if test.has(Feature::Jump) || breaks(test, x).len() > MOST_KINKS {
+        return None;
+    }
+    if let Some(kink) = breaks(test, x).into_iter().min_by_key(Expr::size) {
+        let pieces = kink.switch()?.branches.map(|branch| test.replacing(&kink, &branch));
+        let roots: Option<Vec<_>> =
+            pieces.iter().filter(|piece| piece.uses(x)).map(|piece| roots_of_pieces(piece, x)).collect();
+        return Some(roots?.concat());
+    }
+    let rate = Some(test.derivative(x)).filter(|rate| rate.number().is_some_and(|rate| !rate.is_zero()))?;
+    Some(-&(&test.with(x, &0.into()) / &rate)).filter(|root| root.number().is_some()).map(|root| vec![root])
+}
+
 /// The same as a reader would write it, if the kinks and jumps lie at known numbers: the usual formula, with exceptions.
 fn with_exceptions(function: &Expr, x: &Symbol, [slope, exists]: &[Expr; 2]) -> Option<[Expr; 2]> {
     let (nothing, usual) = (Context::default(), function.derivative(x));
-    let place = |part: Expr| {
-        let test = part.switch().map(|switch| switch.test).filter(|test| !test.has(Feature::Switch))?;
-        let rate = Some(test.derivative(x)).filter(|rate| rate.number().is_some_and(|rate| !rate.is_zero()))?;
-        Some(-&(&test.with(x, &0.into()) / &rate)).filter(|place| place.number().is_some())
-    };
+    let places = |part: Expr| roots_of_pieces(&part.switch()?.test, x);
     let breaks = breaks(function, x).into_iter().filter(|part| !matches!(part.node(), Node::If(..)));
     let (mut formula, mut excluded) = (usual.clone(), Vec::new());
-    for place in breaks.map(place).collect::<Option<Vec<_>>>()?.into_iter().unique() {
+    for place in breaks.map(places).collect::<Option<Vec<_>>>()?.concat().into_iter().unique() {
         let is_there = Expr::from(x).compare(Signs::ZERO, &place);
         if !nothing.truth(&exists.with(x, &place))? {
             excluded.push(is_there.opposite());
@@ -240,8 +258,9 @@ pub fn derivative(function: &Expr, x: &Symbol) -> Result<Expr, Stop> {
     // Dividing by a condition changes no value, and leaves none where it fails.
     let only_where = |value: Expr, condition: Expr| if condition.is(1) { value } else { &value / &condition };
     if has_formula.conjuncts().iter().all(|condition| is_necessary(condition, &defined, x)) {
-        let implied = slope.defined().conjuncts();
-        let missing = defined.and(&exists).conjuncts().into_iter().filter(|own| !implied.contains(own));
+        let (implied, nothing) = (slope.defined().conjuncts(), Context::default());
+        let is_missing = |own: &Expr| !implied.contains(own) && !nothing.holds(own);
+        let missing = defined.and(&exists).conjuncts().into_iter().filter(is_missing);
         return Ok(only_where(slope, Expr::all(missing)));
     }
     // The formula has a gap at which there may still be a derivative, as that of √(x⁴) has at 0.

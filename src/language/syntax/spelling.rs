@@ -109,6 +109,12 @@ pub struct Spelled {
     origins: Vec<Span>,
 }
 
+/// A text from its first sign on. LaTeX's thin spaces are spaces too.
+fn without_spaces(text: &str) -> &str {
+    let rest = text.trim_start_matches(' ');
+    [r"\,", r"\;", r"\:", r"\!"].iter().find_map(|space| rest.strip_prefix(space)).map_or(rest, without_spaces)
+}
+
 impl Spelled {
     /// The place in the user's text of a range of this one.
     pub fn origin(&self, start: usize, end: usize) -> Span {
@@ -181,10 +187,8 @@ impl<'a> Speller<'a> {
                     character = ' ';
                 }
                 '|' => {
-                    let before_operand = self
-                        .rest()
-                        .trim_start_matches(' ')
-                        .starts_with(|c: char| c.is_alphanumeric() || "(\\".contains(c));
+                    let before_operand =
+                        without_spaces(self.rest()).starts_with(|c: char| c.is_alphanumeric() || "(\\".contains(c));
                     character =
                         if self.brackets.bar(span, self.ends_in_operand(), before_operand)? { '⟦' } else { '⟧' };
                 }

@@ -256,6 +256,9 @@ impl Prover<'_> {
         let Some((test, rest)) = tests.split_first() else {
             return self.by_contradiction(goal).or_else(|| self.by_triple_products(goal));
         };
+        if self.context.truth(test).is_some() {
+            return self.in_each_order(goal, rest);
+        }
         let conditions = vec![test.clone(), test.opposite()];
         let case = |given: &Expr| {
             let proof = self.inside(&[], given).in_each_order(goal, rest)?;

@@ -1,11 +1,12 @@
-//! Proofs by a new variable: t = x/y where x and y may be scaled alike, or the value of an activation.
+//! Proofs by a new variable: t = x/y where x and y may be scaled alike, a product, or the value of an activation.
 
 use itertools::Itertools;
 
 use super::prover::{Prover, after, inequality};
-use crate::kernel::expr::{Binding, Expr, Function, Node, Point, Range, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::kernel::number::Signs;
-use crate::kernel::proof::{Claim, Proof, Rule, known_bounds};
+use crate::kernel::polynomial::{Form, Poly};
+use crate::kernel::proof::{Claim, Context, Proof, Rule, known_bounds};
 
 const LONGEST: u32 = 120;
 const MOST_SYMBOLS: usize = 4;
@@ -21,6 +22,10 @@ fn degree(expr: &Expr, symbols: &[Symbol]) -> Expr {
         Node::Apply(Function::Abs | Function::Relu, u) | Node::Max(u, _) | Node::Min(u, _) => degree(u, symbols),
         _ => 0.into(),
     }
+}
+
+fn without_bars(factor: &Expr) -> Option<Expr> {
+    if let Node::Apply(Function::Abs, inner) = factor.node() { Some(inner.clone()) } else { None }
 }
 
 impl Prover<'_> {
@@ -70,6 +75,53 @@ impl Prover<'_> {
         let for_all = self.prove_for(&general.over, &general.given, &general.statement)?;
         let range = self.conclude(&Expr::all(known_bounds(&value)), Rule::Range(value.clone()), Vec::new())?;
         self.conclude(goal, Rule::Instance(general, Point::from([(t, value)])), vec![range, for_all])
+    }
+
+    /// An expression with a symbol for each product of symbols in its polynomials. `|a|·|b|` counts as `|a·b|`.
+    fn with_named_products(&self, expr: &Expr, goal: &Expr, names: &mut Vec<(Symbol, Expr)>) -> Expr {
+        expr.rewrite(&mut |part| {
+            if let Node::Product(factors) = part.node()
+                && let Some(inner) = factors.iter().map(without_bars).collect::<Option<Vec<_>>>()
+            {
+                return Some(self.with_named_products(&Expr::product(inner), goal, names).abs());
+            }
+            if part.has(Feature::Switch) || !part.has(Feature::Curve) {
+                return None;
+            }
+            let form = Context::default().form(part).ok()?;
+            let poly = form.polynomial()?;
+            let terms = poly.terms().map(|(monomial, scale)| {
+                let product = Form::from(Poly::term(monomial.clone(), 1.into())).to_expr();
+                if product.has(Feature::Curve) && names.iter().all(|(_, own)| *own != product) {
+                    let taken = Expr::sum(names.iter().map(|(name, _)| name.into()).chain([goal.clone()]));
+                    names.push((self.new_symbol(&taken), product.clone()));
+                }
+                let name = names.iter().find(|(_, own)| *own == product).map(|(name, _)| name.into());
+                &Expr::from(scale.clone()) * &name.unwrap_or(product)
+            });
+            Some(Expr::sum(terms))
+        })
+    }
+
+    /// A goal with kinks may be linear between them once its products have names, and hold for all values of those.
+    pub(in crate::solver) fn by_named_products(&self, goal: &Expr) -> Option<Proof> {
+        let Node::Compare(relation, left, right) = goal.node() else { return None };
+        if !(left - right).has(Feature::Switch) || goal.has(Feature::Partial) || goal.size() > LONGEST {
+            return None;
+        }
+        let mut names = Vec::new();
+        let [left, right] = [left, right].map(|side| self.with_named_products(side, goal, &mut names));
+        let statement = left.compare(*relation, &right);
+        if names.is_empty() || statement.has(Feature::Curve) || statement.symbols().len() > MOST_SYMBOLS {
+            return None;
+        }
+        let over = names.iter().map(|(name, _)| Binding::new(name, Range::default())).collect();
+        let (general, point) = (Claim { statement, over, given: true.into() }, Point::from_iter(names));
+        let (instance, (shown, _)) = (general.statement.at(&point), inequality(&general.statement)?);
+        let for_all = self.prove_for(&general.over, &general.given, &general.statement)?;
+        let (shown, lemma) =
+            (shown.at(&point), self.conclude(&instance, Rule::Instance(general, point), vec![for_all])?);
+        if instance == *goal { Some(lemma) } else { self.by_sign(goal, shown, vec![lemma]) }
     }
 
     pub(in crate::solver) fn by_homogeneity(&self, goal: &Expr) -> Option<Proof> {

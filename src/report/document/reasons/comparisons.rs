@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Symbol};
+use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::normal::Order;
 use crate::kernel::number::decimal::order_of_magnitude;
@@ -12,9 +12,9 @@ use crate::kernel::proof::{Context, Increasing, MeanValue, Rule, Subdivision, Ta
 use crate::notation::Names;
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::{Line, is_excluded};
+use crate::solver::opened;
 use crate::solver::quantity::Value;
 use crate::solver::region::as_bindings;
-use crate::solver::{opened, outward};
 
 use super::{FEW_DIGITS, LONGEST_UNFOLDED, Reason};
 
@@ -23,6 +23,8 @@ const LONGEST_AT_A_GLANCE: u32 = 4;
 /// The most hypotheses that are named beside one link of a chain, and how long each may be.
 const MOST_GROUNDS: usize = 2;
 const LONGEST_GROUND: u32 = 16;
+/// A part whose ends have longer denominators is not written out.
+const MOST_BITS: u32 = 24;
 
 /// The law by which the value of a function is rewritten, if an expression is one.
 fn law(expr: &Expr) -> Option<&'static str> {
@@ -264,7 +266,7 @@ impl Reason<'_> {
         let mut parts = Vec::new();
         self.signed_parts(expr, &mut parts);
         let (squares, signs): (Vec<_>, Vec<_>) =
-            parts.into_iter().unique_by(Data::to_string).partition(|part| part["square"] == true);
+            parts.into_iter().unique_by(|part| part["sign"].to_string()).partition(|part| part["square"] == true);
         (!squares.is_empty(), signs)
     }
 
@@ -443,14 +445,15 @@ impl Reason<'_> {
 
     pub(super) fn subdivision(&self, subdivision: &Subdivision) -> Data {
         let closest = subdivision.closest().map(|(sides, gap)| {
+            // The gap is known on this very part, so its ends are not rounded.
             let side = |((symbol, _), side): (&(Symbol, _), &Enclosure)| {
-                format!(
-                    "{} {}",
-                    self.expr(&symbol.into()),
-                    Style { digits: 6, ..self.style }.value(&outward(side, 6).into()).is
-                )
+                let (lower, upper) = side.ends()?;
+                let range = Range::closed(lower.clone().into(), upper.clone().into());
+                Some(Binding::new(symbol, range))
+                    .filter(|_| [lower, upper].iter().all(|end| end.denom().significant_bits() <= MOST_BITS))
             };
-            json!({ "part": subdivision.frame().iter().zip(sides).map(side).join(", "), "gap": self.interval(gap) })
+            let part: Option<Vec<Binding>> = subdivision.frame().iter().zip(sides).map(side).collect();
+            json!({ "part": part.map(|part| self.regions(&part)), "gap": self.interval(gap) })
         });
         let region = self.regions(&as_bindings(subdivision.frame()));
         json!({ "box": region, "parts": subdivision.parts(), "closest": closest })

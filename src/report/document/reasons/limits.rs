@@ -8,7 +8,7 @@ use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
 use crate::kernel::number::{Rational, Signs};
-use crate::kernel::proof::{Binomial, Chord, Context, PowerSeries, Recursion, Series};
+use crate::kernel::proof::{Binomial, Chord, Classical, Context, PowerSeries, Recursion, Series, Terms};
 use crate::notation::{Names, Shape};
 
 /// The most parts of a function whose leading terms are shown.
@@ -142,6 +142,19 @@ impl Reason<'_> {
         }))
     }
 
+    pub(super) fn classical(&self, known: &Classical, weight: &Expr) -> Option<Data> {
+        let x = self.quantity()?.line()?.0.clone();
+        let formula =
+            |known: &Classical| self.compared(&known.quantity(&x).into(), Signs::ZERO, &self.plain(&known.value()));
+        let mut data = json!({ "kind": known.name(), "formula": formula(known), "weight": (!weight.is(1)).then(|| self.expr(weight)) });
+        if let Classical::Zeta { m, terms: terms @ (Terms::Odd | Terms::Alternating) } = known {
+            data["whole"] = formula(&Classical::Zeta { m: *m, terms: Terms::All }).into();
+            data["even"] = self.expr(&Expr::from(4).pow(&(-i32::from(*m)).into())).into();
+            data["is_alternating"] = matches!(terms, Terms::Alternating).into();
+        }
+        Some(data)
+    }
+
     pub(super) fn limit(&self) -> Option<Data> {
         let quantity = self.quantity()?;
         let (x, ends) = quantity.approach()?;
@@ -162,7 +175,8 @@ impl Reason<'_> {
             let name = if point.symbol().is_some() { x } else { growth.variable() };
             Some(json!({ "conjugated": conjugated.map(|own| self.unfolded(&own)),
             "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)), "variable": self.expr(&name.into()), "parts": self.leading_terms(&growth, &function, name),
-                "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
+                "has_factorial": function.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Factorial, _)) && part.uses(growth.variable())),
+            "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
             "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
                 "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
             }))

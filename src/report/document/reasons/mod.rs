@@ -192,14 +192,7 @@ impl Reason<'_> {
             "angle": self.expr(angle),
             "conditions": principal_branch(value, angle)?.iter().filter(|own| !own.is(1)).map(|own| self.condition(own)).collect_vec(),
             }),
-            Rule::Classical(known, weight) => {
-                let quantity = known.quantity(self.quantity()?.line()?.0);
-                json!({
-                "kind": known.name(),
-                "formula": self.compared(&quantity.into(), Signs::ZERO, &self.plain(&known.value())),
-                "weight": (!weight.is(1)).then(|| self.expr(weight)),
-                })
-            }
+            Rule::Classical(known, weight) => self.classical(known, weight)?,
             Rule::FirstTerm => json!({ "term": self.expr(&self.plain(&without_first_term(&self.quantity()?)?.0)) }),
             Rule::Triangle(terms) => json!({ "terms": terms.iter().map(|term| self.expr(term)).collect_vec() }),
             Rule::CauchySchwarz(weights, unit) => json!({
