@@ -205,6 +205,15 @@ fn the_printed_reasons_are_those_that_a_step_rests_on() {
     );
     let script = theorem(&["given n in 5..oo; show 2^n >= n^2; proof by induction on n", "have 2*n^2 >= (n + 1)^2"]);
     assert_has(&run(&["check", "-e", &script, "--steps"]).stdout, &["(1) We have 2*n^2 >= (n + 1)^2."]);
+    let script = theorem(&[
+        "given m in 1..oo; given u(i), v(i) for i in 1..m; given j in 1..m",
+        "assume u(i) <= v(i) for i in 1..m; assume v(i) <= 1 for i in 1..m",
+        "show u(j) <= 1; proof; have u(j) <= v(j)",
+    ]);
+    assert_has(
+        &run(&["check", "-e", &script, "--steps"]).stdout,
+        &["(1) By (A1), u(j) <= v(j).", "follows from (A2) and (1)."],
+    );
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::kernel::expr::{Expr, Feature, Node};
+use super::Closer;
+use crate::kernel::expr::{Expr, Feature, Node, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Context, Law, Need, Proof, Rule};
 
@@ -88,8 +89,18 @@ impl Grounds {
         Self(wanted)
     }
 
-    pub fn has(&self, fact: &Expr) -> bool {
-        self.0.iter().any(|own| overlap(own, fact))
+    /// What a fact says of an index is put in when that index is named, so no step of the proof shows it.
+    pub fn has(&self, fact: &Expr, closer: &Closer) -> bool {
+        let is_instance = |own: &Expr| {
+            let Some((all, [index])) = fact.universal().map(|all| (all, &all.over[..])) else { return false };
+            let is_at = |name: &Symbol| {
+                let [body, region] =
+                    [all.body.clone(), all.region()].map(|part| part.with(&index.symbol, &name.into()));
+                overlap(own, &body) && closer.context.holds(&region)
+            };
+            !index.is_general() && own.symbols().iter().filter(|name| !name.is_function()).any(is_at)
+        };
+        self.0.iter().any(|own| overlap(own, fact) || is_instance(own))
     }
 }
 

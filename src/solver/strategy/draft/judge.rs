@@ -100,14 +100,14 @@ impl Judge<'_> {
         closer
     }
 
-    fn link(&self, proof: &Proof, by: &[Reference], before: usize) -> Link {
+    fn link(&self, proof: &Proof, closer: &Closer, by: &[Reference], before: usize) -> Link {
         let assumptions = self.assumptions.iter().positions(|own| abbreviated(own).is_none()).map(Source::Assumption);
         let lemmas = by.iter().map(|own| own.source.clone()).filter(|source| matches!(source, Source::Lemma(_)));
         let hypothesis = self.draft.induction.as_ref().map(|_| Source::Hypothesis);
         let sources = assumptions.chain((0..before).map(Source::Step)).chain(hypothesis).chain(lemmas).collect_vec();
         let facts = sources.iter().map(|source| self.fact(source)).collect_vec();
         let grounds = budget::separately(EXPLAINING_STEPS, || Grounds::of(proof, &facts)).0;
-        let used = sources.into_iter().zip(&facts).filter(|(_, fact)| grounds.has(fact));
+        let used = sources.into_iter().zip(&facts).filter(|(_, fact)| grounds.has(fact, closer));
         Link { sources: used.map(|(source, _)| source).collect(), rule: last_rule(proof) }
     }
 
@@ -139,7 +139,7 @@ impl Judge<'_> {
                     missing: missing.map(|(source, condition)| (source.flatten(), condition)),
                 });
             };
-            links.push(self.link(&proof, by, before));
+            links.push(self.link(&proof, &inside, by, before));
             inside.add(proof);
         }
         outer.add(generalized(statement, &all.over, &all.given, inside.finish(&all.body)));
