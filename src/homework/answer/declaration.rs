@@ -22,7 +22,7 @@ enum Declaration {
     Word,
     /// By standing alone before an explanation.
     First,
-    /// Only by ending in a calculation or a choice.
+    /// Only by ending in a calculation, a choice or a sentence that gives a value.
     Last,
 }
 
@@ -48,8 +48,16 @@ fn declaration(tokens: &[Token], lexicon: &Lexicon) -> Option<(Declaration, usiz
     let explains = |sentence: &[Token]| !sentence[0].is_formula() && is_explanation(&text_of(sentence), lexicon);
     let is_first = matches!(tokens, [only, stop, rest @ ..] if only.is_formula() && stop.kind == Kind::Stop && sentences(rest).all(explains));
     let is_chosen = |at: usize| tokens[..at].last().is_some_and(|verb| CHOOSING.iter().any(|word| verb.is_word(word)));
-    let last =
-        tokens.iter().rposition(Token::is_formula).filter(|&last| is_calculation(&tokens[last]) || is_chosen(last));
+    let is_said = |at: usize| {
+        let own = &tokens[sentence(tokens, at).start..at];
+        matches!(own, [first, .., verb] if first.is_word("the") && verb.is_word("is"))
+            && !has_formula(own)
+            && has_formula(&tokens[..at])
+    };
+    let last = tokens
+        .iter()
+        .rposition(Token::is_formula)
+        .filter(|&last| is_calculation(&tokens[last]) || is_chosen(last) || is_said(last));
     let is_value = lexicon.genre == Genre::Value;
     [
         (Declaration::Boxed, tokens.iter().position(|token| token.is_boxed)),

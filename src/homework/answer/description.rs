@@ -45,7 +45,12 @@ fn precedes_network(tokens: &[Token], at: usize) -> bool {
     let is_listed =
         |token: &&Token| token.kind == Kind::Comma || token.is_formula() && has_only_numbers(&token.text.text);
     let is_concluded = has_class(later, |class| class == Class::Conclusion).is_some();
-    let lead = tokens[..at].iter().rfind(|token| !(is_concluded && is_listed(token)));
+    let is_apart = is_concluded
+        || later
+            .iter()
+            .find(|token| !is_listed(token) && !token.is_word("and"))
+            .is_some_and(|next| next.kind == Kind::Stop);
+    let lead = tokens[..at].iter().rfind(|token| !(is_apart && is_listed(token)));
     let is_place =
         has_only_numbers(text.trim_start_matches(['x', ' ', '='])) && lead.is_some_and(|word| word.class().is_some());
     let is_described = !text.contains('=')

@@ -156,6 +156,9 @@ fn without_libraries(text: &mut String) {
 
 pub fn respell(text: &mut String) {
     without_libraries(text);
+    for digit in '0'..='9' {
+        replace(text, &format!("sqrt{digit}"), &format!("sqrt {digit}"));
+    }
     positive_parts(text);
     indicators(text);
     per_cent(text);

@@ -121,6 +121,13 @@ fn unread(clause: &Clause, is_alone: bool, lexicon: &Lexicon, vocabulary: &Vocab
         labels.push(label);
         body = rest;
     }
+    // In `L = ‖w‖ = 5` the norm only says what is computed.
+    if let Some((left, _)) = body.split_once('=')
+        && typed::has_norm(left)
+        && !labels[0].name.is_empty()
+    {
+        body = typed::unlabelled(body).1;
+    }
     if let Some(entry) = clause.entry
         && lexicon.entry(&labels[0].name).is_none()
     {
@@ -181,6 +188,26 @@ fn unpacked(clauses: Vec<Clause>, lexicon: &Lexicon) -> Vec<Clause> {
     }
 }
 
+/// Once every entry has its value, a condition on them or a formula with them put in is work.
+fn pass_over_other_equations(clauses: &mut Vec<Clause>, passed: &mut Passed, lexicon: &Lexicon) {
+    let label = |text: &Excerpt| typed::unlabelled(&text.text).0;
+    let texts = clauses.iter().map(|clause| &clause.text).chain(&passed.formulas);
+    let entries = texts.filter_map(|text| lexicon.entry(&label(text).name)).sorted().collect_vec();
+    if entries.is_empty() || !entries.into_iter().eq(0..lexicon.names.len()) {
+        return;
+    }
+    let is_work = |clause: &mut Clause| {
+        let label = label(&clause.text);
+        clause.entry.is_none()
+            && clause.text.text.contains('=')
+            && (label.name.is_empty() || !label.parameters.is_empty() && lexicon.entry(&label.name).is_none())
+    };
+    for work in clauses.extract_if(.., is_work) {
+        passed.add_place(work.text.whole());
+        passed.is_unsure = true;
+    }
+}
+
 /// A formula without the rounded value after it.
 fn without_rounding(body: &Excerpt) -> (Excerpt, Option<Excerpt>) {
     let parts = ["≈", r"\approx"].iter().find_map(|sign| body.text.rsplit_once(sign));
@@ -217,8 +244,9 @@ impl Reader<'_> {
             own => formulas(&body, &self.vocabulary.clone().with_symbols(own))?,
         };
         let left = unread.whole.text[..unread.body.start - unread.whole.start].trim_end_matches(['=', ' ']);
-        let description =
-            (unread.label.name.is_empty() && !["", "≈", r"\approx"].contains(&left)).then(|| unread.whole.slice(left));
+        let description = ((unread.label.name.is_empty() || typed::has_norm(left))
+            && !["", "≈", r"\approx"].contains(&left))
+        .then(|| unread.whole.slice(left));
         Ok(Equation { label: unread.label.clone(), bodies, rounded, text: unread.whole.clone(), description })
     }
 
@@ -274,18 +302,8 @@ impl Equations {
         }
         // An entry of a list may have been concluded in an earlier sentence.
         let entry = |text: &Excerpt| lexicon.entry(&typed::unlabelled(&text.text).0.name);
-        // What follows from all entries, as a formula with them put in does, is no entry.
-        let is_consequence = |clause: &Clause| {
-            let label = typed::unlabelled(&clause.text.text).0;
-            !label.parameters.is_empty() && lexicon.entry(&label.name).is_none()
-        };
-        if lexicon.genre == Genre::List
-            && !lexicon.names.is_empty()
-            && passed.formulas.iter().map(entry).sorted().eq((0..lexicon.names.len()).map(Some))
-            && clauses.iter().all(is_consequence)
-        {
-            clauses.drain(..).for_each(|clause| passed.add_place(clause.text.whole()));
-            passed.is_unsure = true;
+        if lexicon.genre == Genre::List {
+            pass_over_other_equations(&mut clauses, passed, lexicon);
         }
         if lexicon.genre == Genre::List && clauses.iter().all(|clause| entry(&clause.text).is_some()) {
             let is_missing =

@@ -147,6 +147,7 @@ impl Framed {
                     self.put(own, "")
                 }
                 (r"\#", ..) => self.put(own, "#"),
+                (r"\!", ..) => self.put(own, ""),
                 (_, Some(argument), _) if BOXES.contains(&sign) && !is_operand(before, &self.text[argument.end..]) => {
                     self.boxes.push(own.start);
                     self.unwrap(own.start, argument);

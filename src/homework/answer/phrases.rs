@@ -10,6 +10,7 @@ use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
 use super::typed::{is_definiendum, is_sign};
 use super::{Read, unreadable_at};
 use crate::diagnostic::Diagnostic;
+use crate::kernel::number::decimal::Decimal;
 use crate::language::syntax::lists::inside;
 
 /// "A total of 18" and "it simplifies to 18" are 18. After other words, "of" and "to" apply something to the formula.
@@ -145,6 +146,21 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
     }
 }
 
+/// Reads ", about 3.16" after a formula as `≈ 3.16`.
+fn join_roundings(tokens: &mut Vec<Token>) {
+    let is_rounding = |own: &[Token]| {
+        own[0].is_formula()
+            && own[1].kind == Kind::Comma
+            && own[2].class() == Some(Class::About)
+            && own[3].is_formula()
+            && Decimal::parse(&own[3].text.text).is_some()
+    };
+    while let Some(at) = tokens.windows(4).position(is_rounding) {
+        let decimal = tokens.drain(at + 1..at + 4).next_back().expect("there are three");
+        join(&mut tokens[at], "≈", &decimal);
+    }
+}
+
 fn names_things(word: &Token) -> bool {
     let is_noun = |class| matches!(class, Class::Noun(_) | Class::Qualifier);
     word.class().is_some_and(is_noun)
@@ -155,7 +171,10 @@ fn names_things(word: &Token) -> bool {
 pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed) -> Vec<Token> {
     if lexicon.genre != Genre::Chain {
         mark_subjects(&mut tokens, lexicon);
+        join_roundings(&mut tokens);
     }
+    let has_total = lexicon.genre == Genre::Value
+        && tokens.iter().rfind(|token| token.is_formula()).is_some_and(|last| last.text.text.starts_with('='));
     let mut joined: Vec<Token> = Vec::new();
     for mut token in tokens {
         let last = joined.iter().rposition(|own| own.class().is_none()).filter(|last| joined[*last].is_formula());
@@ -208,6 +227,16 @@ pub fn with_signs(mut tokens: Vec<Token>, lexicon: &Lexicon, passed: &mut Passed
                 "="
             }
             Kind::Formula if goes_on && between.iter().all(names_things) => "",
+            // In "4 rising + 4 flat = 8" the total says what the parts come to.
+            Kind::Formula
+                if has_total
+                    && text.starts_with(['+', '='])
+                    && between.len() == 1
+                    && (text.starts_with('+') || name.contains('+'))
+                    && all(|class| class.is_descriptive() || class == Class::Most) =>
+            {
+                ""
+            }
             _ => {
                 joined.push(token);
                 continue;

@@ -104,8 +104,9 @@ fn is_quantifier(tokens: &[Token]) -> bool {
 
 fn starts_reason(tokens: &[Token], at: usize, lexicon: &Lexicon) -> bool {
     let (token, next, genre) = (&tokens[at], tokens.get(at + 1), lexicon.genre);
-    let is_approach = next
-        .is_some_and(|next| lexicon.asks_order && [r"\to", "->"].iter().any(|arrow| next.text.text.contains(arrow)));
+    let is_approach = next.is_some_and(|next| {
+        lexicon.asks_order && [r"\to", "->", "→"].iter().any(|arrow| next.text.text.contains(arrow))
+    });
     let is_before_word = next.and_then(Token::class).is_some_and(|class| !matches!(class, Class::Noun(_)));
     token.class() == Some(Class::Reason)
         || is_quantifier(&tokens[at..])
@@ -128,7 +129,15 @@ fn reason_end(tokens: &[Token], start: usize, genre: Genre) -> usize {
         }
         _ => token.is_boxed || genre == Genre::Chain && starts_with_relation(&token.text.text),
     };
-    (start + 1..whole.end).find(|at| ends(&tokens[*at])).unwrap_or(whole.end)
+    // In "by the chain rule the derivative is …", the second article starts the main clause.
+    let is_subject = |at: usize| {
+        leads
+            && tokens[start].is_word("by")
+            && at > start + 2
+            && tokens[at].is_word("the")
+            && tokens[at - 1].text.text.len() > 3
+    };
+    (start + 1..whole.end).find(|at| ends(&tokens[*at]) || is_subject(*at)).unwrap_or(whole.end)
 }
 
 /// Takes out the asides and the reasons.

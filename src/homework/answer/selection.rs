@@ -19,7 +19,7 @@ const LONGEST_LEAD: usize = 8;
 const EMPHASIS: [&str; 8] = ["**", r"\textbf", r"\boxed", r"\fbox", r"\underline", r"\emph", r"\checkmark", "✓"];
 /// After a list of choices, these may add to it or turn it round.
 const FURTHER: [&str; 9] = ["also", "too", "well", "other", "others", "rest", "remaining", "first", "last"];
-const EXCEPTING: [&str; 2] = ["all except ", "all but "];
+const EXCEPTING: [&str; 4] = ["all except ", "all but ", "all of them except ", "all of them but "];
 const SYNONYMS: [(&str, &str); 4] = [("true", "yes"), ("false", "no"), ("yes", "true"), ("no", "false")];
 
 /// The positions of some choices.

@@ -31,6 +31,7 @@ const ARROWS: [&str; 15] = [
 const LIKENESSES: [&str; 6] = [r"\propto", r"\asymp", r"\sim", "∝", "≍", "~"];
 const ABBREVIATIONS: [&str; 3] = ["i.e.", "e.g.", "w.r.t."];
 const RELATIONS: [&str; 6] = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\approx", "≈"];
+const EXTREMISED: [&str; 5] = ["norm", "slope", "gradient", "derivative", "absolute"];
 /// The words that a condition in brackets may have.
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
 
@@ -267,6 +268,7 @@ impl<'a> Lexer<'a> {
         } else {
             let is_first = self.formula.is_none() && self.tokens.last().is_none_or(Token::ends_phrase);
             let is_label = is_first && self.sides(range.clone()).1.starts_with(':');
+            let is_defined = is_first && self.sides(range.clone()).1.starts_with('=');
             let next = first_word(self.sides(range.clone()).1);
             let is_asked =
                 |word: &str, noun: &str| ["each", "per", "every"].contains(&word) && self.lexicon.asks_per(noun);
@@ -278,6 +280,12 @@ impl<'a> Lexer<'a> {
                     Class::Filler
                 }
                 _ if self.concludes(word, next) => Class::Conclusion,
+                // "The largest slope" names a number, and does not bound it.
+                Class::Most | Class::Least
+                    if self.tokens.last().is_some_and(|last| last.is_word("the")) && EXTREMISED.contains(&next) =>
+                {
+                    Class::Filler
+                }
                 // "Integrating gives …" names a method, and the result follows all the same.
                 Class::Unknown | Class::Topic
                     if word.ends_with("ing") && self.lexicon.class(next) == Class::Conclusion =>
@@ -285,6 +293,7 @@ impl<'a> Lexer<'a> {
                     Class::Filler
                 }
                 Class::Unknown | Class::Topic if is_label && self.lexicon.genre == Genre::Value => Class::Filler,
+                Class::Topic if is_defined && self.lexicon.genre == Genre::Network => Class::Filler,
                 class => class,
             };
             self.push(Kind::Word(class), range.clone());
@@ -314,8 +323,11 @@ impl<'a> Lexer<'a> {
             return self.tokens.last().is_some_and(is_open) && !is_label && self.numbering(after).is_none();
         }
         let is_start = after.starts_with(is_sign) && self.lexicon.genre == Genre::Chain || self.bullet(after).is_some();
+        // After a line that ends in a reason, the calculation goes on and the reason does not.
+        let line = self.text()[..newline].rfind('\n').unwrap_or(0);
+        let has_reason = self.tokens.iter().any(|token| token.end > line && token.class() == Some(Class::Reason));
         before.ends_with(|sign| is_operator(sign) || "=<>≤≥:".contains(sign))
-            || starts_with_relation(after)
+            || starts_with_relation(after) && !has_reason && self.lexicon.genre != Genre::Chain
             || starts_with_operator(after) && !is_start
     }
 
@@ -394,6 +406,9 @@ impl<'a> Lexer<'a> {
                 && let Some(sign) = LIKENESSES.iter().find(|sign| rest.starts_with(**sign)) =>
             {
                 (Kind::Word(Class::Equals), at..at + sign.len())
+            }
+            '→' if self.formula.is_some() && self.tokens.last().is_some_and(|last| last.is_word("as")) => {
+                return None;
             }
             _ if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) => {
                 (Kind::Word(Class::Conclusion), at..at + arrow.len())

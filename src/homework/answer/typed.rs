@@ -107,8 +107,13 @@ fn own_label(text: &str) -> Option<Label> {
 fn is_description(text: &str) -> bool {
     let text = text.split_whitespace().join("").replace(r"\partial", "d").replace(r"\mathrm{d}", "d").replace('∂', "d");
     let fraction = [r"\frac{d", r"\dfrac{d"].iter().any(|start| text.starts_with(start)) && text.contains("}{d");
-    let unprimed = text.replace(r"^{\prime}", "").replace(r"^\prime", "").replace(['\'', '′'], "");
-    let is_primed = unprimed != text && Label::read(&unprimed).is_some();
+    let unprimed = text
+        .replace('ℓ', "l")
+        .replace(r"\ell", "l")
+        .replace(r"^{\prime}", "")
+        .replace(r"^\prime", "")
+        .replace(['\'', '′'], "");
+    let is_primed = (text.contains(['\'', '′']) || text.contains(r"\prime")) && Label::read(&unprimed).is_some();
     let is_gradient = [r"\nabla", "∇"].iter().any(|sign| text.starts_with(sign));
     let is_derivative = is_gradient || fraction || text.starts_with('d') && text.contains("/d") || is_primed;
     let is_measure = is_norm(&text) || [r"\int", "∫"].iter().any(|sign| text.starts_with(sign));

@@ -19,6 +19,11 @@ fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static s
         return Some("what was passed over may change its meaning");
     }
 
+    let is_cut_short = matches!(mark.flaw(), Some(Flaw::WrongStart(_) | Flaw::WrongEnd));
+    if is_cut_short && mark.readings.iter().any(|reading| !reading.passed.formulas.is_empty()) {
+        return Some("the chain may go on in what was passed over");
+    }
+
     let names_unit = |reading: &Reading| reading.passed.texts().iter().any(|words| task.lexicon.names_unit(words));
     if matches!(mark.flaw(), Some(Flaw::NoHiddenLayer | Flaw::Skip)) && mark.readings.iter().any(names_unit) {
         return Some("its words may apply a unit that its formulas do not show");

@@ -308,8 +308,23 @@ fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &
     }
 }
 
+/// A left side such as the vector of `y1` and `y2`, in that order, only names the outputs.
+fn drop_output_vectors(task: &Task<'_>, equations: &mut Equations) {
+    let is_output = |(entry, number): (&Term, usize)| matches!(&entry.shape, Shape::Name(name) if split_index(name).1 == number.to_string() && task.vocabulary.role(name).is_none() && equations.definitions.iter().all(|own| own.label.name != *name));
+    for result in equations.results.iter_mut().filter(|result| result.bodies.len() > 1 && result.bodies[0].is_side) {
+        if let Shape::Name(name) = &result.bodies[0].term.shape
+            && let Some(rows) = equations.matrices.get(name)
+            && rows.iter().flatten().zip(1..).all(is_output)
+        {
+            result.bodies.remove(0);
+        }
+    }
+}
+
 pub fn readings(task: &mut Task<'_>, mut equations: Equations, passed: &mut Passed) -> Read<Vec<Reading>> {
-    if task.lexicon.genre != Genre::Network {
+    if task.lexicon.genre == Genre::Network {
+        drop_output_vectors(task, &mut equations);
+    } else {
         pass_over_general_sides(task, &mut equations, passed);
     }
     let equations = &equations;

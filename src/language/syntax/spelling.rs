@@ -187,8 +187,8 @@ impl<'a> Speller<'a> {
                     character = ' ';
                 }
                 '|' => {
-                    let before_operand =
-                        without_spaces(self.rest()).starts_with(|c: char| c.is_alphanumeric() || "(\\".contains(c));
+                    let before_operand = without_spaces(self.rest())
+                        .starts_with(|c: char| c.is_alphabetic() || c.is_ascii_digit() || "(\\".contains(c));
                     character =
                         if self.brackets.bar(span, self.ends_in_operand(), before_operand)? { '⟦' } else { '⟧' };
                 }
