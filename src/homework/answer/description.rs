@@ -53,8 +53,11 @@ fn precedes_network(tokens: &[Token], at: usize) -> bool {
     let lead = tokens[..at].iter().rfind(|token| !(is_apart && is_listed(token)));
     let is_place =
         has_only_numbers(text.trim_start_matches(['x', ' ', '='])) && lead.is_some_and(|word| word.class().is_some());
+    // "The left piece is …, so f(x) = …" tells of a part.
+    let is_part = matches!(&tokens[..at], [.., noun, verb] if verb.is_word("is") && matches!(noun.class(), Some(Class::Noun(_))))
+        && last.is_some_and(|last| last.contains('='));
     let is_described = !text.contains('=')
-        && later.first().is_some_and(|word| word.class().is_some_and(Class::is_descriptive))
+        && (is_part || later.first().is_some_and(|word| word.class().is_some_and(Class::is_descriptive)))
         && is_concluded;
     (is_place || is_described) && last.is_some_and(|last| last.contains('(') && !has_matrix(last))
 }

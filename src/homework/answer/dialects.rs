@@ -79,8 +79,10 @@ pub fn respell_counts(text: &mut String, is_free: impl Fn(&str) -> bool) {
     let is_digit = |sign: char| sign.is_ascii_digit();
     for at in text.match_indices(['x', 'C']).map(|(at, _)| at).rev().collect_vec() {
         let (before, letter, after) = (&text[..at], &text[at..=at], &text[at + 1..]);
-        let is_times =
-            before.trim_end().ends_with(is_digit) && after.trim_start().starts_with(is_digit) && before.ends_with(' ');
+        let index = &after[..after.len() - after.trim_start_matches(is_digit).len()];
+        let is_times = before.trim_end().ends_with(|sign| is_digit(sign) || sign == ')')
+            && after.trim_start().starts_with(is_digit)
+            && is_free(&format!("x{index}"));
         let has_pair = after
             .strip_prefix('(')
             .and_then(|rest| rest.split(')').next())
@@ -155,6 +157,10 @@ fn without_libraries(text: &mut String) {
 }
 
 pub fn respell(text: &mut String) {
+    // What has been rounded is an integer already.
+    for library in LIBRARIES.into_iter().chain([""]) {
+        ["ceil(", "floor("].iter().for_each(|call| replace(text, &format!("int({library}{call}"), &format!("({call}")));
+    }
     without_libraries(text);
     for digit in '0'..='9' {
         replace(text, &format!("sqrt{digit}"), &format!("sqrt {digit}"));
@@ -188,6 +194,17 @@ fn plain_name(written: &str) -> Option<String> {
     Some(format!("{stem}{}{}", if has_hat { "hat" } else { "" }, parts.join("_")))
 }
 
+/// Lists of numbers that are called w, b, v and perhaps c are the layers of Σ v·σ(wx + b) + c.
+fn number_layers(clauses: &mut [Excerpt]) {
+    const NAMES: [(&str, &str); 4] = [("w =", "W1="), ("b =", "b1="), ("v =", "W2="), ("c =", "b2=")];
+    let is_layer = |(clause, (name, _)): (&Excerpt, (&str, &str))| {
+        clause.text.strip_prefix(name).is_some_and(|value| !value.replace("np.array", "").contains(char::is_alphabetic))
+    };
+    if (3..=NAMES.len()).contains(&clauses.len()) && clauses.iter().zip(NAMES).all(is_layer) {
+        clauses.iter_mut().zip(NAMES).for_each(|(clause, (name, numbered))| replace(&mut clause.text, name, numbered));
+    }
+}
+
 /// Rewrites the clauses of a network. `is_input` tells the names whose exponents are powers.
 pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool) {
     let name = |clause: &Excerpt| {
@@ -196,6 +213,7 @@ pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool)
         let is_power = is_input(written.split('^').next()?);
         Some((written.to_string(), plain_name(written).filter(|_| !is_power)?))
     };
+    number_layers(clauses);
     let names = clauses.iter().filter_map(name).sorted_by_key(|(written, _)| usize::MAX - written.len()).collect_vec();
     let is_python = clauses.iter().any(|clause| LIBRARIES.iter().any(|library| clause.text.contains(library)));
     for Excerpt { text, .. } in clauses {

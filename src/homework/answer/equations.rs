@@ -121,12 +121,14 @@ fn unread(clause: &Clause, is_alone: bool, lexicon: &Lexicon, vocabulary: &Vocab
         labels.push(label);
         body = rest;
     }
-    // In `L = ‖w‖ = 5` the norm only says what is computed.
-    if let Some((left, _)) = body.split_once('=')
-        && typed::has_norm(left)
-        && !labels[0].name.is_empty()
+    // In `L = ‖w‖ = 5` and in the chain rule, a later side too only says what is computed.
+    while let (label, rest) = typed::unlabelled(body)
+        && label.name.is_empty()
+        && rest.len() < body.len()
+        && body[..body.len() - rest.len()].trim().len() > 1
+        && body[..body.len() - rest.len()].ends_with('=')
     {
-        body = typed::unlabelled(body).1;
+        body = rest;
     }
     if let Some(entry) = clause.entry
         && lexicon.entry(&labels[0].name).is_none()
@@ -244,7 +246,8 @@ impl Reader<'_> {
             own => formulas(&body, &self.vocabulary.clone().with_symbols(own))?,
         };
         let left = unread.whole.text[..unread.body.start - unread.whole.start].trim_end_matches(['=', ' ']);
-        let description = ((unread.label.name.is_empty() || typed::has_norm(left))
+        let description = ((unread.label.name.is_empty()
+            || left.contains('=') && !typed::is_definiendum(left.rsplit('=').next().unwrap_or(left)))
             && !["", "≈", r"\approx"].contains(&left))
         .then(|| unread.whole.slice(left));
         Ok(Equation { label: unread.label.clone(), bodies, rounded, text: unread.whole.clone(), description })

@@ -27,6 +27,8 @@ const DELIMITERS: [&str; 18] = [
     "✓",
 ];
 const BRACKETS: [&str; 6] = ["(", ")", "[", "]", r"\{", r"\}"];
+const SIZES: [&str; 10] =
+    [r"\left", r"\right", r"\big", r"\bigl", r"\bigr", r"\Big", r"\Bigl", r"\Bigr", r"\bigg", r"\Bigg"];
 const BREAKS: [&str; 3] = [r"\item", r"\par", r"\newline"];
 /// Commands whose argument stays, and those whose argument goes too.
 const STYLES: [&str; 8] = [r"\text", r"\textbf", r"\textit", r"\textrm", r"\texttt", r"\emph", r"\mbox", r"\underline"];
@@ -143,7 +145,7 @@ impl Framed {
                 }
                 ("\n", _, Some(_)) | ("&", _, None) => self.put(own, ""),
                 (r"\\", _, None) => self.row_end(own),
-                (r"\left" | r"\right", ..) if BRACKETS.iter().any(|bracket| after.starts_with(bracket)) => {
+                _ if SIZES.contains(&sign) && BRACKETS.iter().any(|bracket| after.starts_with(bracket)) => {
                     self.put(own, "")
                 }
                 (r"\#", ..) => self.put(own, "#"),

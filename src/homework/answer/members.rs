@@ -23,6 +23,12 @@ fn count(number: &Token, next: &Token) -> Option<usize> {
 /// Passes over the counts, and gives their total.
 pub fn take_counts(tokens: &mut [Token], passed: &mut Passed) -> Option<usize> {
     let counts = tokens.iter().tuple_windows().map(|(number, next)| count(number, next)).collect_vec();
+    // "The outer one at 2" counts nothing.
+    let is_pronoun = |at: usize| {
+        counts[at] == Some(1) && at > 1 && tokens[at - 2].is_word("the") && tokens[at - 1].class().is_some()
+    };
+    let total =
+        (0..counts.len()).filter(|at| !is_pronoun(*at)).filter_map(|at| counts[at]).reduce(usize::saturating_add);
     for at in counts.iter().positions(Option::is_some) {
         tokens[at].kind = Kind::Word(Class::And);
         if !tokens[at + 1].is_word("at") {
@@ -30,7 +36,7 @@ pub fn take_counts(tokens: &mut [Token], passed: &mut Passed) -> Option<usize> {
         }
         passed.add(&tokens[at..=at]);
     }
-    counts.into_iter().flatten().reduce(usize::saturating_add)
+    total
 }
 
 /// The members stand in one list. After any other word, the numbers may be something else.

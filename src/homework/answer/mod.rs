@@ -8,7 +8,8 @@
 //! formula  = what the reader reads | case ("," case)*                 `dialects`, `matrices`, `cases`
 //! ```
 //!
-//! `frame` takes off the markup, `tokens` tells words from formulas, and `lexicon` says which words are harmless.
+//! `frame` takes off the markup, `wording` turns set phrases into signs,  `tokens` tells words from formulas, and
+//! `lexicon` says which words are harmless.
 //! `expansion` then puts the clauses that are definitions into those that are results, be they numbers or matrices.
 
 mod cases;
@@ -30,6 +31,7 @@ pub mod selection;
 mod tensor;
 mod tokens;
 pub mod typed;
+mod wording;
 mod writeup;
 
 pub use dialects::has_inverse_power;

@@ -124,12 +124,8 @@ fn mark_subjects(tokens: &mut [Token], lexicon: &Lexicon) {
         let is_name = is_definiendum(text);
         let is_denied = tokens.get(verb + 1).is_some_and(|next| next.is_word("not"));
         let is_owner = tokens[verb].class() == Some(Class::Has) && lexicon.genre == Genre::Set;
-        let is_label = !is_denied
-            && !is_owner
-            && verb == at + 1
-            && is_name
-            && !follows("to")
-            && !(follows("of") && text.contains(['(', '^']));
+        let is_argument = follows("to") || follows("of") && text.contains(['(', '^']);
+        let is_label = is_name && verb == at + 1 && !(is_denied || is_owner || is_argument);
         let is_inside =
             lead.last().map_or(is_name, |last| last.class().is_some_and(|class| class != Class::Conclusion || is_name));
         let is_object = lead.iter().any(|token| is_verb(token) || token.class() == Some(Class::Answer));

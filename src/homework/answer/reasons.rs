@@ -46,7 +46,12 @@ pub fn is_explanation(remark: &str, lexicon: &Lexicon) -> bool {
             && remark.contains(&format!("{number} "))
     };
     let is_rounded = |number: &&str| number.contains(['.', '/']) && remark.contains(&format!("{number} rounded"));
-    let is_rival = numerals.len() + numbers.len() == 1 && !numbers.iter().any(|own| is_given(own) || is_rounded(own));
+    let is_count = lexicon.genre == Genre::Set
+        && numerals.len() == 1
+        && words.len() == 1
+        && remark.trim_end_matches(')').ends_with('s');
+    let is_rival =
+        numerals.len() + numbers.len() == 1 && !is_count && !numbers.iter().any(|own| is_given(own) || is_rounded(own));
     let words = words
         .into_iter()
         .filter(|word| !(["up", "down"].contains(word) && remark.contains(&format!("rounded {word}"))))
@@ -122,7 +127,10 @@ fn reason_end(tokens: &[Token], start: usize, genre: Genre) -> usize {
     let is_heading = tokens.get(start + 1).is_some_and(|next| next.kind == Kind::Colon);
     let leads = !is_heading && !tokens[whole.start..start].iter().any(Token::is_formula);
     let is_remark = tokens[start].class() == Some(Class::If) || tokens[start].is_word("undefined");
+    // A check gives values of its own.
+    let is_check = is_heading && tokens[start].is_word("check");
     let ends = |token: &Token| match token.kind {
+        Kind::Word(_) if is_check && token.is_word("gives") => false,
         Kind::Comma | Kind::Colon => leads || is_remark,
         Kind::Word(class) => {
             class.concludes() && !token.is_word("which") || leads && (token.is_word("we") || token.is_word("then"))

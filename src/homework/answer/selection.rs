@@ -41,15 +41,22 @@ fn squeezed(text: &str) -> String {
 
 /// The choices that a text may name: by their words, or by their letter with or without the words.
 pub fn named(text: &str, choices: &[Excerpt]) -> Vec<usize> {
-    let text = squeezed(text);
+    let text =
+        squeezed(['"', '\''].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote)).unwrap_or(text));
     let words = choices.iter().map(|choice| squeezed(&choice.text)).collect_vec();
+    let with_article = format!("the{}", text.to_lowercase());
     let lower = text.to_lowercase();
     let has = |word: &str| words.iter().any(|own| own.eq_ignore_ascii_case(word));
     let synonym =
         SYNONYMS.iter().find(|(word, other)| *word == lower && !has(word) && has(other) && choices.len() == 2);
     let lower = synonym.map_or(lower, |(_, other)| other.to_string());
     let exact = words.iter().position(|words| *words == text);
-    let by_words = words.iter().positions(|words| exact.is_none() && words.to_lowercase() == lower).chain(exact);
+    let by_words = words
+        .iter()
+        .positions(|words| {
+            exact.is_none() && (words.to_lowercase() == lower || text.len() > 3 && words.to_lowercase() == with_article)
+        })
+        .chain(exact);
     let has_letter = |position: &usize| {
         let letter = letter(*position);
         let words = words[*position].to_lowercase();

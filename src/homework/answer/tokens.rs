@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::frame::Framed;
 use super::lexicon::{self, Class, Genre, Lexicon};
 use super::typed::{self, is_sign};
+use super::wording::reword;
 use crate::diagnostic::{Excerpt, Source};
 use crate::language::syntax::lists::{depths, inside};
 use crate::language::syntax::{Role, Vocabulary, is_symbol};
@@ -462,7 +463,8 @@ impl<'a> Lexer<'a> {
 
 pub fn tokens(answer: &str, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Vec<Token> {
     let source = Source::new("answer", answer.replace("{,}", ","));
-    let Framed { text, boxes } = Framed::new(&source.text);
+    let Framed { mut text, boxes } = Framed::new(&source.text);
+    reword(&mut text, lexicon.genre);
     let whole = Excerpt { source, start: 0, text };
     let mut lexer = Lexer { whole: &whole, lexicon, vocabulary, tokens: Vec::new(), formula: None };
     lexer.run();

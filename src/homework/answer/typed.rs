@@ -116,7 +116,10 @@ fn is_description(text: &str) -> bool {
     let is_primed = (text.contains(['\'', '′']) || text.contains(r"\prime")) && Label::read(&unprimed).is_some();
     let is_gradient = [r"\nabla", "∇"].iter().any(|sign| text.starts_with(sign));
     let is_derivative = is_gradient || fraction || text.starts_with('d') && text.contains("/d") || is_primed;
-    let is_measure = is_norm(&text) || [r"\int", "∫"].iter().any(|sign| text.starts_with(sign));
+    let bound = ["max", "sup"].iter().find_map(|word| text.trim_start_matches('\\').strip_prefix(word));
+    let is_extremum =
+        bound.is_some_and(|rest| rest.starts_with(['_', '|']) && rest.ends_with('|') && rest.matches('|').count() == 2);
+    let is_measure = is_norm(&text) || is_extremum || [r"\int", "∫"].iter().any(|sign| text.starts_with(sign));
     let is_single = !depths(&text).any(|(_, sign, depth)| depth == 0 && (is_sign(sign) || "*·".contains(sign)));
     let is_hatted = text.starts_with(r"\hat") || text.starts_with('ŷ');
     let is_logical = ["⊕", "∧", "∨", r"\oplus", r"\wedge", r"\vee", r"\land", r"\lor", "XOR", "xor"]

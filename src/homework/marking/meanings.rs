@@ -137,7 +137,10 @@ pub fn other_meaning(text: &str, key: &Context) -> Option<&'static str> {
         ),
         (is_numbered(text), "a bracket may number an equation"),
         (has_open_series(text), "its sum or product may take in the terms after it"),
-        (key.has_eps && !key.has_e && has_lone_e(text), "its e may stand for ε"),
+        (
+            key.has_eps && !key.has_e && has_lone_e(&text.replace("i.e.", "").replace("e.g.", "")),
+            "its e may stand for ε",
+        ),
         (has(&[".10^"]), "the point may be a sign of multiplication"),
     ]
     .into_iter()

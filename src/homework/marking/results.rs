@@ -124,6 +124,8 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
     let is_numbered = labels.iter().map(|label| label.0).all_equal()
         && labels.iter().all_unique()
         && labels.iter().all(|label| label.1.parse::<usize>().is_ok());
+    let is_code =
+        |words: &String| ["def", "return"].iter().any(|keyword| words == keyword) || words.starts_with("import ");
     match task.lexicon.genre {
         Genre::Set => Ok(results.into()),
         _ if is_named => Ok(results.iter().copied().sorted_by_key(entry).collect()),
@@ -136,7 +138,7 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
             .sorted_by_key(|result| (result.label.name.len(), result.label.name.clone()))
             .collect()),
         // A name or a word may give them another order.
-        Genre::Network if labels.iter().any(|label| !label.0.is_empty()) || !passed.texts().is_empty() => {
+        Genre::Network if labels.iter().any(|label| !label.0.is_empty()) || !passed.texts().iter().all(is_code) => {
             Err(unreadable("it is not clear which output is which").hint("call them y1, y2 and so on"))
         }
         Genre::Network => {
@@ -292,6 +294,7 @@ fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &
         let is_calculation = is_named
             || symbols(&equation.bodies[0]) > 1
             || has_tool(&equation.bodies[0])
+            || task.lexicon.asks_order && equation.bodies.len() > 2
             || equation.bodies[1..].iter().any(|body| matches!(body.term.shape, Shape::Name(_)));
         if let Some(last) = last
             && last + 1 < equation.bodies.len()
