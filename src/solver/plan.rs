@@ -179,8 +179,11 @@ pub const WITH_GAPS: &[Pass] = &[Pass { attempts: BY_MACHINE, depth: 2, unproved
 pub const LEAST_ATTEMPT_STEPS: u64 = 150_000;
 
 /// The first look at a claim with curves in it. One without is cut into its pieces, whatever that costs.
-pub const FIRST_LOOK_STEPS: u64 = 600_000;
-/// The look for a counterexample that comes before a long search for a proof.
+pub const FIRST_LOOK_STEPS: u64 = 50_000;
+/// The looks for a counterexample that come before a long search for a proof: by parts, and by descent.
+pub const FIRST_REFUTING_STEPS: u64 = 70_000;
+pub const FIRST_DESCENT_STEPS: u64 = 25_000;
+/// The first of those where quantities have to be measured, and at an instance of a general claim.
 pub const REFUTING_STEPS: u64 = 400_000;
 /// The part of the budget for each of the first instances of a claim that has no proof in general.
 pub const SCRUTINY_PARTS: u64 = 30;

@@ -20,7 +20,8 @@ const LEAKY_UNITS: [&str; 8] = ["sigma", "leaky_relu", "leaky", "lrelu", "LReLU"
 const ORDERS: [&str; 8] = [r"\mathcal{O}", r"\mathcal O", r"\mathrm{O}", r"\Theta", "Theta", "Θ", "𝒪", "O"];
 const LIBRARIES: [&str; 4] = ["numpy.", "np.", "torch.", "math."];
 const LONGEST_VECTOR: usize = 32;
-const NUMPY: [(&str, &str); 10] = [
+const NUMPY: [(&str, &str); 11] = [
+    ("F.leaky_relu", "leaky_relu"),
     ("F.relu", "relu"),
     ("asarray(", "("),
     ("array(", "("),
@@ -165,6 +166,7 @@ pub fn respell(text: &mut String) {
     for digit in '0'..='9' {
         replace(text, &format!("sqrt{digit}"), &format!("sqrt {digit}"));
     }
+    replace(text, "comb(", "binom(");
     positive_parts(text);
     indicators(text);
     per_cent(text);
@@ -215,7 +217,9 @@ pub fn respell_network(clauses: &mut [Excerpt], is_input: impl Fn(&str) -> bool)
     };
     number_layers(clauses);
     let names = clauses.iter().filter_map(name).sorted_by_key(|(written, _)| usize::MAX - written.len()).collect_vec();
-    let is_python = clauses.iter().any(|clause| LIBRARIES.iter().any(|library| clause.text.contains(library)));
+    let is_python = clauses
+        .iter()
+        .any(|clause| LIBRARIES.iter().any(|library| clause.text.contains(library)) || clause.text.contains("h[0]"));
     for Excerpt { text, .. } in clauses {
         for arrow in [r"x \mapsto", r"x\mapsto", "x ↦"] {
             if text.starts_with(arrow) {

@@ -54,7 +54,8 @@ pub fn has_loose_sign(text: &str) -> bool {
 
 /// Whether each of several lines starts with a dash, which may be a bullet or a minus.
 pub fn is_bulleted(text: &str) -> bool {
-    let is_open = |line: &str| line.starts_with("- ") && unlabelled(&line[2..]).0.name.is_empty();
+    let is_open =
+        |line: &str| line.starts_with("- ") && unlabelled(line[2..].trim_start_matches(['`', '$'])).0.name.is_empty();
     text.contains('\n') && text.lines().map(str::trim).all(|line| line.is_empty() || is_open(line))
 }
 

@@ -235,8 +235,15 @@ impl Search<'_> {
     }
 }
 
+/// Whether the point that is looked for will be shown to the user, or only has to exist.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Exact,
+    Any,
+}
+
 /// A point at which a condition has a value and is true, or else two between which there is one.
-pub fn point_where(condition: &Expr, variables: &[Symbol]) -> Option<Witness> {
+pub fn point_where(condition: &Expr, variables: &[Symbol], wanted: Wanted) -> Option<Witness> {
     let is_plain =
         [Feature::Quantity, Feature::Infinity, Feature::Enclosed].into_iter().all(|feature| !condition.has(feature));
     if !is_plain || !condition.is_writable() || !(1..=MOST_VARIABLES).contains(&variables.len()) {
@@ -256,6 +263,11 @@ pub fn point_where(condition: &Expr, variables: &[Symbol]) -> Option<Witness> {
             }
             let mut brackets = (0..variables.len()).filter_map(|axis| search.bracket(&solution, axis));
             crossing = crossing.or_else(|| brackets.find(|[first, last]| is_crossing(&whole.negated(), first, last)));
+            if wanted == Wanted::Any
+                && let Some(ends) = crossing
+            {
+                return Some(Witness { points: ends.into() });
+            }
         }
     }
     crossing.map(|ends| Witness { points: ends.into() })

@@ -279,8 +279,14 @@ impl Prover<'_> {
         self.once("pairs", goal, || self.combined(goal, 1..=2))
     }
 
-    /// The same with products of three.
+    /// The same with products of three. Those are dear, and seldom settle a goal with a curve that no hypothesis has.
     pub(in crate::solver) fn by_triple_products(&self, goal: &Expr) -> Option<Proof> {
+        let stated = self.facts_about(goal).iter().flat_map(Expr::parts).collect_vec();
+        let is_curve =
+            |part: &Expr| matches!(part.node(), Node::Apply(function, u) if !function.is_switch() && !u.is_constant());
+        if goal.parts().iter().any(|part| is_curve(part) && !stated.contains(part)) {
+            return None;
+        }
         self.deeper()?.once("triples", goal, || self.combined(goal, 3..=3))
     }
 

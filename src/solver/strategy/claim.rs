@@ -16,12 +16,13 @@ use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Method, Proof};
-use crate::solver::counterexample::{self, Witness, holds_at};
+use crate::solver::counterexample::{self, Wanted, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
 use crate::solver::integrate::with_closed_sums;
 use crate::solver::plan::{
-    CELL_BY_CELL, CONDITION_STEPS, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_LOOK, FIRST_LOOK_STEPS,
-    LONGER_LOOK, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, REFUTING_STEPS, SCRUTINY_PARTS, SEARCH,
+    CELL_BY_CELL, CONDITION_STEPS, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_DESCENT_STEPS, FIRST_LOOK,
+    FIRST_LOOK_STEPS, FIRST_REFUTING_STEPS, LONGER_LOOK, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, REFUTING_STEPS,
+    SCRUTINY_PARTS, SEARCH,
 };
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::{Evaluator, Measured, Value};
@@ -97,11 +98,11 @@ impl Claim {
     }
 
     /// A point of its regions at which a condition holds, from a numerical search.
-    fn point_where(&self, condition: &Expr) -> Option<Witness> {
+    fn point_where(&self, condition: &Expr, wanted: Wanted, steps: u64) -> Option<Witness> {
         let bindings = self.bindings();
         let variables = bindings.iter().map(|binding| binding.symbol.clone()).collect_vec();
         let inside = Expr::all(bindings.iter().map(Binding::membership)).and(condition);
-        aside(DESCENT_STEPS, || counterexample::point_where(&inside, &variables))
+        aside(steps, || counterexample::point_where(&inside, &variables, wanted))
     }
 
     /// Whether the side condition confines the points to a curve, which cutting a region into parts does not find.
@@ -112,7 +113,7 @@ impl Claim {
 
     /// A claim that speaks of no point is an error, and one that may not is undecided.
     fn check_speaks(&self, condition: &Expr) -> Result<(), Trouble> {
-        let is_found = LazyCell::new(|| self.point_where(condition).is_some());
+        let is_found = LazyCell::new(|| self.point_where(condition, Wanted::Any, DESCENT_STEPS).is_some());
         if self.lies_on_curve() && *is_found {
             return Ok(());
         }
@@ -160,15 +161,26 @@ impl Claim {
         Ok((if is_plain { whole } else { whole.defined().implies(&whole) }, is_total))
     }
 
-    fn by_descent(&self, goal: &Expr) -> Option<Witness> {
-        self.point_where(&self.given.and(&self.statement.opposite())).filter(|witness| self.confirms(goal, witness))
+    fn by_descent(&self, goal: &Expr, steps: u64) -> Option<Witness> {
+        self.point_where(&self.given.and(&self.statement.opposite()), Wanted::Exact, steps)
+            .filter(|witness| self.confirms(goal, witness))
+    }
+
+    /// A claim that fails only on a thin set, or far out, is slow to be refuted by cutting its region into parts.
+    fn refuted_by_short_descent(&self, digits: u32) -> Option<Fact> {
+        let whole = Some(self.whole()).filter(|_| !self.lies_on_curve())?;
+        let witness =
+            aside(FIRST_REFUTING_STEPS, || self.by_descent(&whole.defined().implies(&whole), FIRST_DESCENT_STEPS))?;
+        // A side without a value somewhere is a fault in the input, which the decision reports.
+        aside(FIRST_REFUTING_STEPS, || self.goal().ok())?;
+        Some(self.refuted_by(witness, digits))
     }
 
     /// A counterexample that is quick to find. Most false claims have one, and so have most faults in the input.
     fn quick_refutation(&self, digits: u32) -> Result<Option<Fact>, Trouble> {
         let settled = self.with_closed_sums().settled(&mut Evaluator::new(&Assumptions::none(), digits.min(5)))?;
         let (goal, _) = settled.goal()?;
-        let on_curve = if settled.lies_on_curve() { settled.by_descent(&goal) } else { None };
+        let on_curve = if settled.lies_on_curve() { settled.by_descent(&goal, budget::left()) } else { None };
         let witness = on_curve.or_else(|| match decide(&goal, &settled.bindings()) {
             Decision::Fails(witness) => Some(witness).filter(|witness| settled.confirms(&goal, witness)),
             _ => None,
@@ -179,9 +191,11 @@ impl Claim {
     /// The solver's verdict on a claim whose quantities without parameters have their values.
     fn decide_settled(&self, digits: u32) -> Result<Fact, Trouble> {
         let ((goal, is_total), whole) = (self.goal()?, self.whole());
-        let on_curve = if self.lies_on_curve() { self.by_descent(&goal) } else { None };
+        let on_curve = if self.lies_on_curve() { self.by_descent(&goal, DESCENT_STEPS) } else { None };
         let decision = match on_curve.map_or_else(|| decide(&goal, &self.bindings()), Decision::Fails) {
-            open @ Decision::Open(_) if !self.lies_on_curve() => self.by_descent(&goal).map_or(open, Decision::Fails),
+            open @ Decision::Open(_) if !self.lies_on_curve() => {
+                self.by_descent(&goal, DESCENT_STEPS).map_or(open, Decision::Fails)
+            }
             decision => decision,
         };
         match decision {
@@ -260,7 +274,7 @@ impl Claim {
 
     /// A counterexample that the kernel confirms. It is looked for before the solver is taken at its word.
     fn checked_refutation(&self, digits: u32, steps: u64) -> Option<Fact> {
-        let witness = self.point_where(&self.given.and(&self.statement.opposite()))?;
+        let witness = self.point_where(&self.given.and(&self.statement.opposite()), Wanted::Exact, DESCENT_STEPS)?;
         let fact = with_proof(self, self.refuted_by(witness, digits), Vec::new(), steps);
         (fact.verdict() == Verdict::Refuted && fact.basis().trusted().is_empty()).then_some(fact)
     }
@@ -362,9 +376,13 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
     }
     if is_searched {
         let steps = proving_steps(allowed, 0);
-        let fact = glance(claim, digits)?;
+        let has_quantity = claim.whole().has(Feature::Quantity);
+        let fact = glance_within(claim, digits, if has_quantity { REFUTING_STEPS } else { FIRST_REFUTING_STEPS })?;
         if fact.verdict() == Verdict::Refuted {
             return Ok(fact);
+        }
+        if !has_quantity && let Some(fact) = claim.refuted_by_short_descent(digits) {
+            return Ok(with_proof(claim, fact, Vec::new(), steps));
         }
         if let Some(judged) = search(&Hints::default(), steps) {
             return judged;
@@ -400,16 +418,16 @@ fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
 
 /// Refutes a claim if that takes little, and else leaves it open.
 pub fn glance(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    glance_within(claim, digits, REFUTING_STEPS)
+}
+
+fn glance_within(claim: &Claim, digits: u32, most: u64) -> Result<Fact, Trouble> {
     let steps = proving_steps(budget::left(), 0);
-    Ok(
-        match budget::at_most(REFUTING_STEPS.min(budget::left() / 4), || {
-            budget::stoppable(|| claim.quick_refutation(digits))
-        }) {
-            Ok(Ok(Some(fact))) => with_proof(claim, fact, Vec::new(), steps),
-            Ok(Ok(None) | Err(Trouble::Stopped(_))) | Err(_) => Fact::open(Stop::Exhausted),
-            Ok(Err(fault)) => return Err(fault),
-        },
-    )
+    Ok(match budget::at_most(most.min(budget::left() / 4), || budget::stoppable(|| claim.quick_refutation(digits))) {
+        Ok(Ok(Some(fact))) => with_proof(claim, fact, Vec::new(), steps),
+        Ok(Ok(None) | Err(Trouble::Stopped(_))) | Err(_) => Fact::open(Stop::Exhausted),
+        Ok(Err(fault)) => return Err(fault),
+    })
 }
 
 /// Refutes a claim if the solver's decision does, with a part of the budget. No proof is looked for if it holds.
