@@ -134,7 +134,7 @@ fn standard_workloads() -> Vec<Workload> {
         eval("formula for the bump's error, 3 inputs", &cube).seconds(1.0),
         Workload::new("the lecture to HTML", &["handout", "lecture.md", "--solutions", "-o", "lecture.html"])
             .reading("lecture.md", include_str!("../examples/lecture.md").into())
-            .seconds(1.0),
+            .seconds(5.0),
         Workload {
             statuses: vec![0, 3],
             ..Workload::new(

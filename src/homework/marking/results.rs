@@ -124,9 +124,8 @@ fn in_order<'e>(task: &Task<'_>, results: &[&'e Equation], passed: &mut Passed) 
     let is_numbered = labels.iter().map(|label| label.0).all_equal()
         && labels.iter().all_unique()
         && labels.iter().all(|label| label.1.parse::<usize>().is_ok());
-    let is_code = |words: &String| {
-        words == "return" || ["def", "import"].iter().any(|keyword| words.split(' ').next() == Some(keyword))
-    };
+    let is_code =
+        |words: &String| ["def", "return"].iter().any(|keyword| words == keyword) || words.starts_with("import ");
     match task.lexicon.genre {
         Genre::Set => Ok(results.into()),
         _ if is_named => Ok(results.iter().copied().sorted_by_key(entry).collect()),

@@ -90,7 +90,8 @@ impl Grounds {
     }
 
     /// What a fact says of an index is put in when that index is named, so no step of the proof shows it.
-    pub fn has(&self, fact: &Expr, closer: &Closer) -> bool {
+    /// Where another of the citable facts says just that, it is the one to cite.
+    pub fn has(&self, fact: &Expr, citable: &[Expr], closer: &Closer) -> bool {
         let is_instance = |own: &Expr| {
             let Some((all, [index])) = fact.universal().map(|all| (all, &all.over[..])) else { return false };
             let is_at = |name: &Symbol| {
@@ -100,7 +101,8 @@ impl Grounds {
             };
             !index.is_general() && own.symbols().iter().filter(|name| !name.is_function()).any(is_at)
         };
-        self.0.iter().any(|own| overlap(own, fact) || is_instance(own))
+        let is_stated = |own: &Expr| citable.iter().any(|other| overlap(own, other));
+        self.0.iter().any(|own| overlap(own, fact) || is_instance(own) && !is_stated(own))
     }
 }
 

@@ -107,7 +107,7 @@ impl Judge<'_> {
         let sources = assumptions.chain((0..before).map(Source::Step)).chain(hypothesis).chain(lemmas).collect_vec();
         let facts = sources.iter().map(|source| self.fact(source)).collect_vec();
         let grounds = budget::separately(EXPLAINING_STEPS, || Grounds::of(proof, &facts)).0;
-        let used = sources.into_iter().zip(&facts).filter(|(_, fact)| grounds.has(fact, closer));
+        let used = sources.into_iter().zip(&facts).filter(|(_, fact)| grounds.has(fact, &facts, closer));
         Link { sources: used.map(|(source, _)| source).collect(), rule: last_rule(proof) }
     }
 
