@@ -30,6 +30,10 @@ pub(super) fn has_factorial(expr: &Expr) -> bool {
     expr.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Factorial, u) if !u.is_constant()))
 }
 
+pub(super) fn is_rounding(expr: &Expr) -> bool {
+    matches!(expr.node(), Node::Apply(Function::Floor | Function::Ceil, _))
+}
+
 impl Prover<'_> {
     /// A side written so that `part` is seen in it, as `2ⁿ` is in `2·2ⁿ`, `n!` in `(n + 1)·n!` and `|u|` in `|c|·|u|`.
     fn exposing(&self, side: &Expr, part: &Expr) -> Expr {
@@ -236,9 +240,8 @@ impl Prover<'_> {
     /// An integer that is less than another plus 1 is at most that.
     pub(in crate::solver) fn by_rounding(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(relation, a, b) = goal.node() else { return None };
-        let is_rounded = |part: &Expr| matches!(part.node(), Node::Apply(Function::Floor | Function::Ceil, _));
         let is_whole = |side: &Expr| side.is_integer(&|name| self.context.is_integer(name));
-        if !relation.meets(Signs::ZERO) || !goal.parts().iter().any(is_rounded) || !is_whole(a) || !is_whole(b) {
+        if !relation.meets(Signs::ZERO) || !goal.parts().iter().any(is_rounding) || !is_whole(a) || !is_whole(b) {
             return None;
         }
         let loose =

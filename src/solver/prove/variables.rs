@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::estimate::is_rounding;
 use super::prover::{Prover, after, inequality};
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::kernel::number::Signs;
@@ -107,6 +108,10 @@ impl Prover<'_> {
     pub(in crate::solver) fn by_named_products(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(relation, left, right) = goal.node() else { return None };
         if !(left - right).has(Feature::Switch) || goal.has(Feature::Partial) || goal.size() > LONGEST {
+            return None;
+        }
+        // The bounds that define a rounding give the shorter proof.
+        if goal.parts().iter().any(is_rounding) {
             return None;
         }
         let mut names = Vec::new();
