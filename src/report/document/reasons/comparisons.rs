@@ -411,10 +411,17 @@ impl Reason<'_> {
         } else {
             format!("{} = {}", self.applied("phi", 0, anchor), self.unfolded(&value))
         };
+        let is_opened = self.sides().is_some_and(|(_, left, right)| (left - right).has(Feature::Switch))
+            && !function.has(Feature::Switch);
+        // The sign of a sum of constants is not plain to see.
+        let known = if value.terms().len() > 1 { self.enclosed(&value) } else { None };
         json!({
             "function": format!("{phi} = {}", self.unfolded(function)),
             "reversed": is_reversed,
-        "slope": derivative,
+            "opened": is_opened,
+            "opened_by": self.lines_of(|claim| claim.is_unconditional() && claim.statement.uses(x)),
+            "slope": derivative,
+            "known": known,
             "start": start,
             "start_line": self.line_of(|claim| claim.is_unconditional() && !claim.statement.uses(x) && !value.is(0)),
             "towards": is_limit.then(|| self.tending(&self.expr(&variable), anchor)),

@@ -16,6 +16,7 @@ use crate::kernel::proof::{
 use crate::notation::{Names, Shape, Term, yielding};
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::{Line, Outline, Step};
+use crate::solver::quantity::Value;
 
 /// What writing out the reason for one line may cost.
 const LINE_STEPS: u64 = 2_000_000;
@@ -128,6 +129,17 @@ impl Reason<'_> {
         parts
             .iter()
             .find_map(|part| if let Node::Quantity(quantity) = part.node() { Some((**quantity).clone()) } else { None })
+    }
+
+    /// Where an irrational constant lies, as in `∈ [0.1, 0.2]`.
+    fn enclosed(&self, value: &Expr) -> Option<String> {
+        (value.is_constant() && value.extended().is_none())
+            .then(|| self.style.value(&Value::of(value, self.style.digits).enclosure.into()).is)
+    }
+
+    fn lines_of(&self, fits: impl Fn(&Claim) -> bool) -> Vec<usize> {
+        let positions = self.step.proof.premises.iter().positions(|premise| fits(&premise.claim));
+        positions.filter_map(|position| Some(self.line.premises[position]? + 1)).sorted().dedup().collect()
     }
 
     /// The number of the line of the last premise that fits.
