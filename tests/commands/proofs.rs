@@ -71,6 +71,18 @@ fn a_value_has_its_proof() {
 }
 
 #[test]
+fn several_integrals_without_formulas_are_checked_together() {
+    let (a, b) = ("integral(sin(x + exp(x)), x in [0, 1])", "integral(exp(sin(x)), x in [0, 1])");
+    let six = (1..=6).map(|k| format!("integral(exp(sin({k}*x)), x in [0, 1])")).join(" + ");
+    for number in [format!("{a} + {b}"), format!("{a}/{b}"), format!("{a} - {b} + integral(x, x in [0, 1])"), six] {
+        let printed = run(&["eval", &number, "--digits", "12", "--steps"]).stdout;
+        assert!(printed.contains("lie in those ranges by (1), (2)") && !printed.contains("trust"), "{printed}");
+    }
+    assert_eq!(judge(&format!("claim {a} + {b} > 2.2181424152281"))["verdict"], "proved");
+    assert_eq!(judge(&format!("claim {a} + {b} > 2.2181424152282"))["verdict"], "refuted");
+}
+
+#[test]
 fn what_is_not_checked_is_named_in_json_and_on_the_page() {
     let document = prove("sin(pi*x)*y", "--eps 1/10");
     assert!(list(&step(&document, "lipschitz")["trusted"]).is_empty());

@@ -7,6 +7,7 @@ mod classical;
 mod combination;
 mod comparison;
 mod convexity;
+mod enclosures;
 mod equations;
 mod estimate;
 mod extrema;

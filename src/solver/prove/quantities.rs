@@ -325,7 +325,7 @@ impl Prover<'_> {
         if self.context.holds(goal) {
             return self.conclude(goal, Rule::Logic, Vec::new());
         }
-        if let Some(proof) = share(2, || self.by_one_side(goal, quantity)) {
+        if let Some(proof) = share(2, || self.by_enclosures(goal).or_else(|| self.by_one_side(goal, quantity))) {
             return Some(proof);
         }
         for digits in self.likely_digits(goal, expr) {

@@ -168,7 +168,7 @@ impl Reason<'_> {
                 })
             }
             Rule::Instance(general, point) => {
-                json!({ "point": self.point(point), "line": self.line_of(|claim| claim == general) })
+                json!({ "point": self.point(point), "line": self.line_of(|claim| claim == general), "in_range_by": self.lines_of(|claim| claim != general), "are_several": point.len() > 1 })
             }
             Rule::Evaluation(over, _) => {
                 let count: usize = over.iter().filter_map(|binding| Some(binding.region.members()?.len())).product();
