@@ -18,7 +18,8 @@ macro_rules! attempts {
 }
 
 /// What settles a goal in one step, and is tried before the goal is even sampled.
-pub const AT_A_GLANCE: &[Attempt] = attempts![by_identity / 2, by_arithmetic / 1, by_evident_sign / 2];
+pub const AT_A_GLANCE: &[Attempt] =
+    attempts![by_pieces_of_long_networks / 2, by_identity / 2, by_arithmetic / 1, by_evident_sign / 2];
 
 /// Arguments that a reader can follow, the shortest kinds first.
 const BY_HAND: &[Attempt] = attempts![

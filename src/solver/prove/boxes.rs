@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::prover::{Prover, excess};
+use super::rewrite::LONGEST_LINK;
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Frame, Node, Symbol};
 use crate::kernel::limit::End;
@@ -25,6 +26,12 @@ const MOST_SIDES: usize = 6;
 const NEAR: [(i64, i64); 2] = [(1, 1), (1, 8)];
 
 impl Prover<'_> {
+    /// Two long networks in one input are compared sooner on their pieces than by their normal forms.
+    pub(in crate::solver) fn by_pieces_of_long_networks(&self, goal: &Expr) -> Option<Proof> {
+        let is_equation = matches!(goal.node(), Node::Compare(Signs::ZERO, ..));
+        (is_equation && goal.size() > LONGEST_LINK && goal.symbols().len() == 1).then(|| self.by_pieces(goal))?
+    }
+
     pub(in crate::solver) fn by_pieces(&self, goal: &Expr) -> Option<Proof> {
         let is_linear = |condition: &Expr| !condition.has(Feature::Curve) && !condition.has(Feature::Quantity);
         let has_kinks = |condition: &Expr| {

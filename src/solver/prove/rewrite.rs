@@ -12,7 +12,7 @@ use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Context, Proof, Rule};
 
 /// A longer expression helps no reader, and is not shown between two others.
-const LONGEST_LINK: u32 = 160;
+pub(super) const LONGEST_LINK: u32 = 160;
 /// A polynomial with more terms is neither factored nor written by squares.
 const MOST_TERMS: usize = 60;
 /// No larger multiple of an angle is taken apart for the reader.

@@ -282,7 +282,13 @@ pub fn quadrature(step: &Step<'_>, area: &Area) -> Checked {
         require(inside.is_real(&patch.function), "a patch may have no value somewhere")?;
     }
     let total = Expr::sum(area.patches().iter().map(|patch| patch.function.clone()));
-    require(inside.are_equal(&total, &quantity.operand()), "the patches do not add up to the integrand")?;
+    let function = quantity.operand();
+    // Sums that agree term by term need no common denominator to be seen to be equal.
+    let (own, other) = (total.terms(), function.terms());
+    let is_regrouped = own.len() == other.len()
+        && inside.is_real(&function)
+        && own.iter().zip(&other).all(|(own, other)| inside.are_equal(own, other));
+    require(is_regrouped || inside.are_equal(&total, &function), "the patches do not add up to the integrand")?;
     let Enclosure { lower, upper } = area.sum();
     require(area.sum().ends().is_some() || lower == upper, "the integral may not exist")?;
     step.concludes_bounds(&quantity, &Bounds::new(lower.clone(), upper.clone()))
