@@ -124,9 +124,9 @@ fn unread(clause: &Clause, is_alone: bool, lexicon: &Lexicon, vocabulary: &Vocab
     // In `L = ‖w‖ = 5` and in the chain rule, a later side too only says what is computed.
     while let (label, rest) = typed::unlabelled(body)
         && label.name.is_empty()
-        && rest.len() < body.len()
-        && body[..body.len() - rest.len()].trim().len() > 1
-        && body[..body.len() - rest.len()].ends_with('=')
+        && let side = &body[..body.len() - rest.len()]
+        && side.trim().len() > 1
+        && side.ends_with('=')
     {
         body = rest;
     }

@@ -8,7 +8,7 @@
 //! formula  = what the reader reads | case ("," case)*                 `dialects`, `matrices`, `cases`
 //! ```
 //!
-//! `frame` takes off the markup, `wording` turns set phrases into signs,  `tokens` tells words from formulas, and
+//! `frame` takes off the markup, `wording` turns set phrases into signs, `tokens` tells words from formulas, and
 //! `lexicon` says which words are harmless.
 //! `expansion` then puts the clauses that are definitions into those that are results, be they numbers or matrices.
 

@@ -196,10 +196,11 @@ fn from_both_sides(function: &Expr, x: &Symbol) -> Result<[Expr; 2], Stop> {
 
 /// The numbers at which the straight pieces of a test would be 0. Its sign changes only there, and at its own kinks.
 fn roots_of_pieces(test: &Expr, x: &Symbol) -> Option<Vec<Expr>> {
-    if test.has(Feature::Jump) || breaks(test, x).len() > MOST_KINKS {
+    let kinks = breaks(test, x);
+    if test.has(Feature::Jump) || kinks.len() > MOST_KINKS {
         return None;
     }
-    if let Some(kink) = breaks(test, x).into_iter().min_by_key(Expr::size) {
+    if let Some(kink) = kinks.into_iter().min_by_key(Expr::size) {
         let pieces = kink.switch()?.branches.map(|branch| test.replacing(&kink, &branch));
         let roots: Option<Vec<_>> =
             pieces.iter().filter(|piece| piece.uses(x)).map(|piece| roots_of_pieces(piece, x)).collect();

@@ -4,33 +4,25 @@ use itertools::Itertools;
 
 use super::prover::Prover;
 use crate::kernel::expr::{Binding, Expr, Node, Point, Range};
-use crate::kernel::number::Enclosure;
 use crate::kernel::proof::{Claim, Proof, Rule};
 use crate::solver::outward;
 
 const DIGITS: std::ops::RangeInclusive<u32> = 2..=64;
 
 impl Prover<'_> {
-    /// The enclosure that the kernel has computed for an integral without a formula.
-    fn known_enclosure(&self, quantity: &Expr) -> Option<&Enclosure> {
-        let (_, measured) = self.hints.measured.iter().rfind(|(known, _)| known == quantity)?;
-        Some(measured.notes.area.as_ref().filter(|_| measured.value.formula.is_none())?.sum())
-    }
-
-    /// Encloses them all to the fewest digits that settle the goal. One at a time, each would have to guess the room
+    /// Encloses all the integrals to the fewest digits that settle the goal. One at a time, each would have to guess the room
     /// that the others leave.
     pub(super) fn by_enclosures(&self, goal: &Expr) -> Option<Proof> {
         let Node::Compare(relation, left, right) = goal.node() else { return None };
-        let quantities = goal.parts().into_iter().filter(|part| part.quantity().is_some());
-        let known = quantities.filter_map(|part| Some((self.known_enclosure(&part)?, part))).collect_vec();
+        let known =
+            goal.parts().into_iter().filter_map(|part| Some((self.hints.area(&part)?.sum(), part))).collect_vec();
         if known.len() < 2 || !goal.is_constant() {
             return None;
         }
-        let exact = |part: &Expr| self.hints.measured.iter().rfind(|(own, _)| own == part)?.1.value.formula.clone();
         let settles = |digits: &u32| {
             let difference = (left - right).rewrite(&mut |part| match known.iter().find(|(_, own)| own == part) {
                 Some((enclosure, _)) => Some(Expr::enclosed(part.clone(), outward(enclosure, *digits))),
-                None => exact(part),
+                None => self.hints.of(part)?.value.formula.clone(),
             });
             self.context.enclose(&difference).signs().within(*relation)
         };

@@ -226,11 +226,8 @@ impl Prover<'_> {
 
     /// The enclosure that the solver had the kernel compute, if that is of this integral as a whole.
     fn by_known_area(&self, quantity: &Quantity, digits: u32) -> Measuring {
-        let (_, measured) =
-            self.hints.measured.iter().rfind(|(known, _)| *known == quantity.clone().into()).ok_or(NO_PROOF)?;
-        // An enclosure does not prove a formula.
-        let area = measured.notes.area.clone().filter(|_| measured.value.formula.is_none());
-        self.by_area(quantity, area.ok_or(NO_PROOF)?, digits)
+        let area = self.hints.area(&quantity.clone().into()).ok_or(NO_PROOF)?;
+        self.by_area(quantity, area.clone(), digits)
     }
 
     /// Cuts off the stretches near infinite ends and near ends at which the function has no value.

@@ -13,6 +13,7 @@ use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Claim, Context, Proof, Rule};
+use crate::kernel::taylor::Area;
 use crate::solver::plan::{AT_A_GLANCE, Attempt, LEAST_ATTEMPT_STEPS, Pass};
 use crate::solver::quantity::Measured;
 use crate::solver::signs::Assumptions;
@@ -25,6 +26,18 @@ const GOAL_STEPS: usize = 100;
 pub struct Hints {
     pub measured: Vec<(Expr, Measured)>,
     pub witness: Vec<Point>,
+}
+
+impl Hints {
+    /// The latest measurement of a quantity.
+    pub(super) fn of(&self, quantity: &Expr) -> Option<&Measured> {
+        self.measured.iter().rfind(|(known, _)| known == quantity).map(|(_, measured)| measured)
+    }
+
+    /// The enclosure that the solver had the kernel compute for an integral. It does not prove a formula.
+    pub(super) fn area(&self, integral: &Expr) -> Option<&Area> {
+        self.of(integral).filter(|measured| measured.value.formula.is_none())?.notes.area.as_ref()
+    }
 }
 
 /// The methods that ran to their end without a proof, each with its goal and its hypotheses.

@@ -284,7 +284,7 @@ impl Prover<'_> {
 
     /// The digits at which the solver's enclosures let the goal through, the fewest first.
     fn likely_digits(&self, goal: &Expr, expr: &Expr) -> Vec<u32> {
-        let Some((_, measured)) = self.hints.measured.iter().rfind(|(known, _)| known == expr) else {
+        let Some(measured) = self.hints.of(expr) else {
             return DIGITS[..3].into();
         };
         let lets_through = |digits: &u32| {

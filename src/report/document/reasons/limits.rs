@@ -173,11 +173,16 @@ impl Reason<'_> {
             let (limit, point) = (growth.limit(&function).ok()?, end.point(growth.variable()));
             // A variable that grows already keeps its name.
             let name = if point.symbol().is_some() { x } else { growth.variable() };
-            Some(json!({ "conjugated": conjugated.map(|own| self.unfolded(&own)),
-            "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)), "variable": self.expr(&name.into()), "parts": self.leading_terms(&growth, &function, name),
-                "has_factorial": function.parts().iter().any(|part| matches!(part.node(), Node::Apply(Function::Factorial, _)) && part.uses(growth.variable())),
-            "competes": growth.leading_term(&function).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_))),
-            "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
+            let is_factorial = |part: &Expr| matches!(part.node(), Node::Apply(Function::Factorial, _));
+            let scale = growth.leading_term(&function).map(|(_, scale)| scale);
+            Some(json!({
+                "conjugated": conjugated.map(|own| self.unfolded(&own)),
+                "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)),
+                "variable": self.expr(&name.into()),
+                "parts": self.leading_terms(&growth, &function, name),
+                "has_factorial": function.parts().iter().any(|part| is_factorial(part) && part.uses(growth.variable())),
+                "competes": scale.is_ok_and(|scale| matches!(scale.node(), Node::Product(_))),
+                "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
                 "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
             }))
         };

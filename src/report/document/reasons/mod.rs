@@ -167,9 +167,12 @@ impl Reason<'_> {
                     "line": self.line_of(|claim| claim.statement == rest),
                 })
             }
-            Rule::Instance(general, point) => {
-                json!({ "point": self.point(point), "line": self.line_of(|claim| claim == general), "in_range_by": self.lines_of(|claim| claim != general), "are_several": point.len() > 1 })
-            }
+            Rule::Instance(general, point) => json!({
+                "point": self.point(point),
+                "line": self.line_of(|claim| claim == general),
+                "in_range_by": self.lines_of(|claim| claim != general),
+                "are_several": point.len() > 1,
+            }),
             Rule::Evaluation(over, _) => {
                 let count: usize = over.iter().filter_map(|binding| Some(binding.region.members()?.len())).product();
                 json!({ "sets": self.regions(over), "count": count })

@@ -47,18 +47,18 @@ impl Reason<'_> {
         let is_extremum =
             tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
         json!({
-                   "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
-                   "cells": tiling.cells(),
-        "has_one_input": quantity.as_ref().is_some_and(|quantity| quantity.over.len() == 1),
-        "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
-                   "has_formulas": tiling.rows().iter().all(|row| !row.formulas.is_empty()),
-                   "folded": rows.len() > MOST_OPEN_ROWS,
-                   "rows": rows,
-                   "sum": sum.map(|shares| self.style.term(&Shape::Sum(shares).into())),
-                   "value": value.map(|value| self.style.expr(&tidy(value))),
-                   "infinite": value.and_then(Expr::extended).is_some_and(|value| value.finite().is_none()),
-                   "order": about_parameters.map(|facts| self.condition(&facts)),
-               })
+            "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
+            "cells": tiling.cells(),
+            "has_one_input": quantity.as_ref().is_some_and(|quantity| quantity.over.len() == 1),
+            "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
+            "has_formulas": tiling.rows().iter().all(|row| !row.formulas.is_empty()),
+            "folded": rows.len() > MOST_OPEN_ROWS,
+            "rows": rows,
+            "sum": sum.map(|shares| self.style.term(&Shape::Sum(shares).into())),
+            "value": value.map(|value| self.style.expr(&tidy(value))),
+            "infinite": value.and_then(Expr::extended).is_some_and(|value| value.finite().is_none()),
+            "order": about_parameters.map(|facts| self.condition(&facts)),
+        })
     }
 
     pub(super) fn antiderivative(&self, Antiderivative { primitive, ends }: &Antiderivative) -> Option<Data> {
@@ -142,15 +142,16 @@ impl Reason<'_> {
             (is_left && self.context.holds(&left.compare(relation, &right)))
                 .then(|| self.compared(&left, relation, &right))
         });
-        Some(json!({ "least": quantity.measure == Measure::Inf,
-                   "bound": bound.as_ref().map(|bound| self.expr(bound)),
-                   "line": self.line_of(|claim| claim.over == quantity.over && bound.is_some()),
-                   "reached": bound.is_none() || !is_one_sided,
-                   "how": how,
-                   "place": place,
-                   "value": self.expr(value),
-                   "known": self.enclosed(value),
-        "closing": closing,
+        Some(json!({
+            "least": quantity.measure == Measure::Inf,
+            "bound": bound.as_ref().map(|bound| self.expr(bound)),
+            "line": self.line_of(|claim| claim.over == quantity.over && bound.is_some()),
+            "reached": bound.is_none() || !is_one_sided,
+            "how": how,
+            "place": place,
+            "value": self.expr(value),
+            "known": self.enclosed(value),
+            "closing": closing,
         }))
     }
 
