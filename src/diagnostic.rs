@@ -167,6 +167,13 @@ impl Diagnostic {
     }
 }
 
+/// Sorts faults by file and place, and keeps the first at each place.
+pub fn in_order(faults: &mut Vec<Diagnostic>) {
+    let key = |fault: &Diagnostic| fault.place.as_ref().map(|place| (place.source.name.clone(), place.span.start));
+    faults.sort_by_key(key);
+    faults.dedup_by(|next, last| next == last || next.place.is_some() && key(next) == key(last));
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(place) = &self.place {

@@ -54,11 +54,14 @@ pub struct Common {
 pub enum Command {
     #[command(flatten)]
     Question(Question),
-    /// Build a handout or slides from Markdown with checked blocks; a false claim stops the build
+    /// Build a handout or slides from Markdown, or judge the blocks of a LaTeX document; a false claim stops the build
     #[command(
-        after_help = "Examples:\n  pulsecheck handout lecture.md -o lecture.html -o lecture.pdf\n  pulsecheck handout lecture.md -o slides.pdf --layout slides --set eps=1/5"
+        after_help = "Examples:\n  pulsecheck handout lecture.md -o lecture.html -o lecture.pdf\n  pulsecheck handout lecture.md -o slides.pdf --layout slides --set eps=1/5\n  pulsecheck handout notes.tex"
     )]
     Handout(Handout),
+    /// Judge the blocks in Pandoc's tree; the filter that `new filter` writes runs this
+    #[command(hide = true)]
+    Filter(Filter),
     /// Try an assignment's sample answers on every variant, and write its problem sheets
     #[command(
         after_help = "Examples:\n  pulsecheck sheet assignment.toml -o sheet.pdf --roster class.csv\n  pulsecheck sheet assignment.toml -o solutions.html --solutions\n  pulsecheck sheet assignment.toml -o autograder.zip\n  pulsecheck sheet assignment.toml -o students.toml"
@@ -119,7 +122,7 @@ pub enum Question {
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
-    /// Judge the claims of .claims files, or of the pulsecheck blocks in Markdown files
+    /// Judge the claims of .claims files, or of the pulsecheck blocks in Markdown or LaTeX files
     #[command(after_help = "Example:\n  pulsecheck check -e \"claim relu(x - y) + y = max(x, y) for x in R, y in R\"")]
     Check {
         #[arg(required_unless_present = "text", value_name = "FILE")]
@@ -140,13 +143,18 @@ pub enum Starter {
     Hats,
     /// A problem set on the lecture, and a made-up class's answers
     Assignment,
+    /// A filter that checks blocks under Pandoc and Quarto
+    Filter,
+    /// A package that typesets checked blocks in LaTeX, a rule for latexmk, and an example
+    Latex,
     /// The built-in templates
     Templates,
 }
 
 #[derive(Debug, Args)]
 pub struct Handout {
-    #[arg(value_name = "FILE.md")]
+    /// Markdown, or the main .tex file of a LaTeX document
+    #[arg(value_name = "FILE")]
     pub source: PathBuf,
     /// What a .tex or .pdf output is
     #[arg(long, default_value = "article", value_parser = one_of(&Layout::NAMES))]
@@ -163,6 +171,20 @@ pub struct Handout {
     /// Build again whenever the source, or a file that it uses, is saved
     #[arg(long)]
     pub watch: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Filter {
+    /// The format that Pandoc writes
+    pub format: String,
+    /// The files that it has read
+    pub sources: Vec<PathBuf>,
+    /// Leave the numbers of theorems and figures to Quarto
+    #[arg(long)]
+    pub quarto: bool,
+    /// Go on even if a claim is refuted or undecided
+    #[arg(long)]
+    pub draft: bool,
 }
 
 /// How to read a table of students.

@@ -104,6 +104,7 @@ impl Run {
             let source = self.files.read(path)?;
             Ok(match files::extension(path).as_str() {
                 "md" | "qmd" | "markdown" => handout::build(&source, &[], setting)?.report.with_some_claim(&source),
+                "tex" => self.check_latex(path, setting)?.with_some_claim(&source),
                 _ => script::check(&source, &self.effort, setting.loader, setting.library),
             })
         };

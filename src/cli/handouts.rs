@@ -6,11 +6,14 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::commands::argument;
+use super::files::File;
+use super::sheets::warn;
 use super::{Ended, Run, arguments, files, outputs};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, in_order};
+use crate::language::script::Report;
 use crate::report::document::{OnFailure, Subject};
 use crate::report::handout::{self, Handout, Purpose, Setting};
-use crate::report::render::Layout;
+use crate::report::render::{Layout, portable};
 use crate::solver::strategy::Verdict;
 
 /// How often `--watch` looks. Comparing contents works with every editor's way of saving, and on network drives.
@@ -46,6 +49,9 @@ impl Run {
     }
 
     pub fn handout(&self, flags: &arguments::Handout) -> Ended {
+        if files::extension(&flags.source) == "tex" {
+            return self.side_file(flags);
+        }
         let paths = &self.common.output;
         outputs::plan(paths, &[], None)?;
         let formats = paths.iter().map(|path| files::extension(path)).collect_vec();
@@ -65,18 +71,45 @@ impl Run {
         }
         let source = self.files.read(&flags.source)?;
         let overrides = flags.set.iter().map(|text| argument("--set", text).excerpt()).collect_vec();
-        let Handout { mut document, report } =
+        let Handout { mut document, mut report, foreign } =
             self.with_setting(&flags.source, Purpose::Show, |setting| handout::build(&source, &overrides, setting))?;
-        if !report.faults.is_empty() {
-            return Err(report.faults.into());
-        }
-        let subject = Subject::Handout(report, if flags.draft { OnFailure::WriteDraft } else { OnFailure::OfferDraft });
         if !flags.solutions {
             document.drop_solutions();
         }
-        let summary = self.summary(&subject)?;
-        if flags.draft || subject.verdict() == Verdict::Proved {
-            self.write(&self.documents(&document, paths, flags.layout)?)?;
+        if has("html") {
+            report.faults.extend(portable::refusals(&document));
+        }
+        // A draft shows what there is, so that a source can be read while it is being changed.
+        let (passed, refused) = if flags.draft { (foreign.refused, Vec::new()) } else { (Vec::new(), foreign.refused) };
+        warn(&[foreign.ignored, passed].concat(), &[]);
+        report.faults.extend(refused);
+        in_order(&mut report.faults);
+        self.conclude(report, flags.draft, || self.documents(&document, paths, flags.layout))
+    }
+
+    /// Reports all that is wrong with a source, or writes its outputs.
+    pub fn conclude(
+        &self,
+        mut report: Report,
+        is_draft: bool,
+        outputs: impl FnOnce() -> Result<Vec<File>, Diagnostic>,
+    ) -> Ended {
+        let faults = std::mem::take(&mut report.faults);
+        let on_failure = match faults.is_empty() {
+            false => OnFailure::Stop,
+            true if is_draft => OnFailure::WriteDraft,
+            true => OnFailure::OfferDraft,
+        };
+        let subject = Subject::Handout(report, on_failure);
+        let (summary, is_proved) = (self.summary(&subject)?, subject.verdict() == Verdict::Proved);
+        if !faults.is_empty() {
+            if !is_proved && !self.common.json {
+                super::print(&summary)?;
+            }
+            return Err(faults.into());
+        }
+        if is_draft || is_proved {
+            self.write(&outputs()?)?;
         }
         super::print(&summary)?;
         Ok(subject.verdict())

@@ -7,6 +7,7 @@ mod commands;
 mod files;
 mod gradescope;
 mod handouts;
+mod hosts;
 mod ledger;
 mod marks;
 mod outputs;
@@ -180,6 +181,7 @@ impl Run {
         match command {
             Command::Question(question) => self.answer(question),
             Command::Handout(flags) => self.handout(flags),
+            Command::Filter(flags) => self.filter(flags),
             Command::Sheet(flags) => self.sheet(flags),
             Command::Try(flags) => self.try_answer(flags),
             Command::Grade(flags) => self.grade(flags),

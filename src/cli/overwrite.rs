@@ -44,6 +44,9 @@ pub fn check(path: &Path) -> Result<(), Diagnostic> {
     let cause = match extension(path).as_str() {
         _ if bytes.is_empty() => return Ok(()),
         "md" if is_source(&text()) => "it is the source of a handout",
+        "tex" if [r"\begin{pulsecheck}", r"\usepackage{pulsecheck}"].iter().any(|mark| text().contains(mark)) => {
+            "it is a source with checked blocks"
+        }
         "md" | "tex" | "html" if is_submission(&path.to_string_lossy(), &text()) => "it holds a student's answers",
         "csv" if !is_own_table(&text()) => {
             "it is a table that this program did not write, such as answers or decisions"

@@ -8,6 +8,7 @@ use super::arguments::Starter;
 use super::files::{File, refuse};
 use super::{Ended, Run};
 use crate::report::document::BUILT_IN;
+use crate::report::hosts::{latex, pandoc};
 use crate::solver::strategy::Verdict;
 
 impl Run {
@@ -33,6 +34,27 @@ impl Run {
                 vec![example!("assignment.toml"), example!("made-up-class.csv")],
                 "pulsecheck grade assignment.toml made-up-class.csv --out marks",
             ),
+            Starter::Filter => (
+                vec![("pulsecheck.lua".into(), pandoc::FILTER)],
+                "pandoc --lua-filter pulsecheck.lua notes.md, or for Quarto add `filters: [pulsecheck.lua]`",
+            ),
+            Starter::Latex => {
+                // latexmk reads only one such file in a folder, and the author's own must stay that one.
+                let has_rules = ["latexmkrc", ".latexmkrc"].iter().any(|name| folder.join(name).exists());
+                let (rules, next) = if has_rules {
+                    ("pulsecheck.latexmkrc", "end your latexmkrc with the line do './pulsecheck.latexmkrc';")
+                } else {
+                    ("latexmkrc", "latexmk -pdf pulsecheck-example.tex")
+                };
+                (
+                    vec![
+                        ("pulsecheck.sty".into(), latex::PACKAGE),
+                        (rules.into(), latex::LATEXMK),
+                        example!("pulsecheck-example.tex"),
+                    ],
+                    next,
+                )
+            }
             Starter::Templates => (
                 BUILT_IN.iter().map(|(name, text)| (Path::new("templates").join(name), *text)).collect(),
                 "keep those that you change, and pass --templates templates",
@@ -45,7 +67,11 @@ impl Run {
         self.files.write(&written)?;
         let names =
             written.iter().map(|file| file.0.strip_prefix(".").unwrap_or(&file.0).display().to_string()).collect_vec();
-        let summary = if names.len() > 2 { format!("{} files", names.len()) } else { names.join(" and ") };
+        let summary = match names.as_slice() {
+            [first, second, third] => format!("{first}, {second} and {third}"),
+            [_] | [_, _] => names.join(" and "),
+            _ => format!("{} files", names.len()),
+        };
         super::print(&if self.common.json {
             crate::report::render::document(Verdict::Proved, serde_json::json!({ "files": names }))
         } else {

@@ -6,6 +6,7 @@ mod plain;
 mod symbols;
 mod tex;
 mod tokens;
+mod words;
 mod written;
 
 pub use characters::{command, escaped, signs};

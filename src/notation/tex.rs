@@ -1,10 +1,12 @@
-//! Printing in TeX, with commands that LaTeX and GitHub both know. What is printed reads back.
+//! Printing in TeX, with commands that LaTeX and GitHub both know.
+//!
+//! What is printed reads back or is refused, and never reads as something else.
 
 use itertools::Itertools;
 
 use super::names::{GREEK, split_index};
-use super::symbols::{RELU, yielding};
-use super::{Binder, Level, Set, Shape, Term, relation_signs, side_sign};
+use super::symbols::RELU;
+use super::{Binder, Level, Set, Shape, Term, relation_signs, side_sign, words};
 use crate::kernel::expr::Side;
 
 /// More variables with one region are abridged under an operator, where no line can break. That does not read back.
@@ -13,7 +15,7 @@ const OPERATORS: [&str; 15] =
     ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "ln", "min", "max", "log"];
 
 /// A name that starts with a backslash has been spelled already.
-fn name(name: &str) -> String {
+pub(super) fn name(name: &str) -> String {
     if name.starts_with('\\') {
         return name.into();
     }
@@ -33,37 +35,8 @@ fn name(name: &str) -> String {
     }
 }
 
-/// A member of a construction in the lecture's notation, with its owner as a subscript.
-fn member(owner: &str, member: &str) -> String {
-    let short = |letter: &str| yielding(&format!("{}_{{{owner}}}", name(letter)));
-    let pattern = match member {
-        "f" | "g" | "h" | "eps" | "rho" | "gamma" => return short(member),
-        "cells" => return short("k"),
-        "dim" => return short("d"),
-        "neurons" => r"\mathrm{units}(@)",
-        "alpha_sum" => return short("A"),
-        "bump_l1" => return short("B"),
-        "grid_sup" => r"\lVert g_@ - h_@ \rVert_\infty",
-        "total_sup" => r"\lVert f_@ - g_@ \rVert_\infty",
-        "grid_l1" => r"\lVert h_@ - g_@ \rVert_1",
-        "network_l1" => r"\lVert f_@ - h_@ \rVert_1",
-        "total_l1" => r"\lVert f_@ - g_@ \rVert_1",
-        "lipschitz" => r"\text{the hypothesis for } @",
-        "pulse" => r"\text{the pulse's lemma for } @",
-        "grid" => r"\text{Claim 1 for } @",
-        "bump" | "steps" => r"\text{Claim 2 for } @",
-        "triangle" => r"\text{Claim 3 for } @",
-        "theorem" => r"\text{the conclusion for } @",
-        _ => return format!("{}({owner})", name(member)),
-    };
-    let pattern = ["f", "g", "h"]
-        .iter()
-        .fold(pattern.to_string(), |tex, letter| tex.replace(&format!("{letter}_@"), &short(letter)));
-    pattern.replace('@', owner)
-}
-
 /// Delimiters grow only around what is tall: `\left` also adds space.
-fn fenced(open: &str, inside: &str, close: &str) -> String {
+pub(super) fn fenced(open: &str, inside: &str, close: &str) -> String {
     if [r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom"].iter().any(|tall| inside.contains(tall)) {
         format!(r"\left{open} {inside} \right{close}")
     } else if open.starts_with('\\') {
@@ -73,12 +46,42 @@ fn fenced(open: &str, inside: &str, close: &str) -> String {
     }
 }
 
-fn list(terms: &[Term]) -> String {
+pub(super) fn list(terms: &[Term]) -> String {
     terms.iter().map(Term::tex).join(", ")
 }
 
 fn magnitude(term: &Term) -> String {
     fenced(r"\lvert", &term.tex(), r"\rvert")
+}
+
+/// A brace of conditions and values. Of those that hold, the first counts.
+fn cases(mut arguments: &[Term]) -> String {
+    let mut rows = Vec::new();
+    loop {
+        arguments = match arguments {
+            [condition, value, rest @ ..] => {
+                let word = if rows.is_empty() { "if" } else { "else if" };
+                rows.push(format!(r"{} & \text{{{word} }} {}", value.tex(), condition.tex()));
+                rest
+            }
+            [last @ Term { shape: Shape::Call(_, further, _), .. }] if last.is_brace() => further,
+            [last] => {
+                rows.push(format!(r"{} & \text{{otherwise}}", last.tex()));
+                &[]
+            }
+            [] => return format!(r"\begin{{cases}} {} \end{{cases}}", rows.join(r" \\ ")),
+        };
+    }
+}
+
+/// `f^n(x)`. On a function with a name of several letters that is a power, as in sin²(x), so there it has a ring.
+fn iterated(function: &Term, count: &Term, start: &Term) -> String {
+    let own = function.head().unwrap_or_default();
+    let (stem, _) = split_index(own);
+    let is_letter = stem.len() == 1 || GREEK.iter().any(|letter| letter.0 == stem) || own == "hat";
+    let times = if is_letter { count.tex_small() } else { format!(r"\circ {}", count.tex_at(Level::Atom)) };
+    let head = call(own, &[]);
+    format!("{}^{{{times}}}{}", head.trim_end_matches("()"), fenced("(", &start.tex(), ")"))
 }
 
 fn call(function: &str, arguments: &[Term]) -> String {
@@ -95,13 +98,10 @@ fn call(function: &str, arguments: &[Term]) -> String {
             return format!(r"\frac{{d}}{{d {}}}{}", variable.tex(), fenced("(", &body.tex(), ")"));
         }
         ("binom", [n, k]) => return format!(r"\binom{{{}}}{{{}}}", n.tex(), k.tex()),
-        ("cases", [_, _, ..]) => {
-            let row = |case: &[Term]| match case {
-                [condition, value] => format!("{} & {}", value.tex(), condition.tex()),
-                _ => format!(r"{} & \text{{otherwise}}", list(case)),
-            };
-            return format!(r"\begin{{cases}} {} \end{{cases}}", arguments.chunks(2).map(row).join(r" \\ "));
-        }
+        ("cases", [_, _, ..]) | ("if", [_, _, _]) => return cases(arguments),
+        ("iterate", [function, count, start]) => return iterated(function, count, start),
+        ("construction", [target, options @ ..]) => return words::construction(target, options),
+        ("network", [formula]) => return format!(r"\text{{the network }} {}", formula.tex()),
         ("relu", _) => RELU.to_string(),
         ("log2" | "log10", _) => format!(r"\log_{{{}}}", &function[3..]),
         ("asin" | "acos" | "atan", _) => format!(r"\arc{}", &function[1..]),
@@ -143,21 +143,17 @@ fn innermost_first(binders: &[Binder]) -> Option<Vec<&Binder>> {
     Some(sorted)
 }
 
-/// A quantity with a side condition, as it is written in the language.
-fn conditioned(operator: &str, body: &Term, conditions: &[Term], binders: &[Binder]) -> String {
-    let regions = binders.iter().map(Binder::tex).join(", ");
-    let conditions = conditions.iter().map(|condition| condition.tex_at(Level::And)).join(r" \text{ and } ");
-    let inside = format!(r"{}, {regions} \text{{ where }} {conditions}", body.tex());
-    format!(r"\operatorname{{{operator}}}{}", fenced("(", &inside, ")"))
-}
-
-fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
+fn big_operator(operator: &str, body: &Term, conditions: &[Term], binders: &[Binder]) -> String {
+    if let Some(words) = words::of_function(operator, body, conditions, binders) {
+        return words;
+    }
     if operator == "l2" {
         let square = Shape::Power(body.clone().into(), Term::from(Shape::Number("2".into())).into()).into();
-        return format!(r"\sqrt{{{}}}", big_operator("integral", &square, binders));
+        return format!(r"\sqrt{{{}}}", big_operator("integral", &square, conditions, binders));
     }
     let body = if matches!(operator, "l1" | "linf") { magnitude(body) } else { body.tex_at(Level::Product) };
     let regions = match binders {
+        _ if !conditions.is_empty() => words::restricted(binders, conditions),
         [first, .., last]
             if binders.len() > MOST_REGIONS && binders.iter().map(|binder| binder.set.tex()).all_equal() =>
         {
@@ -167,7 +163,7 @@ fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
     };
     let under = |head: &str| format!("{head}_{{{regions}}} {body}");
     match (operator, binders) {
-        ("integral" | "l1", _) => match innermost_first(binders) {
+        ("integral" | "l1", _) => match innermost_first(binders).filter(|_| conditions.is_empty()) {
             Some(binders) => binders.into_iter().fold(body.clone(), |inner, binder| {
                 format!(r"\int{} {inner} \,\mathrm{{d}}{}", limits(&binder.set), name(&binder.name))
             }),
@@ -175,7 +171,7 @@ fn big_operator(operator: &str, body: &Term, binders: &[Binder]) -> String {
                 .iter()
                 .fold(under(r"\int"), |inner, binder| format!(r"{inner} \,\mathrm{{d}}{}", name(&binder.name))),
         },
-        ("sum" | "prod", [Binder { name: index, set: Set::Range([first, last]), .. }]) => {
+        ("sum" | "prod", [Binder { name: index, set: Set::Range([first, last]), .. }]) if conditions.is_empty() => {
             format!(r"\{operator}_{{{} = {}}}^{{{}}} {body}", name(index), first.tex(), last.tex())
         }
         ("sum" | "prod" | "sup" | "inf", _) => under(&format!(r"\{operator}")),
@@ -196,20 +192,20 @@ impl Term {
             },
             Shape::Name(text) => name(text),
             Shape::Index(text, index) => format!("{}_{{{}}}", name(text), index.tex()),
-            Shape::Text(_) => r"\text{file}".to_string(),
+            Shape::Text(file) => words::file(file),
             Shape::Member(owner, member, arguments) => {
                 let applied = if arguments.is_empty() { String::new() } else { fenced("(", &list(arguments), ")") };
-                self::member(&name(owner), member) + &applied
+                words::member(&name(owner), member) + &applied
             }
             Shape::Call(function, arguments, binders) => match arguments.as_slice() {
-                [body] if !binders.is_empty() => big_operator(function, body, binders),
-                [body, conditions @ ..] if !binders.is_empty() => conditioned(function, body, conditions, binders),
+                [body, conditions @ ..] if !binders.is_empty() => big_operator(function, body, conditions, binders),
                 _ => call(function, arguments),
             },
             Shape::Negation(term) => format!("-{}", term.tex_at(Level::Product)),
             Shape::Sum(terms) => {
                 let signed = |(position, term): (usize, &Term)| match &term.shape {
-                    _ if position == 0 => term.tex_at(Level::Sum),
+                    _ if position == 0 && !term.is_brace() => term.tex_at(Level::Sum),
+                    _ if position == 0 => term.tex_at(Level::Atom),
                     Shape::Negation(term) => format!(" - {}", term.tex_at(Level::Product)),
                     _ => format!(" + {}", term.tex_at(Level::Negation)),
                 };
@@ -254,10 +250,11 @@ impl Term {
         self.tex_at(Level::Product)
     }
 
-    fn tex_at(&self, needed: Level) -> String {
+    pub(super) fn tex_at(&self, needed: Level) -> String {
         let level = match &self.shape {
             Shape::Number(text) if text.contains(['e', 'E']) => Level::Product,
             Shape::Quotient(top, _) if matches!(top.shape, Shape::Negation(_)) => Level::Negation,
+            _ if self.is_brace() => Level::Sum,
             _ if self.is_big_operator() => Level::Product,
             _ => self.level(),
         };
@@ -272,10 +269,17 @@ impl Term {
         }
     }
 
+    /// Whether it is printed as a brace of cases, which nothing closes.
+    fn is_brace(&self) -> bool {
+        matches!(&self.shape, Shape::Call(name, parts, _) if (name == "if" || name == "cases") && parts.len() > 1)
+    }
+
     /// Whether the term ends in an operator that would swallow a following factor.
     fn is_big_operator(&self) -> bool {
         match &self.shape {
-            Shape::Call(name, _, binders) => !binders.is_empty() || name == "diff",
+            Shape::Call(name, _, binders) => {
+                name == "diff" || !binders.is_empty() && !["lipschitz", "pieces"].contains(&name.as_str())
+            }
             Shape::Product(factors) => factors.last().is_some_and(Self::is_big_operator),
             _ => false,
         }

@@ -3,4 +3,5 @@
 pub mod document;
 pub mod figure;
 pub mod handout;
+pub mod hosts;
 pub mod render;

@@ -1,6 +1,6 @@
 //! Numbers and cross-references. They are settled here, so that every format has the same.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::tree::{Block, Document, Inline};
 use crate::diagnostic::{Code, Diagnostic, Place};
@@ -21,6 +21,10 @@ pub struct Anchor {
     pub number: String,
     pub title: String,
     pub in_solution: bool,
+    /// A section that asks to have no number.
+    pub is_unnumbered: bool,
+    /// A statement of which the next slide has more.
+    pub goes_on: bool,
     pub place: Option<Place>,
 }
 
@@ -72,7 +76,16 @@ impl Kind {
     }
 
     pub fn anchor(self, label: Option<String>, place: Option<Place>) -> Anchor {
-        Anchor { kind: self, label, number: String::new(), title: String::new(), in_solution: false, place }
+        Anchor {
+            kind: self,
+            label,
+            number: String::new(),
+            title: String::new(),
+            in_solution: false,
+            is_unnumbered: false,
+            goes_on: false,
+            place,
+        }
     }
 }
 
@@ -99,6 +112,17 @@ impl Anchor {
 impl Block {
     pub(super) fn is_solution(&self) -> bool {
         matches!(self, Self::Statement(anchor, ..) if anchor.kind == Kind::SOLUTION)
+    }
+
+    pub fn anchor(&self) -> Option<&Anchor> {
+        match self {
+            Self::Heading(_, anchor, _)
+            | Self::Display(_, Some(anchor))
+            | Self::Table(_, Some((anchor, _)))
+            | Self::Figure(_, anchor, _)
+            | Self::Statement(anchor, ..) => Some(anchor),
+            _ => None,
+        }
     }
 
     pub fn anchor_mut(&mut self) -> Option<&mut Anchor> {
@@ -172,13 +196,36 @@ impl Document {
         faults
     }
 
+    /// The labels that it has.
+    pub fn labelled(&mut self) -> BTreeSet<String> {
+        let mut labels = BTreeSet::new();
+        Block::each(&mut self.blocks, &mut |block| {
+            labels.extend(block.anchor_mut().and_then(|anchor| anchor.label.clone()))
+        });
+        labels
+    }
+
+    /// The labels that its links lead to.
+    pub fn linked(&mut self) -> BTreeSet<String> {
+        let mut labels = BTreeSet::new();
+        let mut visit = |part: &mut Inline| {
+            if let Inline::Link(address, _) = part {
+                labels.extend(address.strip_prefix('#').filter(|label| !label.is_empty()).map(String::from));
+            }
+        };
+        Block::each(&mut self.blocks, &mut |block| {
+            block.texts_mut().into_iter().for_each(|text| Inline::each(text, &mut visit))
+        });
+        labels
+    }
+
     /// Solutions count apart, so that leaving them out changes no number.
     fn count(&mut self, sections: Sections) {
         let (mut counts, mut outline) = (BTreeMap::new(), Vec::new());
         walk(&mut self.blocks, false, &mut |block, hidden| {
             if let Block::Heading(level, anchor, title) = block {
                 anchor.title = Inline::plain(title);
-                if sections == Sections::Numbered && !hidden && *level <= 3 {
+                if sections == Sections::Numbered && !hidden && !anchor.is_unnumbered && *level <= 3 {
                     outline.resize(*level, 0);
                     outline[*level - 1] += 1;
                     anchor.number = itertools::join(&outline, ".");

@@ -1,10 +1,13 @@
 //! Attributes in braces, and what a fenced div with them is.
 
 use super::anchor::Kind;
+use super::foreign::FILTER;
 use super::tree::{Block, Inline, Medium};
 use crate::diagnostic::{Code, Diagnostic, Place};
 
 const HIDING: [&str; 6] = ["content-hidden", "hidden", "d-none", "invisible", "visually-hidden", "quarto-hidden"];
+
+const UNNUMBERED: [&str; 2] = ["unnumbered", "-"];
 
 /// `{#label .class key="value"}`, or a bare class.
 #[derive(Clone, Debug, Default)]
@@ -24,21 +27,63 @@ pub fn checked_label(label: &str, kind: Kind) -> Result<String, Diagnostic> {
     Err(Diagnostic::new(Code::Markup, format!("`{label}` cannot label this {}", kind.class())).hint(hint))
 }
 
+/// What spaces outside quotes keep apart.
+fn words(inside: &str) -> Vec<&str> {
+    let (mut quote, mut previous) = (None, ' ');
+    let words = inside.split(|c: char| {
+        if quote == Some(c) || quote.is_some_and(|own: char| !own.is_ascii()) && "”’".contains(c) {
+            quote = None;
+        } else if quote.is_none() && (c == '"' || "'“”‘’".contains(c) && previous == '=') {
+            quote = Some(c);
+        }
+        previous = c;
+        c.is_whitespace() && quote.is_none()
+    });
+    words.filter(|word| !word.is_empty()).collect()
+}
+
 impl Attributes {
-    pub fn read(text: &str) -> Self {
-        let (mut attributes, mut quote) = (Self::default(), None);
-        let inside = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
-        let mut previous = ' ';
-        let words = inside.split(|c: char| {
-            if quote == Some(c) {
-                quote = None;
-            } else if quote.is_none() && (c == '"' || c == '\'' && previous == '=') {
-                quote = Some(c);
+    /// Whether braces hold attributes, as against a set: each word is a label, a class, a value or a dash.
+    fn are_attributes(braces: &str) -> bool {
+        let is_name = |name: &str| name.starts_with(char::is_alphabetic) && !name.contains([',', '}']);
+        let is_attribute = |word: &str| match word.split_once('=') {
+            Some((key, value)) => is_name(key) && !value.is_empty() && !value.ends_with(','),
+            None => {
+                word == "-"
+                    || word.strip_prefix(['#', '.']).is_some_and(|name| !name.is_empty() && !name.contains(','))
+                        && !word[1..].bytes().all(|byte| byte.is_ascii_digit())
             }
-            previous = c;
-            c.is_whitespace() && quote.is_none()
-        });
-        for word in words.filter(|word| !word.is_empty()) {
+        };
+        let words = words(&braces[1..braces.len() - 1]);
+        !words.is_empty() && words.into_iter().all(is_attribute)
+    }
+
+    /// The length of the attributes that a text starts with.
+    pub fn at_start(text: &str) -> Option<usize> {
+        let end = text.strip_prefix('{')?.find('}')? + 2;
+        Self::are_attributes(&text[..end]).then_some(end)
+    }
+
+    /// Where the attributes start that a text ends with.
+    pub fn at_end(text: &str) -> Option<usize> {
+        text.strip_suffix('}')?
+            .rfind('{')
+            .filter(|start| !text[..*start].ends_with('\\') && Self::are_attributes(&text[*start..]))
+    }
+
+    pub fn is_unnumbered(&self) -> bool {
+        self.classes.iter().any(|class| UNNUMBERED.contains(&class.as_str()))
+    }
+
+    /// Whether they say more than a label and the want of a number.
+    pub fn has_looks(&self) -> bool {
+        !self.pairs.is_empty() || self.classes.iter().any(|class| !UNNUMBERED.contains(&class.as_str()))
+    }
+
+    pub fn read(text: &str) -> Self {
+        let mut attributes = Self::default();
+        let inside = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
+        for word in words(inside) {
             match (word.strip_prefix('#'), word.split_once('=')) {
                 (Some(label), _) => attributes.label = Some(label.into()),
                 (_, Some((key, value))) => attributes.pairs.push((key.into(), value.trim_matches(['"', '\'']).into())),
@@ -120,10 +165,18 @@ impl Attributes {
             [class] if class == "folded" && matches!(body.first(), Some(Block::Paragraph(_))) => {
                 Ok(Block::Folded(body))
             }
-            [class] if class.starts_with("callout-") => {
-                if let Some(Block::Heading(_, _, title)) = body.first().cloned() {
-                    body[0] = Block::Paragraph(vec![Inline::Strong(title)]);
-                }
+            [class] if let Some(kind) = class.strip_prefix("callout-") => {
+                let title = match body.first().cloned() {
+                    Some(Block::Heading(_, _, title)) => {
+                        body.remove(0);
+                        title
+                    }
+                    _ if name.is_empty() => vec![Inline::Text(
+                        kind.chars().take(1).flat_map(char::to_uppercase).chain(kind.chars().skip(1)).collect(),
+                    )],
+                    _ => name,
+                };
+                body.insert(0, Block::Paragraph(vec![Inline::Strong(title)]));
                 Ok(Block::Quote(body))
             }
             // Passing over a misspelt `solution` would show it to the students.
@@ -131,7 +184,7 @@ impl Attributes {
                 let kinds = Kind::STATEMENTS.map(Kind::class).join(", ");
                 let others = "notes, callout-note, and content-visible or content-hidden with when-format=\"beamer\"";
                 let fault = Diagnostic::new(Code::Markup, "this is not a known kind of div");
-                Err(fault.hint(format!("the classes are {kinds}, {others}")))
+                Err(fault.hint(format!("the classes are {kinds}, {others}; {FILTER}")))
             }
         }
     }

@@ -48,7 +48,7 @@ impl Style {
     }
 
     pub(super) fn binders(self, binders: &[Binder]) -> String {
-        binders.iter().map(|binder| if self.tex { binder.tex() } else { binder.to_string() }).join(", ")
+        if self.tex { Binder::tex_in_sentence(binders) } else { binders.iter().join(", ") }
     }
 
     pub fn definition(self, definition: &Definition, sign: &str) -> String {

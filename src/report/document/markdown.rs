@@ -15,6 +15,10 @@ use crate::diagnostic::{Code, Diagnostic, Excerpt};
 
 /// How deep quotations, lists, divs and emphasis may nest.
 const DEEPEST: usize = 40;
+pub(super) const OPTIONS: Options = Options::ENABLE_MATH
+    .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH);
 
 /// What gives meaning to the parts of a text that are not prose. It meets them in the order of reading.
 pub trait Host {
@@ -57,19 +61,20 @@ pub(super) fn is_inline(event: &Event<'_>) -> bool {
 /// Takes the `{…}` from the start of a text.
 fn attributes_before(text: &mut [Inline]) -> Attributes {
     let Some(Inline::Text(first)) = text.first_mut() else { return Attributes::default() };
-    match first.find('}') {
-        Some(end) if first.starts_with('{') => Attributes::read(first.drain(..=end).as_str()),
-        _ => Attributes::default(),
-    }
+    Attributes::at_start(first).map(|end| Attributes::read(first.drain(..end).as_str())).unwrap_or_default()
 }
 
 /// Takes the `{…}` from the end of a text.
 fn attributes_after(text: &mut [Inline]) -> Attributes {
     let Some(Inline::Text(last)) = text.last_mut() else { return Attributes::default() };
-    let start = if last.trim_end().ends_with('}') { last.rfind('{') } else { None };
-    let attributes = start.map(|start| Attributes::read(&last.split_off(start)));
+    let attributes = Attributes::at_end(last.trim_end()).map(|start| Attributes::read(&last.split_off(start)));
     last.truncate(last.trim_end().len());
     attributes.unwrap_or_default()
+}
+
+/// Whether a paragraph after a table is its caption.
+pub(super) fn is_caption(paragraph: &str) -> bool {
+    [": ", "Table: "].iter().any(|start| paragraph.starts_with(start))
 }
 
 fn without_comments(html: &str) -> String {
@@ -175,7 +180,10 @@ impl<'a> Reader<'a> {
                 }
                 (_, Some(Masked::Display(inside, attributes))) => {
                     let label = Attributes::read(&self.excerpt.text[attributes.clone()]).label;
-                    let anchor = label.map(|label| self.anchor(Kind::EQUATION, Some(&label), attributes));
+                    let is_numbered =
+                        label.is_some() || self.excerpt.text[range.clone()].starts_with(r"\begin{equation}");
+                    let place = if label.is_some() { attributes } else { range };
+                    let anchor = is_numbered.then(|| self.anchor(Kind::EQUATION, label.as_deref(), place));
                     blocks.extend(self.formula(inside).map(|math| Block::Display(math, anchor)));
                 }
                 _ => {}
@@ -221,11 +229,9 @@ impl<'a> Reader<'a> {
         Table { columns: alignments.iter().map(align).collect(), rows }
     }
 
-    /// The paragraph after a table is its caption, if it starts with a colon.
     fn caption(&mut self) -> Option<(Anchor, Vec<Inline>)> {
         let (_, range) = self.peek().filter(|(event, range)| {
-            *event == Event::Start(Tag::Paragraph)
-                && [": ", "Table: "].iter().any(|start| self.excerpt.text[range.clone()].starts_with(start))
+            *event == Event::Start(Tag::Paragraph) && is_caption(&self.excerpt.text[range.clone()])
         })?;
         self.position += 1;
         let mut text = self.inside(range, Self::text);
@@ -236,13 +242,22 @@ impl<'a> Reader<'a> {
         Some((self.anchor(Kind::TABLE, label.as_deref(), range), text))
     }
 
+    fn heading(&mut self, level: usize, range: &Range<usize>) -> Block {
+        let mut title = self.inside(range, Self::text);
+        // They are read as they were typed, since smart punctuation changes their dashes and quotes.
+        let written = self.excerpt.text[range.clone()].trim_end_matches(['\n', ' ', '=', '-']);
+        let attributes = Attributes::at_end(written).map(|start| Attributes::read(&written[start..]));
+        if attributes.is_some() {
+            attributes_after(&mut title);
+        }
+        let attributes = attributes.unwrap_or_default();
+        let anchor = self.anchor(Kind::SECTION, attributes.label.as_deref(), range);
+        Block::Heading(level, Anchor { is_unnumbered: attributes.is_unnumbered(), ..anchor }, title)
+    }
+
     fn block(&mut self, tag: &Tag<'_>, range: &Range<usize>) -> Vec<Block> {
         vec![match tag {
-            Tag::Heading { level, id, .. } => Block::Heading(
-                *level as usize,
-                self.anchor(Kind::SECTION, id.as_deref(), range),
-                self.inside(range, Self::text),
-            ),
+            Tag::Heading { level, .. } => self.heading(*level as usize, range),
             Tag::BlockQuote(_) => Block::Quote(self.inside(range, Self::blocks)),
             Tag::List(first) => Block::List(*first, self.inside(range, |list| list.children(Self::blocks))),
             Tag::Table(alignments) => Block::Table(self.table(alignments), self.caption()),
@@ -284,7 +299,7 @@ impl<'a> Reader<'a> {
 
     /// The title that a div's attributes give it.
     fn name(&mut self, attributes: &Attributes, written: &Excerpt) -> Option<Vec<Inline>> {
-        let name = attributes.value("name")?;
+        let name = attributes.value("name").or(attributes.value("title"))?;
         let start = written.text.rfind(name)?;
         let (title, faults) = text(&written.part(start..start + name.len()), self.host);
         self.faults.extend(faults);
@@ -348,11 +363,7 @@ pub enum Punctuation {
 
 /// Reads a text. Reading goes on after a fault, so that all of them are found at once.
 pub fn read(excerpt: &Excerpt, punctuation: Punctuation, host: &mut dyn Host) -> (Vec<Block>, Vec<Diagnostic>) {
-    let mut options = Options::ENABLE_MATH
-        | Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_HEADING_ATTRIBUTES;
+    let mut options = OPTIONS;
     options.set(Options::ENABLE_SMART_PUNCTUATION, punctuation == Punctuation::Smart);
     let scan = scan(&excerpt.text);
     let events = Parser::new_ext(&scan.text, options).into_offset_iter().collect_vec();

@@ -8,6 +8,7 @@ mod apart;
 mod div;
 mod drawings;
 mod facts;
+pub mod foreign;
 mod inline;
 mod labels;
 mod lecture;

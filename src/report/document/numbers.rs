@@ -47,7 +47,7 @@ impl Style {
     /// A formula, or a number that is unwieldy as an enclosure.
     pub fn expr(self, expr: &Expr) -> String {
         match expr.number() {
-            Some(number) if self.tex => self.value(&number.clone().into()).alone,
+            Some(number) if self.tex || !number.is_integer() => self.value(&number.clone().into()).alone,
             _ => self.term(&expr.term()),
         }
     }
@@ -119,7 +119,7 @@ impl Style {
     }
 
     /// The exact value, if it is short enough to read.
-    fn wieldy(self, value: &Value) -> Option<String> {
+    pub(super) fn wieldy(self, value: &Value) -> Option<String> {
         let formula = value.formula.as_ref()?;
         match formula.number() {
             Some(number)

@@ -16,7 +16,7 @@ use super::theorem::TheoremWriter;
 use super::tree::{Block, Document};
 use crate::budget::Effort;
 use crate::diagnostic::Diagnostic;
-use crate::kernel::expr::Symbol;
+use crate::kernel::expr::{Expr, Symbol};
 use crate::language::script::{Answer, Checked, Domain, Evaluated, PRELUDE, Report, Written};
 use crate::language::syntax::{Definition, Query};
 use crate::networks::construction::{Construction, Sweep, Tuning};
@@ -129,8 +129,15 @@ impl Style {
                 let (value, enclosure) = (&derived.value, &derived.value.enclosure);
                 let formula = value.formula.as_ref().filter(|formula| formula.is_writable());
                 data["value"] = json!(self.value(value));
-                data["formula"] = json!(formula.map(ToString::to_string));
-                data["interval"] = json!((enclosure.lower != enclosure.upper).then(|| self.interval(enclosure)));
+                let is_fraction = formula.and_then(Expr::number).is_some_and(|number| !number.is_integer());
+                let formula = if is_fraction {
+                    Self { tex: false, ..self }.wieldy(value)
+                } else {
+                    formula.map(ToString::to_string)
+                };
+                let is_told = formula.is_some() && enclosure.lower == enclosure.upper;
+                data["formula"] = json!(formula);
+                data["interval"] = json!((!is_told).then(|| self.interval(enclosure)));
                 data["short"] = (!enclosure.reaches(digits.unwrap_or(Effort::DIGITS))).into();
                 data["premises"] = derived.premises.iter().map(|premise| self.measured(premise)).collect();
                 let outline = || Outline::of_value(query, derived, digits.unwrap_or(Effort::DIGITS), names);

@@ -63,6 +63,11 @@ impl Scanner<'_> {
     /// Where `closer` next stands outside braces, in the same paragraph.
     fn closing(&self, from: usize, closer: &str) -> Option<usize> {
         let (mut position, mut depth) = (from, 0usize);
+        let quotes = |line: &str| line.chars().take_while(|c| " \t>".contains(*c)).filter(|c| *c == '>').count();
+        let margin = quotes(self.text[..from].rsplit('\n').next().unwrap_or_default());
+        // A `>` beyond those of the quotation around the formula is a sign in it.
+        let is_blank =
+            |line: &str| line.trim_start_matches([' ', '\t', '>']).starts_with('\n') && quotes(line) <= margin;
         loop {
             let rest = &self.text[position..];
             if depth == 0 && rest.starts_with(closer) {
@@ -71,7 +76,7 @@ impl Scanner<'_> {
             let length = match (rest.chars().next()?, self.opaque.get(&position)) {
                 ('`', Some(part)) if part.is_block => return None,
                 ('`', Some(part)) => part.end - position,
-                ('\n', _) if rest[1..].trim_start_matches([' ', '\t', '>']).starts_with('\n') => return None,
+                ('\n', _) if is_blank(&rest[1..]) => return None,
                 ('\\', _) => rest.ceil_char_boundary(2),
                 (sign, _) => {
                     depth = (depth + usize::from(sign == '{')).saturating_sub(usize::from(sign == '}'));

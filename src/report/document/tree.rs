@@ -29,6 +29,8 @@ pub enum Inline {
     Footnote(Vec<Inline>),
     /// The tick or the cross of a verdict.
     Mark(Verdict),
+    /// What a lecturer typed, for the program that reads the document around it.
+    Raw(String),
     Break,
 }
 
@@ -124,7 +126,7 @@ impl Inline {
     /// The text without any markup. A formula stays as it is written.
     pub fn plain(parts: &[Self]) -> String {
         let one = |part: &Self| match part {
-            Self::Text(text) | Self::Code(text) | Self::Math(Math { tex: text, .. }) => text.clone(),
+            Self::Text(text) | Self::Code(text) | Self::Raw(text) | Self::Math(Math { tex: text, .. }) => text.clone(),
             Self::Strong(inner) | Self::Emphasis(inner) | Self::Struck(inner) | Self::Link(_, inner) => {
                 Self::plain(inner)
             }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::options::{Options, labelled};
+use super::options::Options;
 use super::plot::USAGE;
 use super::runner::Runner;
 use crate::budget;
@@ -73,7 +73,7 @@ impl Runner<'_> {
 
     fn caption(&mut self, kind: Kind, options: &Options) -> Result<(Anchor, Vec<Inline>), Diagnostic> {
         let anchor = match &options.label {
-            Some(label) => labelled(kind, label)?,
+            Some(label) => self.labelled(kind, label)?,
             None => kind.anchor(None, None),
         };
         Ok((anchor, options.caption.as_ref().map(|caption| self.text(caption)).unwrap_or_default()))

@@ -12,7 +12,7 @@ use crate::language::syntax;
 const SETTINGS: [&str; 5] = ["params", "macros", "notation", "number-sections", "pulsecheck"];
 const FORMAT: &str = "1";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FrontMatter {
     pub title: Option<Excerpt>,
     pub subtitle: Option<Excerpt>,
@@ -27,16 +27,23 @@ pub struct FrontMatter {
     pub cells: Defaults,
     /// Files from which Quarto takes more of those.
     pub included: Vec<String>,
+    pub faults: Vec<Diagnostic>,
+}
+
+/// A name as text, or in the parts that Quarto knows.
+fn name(author: Yaml) -> Result<Excerpt, Diagnostic> {
+    let Yaml::Map(fields, _) = &author else { return author.text() };
+    let field = |key: &str| fields.iter().find(|field| field.0.text == key).map(|field| name(field.1.clone()));
+    let parts: Vec<Excerpt> = ["name", "literal", "given", "dropping-particle", "non-dropping-particle", "family"]
+        .into_iter()
+        .filter_map(field)
+        .try_collect()?;
+    let first = parts.first().ok_or_else(|| author.refuse("a name"))?;
+    Ok(Excerpt { text: parts.iter().map(|part| &part.text).join(" "), ..first.clone() })
 }
 
 /// Several authors, each a name or with one.
 fn names(value: Yaml) -> Result<Option<Excerpt>, Diagnostic> {
-    let name = |author: Yaml| match &author {
-        Yaml::Map(fields, _) => {
-            fields.iter().find(|field| field.0.text == "name").ok_or_else(|| author.refuse("a name"))?.1.clone().text()
-        }
-        _ => author.text(),
-    };
     let names: Vec<Excerpt> = value.list().into_iter().map(name).try_collect()?;
     Ok(names.first().map(|first| Excerpt { text: names.iter().map(|name| &name.text).join(", "), ..first.clone() }))
 }
@@ -95,7 +102,8 @@ impl FrontMatter {
         let closing = whole.slice(lines.find(|line| ["---", "..."].contains(&line.trim_end())).ok_or_else(unclosed)?);
         for (key, value) in yaml::read(&whole.part(opening.whole().span.end..closing.start))? {
             front.cells.learn(&key.text, &value);
-            front.set(&key, value)?;
+            let fault = front.set(&key, value).err();
+            front.faults.extend(fault);
         }
         Ok((front, whole.part(closing.whole().span.end..whole.text.len())))
     }

@@ -6,6 +6,9 @@ const LOOSE: [&str; 11] = ["le", "ge", "leq", "geq", "ne", "neq", "in", "approx"
 const OPENING: [&str; 4] = ["lvert", "lVert", "lceil", "lfloor"];
 const CLOSING: [&str; 6] = ["rvert", "rVert", "rceil", "rfloor", "right", "end"];
 
+const DELIMITERS: [(&str, &str); 4] =
+    [("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), (r"\begin{equation}", r"\end{equation}")];
+
 /// The command that a text ends with.
 fn last_command(text: &str) -> Option<&str> {
     text.rsplit_once('\\').map(|(_, name)| name).filter(|name| name.chars().all(|c| c.is_ascii_alphabetic()))
@@ -60,6 +63,9 @@ fn needs_brackets(before: &str, value: &str, after: &str) -> bool {
 }
 
 pub fn inserted(before: &str, value: &str, after: &str) -> String {
+    // A host's text goes on beyond the formula.
+    let before = DELIMITERS.iter().fold(before, |text, (opening, _)| text.rsplit(opening).next().unwrap_or(text));
+    let after = DELIMITERS.iter().fold(after, |text, (_, closing)| text.split(closing).next().unwrap_or(text));
     let (left, right) = neighbours(before, after);
     // After `^`, `\sqrt` or `\frac 1`, TeX would take only the first character.
     let is_script = before.trim_end().ends_with(['^', '_']);

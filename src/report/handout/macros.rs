@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::notation;
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Place};
 use crate::notation::{RELU, Term, YIELDING, appearance, argument, symbols, token};
 use crate::report::document::spelled_apart;
@@ -24,6 +25,8 @@ pub struct Macros {
     entries: Vec<(String, String, Place)>,
     /// The symbols of all computed formulas so far, as the checker writes them.
     printed: RefCell<BTreeSet<String>>,
+    /// A notation that does not show just the arguments that it was given, and how many those were.
+    misfit: RefCell<Option<(String, usize)>>,
 }
 
 /// Appends, keeping a letter apart from a command before it.
@@ -116,7 +119,7 @@ impl Macros {
         } else {
             Term::call(name, Vec::new()).tex().trim_end_matches("()").to_string()
         };
-        let tex = self.expand(&typed.text)?;
+        let tex = self.expand(typed.text.trim().trim_matches('$'))?;
 
         self.notation.extend([(own, tex.clone()), (spelled_apart(name), tex.clone())]);
         self.entries.push((name.into(), tex, typed.whole()));
@@ -199,6 +202,27 @@ impl Macros {
         None
     }
 
+    /// The fault of a notation that would hide an argument, so that different things looked alike.
+    pub fn misfit(&self) -> Option<Diagnostic> {
+        let (tex, count) = self.misfit.borrow().clone()?;
+        let (name, _, place) = self.entries.iter().find(|entry| entry.1 == tex)?;
+        let message = format!(
+            "`{name}` has {count} argument{}, and this notation shows others",
+            if count == 1 { "" } else { "s" }
+        );
+        Some(refuse(&message, "show each argument, from #1 on").at(place.clone()))
+    }
+
+    /// A call in a notation with arguments, and the text after it.
+    fn called<'t>(&self, theirs: &str, before: &str, tex: &'t str) -> Option<(String, &'t str)> {
+        let (arguments, after) = notation::arguments(tex)?;
+        if !notation::shown_arguments(theirs).into_iter().eq(1..=arguments.len()) {
+            self.misfit.borrow_mut().get_or_insert((theirs.into(), arguments.len()));
+        }
+        let arguments = arguments.iter().map(|argument| self.rewritten(argument)).collect_vec();
+        Some((notation::applied(theirs, &arguments, before, after), after))
+    }
+
     /// A computed formula in the lecturer's notation.
     pub fn restyled(&self, tex: &str) -> String {
         self.printed.borrow_mut().extend(symbols(tex).into_iter().map(String::from));
@@ -219,6 +243,17 @@ impl Macros {
                 None => first.len(),
             };
             match own {
+                Some((_, theirs)) if !notation::shown_arguments(theirs).is_empty() => {
+                    match self.called(theirs, &out, &tex[end..]) {
+                        Some((call, after)) => {
+                            append(&mut out, &call);
+                            tex = after;
+                            continue;
+                        }
+                        // The function by itself has only its own name.
+                        None => append(&mut out, &tex[..end]),
+                    }
+                }
                 // A symbol that has a script of its own needs braces to take another.
                 Some((_, theirs)) if theirs.contains(['_', '^']) && tex[end..].starts_with(['_', '^']) => {
                     append(&mut out, &format!("{{{theirs}}}"))

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::dialect::Dialect;
+use super::keys;
 use super::yaml::{self, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
 use crate::report::document::Detail;
-use crate::report::document::{Anchor, Kind, checked_label};
 
 const NAMES: &str = "label, fig-cap, tbl-cap, steps, echo, include, definitions, digits, titles, legend, x-label, \
                      y-label, log, shade, view";
@@ -35,12 +36,6 @@ pub fn is_option(line: &str) -> bool {
     line.trim_start().starts_with("#|")
 }
 
-/// The anchor for a block's `label`.
-pub fn labelled(kind: Kind, label: &Excerpt) -> Result<Anchor, Diagnostic> {
-    let name = checked_label(&label.text, kind).map_err(|fault| fault.at(label.whole()))?;
-    Ok(kind.anchor(Some(name), Some(label.whole())))
-}
-
 /// The YAML after the marks. All else is blanked, so that it keeps its places.
 fn entries(block: &Excerpt) -> Result<Vec<(Excerpt, Yaml)>, Diagnostic> {
     let mut lines = block.clone();
@@ -61,35 +56,41 @@ impl Options {
         if self.steps { Detail::Derivation } else { Detail::Summary }
     }
 
-    pub fn of(block: &Excerpt) -> Result<Self, Diagnostic> {
-        let mut options = Self::default();
-        for (key, value) in entries(block)? {
-            match key.text.as_str() {
-                "label" => options.label = Some(value.text()?),
-                "fig-cap" | "tbl-cap" => options.caption = Some(value.text()?),
-                "steps" => options.steps = value.flag()?,
-                "echo" => options.echo = value.flag()?,
-                "include" => options.hidden = !value.flag()?,
-                "output" => options.hides_output = !value.flag()?,
-                "definitions" => options.hides_definitions = !value.flag()?,
-                "digits" => {
-                    let digits = value.clone().text()?.text.parse().ok().filter(|digits| (1..=120).contains(digits));
-                    options.digits = Some(digits.ok_or_else(|| value.refuse("a number from 1 to 120"))?);
-                }
-                "titles" => options.titles = texts(value)?,
-                "legend" => options.legend = texts(value)?,
-                "x-label" => options.axes[0] = Some(value.text()?),
-                "y-label" => options.axes[1] = Some(value.text()?),
-                "log" => options.logarithmic = value.choice(&LOGARITHMIC)?,
-                "shade" => options.shade = value.flag()?,
-                "view" => options.as_map = value.choice(&[("map", true), ("surface", false)])?,
-                other => {
-                    return Err(Diagnostic::new(Code::Markup, format!("`{other}` is not an option of a block"))
-                        .hint(format!("the options are {NAMES}"))
-                        .at(key.whole()));
-                }
+    /// The options of a block, all that is wrong with them, and the block without those in square brackets.
+    pub fn of(block: &Excerpt, dialect: Dialect) -> (Self, Vec<Diagnostic>, Excerpt) {
+        let (keyed, block) = if dialect == Dialect::Latex { keys::split(block) } else { (Vec::new(), block.clone()) };
+        let (mut options, mut faults) = (Self::default(), Vec::new());
+        let marked = entries(&block).map_err(|fault| faults.push(fault)).unwrap_or_default();
+        faults.extend(keyed.into_iter().chain(marked).filter_map(|(key, value)| options.set(&key, value).err()));
+        (options, faults, block)
+    }
+
+    fn set(&mut self, key: &Excerpt, value: Yaml) -> Result<(), Diagnostic> {
+        match key.text.as_str() {
+            "label" => self.label = Some(value.text()?),
+            "fig-cap" | "tbl-cap" | "caption" => self.caption = Some(value.text()?),
+            "steps" => self.steps = value.flag()?,
+            "echo" => self.echo = value.flag()?,
+            "include" => self.hidden = !value.flag()?,
+            "output" => self.hides_output = !value.flag()?,
+            "definitions" => self.hides_definitions = !value.flag()?,
+            "digits" => {
+                let digits = value.clone().text()?.text.parse().ok().filter(|digits| (1..=120).contains(digits));
+                self.digits = Some(digits.ok_or_else(|| value.refuse("a number from 1 to 120"))?);
+            }
+            "titles" => self.titles = texts(value)?,
+            "legend" => self.legend = texts(value)?,
+            "x-label" => self.axes[0] = Some(value.text()?),
+            "y-label" => self.axes[1] = Some(value.text()?),
+            "log" => self.logarithmic = value.choice(&LOGARITHMIC)?,
+            "shade" => self.shade = value.flag()?,
+            "view" => self.as_map = value.choice(&[("map", true), ("surface", false)])?,
+            other => {
+                return Err(Diagnostic::new(Code::Markup, format!("`{other}` is not an option of a block"))
+                    .hint(format!("the options are {NAMES}"))
+                    .at(key.whole()));
             }
         }
-        Ok(options)
+        Ok(())
     }
 }

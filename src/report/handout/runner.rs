@@ -6,24 +6,29 @@ use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
 use super::cells::Defaults;
+use super::dialect::Dialect;
 use super::front::FrontMatter;
-use super::insert::inserted;
 use super::macros::Macros;
-use super::options::{Options, is_option, labelled};
+use super::options::{Options, is_option};
 use super::{hidden, slips};
 use crate::budget::{self, Effort};
-use crate::diagnostic::{Code, Diagnostic, Excerpt, Span};
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Span, in_order};
 use crate::language::script::{Answer, Checked, Library, Loader, Object, Report, Scope, Script};
 use crate::language::syntax::{Assertion, Query, Statement};
 use crate::networks::Step;
 use crate::networks::construction::Construction;
 use crate::notation::Names;
 use crate::notation::{Binder, Shape, Term};
-use crate::report::document::{self, Apart, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates};
+use crate::report::document::{
+    self, Anchor, Apart, Block, Figures, Host, Inline, Kind, Math, Picture, Style, Templates, checked_label,
+};
+use crate::report::render::width;
 use crate::solver::Stop;
-use crate::solver::strategy::{Fact, Outcome, Verdict};
+use crate::solver::strategy::{Fact, Verdict};
 
 const DIGITS: u32 = 5;
+/// The signs of a formula that is set in the line.
+const SHORT: usize = 56;
 const PICTURES: [(&str, &[u8]); 4] = [("png", b"\x89PNG"), ("jpg", b"\xFF\xD8"), ("svg", b"<?xml"), ("svg", b"<svg")];
 
 /// Whether a source is run for its claims alone, or also for what it shows.
@@ -54,20 +59,32 @@ pub struct Runner<'a> {
     pub(super) labels: BTreeMap<String, String>,
     /// The script as it was before each solution that is open. What a solution defines stays in it.
     outside: Vec<Script<'a>>,
-    /// After a block that cannot be read, the names of later ones would only be unknown.
-    is_stopped: bool,
+    /// After a definition that is at fault, later blocks are only read: their names might be unknown, or mean other things.
+    pub(super) is_stopped: bool,
+    /// The blocks that did not show all that they have, and so may lack their labels.
+    pub(super) unrun: Vec<String>,
+    pub(super) dialect: Dialect,
+    /// The Markdown that has been read.
+    pub(super) prose: Vec<Excerpt>,
+    /// LaTeX's labels, by those that stand in for them.
+    pub(super) typed_labels: BTreeMap<String, String>,
+}
+
+/// Whether a formula can share a line with the words before it. A label or a derivation asks for a display.
+fn is_short(tex: &Data, options: &Options) -> bool {
+    let tex = tex.as_str().unwrap_or_default();
+    options.label.is_none() && !options.steps && width(tex) <= SHORT && !tex.contains(r"\begin")
 }
 
 /// A block's label is for its first claim or value, or else its first definition.
-fn label_equation(shown: &mut [Block], label: &Excerpt) -> Result<(), Diagnostic> {
-    let mut anchor = Some(labelled(Kind::EQUATION, label)?);
+fn label_equation(shown: &mut [Block], anchor: Anchor) {
+    let mut anchor = Some(anchor);
     let first = shown.iter().position(|block| matches!(block, Block::Checked(..))).unwrap_or(0);
     Block::each(&mut shown[first..], &mut |block| {
         if let Block::Display(_, own) = block {
             *own = anchor.take()
         }
     });
-    Ok(())
 }
 
 impl<'a> Runner<'a> {
@@ -81,23 +98,44 @@ impl<'a> Runner<'a> {
             labels: BTreeMap::new(),
             outside: Vec::new(),
             is_stopped: false,
+            unrun: Vec::new(),
+            dialect: Dialect::BuiltIn,
+            prose: Vec::new(),
+            typed_labels: BTreeMap::new(),
         }
     }
 
     /// Takes in the lecturer's macros and notation, and gives the text without their definitions.
-    pub(super) fn learn(&mut self, front: &FrontMatter, mut body: Excerpt) -> Result<Excerpt, Diagnostic> {
-        front.macros.iter().for_each(|(name, body)| self.macros.define(name, &body.text));
+    pub(super) fn learn(&mut self, front: &FrontMatter, mut body: Excerpt) -> Excerpt {
         self.cells = front.cells;
+        front.macros.iter().for_each(|(name, body)| self.macros.define(name, &body.text));
         self.macros.gather(&mut body);
-        let defines_sigma = ["let sigma", "let σ", r"let \sigma"].iter().any(|start| body.text.contains(start))
+        self.learn_notation(front, &body.text);
+        body
+    }
+
+    pub(super) fn learn_notation(&mut self, front: &FrontMatter, blocks: &str) {
+        let defines_sigma = ["let sigma", "let σ", r"let \sigma"].iter().any(|start| blocks.contains(start))
             || front.parameters.iter().any(|(name, _)| name == "sigma");
         let is_relu_taken = defines_sigma || front.notation.iter().any(|(name, _)| name == "relu");
         for (name, tex) in &front.notation {
             // σ is the ReLU, unless the source gives it a meaning of its own.
             let name = if name == "sigma" && !is_relu_taken { "relu" } else { name };
-            self.macros.write_as(name, tex).map_err(|fault| fault.at(tex.whole()))?;
+            let fault = self.macros.write_as(name, tex).err();
+            self.report.faults.extend(fault.map(|fault| fault.at(tex.whole())));
         }
-        Ok(body)
+    }
+
+    /// The anchor for a block's `label`.
+    pub(super) fn labelled(&mut self, kind: Kind, label: &Excerpt) -> Result<Anchor, Diagnostic> {
+        let name = if self.dialect == Dialect::Latex {
+            let own = format!("{}-typed-{}", kind.prefix, self.typed_labels.len());
+            self.typed_labels.insert(own.clone(), label.text.clone());
+            own
+        } else {
+            checked_label(&label.text, kind).map_err(|fault| fault.at(label.whole()))?
+        };
+        Ok(kind.anchor(Some(name), Some(label.whole())))
     }
 
     /// Faults of the markup matter only in a text that is shown.
@@ -115,15 +153,25 @@ impl<'a> Runner<'a> {
     }
 
     pub fn blocks(&mut self, markdown: &Excerpt) -> Vec<Block> {
+        if self.dialect != Dialect::BuiltIn {
+            return vec![Block::Paragraph(self.text(markdown))];
+        }
         let markdown = &self.visible(markdown);
         let (mut blocks, faults) = document::read(markdown, document::Punctuation::Smart, self);
         self.note(faults);
         self.note(slips::find(markdown, &mut blocks));
+        self.prose.push(markdown.clone());
         blocks
     }
 
     pub fn text(&mut self, markdown: &Excerpt) -> Vec<Inline> {
-        let (text, faults) = document::text(&self.visible(markdown), self);
+        if self.dialect != Dialect::BuiltIn {
+            let text = self.for_host(markdown).map_err(|fault| self.note(vec![fault.at(markdown.whole())]));
+            return text.into_iter().map(Inline::Raw).collect();
+        }
+        let markdown = self.visible(markdown);
+        let (text, faults) = document::text(&markdown, self);
+        self.prose.push(markdown);
         self.note(faults);
         text
     }
@@ -133,8 +181,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn finish(mut self) -> Report {
-        self.report.faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.span.start));
-        self.report.faults.dedup();
+        self.note(self.macros.misfit().into_iter().collect());
+        in_order(&mut self.report.faults);
         Report { definitions: self.script.own_definitions().cloned().collect(), ..self.report }
     }
 
@@ -194,7 +242,7 @@ impl<'a> Runner<'a> {
         });
     }
 
-    fn undecided(&mut self, term: &Term, reason: Stop) {
+    pub(super) fn undecided(&mut self, term: &Term, reason: Stop) {
         self.record(term.clone(), term.span, Fact::open(reason));
     }
 
@@ -227,7 +275,7 @@ impl<'a> Runner<'a> {
         Ok(self.restyle(blocks))
     }
 
-    fn evaluate(&mut self, query: &Query, scope: &Scope) -> Result<Answer, Diagnostic> {
+    pub(super) fn evaluate(&mut self, query: &Query, scope: &Scope) -> Result<Answer, Diagnostic> {
         self.script.evaluate(query, scope).map_err(|fault| fault.at(self.script.source.place(query.span)))
     }
 
@@ -266,7 +314,9 @@ impl<'a> Runner<'a> {
     fn claim(&mut self, assertion: &Assertion, options: &Options) -> Result<Vec<Block>, Diagnostic> {
         let checked = self.script.assert(assertion)?;
         let is_step = matches!(assertion.statement.shape, Shape::Member(..));
-        let data = json!({ "claim": self.style(options).claim(&checked, &self.apart(), options.detail()), "is_step": is_step });
+        let claim = self.style(options).claim(&checked, &self.apart(), options.detail());
+        let is_short = is_short(&claim["statement"], options);
+        let data = json!({ "claim": claim, "is_step": is_step, "is_short": is_short });
         let blocks = self.show(
             "handout/claim.md",
             data,
@@ -279,86 +329,66 @@ impl<'a> Runner<'a> {
         Ok(vec![Block::Checked(verdict, blocks)])
     }
 
-    /// What a block shows. Only a fault that spoils later blocks is returned.
-    fn run(&mut self, block: &Excerpt) -> Result<Vec<Block>, Diagnostic> {
-        let mut options = Options::of(block)?;
+    /// What a statement shows. The exhibits of a block are shown together, after all else.
+    fn statement(&mut self, statement: Statement, options: &mut Options) -> Result<Vec<Block>, Diagnostic> {
+        match statement {
+            Statement::Definition(definition) => {
+                self.script.define(definition.clone())?;
+                if options.hides_definitions {
+                    return Ok(Vec::new());
+                }
+                let shown = self.style(options).definition(&self.apart().definition(&definition), ":=");
+                self.show("handout/definition.md", json!({ "definition": shown }), &[], &[], options)
+            }
+            Statement::Assertion(assertion) => self.claim(&assertion, options),
+            Statement::Query(query) => self.query(&query, options),
+            Statement::Theorem(theorem) => self.theorem(&theorem, options),
+            Statement::Import(name, span) => self.script.import(&name, span, self.setting.library).map(|()| Vec::new()),
+            Statement::Exhibit(_) => Ok(Vec::new()),
+        }
+    }
+
+    /// What a block shows, unless a fault in it spoils later blocks.
+    fn run(&mut self, block: &Excerpt, statements: Vec<Statement>, mut options: Options) -> Option<Vec<Block>> {
         let (mut shown, mut exhibits) = (Vec::new(), Vec::new());
-        for statement in self.script.read(block)? {
-            let result = match statement {
-                Statement::Definition(definition) => {
-                    self.script.define(definition.clone())?;
-                    let shown = self.style(&options).definition(&self.apart().definition(&definition), ":=");
-                    let data = json!({ "definition": shown });
-                    if options.hides_definitions {
-                        continue;
-                    }
-                    self.show("handout/definition.md", data, &[], &[], &options)
-                }
-                Statement::Assertion(assertion) => self.claim(&assertion, &options),
-                Statement::Query(query) => self.query(&query, &options),
-                Statement::Theorem(theorem) => Ok(self.theorem(&theorem, &mut options)?),
-                Statement::Import(name, span) => {
-                    self.script.import(&name, span, self.setting.library)?;
-                    continue;
-                }
-                Statement::Exhibit(exhibit) => {
-                    exhibits.push(exhibit);
-                    continue;
-                }
-            };
-            match result {
+        for statement in statements {
+            let defines = matches!(statement, Statement::Definition(_) | Statement::Theorem(_) | Statement::Import(..));
+            if let Statement::Exhibit(exhibit) = &statement {
+                exhibits.push(exhibit.clone());
+            }
+            match self.statement(statement, &mut options) {
                 Ok(blocks) => shown.extend(blocks),
-                Err(fault) => self.report.faults.push(fault),
+                Err(fault) => {
+                    self.report.faults.push(fault);
+                    if defines {
+                        return None;
+                    }
+                }
             }
         }
-        if self.setting.purpose == Purpose::Show && !exhibits.is_empty() {
-            shown.push(self.exhibits(&exhibits, &options)?);
-        } else if self.setting.purpose == Purpose::Show
-            && let Some(label) = &options.label
-            && Kind::of_label(&label.text).is_some()
-        {
-            label_equation(&mut shown, label)?;
+        let is_label = |label: &&Excerpt| self.dialect == Dialect::Latex || Kind::of_label(&label.text).is_some();
+        let finished = match options.label.as_ref().filter(is_label) {
+            _ if self.setting.purpose == Purpose::Check => Ok(()),
+            _ if !exhibits.is_empty() => self.exhibits(&exhibits, &options).map(|exhibit| shown.push(exhibit)),
+            Some(label) => self.labelled(Kind::EQUATION, label).map(|anchor| label_equation(&mut shown, anchor)),
+            None => Ok(()),
+        };
+        if let Err(fault) = finished {
+            self.report.faults.push(fault);
+            self.unrun.push(block.text.clone());
         }
         if options.hidden {
-            return Ok(Vec::new());
+            return Some(Vec::new());
         }
         if options.hides_output {
             shown.clear();
         }
-        let source = options.echo.then(|| Block::Code(block.text.lines().filter(|line| !is_option(line)).join("\n")));
-        Ok(source.into_iter().chain(shown).collect())
-    }
-
-    /// The TeX for a value: exact if that is short, and else an interval that holds it.
-    /// The second part is the condition under which a formula is that value, or empty.
-    pub(super) fn value(&mut self, query: &Query, scope: &Scope, options: &Options) -> Result<[String; 2], Diagnostic> {
-        let mut proviso = String::new();
-        let answer = self.evaluate(query, scope)?;
-        let style = self.style(options);
-        let tex = match &answer {
-            _ if let Some(reason) = answer.shortfall() => {
-                self.undecided(&query.term, reason);
-                r"\text{?}".into()
-            }
-            Answer::Value(evaluation, ..) if let Outcome::Number(derived) = evaluation.outcome() => {
-                style.value(&derived.value).alone
-            }
-            Answer::Value(evaluation, ..)
-                if let Outcome::Cases(cases) = evaluation.outcome()
-                    && let [only] = cases.as_slice() =>
-            {
-                if !only.when.is(1) {
-                    proviso = format!(r" \quad (\text{{for }} {})", style.condition(&only.when));
-                }
-                style.expr(&only.result.value)
-            }
-            _ => {
-                return Err(Diagnostic::new(Code::Arguments, "this has no single value to put here")
-                    .hint("show it in a block of its own")
-                    .at(self.script.source.place(query.span)));
-            }
-        };
-        Ok([tex, proviso].map(|tex| self.macros.restyled(&tex)))
+        let source = options.echo.then(|| {
+            Block::Code(
+                block.text.lines().filter(|line| !is_option(line)).skip_while(|line| line.trim().is_empty()).join("\n"),
+            )
+        });
+        Some(source.into_iter().chain(shown).collect())
     }
 }
 
@@ -377,38 +407,20 @@ impl Host for Runner<'_> {
     }
 
     fn formula(&mut self, typed: &Excerpt) -> Result<Math, Diagnostic> {
-        let (mut tex, mut rest) = (String::new(), typed.text.as_str());
-        let mut provisos = Vec::new();
-        while self.setting.purpose == Purpose::Show
-            && !self.is_stopped
-            && let Some((before, inside)) = rest.split_once("`{pulsecheck}")
-        {
-            let (expression, after) = inside.split_once('`').ok_or_else(|| {
-                Diagnostic::new(Code::Markup, "this value lacks its closing backtick").hint("write `{pulsecheck} 1/2`")
-            })?;
-            let query = self.script.clone().query(&typed.slice(expression))?;
-            self.script.source = typed.source.clone();
-            let [value, proviso] = self.value(&query, &self.script.top(), &Options::default())?;
-            provisos.push(proviso);
-            tex += before;
-            tex += &inserted(&tex, &value, after);
-            rest = after;
-        }
-        Ok(Math {
-            tex: self.macros.expand(&(tex + rest))? + &provisos.iter().unique().join(""),
-            place: Some(typed.whole()),
-        })
+        let tex = self.with_values(typed)?;
+        Ok(Math { tex: self.macros.expand(&tex)?, place: Some(typed.whole()) })
     }
 
     fn script(&mut self, block: Excerpt) -> Vec<Block> {
-        if self.is_stopped {
-            return Vec::new();
-        }
-        self.run(&block).unwrap_or_else(|fault| {
-            self.report.faults.push(fault);
+        let (options, faults, block) = Options::of(&block, self.dialect);
+        self.report.faults.extend(faults);
+        let statements = self.statements(&block);
+        let shown = if self.is_stopped { None } else { self.run(&block, statements, options) };
+        if shown.is_none() {
             self.is_stopped = true;
-            Vec::new()
-        })
+            self.unrun.push(block.text);
+        }
+        shown.unwrap_or_default()
     }
 
     fn begin_solution(&mut self) {

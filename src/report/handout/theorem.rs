@@ -2,7 +2,8 @@
 
 use serde_json::{Value as Data, json};
 
-use super::options::{Options, labelled};
+use super::dialect::Dialect;
+use super::options::Options;
 use super::runner::{Purpose, Runner};
 use crate::diagnostic::Diagnostic;
 use crate::language::script::{Checked, Written};
@@ -11,17 +12,16 @@ use crate::report::document::{Anchor, Block, Inline, Kind, TheoremWriter};
 
 impl Runner<'_> {
     /// A block's label is for its first theorem, and says what that is called. The others are labelled by their names.
-    fn anchor(&self, theorem: &Theorem, options: &mut Options) -> Result<Anchor, Diagnostic> {
-        let kind =
-            options.label.as_ref().and_then(|label| Kind::of_label(&label.text)).filter(|kind| kind.is_asserted());
-        match kind.and_then(|kind| Some((kind, options.label.take()?))) {
-            Some((kind, label)) => labelled(kind, &label),
+    fn anchor(&mut self, theorem: &Theorem, options: &mut Options) -> Result<Anchor, Diagnostic> {
+        let own = if theorem.is_lemma { Kind::LEMMA } else { Kind::THEOREM };
+        // In LaTeX a label need not say what it is for.
+        let unsaid = (self.dialect == Dialect::Latex).then_some(own);
+        let kind = options.label.as_ref().and_then(|label| self.dialect.kind_of(&label.text).or(unsaid));
+        match kind.filter(|kind| kind.is_asserted()).and_then(|kind| Some((kind, options.label.take()?))) {
+            Some((kind, label)) => self.labelled(kind, &label),
             None => {
-                let kind = if theorem.is_lemma { Kind::LEMMA } else { Kind::THEOREM };
-                Ok(kind.anchor(
-                    Some(format!("{}-{}", kind.prefix, theorem.name)),
-                    Some(theorem.source.place(theorem.span)),
-                ))
+                Ok(own
+                    .anchor(Some(format!("{}-{}", own.prefix, theorem.name)), Some(theorem.source.place(theorem.span))))
             }
         }
     }

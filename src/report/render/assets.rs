@@ -5,6 +5,7 @@ use crate::report::document::Anchor;
 /// What the names of a solution's pictures start with, so that a students' version can clear them away.
 pub const SOLUTION_PREFIX: &str = "solution-";
 
+#[derive(Default)]
 pub struct Assets {
     pub folder: String,
     pub files: Vec<(String, Vec<u8>)>,

@@ -2,38 +2,24 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use math_core::MathDisplay;
 use serde_json::json;
 
-use super::mark;
-use crate::diagnostic::{Code, Diagnostic};
+use super::{mark, portable};
+use crate::diagnostic::Diagnostic;
 use crate::encoding::with_entities;
 use crate::report::document::{Align, Anchor, Block, Document, Inline, Kind, Math, Medium, Picture, Table, Templates};
 
 pub const FONT: &[u8] = include_bytes!("../../../templates/fonts/latinmodern-math.woff2");
 
+#[derive(Default)]
 struct Writer {
-    converter: LatexToMathML,
     footnotes: Vec<String>,
     fault: Option<Diagnostic>,
 }
 
 fn escaped(text: &str) -> String {
     with_entities(&text.replace(|c: char| c.is_control() && !c.is_whitespace(), " "))
-}
-
-/// MathML has no formula inside text, so `\text{if $x$}` becomes `\text{if }x\text{}`.
-fn unnested(tex: &str) -> String {
-    let mut marks = ["}", r"\text{"].into_iter().cycle();
-    let is_mark = |position: usize| tex.contains(r"\text{") && !tex[..position].ends_with('\\');
-    let piece = |(position, sign): (usize, char)| {
-        if sign == '$' && is_mark(position) {
-            marks.next().unwrap_or_default()
-        } else {
-            &tex[position..position + sign.len_utf8()]
-        }
-    };
-    tex.char_indices().map(piece).collect()
 }
 
 fn id(anchor: &Anchor) -> String {
@@ -67,27 +53,17 @@ fn picture(picture: &Picture, description: &str) -> String {
 }
 
 impl Writer {
-    fn new() -> Self {
-        let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
-        let converter = LatexToMathML::new(config).expect("there are no macros to parse");
-        Self { converter, footnotes: Vec::new(), fault: None }
-    }
-
     fn math(&mut self, math: &Math, display: MathDisplay) -> String {
-        let cause = match self.converter.convert_with_local_state(&unnested(&math.tex), display) {
-            Ok(converted) => return converted.mathml,
-            Err(error) => format!("this formula cannot be set in HTML: {}", error.error_message()),
-        };
-        if let Some(place) = &math.place {
-            let hint = "your own commands go under `macros` in the front matter";
-            self.fault.get_or_insert(Diagnostic::new(Code::Markup, cause).hint(hint).at(place.clone()));
+        if let Ok(markup) = portable::mathml(&math.tex, display) {
+            return markup;
         }
+        self.fault = self.fault.take().or_else(|| portable::refusal(math));
         format!("<code class=\"unset\">{}</code>", escaped(&math.tex))
     }
 
     fn inline(&mut self, part: &Inline) -> String {
         match part {
-            Inline::Text(text) => escaped(text),
+            Inline::Text(text) | Inline::Raw(text) => escaped(text),
             Inline::Code(code) => format!("<code>{}</code>", escaped(code)),
             // A browser does not break a formula, so a long one has to scroll.
             Inline::Math(math) if math.tex.len() > 40 => {
@@ -213,7 +189,7 @@ pub enum Font {
 
 /// Without the font, which is half a megabyte, a browser uses its own.
 pub fn html(document: &Document, font: Font, templates: &Templates) -> Result<String, Diagnostic> {
-    let mut writer = Writer::new();
+    let mut writer = Writer::default();
     let data = json!({
         "name": escaped(&Inline::plain(&document.title)),
         "title": writer.inlines(&document.title),
@@ -229,7 +205,7 @@ pub fn html(document: &Document, font: Font, templates: &Templates) -> Result<St
 
 /// Some blocks and their footnotes, for a page that is put together elsewhere. A formula that cannot be set stays as typed.
 pub fn fragment(blocks: Vec<Block>) -> String {
-    let mut writer = Writer::new();
+    let mut writer = Writer::default();
     let body = writer.blocks(&Document { blocks, ..Document::default() }.for_medium(Medium::Pages).blocks);
     let notes = if writer.footnotes.is_empty() {
         String::new()

@@ -6,14 +6,14 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::assets::Assets;
-use super::slides;
 use super::width::width;
+use super::{portable, slides};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::notation::{command, escaped};
 use crate::report::document::{Anchor, Block, Document, Inline, Kind, Math, Medium, Picture, Templates};
 
 /// A displayed formula with more signs than this is shrunk if need be.
-const WIDE: usize = 34;
+pub(super) const WIDE: usize = 34;
 /// With more than this it would get too small, and is broken into lines.
 const VERY_WIDE: usize = 150;
 
@@ -25,9 +25,15 @@ pub enum Layout {
     Slides,
 }
 
-pub(super) struct Writer<'a> {
-    assets: &'a mut Assets,
+#[derive(Default)]
+pub(super) struct Writer {
+    assets: Assets,
     layout: Layout,
+    /// In another's document, its environments for theorems by their headings. There TeX alone counts.
+    host: Option<Vec<(String, String)>>,
+    /// The labels that links lead to.
+    linked: BTreeSet<String>,
+    needs_unicode: bool,
     /// The labels that this output has, and the value of each of TeX's counters.
     labels: BTreeSet<String>,
     counters: BTreeMap<String, usize>,
@@ -49,8 +55,9 @@ impl Layout {
     }
 }
 
-fn formula(math: &Math) -> String {
-    let lines = math.tex.lines().map(str::trim).filter(|line| !line.is_empty()).join("\n");
+/// A formula without blank lines, and with commands for the signs that have one.
+pub fn ascii_formula(tex: &str) -> String {
+    let lines = tex.lines().map(str::trim).filter(|line| !line.is_empty()).join("\n");
     let portable = |c: char| if c.is_ascii() { c.into() } else { command(c).unwrap_or_else(|| c.into()) };
     lines.chars().map(portable).collect()
 }
@@ -72,13 +79,33 @@ fn address(address: &str) -> String {
     address.bytes().map(byte).collect()
 }
 
-impl Writer<'_> {
+impl Writer {
+    /// The name of one of the commands that the output brings along. A host may have its own of the same name.
+    pub fn own(&self, name: &str) -> String {
+        if self.host.is_some() { format!("pulsecheck{name}") } else { name.into() }
+    }
+
+    fn formula(&mut self, math: &Math) -> String {
+        // The document around a fragment gives its own meaning to commands.
+        let tex =
+            if self.layout == Layout::Fragment { ascii_formula(&math.tex) } else { portable::for_latex(&math.tex) };
+        self.needs_unicode |= portable::needs_unicode(&tex);
+        tex
+    }
+
     fn inline(&mut self, part: &Inline) -> String {
         match part {
             Inline::Text(text) => escaped(text),
+            Inline::Raw(text) => text.clone(),
+            Inline::Link(to, inside)
+                if let Some(label) = to.strip_prefix('#')
+                    && self.labels.contains(label) =>
+            {
+                format!(r"\hyperlink{{{label}}}{{{}}}", self.inlines(inside))
+            }
             Inline::Code(code) => format!(r"\texttt{{{}}}", escaped(code)),
-            Inline::Math(math) => format!("${}$", formula(math)),
-            Inline::Mark(verdict) => format!(r"\{}{{}}", verdict.name()),
+            Inline::Math(math) => format!("${}$", self.formula(math)),
+            Inline::Mark(verdict) => format!(r"\{}{{}}", self.own(verdict.name())),
             Inline::Strong(inside) => format!(r"\textbf{{{}}}", self.inlines(inside)),
             Inline::Emphasis(inside) => format!(r"\emph{{{}}}", self.inlines(inside)),
             Inline::Struck(inside) => format!(r"\struck{{{}}}", self.inlines(inside)),
@@ -109,7 +136,7 @@ impl Writer<'_> {
 
     /// What makes TeX's counter give the anchor's number, where it would not by itself.
     fn counted(&mut self, anchor: &Anchor, text: String) -> String {
-        if anchor.number.is_empty() {
+        if anchor.number.is_empty() || self.host.is_some() {
             return text;
         }
         let name = anchor.kind.class();
@@ -131,13 +158,16 @@ impl Writer<'_> {
             format!(r"\caption{{{}}}{}", self.boxed(caption), label(anchor))
         };
         let parts = if anchor.kind == Kind::TABLE { [&caption, content] } else { [content, &caption] };
-        self.counted(anchor, environment("placed", &format!("{{{}}}", anchor.kind.class()), parts.join("\n").trim()))
+        self.counted(
+            anchor,
+            environment(&self.own("placed"), &format!("{{{}}}", anchor.kind.class()), parts.join("\n").trim()),
+        )
     }
 
     fn display(&mut self, math: &Math, anchor: Option<&Anchor>) -> String {
-        let (tex, has_rows) = (formula(math), math.tex.contains(r"\\"));
+        let (tex, has_rows) = (self.formula(math), math.tex.contains(r"\\"));
         let fitted = if width(&tex) > WIDE {
-            format!(r"\fitted{}{{$\displaystyle {tex}$}}", if anchor.is_some() { "[.9]" } else { "" })
+            format!(r"\{}{}{{$\displaystyle {tex}$}}", self.own("fitted"), if anchor.is_some() { "[.9]" } else { "" })
         } else {
             tex.clone()
         };
@@ -152,7 +182,7 @@ impl Writer<'_> {
 
     fn picture(&mut self, picture: &Picture, anchor: &Anchor) -> String {
         match picture {
-            Picture::Drawn(figure) => format!("\\fitted{{%\n{}%\n}}", figure.tikz().trim_end()),
+            Picture::Drawn(figure) => format!("\\{}{{%\n{}%\n}}", self.own("fitted"), figure.tikz().trim_end()),
             Picture::File(extension, content) => {
                 if *extension == "svg" {
                     let fault =
@@ -177,8 +207,15 @@ impl Writer<'_> {
         } else {
             r"\leavevmode"
         };
-        let text = environment(&anchor.kind.class(), &format!("{title}{}{start}", label(anchor)), &self.blocks(body));
-        self.counted(anchor, text)
+        let (class, options, mut body) =
+            (anchor.kind.class(), format!("{title}{}{start}", label(anchor)), self.blocks(body));
+        if anchor.goes_on && anchor.kind == Kind::PROOF {
+            body += r"\renewcommand{\qedsymbol}{}";
+        }
+        let Some(theorems) = &self.host else { return self.counted(anchor, environment(&class, &options, &body)) };
+        let own = theorems.iter().filter(|(heading, _)| *heading == class).map(|(_, name)| name.as_str());
+        let names = own.chain([class.as_str(), anchor.kind.prefix]).unique().join(",");
+        environment("pulsecheckstatement", &format!("{{{names}}}{{{}}}{options}", anchor.kind.name), &body)
     }
 
     fn block(&mut self, block: &Block) -> String {
@@ -207,7 +244,7 @@ impl Writer<'_> {
                     let indent = "~".repeat(line.len() - line.trim_start().len());
                     format!(r"\mbox{{}}{indent}{}\par", escaped(line.trim()).replace("  ", " ~"))
                 };
-                environment("typed", "", &code.trim_end().lines().map(line).join("\n"))
+                environment(&self.own("typed"), "", &code.trim_end().lines().map(line).join("\n"))
             }
             Block::Rule => r"\noindent\hrulefill".into(),
             Block::Table(table, caption) => self.table(table, caption.as_ref()),
@@ -217,7 +254,7 @@ impl Writer<'_> {
             }
             Block::Statement(anchor, title, body) => self.statement(anchor, title, body),
             Block::Checked(verdict, body) => {
-                environment("checked", &format!(r"{{\{}}}", verdict.name()), &self.blocks(body))
+                environment(&self.own("checked"), &format!(r"{{\{}}}", self.own(verdict.name())), &self.blocks(body))
             }
             Block::Folded(body) => self.blocks(&body[..1]),
             Block::Only { body, .. } => self.blocks(body),
@@ -227,7 +264,10 @@ impl Writer<'_> {
     /// A blank line before a display would add space that does not belong there.
     fn blocks(&mut self, blocks: &[Block]) -> String {
         let spaced = |block: &Block| {
-            format!("{}{}", if matches!(block, Block::Display(..)) { "\n" } else { "\n\n" }, self.block(block))
+            let linked =
+                block.anchor().and_then(|anchor| anchor.label.as_ref()).filter(|label| self.linked.contains(*label));
+            let target: String = linked.iter().map(|label| format!(r"\hypertarget{{{label}}}{{}}")).collect();
+            format!("{}{target}{}", if matches!(block, Block::Display(..)) { "\n" } else { "\n\n" }, self.block(block))
         };
         blocks.iter().map(spaced).collect::<String>().trim_start().to_string()
     }
@@ -235,6 +275,21 @@ impl Writer<'_> {
     fn frame(&mut self, frame: &slides::Frame) -> String {
         let title = format!("{{{}}}", self.boxed(&frame.title));
         environment("frame", &title, &environment("slide", "", &self.blocks(&frame.body)))
+    }
+}
+
+/// Writes parts of a document that is another's.
+pub struct HostedLatex(Writer);
+
+impl HostedLatex {
+    /// A writer for parts of these blocks, with the host's environments by their headings.
+    pub fn new(blocks: Vec<Block>, theorems: &[(String, String)]) -> Self {
+        let labels = Document { blocks, ..Document::default() }.labelled();
+        Self(Writer { layout: Layout::Fragment, host: Some(theorems.to_vec()), labels, ..Writer::default() })
+    }
+
+    pub fn blocks(&mut self, blocks: &[Block]) -> String {
+        self.0.blocks(blocks)
     }
 }
 
@@ -251,7 +306,8 @@ pub fn latex(
         kinds.extend(anchor.as_ref().map(|anchor| anchor.kind));
         labels.extend(anchor.and_then(|anchor| anchor.label.clone()));
     });
-    let mut writer = Writer { assets, layout, labels, counters: BTreeMap::new(), is_boxed: false, fault: None };
+    let mut writer =
+        Writer { assets: std::mem::take(assets), layout, labels, linked: document.linked(), ..Writer::default() };
     let body = match layout {
         Layout::Slides => slides::frames(&document).iter().map(|frame| writer.frame(frame)).join("\n\n"),
         _ => writer.blocks(&document.blocks),
@@ -270,12 +326,14 @@ pub fn latex(
     let statements = Kind::STATEMENTS.into_iter().filter(|kind| kinds.contains(kind) && *kind != Kind::PROOF);
     let data = json!({
         "statements": statements.map(statement).collect_vec(),
-        "latin": ([&title, &subtitle, &author, &date, &body].iter().all(is_latin)),
+        "unicode_math": writer.needs_unicode,
+    "latin": (!writer.needs_unicode && [&title, &subtitle, &author, &date, &body].iter().all(is_latin)),
         "title": title,
         "subtitle": subtitle,
         "author": author,
         "date": date,
         "body": body,
     });
+    *assets = writer.assets;
     writer.fault.map_or_else(|| templates.fill(layout.template(), &data), Err)
 }

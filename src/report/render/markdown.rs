@@ -66,7 +66,7 @@ impl Writer<'_> {
 
     fn inline(&mut self, part: &Inline, is_apart: bool) -> String {
         match part {
-            Inline::Text(text) => escaped(text),
+            Inline::Text(text) | Inline::Raw(text) => escaped(text),
             Inline::Code(code) => {
                 let fence = fence(code, 1);
                 let pad = if code.contains('`') { " " } else { "" };

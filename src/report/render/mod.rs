@@ -5,6 +5,8 @@ mod data;
 mod html;
 mod latex;
 mod markdown;
+mod pandoc;
+pub mod portable;
 mod slides;
 mod tabular;
 mod terminal;
@@ -13,9 +15,11 @@ mod width;
 pub use assets::{Assets, SOLUTION_PREFIX};
 pub use data::{csv, document, json, undecided_json};
 pub use html::{FONT, Font, fragment, html};
-pub use latex::{Layout, latex};
+pub use latex::{HostedLatex, Layout, ascii_formula, latex};
 pub use markdown::markdown;
+pub use pandoc::{PandocWriter, Target};
 pub use terminal::{diagnostic, terminal, warning};
+pub use width::width;
 
 use crate::solver::strategy::Verdict;
 

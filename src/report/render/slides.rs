@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::width::length;
-use crate::report::document::{Block, Document, Inline, Kind, Picture, Table};
+use crate::report::document::{Anchor, Block, Document, Inline, Kind, Picture, Table};
 
 /// The lines on a slide, and the characters on a line. A slide that still runs over is shrunk.
 const LINES: f64 = 18.5;
@@ -75,10 +75,17 @@ fn divided(block: Block) -> Vec<Block> {
     match block {
         _ if height(&block) <= LINES + 2.0 => vec![block],
         Block::Statement(anchor, title, body) => {
-            let mut runs = fitting(body, LINES - 2.0).into_iter();
-            std::iter::once(Block::Statement(anchor, title, runs.next().unwrap_or_default()))
-                .chain(runs.flatten())
-                .collect()
+            let runs = fitting(body, LINES - 2.0);
+            let last = runs.len() - 1;
+            let part = |(position, run): (usize, Vec<Block>)| {
+                let anchor = Anchor { goes_on: position < last || anchor.goes_on, ..anchor.clone() };
+                if position == 0 {
+                    Block::Statement(anchor, title.clone(), run)
+                } else {
+                    Block::Statement(Anchor { label: None, ..anchor }, vec![Inline::Text("continued".into())], run)
+                }
+            };
+            runs.into_iter().enumerate().map(part).collect()
         }
         Block::Checked(verdict, body) => {
             fitting(body, LINES - 1.0).into_iter().map(|run| Block::Checked(verdict, run)).collect()

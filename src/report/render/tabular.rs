@@ -46,7 +46,7 @@ fn columns(table: &Table) -> String {
     columns.iter().map(specifier).collect()
 }
 
-impl Writer<'_> {
+impl Writer {
     pub(super) fn table(&mut self, table: &Table, caption: Option<&(Anchor, Vec<Inline>)>) -> String {
         let line = |row: &Vec<Vec<Inline>>| {
             let cells = row.iter().map(|cell| self.boxed(cell)).join(" & ");
@@ -54,9 +54,10 @@ impl Writer<'_> {
             format!(r"  {}{cells} \\", if cells.starts_with('*') { "{}" } else { "" })
         };
         let lines = table.rows.iter().map(line).collect_vec();
+        let [fitted, spaced] = ["fitted", "spaced"].map(|name| self.own(name));
         let part = |rows: &[String]| {
             let body = format!("  \\toprule\n{}\n  \\midrule\n{}\n  \\bottomrule", lines[0], rows.join("\n"));
-            format!(r"\fitted{{\spaced{}}}", environment("tabular", &format!("{{{}}}", columns(table)), &body))
+            format!(r"\{fitted}{{\{spaced}{}}}", environment("tabular", &format!("{{{}}}", columns(table)), &body))
         };
         let mut parts = lines[1..].chunks(MOST_ROWS).pad_using(1, |_| &[]).map(part);
         let first = caption.and_then(|(anchor, text)| Some(self.placed(anchor, text, &parts.next()?)));

@@ -63,7 +63,11 @@ pub fn function_terms(name: &Symbol, function: &Quantity, names: &Names) -> [Ter
 
 impl TheoremWriter<'_> {
     fn term(&self, term: &Term) -> String {
-        self.style.term(&self.apart.term(term))
+        let whole = |term: Term, line: &Line| match line {
+            Line::Function(name, domain, _) if self.style.tex => term.with_whole_lipschitz(name, domain),
+            _ => term,
+        };
+        self.style.term(&self.apart.term(&self.written.theorem.setting.iter().fold(term.clone(), whole)))
     }
 
     fn binders(&self, binders: &[Binder]) -> String {
@@ -178,10 +182,21 @@ impl TheoremWriter<'_> {
         sources.into_iter().filter(can_be_named).map(reason).unique().collect()
     }
 
+    /// Regions as they follow "Let".
+    fn introduced(&self, binders: &[Binder]) -> Vec<String> {
+        let from_first = |own: &Binder| self.apart.binder(own).tex_from_first().filter(|_| self.style.tex);
+        let run = |run: &[Binder]| match run.iter().filter_map(from_first).collect_vec().as_slice() {
+            [] => self.binders(run),
+            [only] => format!(r"{only} \text{{ be an integer}}"),
+            several => format!(r"{} \text{{ be integers}}", several.join(r" \text{ and } ")),
+        };
+        binders.chunk_by(|one, next| from_first(one).is_some() && from_first(next).is_some()).map(run).collect()
+    }
+
     fn setting(&self) -> Vec<Data> {
         let line = |line: &Line| match line {
             Line::Numbers(binders) => {
-                json!({ "kind": "numbers", "each": binders.iter().map(|own| self.binders(std::slice::from_ref(own))).collect_vec() })
+                json!({ "kind": "numbers", "each": self.introduced(binders) })
             }
             Line::Function(name, binders, _) => {
                 let head = Term::call(name, binders.iter().map(|own| Term::name(&own.name)).collect());

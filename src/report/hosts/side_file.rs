@@ -1,0 +1,96 @@
+//! The file that the LaTeX package typesets from.
+//!
+//! Each entry holds the text that was judged, and how many defining blocks came before it. The package counts those
+//! as it meets them unchanged, so an entry is found only if neither it nor any definition before it has changed.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use md5::{Digest, Md5};
+
+use super::latex::Notes;
+use super::tex_scan::Found;
+use crate::report::handout::guest::{Piece, Shown};
+use crate::report::handout::inserted;
+use crate::report::render::{self, HostedLatex};
+
+const HEAD: &str = "% Written by pulsecheck. Keep it with the document, so that others can typeset that. Do not edit it.\n\\pulsecheckformat{1}\n";
+/// What the output may use, and the package that has it.
+const NEEDS: [(&str, &str); 3] = [("tikzpicture", "tikz"), (r"\toprule", "booktabs"), (r"\arraybackslash", "array")];
+
+/// A file that the verdicts rest on, and that TeX may not read.
+pub struct Dependency {
+    /// From the document's folder.
+    pub name: String,
+    pub content: Vec<u8>,
+    /// The `\include` that reads it, if any does.
+    pub part: Option<String>,
+}
+
+impl Dependency {
+    fn line(&self) -> String {
+        let sum = Md5::digest(&self.content).iter().map(|byte| format!("{byte:02X}")).join("");
+        format!("\\pulsecheckneedsfile{{{}}}{{{sum}}}{{{}}}\n", self.name, self.part.as_deref().unwrap_or_default())
+    }
+}
+
+/// A value as it is set in a formula, and in text.
+fn value(found: &Found, shown: &Shown) -> [String; 2] {
+    let [value, proviso] = shown.formulas().map(render::ascii_formula).collect_array().unwrap_or_default();
+    let (before, after) = (&found.source.text[..found.range.start], &found.source.text[found.range.end + 1..]);
+    let before = before.rsplit_once(r"\pulsevalue").map_or(before, |(before, _)| before);
+    [inserted(before, &value, after).trim().to_string() + &proviso, format!("${value}{proviso}$")]
+}
+
+impl Notes {
+    /// Whether the package has anything to typeset.
+    pub fn has_pieces(&self) -> bool {
+        self.scan.found.iter().any(|found| matches!(found.piece, Piece::Block(_) | Piece::Value(_)))
+    }
+
+    /// Each included file with a definition, and its `\include`. Under `\includeonly`, TeX does not read it.
+    pub fn parts(&self, shown: &[Shown]) -> Vec<(String, String)> {
+        let defining = self.scan.found.iter().zip(shown).filter(|(_, shown)| shown.defines);
+        defining.filter_map(|(found, _)| Some((found.source.name.clone(), found.part.clone()?))).unique().collect()
+    }
+
+    pub fn side_file(&self, shown: &[Shown], dependencies: &[Dependency]) -> String {
+        let mut writer =
+            HostedLatex::new(shown.iter().flat_map(|shown| shown.blocks.clone()).collect(), &self.scan.theorems);
+        let (mut state, mut last_state, mut outside) = (0, 0, Vec::new());
+        let (mut blocks, mut values) = (String::new(), BTreeMap::<_, [String; 2]>::new());
+        for (found, shown) in self.scan.found.iter().zip(shown) {
+            let typed = &found.source.text[found.range.clone()];
+            match found.piece {
+                Piece::Enter => outside.push(state),
+                Piece::Leave => state = outside.pop().unwrap_or(state),
+                Piece::Block(_) => {
+                    last_state += usize::from(shown.defines);
+                    let next = if shown.defines { last_state } else { state };
+                    blocks += &format!(
+                        "\n\\pulsecheckblock{{{state}}}{{{next}}}{{{typed}}}{{%\n{}%\n}}\n",
+                        writer.blocks(&shown.blocks)
+                    );
+                    state = next;
+                }
+                Piece::Value(_) | Piece::Formula(_) => {
+                    // TeX cannot tell the places of one value apart, so it has brackets at all if it needs them at one.
+                    let own = value(found, shown);
+                    let kept = values.entry((state, typed.split_whitespace().join(" "))).or_default();
+                    if own[0].len() > kept[0].len() {
+                        *kept = own;
+                    }
+                }
+            }
+        }
+        let entry = |((state, typed), [formula, text]): (&(usize, String), &[String; 2])| {
+            format!("\\pulsecheckvalue{{{state}}}{{{typed}\n}}{{{formula}}}{{{text}}}\n")
+        };
+        let needs = NEEDS
+            .iter()
+            .filter(|(used, _)| blocks.contains(used))
+            .map(|(_, package)| format!("\\pulsecheckneeds{{{package}}}\n"));
+        let head: String = needs.chain(dependencies.iter().map(Dependency::line)).collect();
+        [HEAD, &head, &values.iter().map(entry).join(""), &blocks].concat()
+    }
+}

@@ -1,0 +1,145 @@
+//! Formulas that mean the same in HTML and in LaTeX.
+//!
+//! The converter to MathML knows commands that LaTeX has only from further packages, or not at all.
+//! Each is written in another way for LaTeX, and one that cannot be is refused in both.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+
+use super::latex::ascii_formula;
+use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::notation::{argument, token};
+use crate::report::document::{Block, Document, Math};
+use crate::report::handout::Macros;
+
+/// The converter's commands that LaTeX with amsmath and amssymb lacks. A test keeps this true.
+const UNKNOWN_TO_LATEX: &str = include_str!("../../../grammar/commands.words");
+const REWRITTEN: &str = include_str!("../../../grammar/commands.tex");
+const ENVIRONMENTS: [(&str, &str); 3] =
+    [("{dcases}", "{cases}"), ("{darray}", "{array}"), ("{multline}", "{gathered}")];
+const COLOURS: &str = "black blue brown cyan darkgray gray green lightgray lime magenta olive orange pink purple red teal violet white yellow";
+
+static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
+    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+    LatexToMathML::new(config).expect("there are no macros to parse")
+});
+
+/// MathML has no formula inside text, so `\text{if $x$}` becomes `\text{if }x\text{}`.
+fn unnested(tex: &str) -> String {
+    let mut marks = ["}", r"\text{"].into_iter().cycle();
+    let is_mark = |position: usize| tex.contains(r"\text{") && !tex[..position].ends_with('\\');
+    let piece = |(position, sign): (usize, char)| {
+        if sign == '$' && is_mark(position) {
+            marks.next().unwrap_or_default()
+        } else {
+            &tex[position..position + sign.len_utf8()]
+        }
+    };
+    tex.char_indices().map(piece).collect()
+}
+
+/// The MathML, or why there is none.
+pub fn mathml(tex: &str, display: MathDisplay) -> Result<String, String> {
+    match CONVERTER.convert_with_local_state(&unnested(tex), display) {
+        Ok(converted) => Ok(converted.mathml),
+        Err(error) => Err(error.error_message()),
+    }
+}
+
+fn tokens(mut tex: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (first, rest) = token(tex);
+        tex = rest;
+        (!first.is_empty()).then_some((first, rest))
+    })
+}
+
+fn is_unknown(command: &str) -> bool {
+    let mut names = UNKNOWN_TO_LATEX.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+    command.strip_prefix('\\').is_some_and(|name| names.contains(&name))
+}
+
+/// A command without arguments as the sign or the word that it shows in HTML.
+fn as_shown(command: &str) -> Option<String> {
+    let markup = mathml(command, MathDisplay::Inline).ok()?;
+    let shown: String = markup.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect();
+    let shown = shown.replace("&lt;", "<").replace("&gt;", ">").replace(['\u{FE00}', '\u{FE0E}'], "");
+    match shown.chars().count() {
+        0 => None,
+        2.. if shown.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+            Some(format!(r"\operatorname{{{}}}", shown.replace(|c: char| !c.is_ascii_alphabetic(), r"\,")))
+        }
+        _ => Some(format!(" {shown} ")),
+    }
+}
+
+/// The formula for LaTeX. What has no other spelling stays as it is.
+pub fn for_latex(tex: &str) -> String {
+    let mut tex = ENVIRONMENTS.iter().fold(tex.to_string(), |tex, (own, usual)| tex.replace(own, usual));
+    if tokens(&tex).any(|(first, _)| is_unknown(first)) {
+        let mut macros = Macros::default();
+        macros.gather(&mut Source::new("", REWRITTEN).excerpt());
+        let usual = |(first, _): (&str, &str)| match first {
+            _ if is_unknown(first) => as_shown(first).unwrap_or_else(|| first.into()),
+            _ => first.into(),
+        };
+        tex = tokens(&macros.put_into(&tex)).map(usual).collect();
+    }
+    ascii_formula(&tex)
+}
+
+/// Whether a formula for LaTeX has a sign that only a Unicode font for mathematics has.
+pub fn needs_unicode(mut tex: &str) -> bool {
+    while !tex.is_empty() {
+        let (first, rest) = token(tex);
+        if !first.is_ascii() {
+            return true;
+        }
+        tex = if first.starts_with(r"\text") { argument(rest).map_or(rest, |(_, after)| after) } else { rest };
+    }
+    false
+}
+
+/// What LaTeX would stop at, in a formula that the converter takes.
+fn unportable(tex: &str) -> Option<String> {
+    let tex = for_latex(tex);
+    let fault = |(first, rest): (&str, &str)| {
+        let next = argument(rest).map_or("", |(inside, _)| inside);
+        match first {
+            r"\begin" if next.ends_with("rcases") => Some(format!("the environment {next}")),
+            r"\color" | r"\textcolor" if next != "[" && !COLOURS.split(' ').contains(&next) => {
+                Some(format!("the colour {next}"))
+            }
+            r"\text" if is_marked_up(next) => Some(r"a bare _, ^, & or # in \text".into()),
+            _ => is_unknown(first).then(|| first.into()),
+        }
+    };
+    tokens(&tex).find_map(fault)
+}
+
+fn is_marked_up(text: &str) -> bool {
+    text.split('$').step_by(2).flat_map(tokens).any(|(sign, _)| ["_", "^", "&", "#"].contains(&sign))
+}
+
+/// Why a typed formula cannot stand in a page of HTML, if it cannot.
+pub fn refusal(math: &Math) -> Option<Diagnostic> {
+    let place = math.place.clone()?;
+    let cause = match mathml(&math.tex, MathDisplay::Block) {
+        Err(cause) => format!("this formula cannot be set in HTML: {cause}"),
+        Ok(_) => {
+            format!("this formula could not be set in a PDF, since LaTeX does not take {}", unportable(&math.tex)?)
+        }
+    };
+    Some(Diagnostic::new(Code::Markup, cause).hint("your own commands go under `macros` in the front matter").at(place))
+}
+
+/// The same for each typed formula of a document.
+pub fn refusals(document: &Document) -> Vec<Diagnostic> {
+    let lines = [&document.title, &document.subtitle, &document.author, &document.date].map(Clone::clone);
+    let mut blocks = lines.into_iter().map(Block::Paragraph).chain(document.blocks.clone()).collect_vec();
+    let mut found = Vec::new();
+    Block::each_formula(&mut blocks, &mut |math| found.extend(refusal(math)));
+    found
+}
