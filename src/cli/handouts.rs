@@ -81,9 +81,11 @@ impl Run {
         }
         // A draft shows what there is, so that a source can be read while it is being changed.
         let (passed, refused) = if flags.draft { (foreign.refused, Vec::new()) } else { (Vec::new(), foreign.refused) };
-        warn(&[foreign.ignored, passed].concat(), &[]);
         report.faults.extend(refused);
         in_order(&mut report.faults);
+        if report.faults.is_empty() {
+            warn(&[foreign.ignored, passed].concat(), &[]);
+        }
         self.conclude(report, flags.draft, || self.documents(&document, paths, flags.layout))
     }
 

@@ -7,7 +7,8 @@ local LATEX = [[
 \usepackage{amssymb, graphicx, tikz}
 \newsavebox{\pulsecheckbox}
 \newcommand{\pulsecheckshrunk}[2][1]{\sbox{\pulsecheckbox}{#2}%
-  \ifdim\wd\pulsecheckbox>#1\linewidth\resizebox{#1\linewidth}{!}{\usebox{\pulsecheckbox}}\else\usebox{\pulsecheckbox}\fi}
+  \ifdim\wd\pulsecheckbox>#1\linewidth\resizebox{#1\linewidth}{!}{\usebox{\pulsecheckbox}}%
+  \else\usebox{\pulsecheckbox}\fi}
 \newcommand{\pulsecheckfitted}[1]{\pulsecheckshrunk[.92]{$\displaystyle #1$}}
 ]]
 
@@ -57,7 +58,15 @@ local function judge(document)
   if document.meta["pulsecheck-budget"] then
     arguments:extend({ "--budget", pandoc.utils.stringify(document.meta["pulsecheck-budget"]) })
   end
-  return pandoc.utils.run_json_filter(document, "pulsecheck", arguments)
+  local is_judged, judged = pcall(pandoc.utils.run_json_filter, document, "pulsecheck", arguments)
+  if not is_judged then
+    -- The program has said why, unless it could not be started.
+    if not tostring(judged):find("error status") then
+      io.stderr:write(tostring(judged), "\nThe filter needs the program `pulsecheck` on the PATH.\n")
+    end
+    os.exit(1)
+  end
+  return judged
 end
 
 -- The host's own elements

@@ -127,7 +127,7 @@ fn typed_mathematics_is_never_shown_as_checked() {
         .with("in.md", "::: {.checked .proved}\n$1 = 2$\n:::\n")
         .expect(2, &["handout", "in.md", "-o", "out.md"]);
     let forged = "<div class=\"checked proved\">$$1 = 2$$</div>\n\n[a](javascript:alert(1)) <script>1</script>\n";
-    let (_, [markdown, latex, html]) = built(forged, &[]);
+    let (_, [markdown, latex, html]) = built(forged, &["--draft"]);
     assert!(!markdown.contains('✓') && !latex.contains(r"\begin{checked}"));
     assert!(["<div class=\"checked", "<script", "href=\"javascript"].iter().all(|part| !html.contains(part)));
 }
@@ -190,7 +190,8 @@ fn a_footnote_of_a_solution_stays_in_it() {
 
 #[test]
 fn no_comment_is_shown() {
-    let (_, outputs) = built("<!-- one --> <!-- a secret -->\n\n<div>\n<!-- a secret -->\nShown.\n</div>\n", &[]);
+    let (_, outputs) =
+        built("<!-- one --> <!-- a secret -->\n\n<div>\n<!-- a secret -->\nShown.\n</div>\n", &["--draft"]);
     assert!(outputs.iter().all(|text| text.contains("Shown.") && !text.contains("secret")));
 }
 
@@ -370,7 +371,7 @@ fn comments_and_excluded_blocks_leave_no_trace() {
         "A $\\text{hidden}$ layer, `[a]{.hidden}`, $a<b$ and hidden $c>d$, is shown.",
     ];
     for source in sources {
-        for output in built(source, &[]).1 {
+        for output in built(source, &["--draft"]).1 {
             assert!(output.contains("shown") && !output.contains("SECRET"), "{source}");
         }
     }
@@ -379,7 +380,7 @@ fn comments_and_excluded_blocks_leave_no_trace() {
 #[test]
 fn a_cell_that_the_project_above_hides_is_refused() {
     let folder = Folder::new().with("book/part/a.qmd", "```{python}\nsecret = 1\n```\n");
-    let build = ["handout", "book/part/a.qmd", "-o", "a.md"];
+    let build = ["handout", "book/part/a.qmd", "-o", "a.md", "--draft"];
     folder.expect(0, &build);
     folder.with("book/_quarto.yml", "execute:\n  echo: false\n").expect(2, &build);
 }

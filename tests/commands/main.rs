@@ -6,6 +6,7 @@
 mod support;
 
 mod harness;
+mod notes;
 mod oracle;
 
 mod definedness;

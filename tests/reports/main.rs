@@ -7,6 +7,7 @@ mod support;
 
 mod browser;
 mod formats;
+mod hosts;
 mod manual;
 mod rooms;
 mod tex;

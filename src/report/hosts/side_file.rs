@@ -61,7 +61,7 @@ impl Notes {
         let (mut blocks, mut values) = (String::new(), BTreeMap::<_, [String; 2]>::new());
         for (found, shown) in self.scan.found.iter().zip(shown) {
             let typed = &found.source.text[found.range.clone()];
-            match found.piece {
+            match &found.piece {
                 Piece::Enter => outside.push(state),
                 Piece::Leave => state = outside.pop().unwrap_or(state),
                 Piece::Block(_) => {
@@ -73,10 +73,10 @@ impl Notes {
                     );
                     state = next;
                 }
-                Piece::Value(_) | Piece::Formula(_) => {
+                Piece::Value(expression) | Piece::Formula(expression) => {
                     // TeX cannot tell the places of one value apart, so it has brackets at all if it needs them at one.
                     let own = value(found, shown);
-                    let kept = values.entry((state, typed.split_whitespace().join(" "))).or_default();
+                    let kept = values.entry((state, expression.text.split_whitespace().join(" "))).or_default();
                     if own[0].len() > kept[0].len() {
                         *kept = own;
                     }
@@ -84,7 +84,7 @@ impl Notes {
             }
         }
         let entry = |((state, typed), [formula, text]): (&(usize, String), &[String; 2])| {
-            format!("\\pulsecheckvalue{{{state}}}{{{typed}\n}}{{{formula}}}{{{text}}}\n")
+            format!("\\pulsecheckvalue{{{state}}}{{{typed}}}{{{formula}}}{{{text}}}\n")
         };
         let needs = NEEDS
             .iter()

@@ -33,7 +33,7 @@ pub(super) struct Writer {
     host: Option<Vec<(String, String)>>,
     /// The labels that links lead to.
     linked: BTreeSet<String>,
-    needs_unicode: bool,
+
     /// The labels that this output has, and the value of each of TeX's counters.
     labels: BTreeSet<String>,
     counters: BTreeMap<String, usize>,
@@ -85,12 +85,9 @@ impl Writer {
         if self.host.is_some() { format!("pulsecheck{name}") } else { name.into() }
     }
 
-    fn formula(&mut self, math: &Math) -> String {
+    fn formula(&self, math: &Math) -> String {
         // The document around a fragment gives its own meaning to commands.
-        let tex =
-            if self.layout == Layout::Fragment { ascii_formula(&math.tex) } else { portable::for_latex(&math.tex) };
-        self.needs_unicode |= portable::needs_unicode(&tex);
-        tex
+        if self.layout == Layout::Fragment { ascii_formula(&math.tex) } else { portable::for_latex(&math.tex) }
     }
 
     fn inline(&mut self, part: &Inline) -> String {
@@ -326,8 +323,7 @@ pub fn latex(
     let statements = Kind::STATEMENTS.into_iter().filter(|kind| kinds.contains(kind) && *kind != Kind::PROOF);
     let data = json!({
         "statements": statements.map(statement).collect_vec(),
-        "unicode_math": writer.needs_unicode,
-    "latin": (!writer.needs_unicode && [&title, &subtitle, &author, &date, &body].iter().all(is_latin)),
+        "latin": ( [&title, &subtitle, &author, &date, &body].iter().all(is_latin)),
         "title": title,
         "subtitle": subtitle,
         "author": author,

@@ -56,9 +56,17 @@ fn tokens(mut tex: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn is_unknown(command: &str) -> bool {
-    let mut names = UNKNOWN_TO_LATEX.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+fn is_listed(command: &str, list: &str) -> bool {
+    let mut names = list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
     command.strip_prefix('\\').is_some_and(|name| names.contains(&name))
+}
+
+fn is_unknown(command: &str) -> bool {
+    is_listed(command, UNKNOWN_TO_LATEX)
+}
+
+fn has_no_glyph(command: &str) -> bool {
+    is_listed(command, UNKNOWN_TO_LATEX.rsplit("\n\n").next().unwrap_or_default())
 }
 
 /// A command without arguments as the sign or the word that it shows in HTML.
@@ -82,24 +90,57 @@ pub fn for_latex(tex: &str) -> String {
         let mut macros = Macros::default();
         macros.gather(&mut Source::new("", REWRITTEN).excerpt());
         let usual = |(first, _): (&str, &str)| match first {
-            _ if is_unknown(first) => as_shown(first).unwrap_or_else(|| first.into()),
+            _ if is_unknown(first) && !has_no_glyph(first) => as_shown(first).unwrap_or_else(|| first.into()),
             _ => first.into(),
         };
         tex = tokens(&macros.put_into(&tex)).map(usual).collect();
     }
-    ascii_formula(&tex)
+    with_signs_as_text(&ascii_formula(&with_whole_alphabets(&tex)))
 }
 
-/// Whether a formula for LaTeX has a sign that only a Unicode font for mathematics has.
-pub fn needs_unicode(mut tex: &str) -> bool {
+/// TeX's blackboard and script fonts have only capitals, and give other signs or none for the rest.
+fn with_whole_alphabets(mut tex: &str) -> String {
+    let mut out = String::new();
     while !tex.is_empty() {
         let (first, rest) = token(tex);
-        if !first.is_ascii() {
-            return true;
+        let is_lacking = |(letters, _): &(&str, &str)| {
+            letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                && !letters.bytes().all(|byte| byte.is_ascii_uppercase())
+        };
+        let lacking =
+            [r"\mathbb", r"\Bbb", r"\mathcal"].contains(&first).then(|| argument(rest).filter(is_lacking)).flatten();
+        match lacking.and_then(|(letters, after)| Some((as_shown(&format!("{first}{{{letters}}}"))?, after))) {
+            Some((shown, after)) => {
+                out += &format!("{{{shown}}}");
+                tex = after;
+            }
+            None => {
+                out += first;
+                tex = rest;
+            }
         }
-        tex = if first.starts_with(r"\text") { argument(rest).map_or(rest, |(_, after)| after) } else { rest };
     }
-    false
+    out
+}
+
+/// TeX's fonts for formulas lack the signs that have no command, so those come from the fonts for text.
+fn with_signs_as_text(mut tex: &str) -> String {
+    let mut out = String::new();
+    while !tex.is_empty() {
+        let (first, mut rest) = token(tex);
+        if first.starts_with(r"\text") {
+            rest = argument(rest).map_or(rest, |(_, after)| after);
+        }
+        let is_relation =
+            || mathml(&format!("a {first} b"), MathDisplay::Inline).is_ok_and(|markup| markup.contains("<mo>"));
+        match first.is_ascii() {
+            true => out += &tex[..tex.len() - rest.len()],
+            false if is_relation() => out += &format!(r"\mathrel{{\text{{{first}}}}}"),
+            false => out += &format!(r"\text{{{first}}}"),
+        }
+        tex = rest;
+    }
+    out
 }
 
 /// What LaTeX would stop at, in a formula that the converter takes.

@@ -185,12 +185,19 @@ impl TheoremWriter<'_> {
     /// Regions as they follow "Let".
     fn introduced(&self, binders: &[Binder]) -> Vec<String> {
         let from_first = |own: &Binder| self.apart.binder(own).tex_from_first().filter(|_| self.style.tex);
-        let run = |run: &[Binder]| match run.iter().filter_map(from_first).collect_vec().as_slice() {
-            [] => self.binders(run),
-            [only] => format!(r"{only} \text{{ be an integer}}"),
-            several => format!(r"{} \text{{ be integers}}", several.join(r" \text{ and } ")),
+        let run = |(position, run): (usize, &[Binder])| {
+            let again = if position == 0 { "" } else { r"\text{let } " };
+            match run.iter().filter_map(from_first).collect_vec().as_slice() {
+                [] => self.binders(run),
+                [only] => format!(r"{again}{only} \text{{ be an integer}}"),
+                several => format!(r"{again}{} \text{{ be integers}}", several.join(r" \text{ and } ")),
+            }
         };
-        binders.chunk_by(|one, next| from_first(one).is_some() && from_first(next).is_some()).map(run).collect()
+        binders
+            .chunk_by(|one, next| from_first(one).is_some() && from_first(next).is_some())
+            .enumerate()
+            .map(run)
+            .collect()
     }
 
     fn setting(&self) -> Vec<Data> {
