@@ -1,14 +1,28 @@
 //! Bytes as text, and text as markup has to hold it.
 
+use std::sync::Arc;
+
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Source};
 
 /// A file's characters, with its line endings as they were.
 pub struct Decoded {
     pub text: String,
     /// Whether it was read as Windows-1252, which lacks most signs of mathematics.
     pub is_legacy: bool,
+}
+
+/// A file as it was read, and the name by which messages call it.
+pub struct Loaded {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Loaded {
+    pub fn text(&self) -> Result<Arc<Source>, Diagnostic> {
+        Ok(Source::new(&self.name, decode(&self.name, &self.bytes)?))
+    }
 }
 
 /// The text of a file, with `\n` for every line ending.

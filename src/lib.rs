@@ -1,9 +1,10 @@
-// These stand beside the rooms. The kernel uses only `budget`.
+// These stand beside the rooms. The kernel uses only `budget` and `threads`.
 mod budget;
 mod diagnostic;
 mod encoding;
 mod hash;
 mod notation;
+mod threads;
 
 // The rooms. Each uses only those above it.
 mod kernel;

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::budget;
 use crate::homework::course::Attempt;
 use crate::networks::grid::{Pulse, Sample};
-use crate::networks::layers::Activation;
+use crate::networks::layers::{Activation, Precision};
 use crate::report::render::Layout;
 
 const EXIT_STATUS: &str =
@@ -304,10 +304,10 @@ fn one_of<T: Copy + Send + Sync + 'static>(names: &'static [(&'static str, T)]) 
 
 #[derive(Debug, Args)]
 pub struct Construction {
-    /// The function to approximate on the unit cube, in x, y, z or x1, x2, …
+    /// The function to approximate, in x, y, z or x1, x2, …
     #[arg(allow_hyphen_values = true)]
     pub target: String,
-    /// The accuracy ε; the network is to be within 2ε in L1
+    /// The accuracy ε; the network is to be within 2ε in L1, times the volume. A symbol gives formulas
     #[arg(long, value_name = "E", allow_hyphen_values = true)]
     pub eps: Option<String>,
     /// The Lipschitz constant to claim [default: a proved one within 1% of the least]
@@ -329,9 +329,18 @@ pub struct Construction {
     #[arg(long, default_value = "shifted", value_parser = one_of(&Pulse::NAMES))]
     pub pulse: Pulse,
     /// The kind of unit; threshold units serve one input
-    #[arg(long, default_value = "relu", value_parser = one_of(&Activation::NAMES[..2]))]
+    #[arg(long, default_value = "relu", value_parser = one_of(&Activation::NAMES))]
     pub activation: Activation,
-    /// Write the network's weights as JSON; for tune, those of the measured design
-    #[arg(long, value_name = "FILE.json")]
+    /// The box to approximate on: one side for all inputs, as in "[-1, 1]", or one for each [default: the unit cube]
+    #[arg(long, value_name = "BOX")]
+    pub domain: Option<String>,
+    /// Set a trained network, in a .onnx or .json file, beside the construction; may be repeated
+    #[arg(long, value_name = "NETWORK")]
+    pub compare: Vec<String>,
+    /// Write the network to a .onnx or .json file; for tune, that of the measured design
+    #[arg(long, value_name = "FILE")]
     pub network: Option<PathBuf>,
+    /// The numbers of a .onnx file [default: float32]
+    #[arg(long, requires = "network", value_parser = one_of(&Precision::NAMES))]
+    pub precision: Option<Precision>,
 }

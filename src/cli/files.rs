@@ -11,7 +11,7 @@ use itertools::Itertools;
 use tempfile::TempPath;
 
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::encoding::decode;
+use crate::encoding::Loaded;
 use crate::hash;
 
 pub const LARGEST_INPUT: u64 = 256 << 20;
@@ -138,9 +138,12 @@ impl Files {
         read
     }
 
+    pub fn load(&self, path: &Path) -> Result<Loaded, Diagnostic> {
+        Ok(Loaded { name: path.display().to_string(), bytes: self.bytes(path)? })
+    }
+
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
-        let name = path.display().to_string();
-        Ok(Source::new(&name, decode(&name, &self.bytes(path)?)?))
+        self.load(path)?.text()
     }
 
     /// Every file in a folder and the folders in it, by its path from there.

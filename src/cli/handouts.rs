@@ -34,18 +34,10 @@ impl Run {
         work: impl FnOnce(Setting<'_>) -> T,
     ) -> T {
         let beside = |name: &str| path.with_file_name("").join(name);
-        let loader = |name: &str| self.files.read(&beside(name));
+        let loader = |name: &str| self.files.load(&beside(name));
         let importers = [importers, &[path.canonicalize().unwrap_or_else(|_| path.into())]].concat();
         let library = |name: &str| self.lemmas(&beside(name), &importers);
-        let pictures = |name: &str| self.files.bytes(&beside(name));
-        work(Setting {
-            effort: &self.effort,
-            templates: &self.templates,
-            loader: &loader,
-            library: &library,
-            pictures: &pictures,
-            purpose,
-        })
+        work(Setting { effort: &self.effort, templates: &self.templates, loader: &loader, library: &library, purpose })
     }
 
     pub fn handout(&self, flags: &arguments::Handout) -> Ended {

@@ -53,7 +53,7 @@ impl Run {
         let path = flags.source.with_extension("pulsecheck");
         let folder = files::destination(&path)?.with_file_name("");
         let imported = self.files.inputs().into_iter().filter(|file| !known.contains(file)).map(|file| (file, None));
-        let parts = notes.parts(&shown).into_iter().map(|(file, part)| (PathBuf::from(file), Some(part)));
+        let parts = notes.parts().iter().map(|(file, part)| (PathBuf::from(file), Some(part.clone())));
         self.conclude(report, flags.draft, || {
             let files: Vec<Dependency> =
                 imported.chain(parts).map(|(file, part)| self.dependency(&folder, &file, part)).try_collect()?;

@@ -16,10 +16,10 @@ use crate::homework::assignment::Points;
 use crate::homework::feedback::{PLAIN, Sheet, TYPESET};
 use crate::homework::gradebook::{self, Change, Decision, Gradebook};
 use crate::homework::marking::{Disclosure, Examiner, Marker, Trial};
-use crate::networks::grid::start_threads;
 use crate::report::document::{Figures, literal};
 use crate::report::render::{self, Layout};
 use crate::solver::strategy::Verdict;
+use crate::threads::start_threads;
 
 const PAGES: &str = "feedback";
 const QUEUE: &str = "review.csv";
@@ -180,7 +180,7 @@ impl Run {
     }
 
     pub fn grade(&self, flags: &arguments::Grade) -> Ended {
-        outputs::plan(&self.common.output, &["csv"], flags.gradescope.as_ref())?;
+        outputs::plan(&self.common.output, &["csv"], flags.gradescope.as_ref().map(|path| (path, &["json"][..])))?;
         self.with_marks(&flags.class, flags.gradescope.as_deref(), |book, warnings, changes| {
             let verdict = if book.queue().next().is_some() { Verdict::Undecided } else { Verdict::Proved };
             if self.common.json {

@@ -4,6 +4,7 @@ mod answer;
 mod arguments;
 mod class;
 mod commands;
+mod constructions;
 mod files;
 mod gradescope;
 mod handouts;

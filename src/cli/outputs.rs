@@ -16,10 +16,15 @@ pub fn is_document(path: &Path) -> bool {
     FORMATS.contains(&files::extension(path).as_str())
 }
 
-/// Refuses what cannot be written, before any work is done. `also` holds the other extensions that the command knows.
-pub fn plan(outputs: &[PathBuf], also: &[&str], json: Option<&PathBuf>) -> Result<(), Diagnostic> {
-    if let Some(path) = json.filter(|path| files::extension(path) != "json") {
-        return Err(refuse(path, "its extension names no format that is written here", "use .json"));
+/// Refuses what cannot be written, before any work is done. `also` holds the other extensions that the command knows,
+/// and `data` a further output with its own.
+pub fn plan(outputs: &[PathBuf], also: &[&str], data: Option<(&PathBuf, &[&str])>) -> Result<(), Diagnostic> {
+    if let Some((path, formats)) = data.filter(|(path, formats)| !formats.contains(&files::extension(path).as_str())) {
+        return Err(refuse(
+            path,
+            "its extension names no format that is written here",
+            &format!("use .{}", formats.join(" or .")),
+        ));
     }
     if let Some(path) =
         outputs.iter().find(|path| !is_document(path) && !also.contains(&files::extension(path).as_str()))
@@ -27,7 +32,8 @@ pub fn plan(outputs: &[PathBuf], also: &[&str], json: Option<&PathBuf>) -> Resul
         let hint = format!("use {}", FORMATS.iter().chain(also).map(|extension| format!(".{extension}")).join(", "));
         return Err(refuse(path, "its extension names no format that is written here", &hint));
     }
-    let places: Vec<PathBuf> = outputs.iter().chain(json).map(|path| files::destination(path)).try_collect()?;
+    let places: Vec<PathBuf> =
+        outputs.iter().chain(data.map(|(path, _)| path)).map(|path| files::destination(path)).try_collect()?;
     match places.iter().duplicates().next() {
         Some(twice) => Err(refuse(twice, "it is named twice", "give each output its own file")),
         None => Ok(()),

@@ -10,6 +10,7 @@ use super::ledger::Ledger;
 use crate::diagnostic::Diagnostic;
 use crate::encoding::decode;
 use crate::homework::course::is_submission;
+use crate::networks::layers::OWN_ONNX;
 
 const FORCE_HINT: &str = "choose another name, or pass --force to replace it";
 
@@ -54,6 +55,7 @@ pub fn check(path: &Path) -> Result<(), Diagnostic> {
         "toml" if !text().lines().any(|line| line == "students_copy = true") => {
             "it is not a students' copy, and may be an assignment"
         }
+        "onnx" if !bytes.starts_with(OWN_ONNX) => "it is a model that this program did not write",
         "zip" if !is_autograder(&bytes) => "it is an archive that this program did not write, such as submissions",
         _ if Ledger::of(folder_of(path))?.has_edited(path, &bytes) => "it was changed after it was written",
         _ => return Ok(()),

@@ -10,6 +10,7 @@ pub mod number;
 pub mod polyhedra;
 pub mod polynomial;
 pub mod proof;
+pub mod relaxation;
 mod stop;
 pub mod taylor;
 

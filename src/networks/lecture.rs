@@ -14,7 +14,6 @@ use crate::kernel::number::{Extended, Integer, Rational, Signs};
 use crate::kernel::proof::Method;
 use crate::solver::plan::PROVING_STEPS;
 use crate::solver::quantity::Value;
-use crate::solver::region::as_bindings;
 use crate::solver::strategy::{Claim, Fact, Ground, Verdict, judge, lipschitz_bound, with_proof};
 use crate::solver::{Stop, Trouble};
 
@@ -101,7 +100,7 @@ impl Lecture {
     }
 
     /// Applies a rule on a budget of its own.
-    fn by_rule(&self, rule: fn(&Self) -> Fact) -> Fact {
+    fn by_rule(&self, rule: impl FnOnce(&Self) -> Fact) -> Fact {
         let fact = budget::separately(self.allowance, || budget::stoppable(|| rule(self))).0;
         fact.unwrap_or_else(|stop| Fact::open(stop.into()))
     }
@@ -119,8 +118,20 @@ impl Lecture {
             .unwrap_or(Verdict::Undecided)
     }
 
-    fn times_eps(&self, factor: i32) -> Value {
-        Value::of(&(&Expr::from(factor) * &self.eps), 40)
+    fn eps_value(&self) -> Value {
+        Value::of(&self.eps, 40)
+    }
+
+    /// What the lecture allows an L1 error: a multiple of ε, times the volume.
+    pub fn l1_bound(&self, factor: i32) -> Value {
+        Value::of(&Expr::product([factor.into(), self.eps.clone(), self.design().target.domain.volume()]), 40)
+    }
+
+    /// A norm on the target's own box.
+    pub fn norm(&self, norm: Norm, digits: u32) -> Value {
+        let (on_cube, volume) = (self.norms.get(norm, digits), self.design().target.domain.volume());
+        let is_integral = matches!(norm, Norm::BumpL1 | Norm::NetworkL1 | Norm::GridL1 | Norm::TotalL1);
+        if is_integral && !volume.is(1) { on_cube.times(&Value::of(&volume, digits + 3)) } else { on_cube }
     }
 
     /// The lecture's bound on `‖g − h‖∞`: ρ times the distance to the sample point.
@@ -128,16 +139,21 @@ impl Lecture {
         self.rho
             .as_ref()
             .filter(|_| self.holds(Step::Lipschitz))
-            .map(|rho| Value::of(&(rho * &self.design().reach().into()), 40))
+            .map(|rho| Value::of(&(rho * &self.design().distance()), 40))
     }
 
-    /// Compares a measured number with a multiple of ε, to more digits until that is settled.
-    fn measured(&self, relation: Signs, factor: i32, value: impl Fn(u32) -> Value) -> Fact {
+    /// The same times the volume, which bounds `‖h − g‖₁`.
+    pub fn grid_l1_bound(&self) -> Option<Value> {
+        self.grid_bound().map(|bound| bound.times(&Value::of(&self.design().target.domain.volume(), 40)))
+    }
+
+    /// Compares a measured number with a bound, to more digits until that is settled.
+    fn measured(&self, relation: Signs, bound: &Value, value: impl Fn(u32) -> Value) -> Fact {
         let mut last = None;
         for digits in DIGITS {
             let found = value(digits);
             let is_stuck = digits > DIGITS[0] && !found.enclosure.is_sharp(digits / 2);
-            let fact = last.insert(Fact::compared(Method::GridNorms, found, relation, self.times_eps(factor)));
+            let fact = last.insert(Fact::compared(Method::GridNorms, found, relation, bound.clone()));
             if fact.verdict() != Verdict::Undecided || is_stuck {
                 break;
             }
@@ -186,19 +202,22 @@ impl Lecture {
     /// Claim 1 on one cell, as a claim about each of its points.
     fn grid_on(&self, index: &[Integer]) -> Fact {
         let design = self.design();
-        let statement = (&design.target.function - &design.height(index)).abs().at_most(&self.eps);
-        or_open(judge(&Claim { statement, over: as_bindings(&design.frame(index)), given: true.into() }, 12))
+        let statement = (&design.target.original - &design.height(index)).abs().at_most(&self.eps);
+        or_open(judge(&Claim { statement, over: design.region(index), given: true.into() }, 12))
     }
 
     fn grid(&self) -> Fact {
-        if self.grid_bound().is_some_and(|bound| bound.against(&self.times_eps(1)).within(Signs::NONPOSITIVE)) {
+        if self.grid_bound().is_some_and(|bound| bound.against(&self.eps_value()).within(Signs::NONPOSITIVE)) {
             return self.by_argument(&[Step::Lipschitz]);
         }
-        let by_least =
-            self.design().target.least_constant().map(|least| least.value.times(&self.design().reach().into()));
-        let mut fact = self.measured(Signs::NONPOSITIVE, 1, |digits| self.norms.get(Norm::GridSup, digits));
+        let by_least = self
+            .design()
+            .target
+            .least_constant()
+            .map(|least| least.value.times(&Value::of(&self.design().distance(), 40)));
+        let mut fact = self.measured(Signs::NONPOSITIVE, &self.eps_value(), |digits| self.norm(Norm::GridSup, digits));
         if fact.verdict() == Verdict::Undecided
-            && by_least.is_ok_and(|bound| bound.against(&self.times_eps(1)).within(Signs::NONPOSITIVE))
+            && by_least.is_ok_and(|bound| bound.against(&self.eps_value()).within(Signs::NONPOSITIVE))
         {
             fact = Fact::trusting(Method::Lecture, Verdict::Proved, fact.ground).also_trusting([Method::Measurement]);
         }
@@ -231,8 +250,8 @@ impl Lecture {
 
     /// The claim is read as a product, so that heights which are all zero ask nothing.
     fn bump(&self) -> Fact {
-        self.measured(Signs::NONPOSITIVE, 1, |digits| {
-            self.norms.get(Norm::AlphaSum, digits).times(&self.norms.get(Norm::BumpL1, digits))
+        self.measured(Signs::NONPOSITIVE, &self.l1_bound(1), |digits| {
+            self.norm(Norm::AlphaSum, digits).times(&self.norm(Norm::BumpL1, digits))
         })
     }
 
@@ -241,8 +260,8 @@ impl Lecture {
         if self.holds(Step::Grid) && self.holds(Step::Bump) {
             return self.by_argument(&[Step::Grid, Step::Bump]);
         }
-        self.measured(Signs::NONPOSITIVE, 2, |digits| {
-            self.norms.get(Norm::NetworkL1, digits).plus(&self.norms.get(Norm::GridL1, digits))
+        self.measured(Signs::NONPOSITIVE, &self.l1_bound(2), |digits| {
+            self.norm(Norm::NetworkL1, digits).plus(&self.norm(Norm::GridL1, digits))
         })
     }
 
@@ -283,12 +302,12 @@ impl Lecture {
             Activation::Threshold if self.holds(Step::Grid) => self.by_argument(&[Step::Grid, Step::Steps]),
             Activation::Threshold => self.fact(Step::Grid).clone().also_trusting([Method::Lecture]),
             _ if self.holds(Step::Triangle) => self.by_argument(&[Step::Triangle]),
-            _ => self.measured(Signs::NONPOSITIVE, 2, |digits| self.norms.get(Norm::TotalL1, digits)),
+            _ => self.measured(Signs::NONPOSITIVE, &self.l1_bound(2), |digits| self.norm(Norm::TotalL1, digits)),
         }
     }
 
-    /// Whether `‖h − g‖₁ < 2ε`, which leaves room for a small enough γ.
-    pub fn leaves_room(&self) -> Fact {
-        self.by_rule(|lecture| lecture.measured(Signs::NEGATIVE, 2, |digits| lecture.norms.get(Norm::GridL1, digits)))
+    /// Whether `‖h − g‖₁` is below a bound, which leaves room for a small enough γ.
+    pub fn staircase_within(&self, bound: &Value) -> Fact {
+        self.by_rule(|lecture| lecture.measured(Signs::NEGATIVE, bound, |digits| lecture.norm(Norm::GridL1, digits)))
     }
 }

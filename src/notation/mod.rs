@@ -10,7 +10,7 @@ mod words;
 mod written;
 
 pub use characters::{command, escaped, signs};
-pub use names::{GREEK, split_index};
+pub use names::{GREEK, is_letter, split_index};
 pub use symbols::{RELU, YIELDING, appearance, symbols, yielding};
 pub use tokens::{argument, token};
 pub use written::Names;

@@ -41,3 +41,9 @@ pub const GREEK: [(&str, char, &str); 33] = [
 pub fn split_index(name: &str) -> (&str, &str) {
     name.split_once('_').unwrap_or_else(|| name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len()))
 }
+
+/// Whether a name is one Latin or Greek letter, perhaps with an index.
+pub fn is_letter(name: &str) -> bool {
+    let (stem, _) = split_index(name);
+    stem.len() == 1 || GREEK.iter().any(|letter| letter.0 == stem)
+}

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::names::{GREEK, split_index};
+use super::names::{GREEK, is_letter, split_index};
 use super::symbols::RELU;
 use super::{Binder, Level, Set, Shape, Term, relation_signs, side_sign, words};
 use crate::kernel::expr::Side;
@@ -77,9 +77,11 @@ fn cases(mut arguments: &[Term]) -> String {
 /// `f^n(x)`. On a function with a name of several letters that is a power, as in sin²(x), so there it has a ring.
 fn iterated(function: &Term, count: &Term, start: &Term) -> String {
     let own = function.head().unwrap_or_default();
-    let (stem, _) = split_index(own);
-    let is_letter = stem.len() == 1 || GREEK.iter().any(|letter| letter.0 == stem) || own == "hat";
-    let times = if is_letter { count.tex_small() } else { format!(r"\circ {}", count.tex_at(Level::Atom)) };
+    let times = if is_letter(own) || own == "hat" {
+        count.tex_small()
+    } else {
+        format!(r"\circ {}", count.tex_at(Level::Atom))
+    };
     let head = call(own, &[]);
     format!("{}^{{{times}}}{}", head.trim_end_matches("()"), fenced("(", &start.tex(), ")"))
 }
@@ -183,7 +185,10 @@ fn big_operator(operator: &str, body: &Term, conditions: &[Term], binders: &[Bin
 
 impl Term {
     pub fn tex(&self) -> String {
-        let joined = |parts: &[Term], level: Level, word: &str| parts.iter().map(|part| part.tex_at(level)).join(word);
+        let joined = |parts: &[Term], level: Level, word: &str| {
+            let is_open = |part: &Term| matches!(&part.shape, Shape::Chain(_, links) if links.last().is_some_and(|last| last.1.is_brace()));
+            parts.iter().map(|part| part.tex_at(if is_open(part) { Level::Atom } else { level })).join(word)
+        };
         match &self.shape {
             Shape::Number(text) => match text.split_once(['e', 'E']) {
                 Some(("1", exponent)) => format!("10^{{{exponent}}}"),
@@ -234,10 +239,13 @@ impl Term {
             },
             Shape::Power(base, exponent) => format!("{}^{{{}}}", base.tex_at(Level::Atom), exponent.tex_small()),
             Shape::Chain(first, links) => {
-                let link = |(relation, term): &(_, Term)| {
-                    format!(" {} {}", relation_signs(*relation).1, term.tex_at(Level::Sum))
+                let side = |term: &Term, rest: usize| {
+                    term.tex_at(if rest > 0 && term.is_brace() { Level::Atom } else { Level::Sum })
                 };
-                first.tex_at(Level::Sum) + &links.iter().map(link).collect::<String>()
+                let link = |((relation, term), rest): (&(_, Term), usize)| {
+                    format!(" {} {}", relation_signs(*relation).1, side(term, rest))
+                };
+                side(first, links.len()) + &links.iter().zip((0..links.len()).rev()).map(link).collect::<String>()
             }
             Shape::And(parts) => joined(parts, Level::And, r" \text{ and } "),
             Shape::Or(parts) => joined(parts, Level::Not, r" \text{ or } "),

@@ -219,6 +219,8 @@ pub const ENCLOSING_PARTS: u64 = 2;
 pub const FAINT_ENCLOSING_PARTS: u64 = 40;
 /// Members of finite sets that are too many to be listed to the end.
 pub const UNFINISHED_PARTS: u64 = 2;
+/// A relaxation of a network, after the other methods have spent their budget on it.
+pub const RELAXING_PARTS: u64 = 2;
 /// A first look by enclosures, before algebra is tried.
 pub const GLANCE_STEPS: u64 = 300_000;
 /// Long ranges of integers are first taken whole.

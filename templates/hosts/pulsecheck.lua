@@ -21,24 +21,63 @@ end
 
 -- Solutions
 
-local function mark_solution(div)
-  if div.identifier:match("^sol%-") or div.classes:find_if(function(class) return class:lower() == "solution" end) then
-    div.classes:insert("pulsecheck-solution")
-    return div
+local function is_solution(element)
+  local function is_class(class)
+    return class:lower() == "solution"
+  end
+  return (element.identifier or ""):match("^sol%-") or pandoc.List(element.classes or {}):find_if(is_class)
+end
+
+local function marked(blocks)
+  return pandoc.Div(blocks, pandoc.Attr("", { "pulsecheck-solution" }))
+end
+
+-- A heading that is a solution takes its section with it.
+local function mark_solutions(blocks)
+  local all, section, level = pandoc.List(), nil, 0
+  for _, block in ipairs(blocks) do
+    if section and block.t == "Header" and block.level <= level then
+      all:insert(marked(section))
+      section = nil
+    end
+    if not section and block.t == "Header" and is_solution(block) then
+      section, level = pandoc.List(), block.level
+    end
+    (section or all):insert(block.t == "Div" and is_solution(block) and marked({ block }) or block)
+  end
+  if section then
+    all:insert(marked(section))
+  end
+  return all
+end
+
+local function mark_quarto_solution(data, node)
+  if data.type == "Solution" or is_solution(data.attr or data) then
+    return marked({ node })
   end
 end
 
-local function mark_quarto_solution(proof)
-  if proof.type == "Solution" then
-    proof.div = pandoc.Div(proof.div.content, pandoc.Attr("", { "pulsecheck-solution" }, proof.div.attributes))
-    return proof
+local function unless_asked(content)
+  if keeps_solutions then
+    return content
   end
+  left_out = left_out + 1
+  return {}
 end
 
-local function unless_asked(is_solution)
-  if is_solution and not keeps_solutions then
-    left_out = left_out + 1
-    return {}
+local SOLUTIONS = {
+  Div = function(div)
+    return div.classes:includes("pulsecheck-solution") and unless_asked(div.content) or nil
+  end,
+  Span = function(span)
+    return is_solution(span) and unless_asked(span) or nil
+  end,
+}
+
+-- With `code-tools`, Quarto puts the whole source into the page.
+local function without_source(div)
+  if left_out > 0 and div.classes:includes("quarto-embedded-source-code") then
+    return pandoc.Div({ pandoc.CodeBlock("The source is left out, since it has solutions.") }, div.attr)
   end
 end
 
@@ -140,10 +179,11 @@ local function finish(meta)
 end
 
 return {
-  { Div = mark_solution, Proof = mark_quarto_solution },
+  { Blocks = mark_solutions },
+  { Proof = mark_quarto_solution, Callout = mark_quarto_solution, Tabset = mark_quarto_solution },
   { Pandoc = judge },
-  { Proof = function(proof) return unless_asked(proof.type == "Solution") end },
-  { Div = function(div) return unless_asked(div.classes:includes("pulsecheck-solution")) end },
+  SOLUTIONS,
+  { Div = without_source },
   { RawInline = read_markdown },
   { Div = own_element },
   { Meta = finish },

@@ -129,6 +129,7 @@ fn what_has_changed_or_rests_on_a_change_has_no_tick() {
         ("one.tex", "let a = 3", "let a = 0", 1),
         ("one.tex", "\\begin{pulsecheck}\n# the slope, in Straße\nlet a = 3\n\\end{pulsecheck}", "", 1),
         ("two.tex", r"\chapter{Two}", "\\chapter{Two}\\begin{pulsecheck}\nlet floor(x) = 9\n\\end{pulsecheck}", 1),
+        ("one.tex", "Straße\nlet", "Straße let", 1),
         ("one.tex", "a remark", "another remark", 3),
     ];
     for (file, old, new, ticks) in changes {
@@ -149,6 +150,16 @@ fn so_it_is_with_files_that_tex_does_not_read() {
     assert_eq!(notes.typeset("pdflatex").matches(TICK).count(), 2);
     notes.edit("one.tex", "let a = 3", "let a = 0");
     assert!(!notes.typeset("pdflatex").contains(TICK));
+
+    // A chapter that is left out does not make up for a change before it.
+    let notes = book();
+    fs::write(notes.0.path().join("between.tex"), "Text.").unwrap();
+    notes.edit("main.tex", r"\include{two}", r"\include{between}\include{two}");
+    notes.run("pulsecheck handout main.tex");
+    notes.typeset("pdflatex");
+    notes.edit("main.tex", r"\begin{document}", r"\includeonly{one,two}\begin{document}");
+    notes.edit("one.tex", "let a = 3", "let a = 0");
+    assert_eq!(notes.typeset("pdflatex").matches(TICK).count(), 1);
 
     let main = "\\documentclass{article}\\usepackage{pulsecheck}\\begin{document}\n\\begin{pulsecheck}\n\
         import \"own.claims\"\ntheorem again\nshow x^2 >= 0 for x in R by square\nend\n\\end{pulsecheck}\n\\end{document}";
@@ -192,6 +203,23 @@ claim f(3) = 9
 
 #[test]
 #[ignore = "needs TeX"]
+fn a_document_without_amsmath_keeps_its_own_commands() {
+    let main = r"\documentclass{article}\newcommand{\binom}[2]{own #1}\usepackage{pulsecheck}\begin{document}
+\begin{pulsecheck}[steps]
+claim binom(3, 1)*abs(x) >= if(x < 0, -x, x) for x in [-1, 1]
+claim (a + b)^2 <= 2*(a^2 + b^2)
+claim lipschitz(2x, x in [0, 1]) = 2
+claim sqrt(a*b) <= (a + b)/2 where a > 0 and b > 0
+\end{pulsecheck}
+\binom{binomial}{} $\pmatrix{1 & 2}$
+\end{document}";
+    let notes = Notes::new("latex", &[("main.tex", main)]);
+    notes.run("pulsecheck handout main.tex");
+    assert_has(&notes.typeset("pdflatex"), &["own binomial", "otherwise", "Lip("]);
+}
+
+#[test]
+#[ignore = "needs TeX"]
 fn latexmk_judges_first_and_a_co_author_needs_no_program() {
     let (notes, make) = (Notes::new("latex", &[]), "latexmk -pdf -interaction=nonstopmode pulsecheck-example.tex");
     let text = || notes.run("pdftotext pulsecheck-example.pdf -");
@@ -202,6 +230,11 @@ fn latexmk_judges_first_and_a_co_author_needs_no_program() {
     notes.edit("pulsecheck-example.tex", "<= 1/k", "<= 1/k^2");
     let (succeeded, printed) = notes.attempt(make);
     assert!(!succeeded && printed.contains("pulsecheck-example.tex:27: refuted"), "{printed}");
+
+    let hidden = "\\documentclass{article}\\usepackage{pulsecheck}\\def\\part#1{\\input{#1}}\\begin{document}\\part{one}\\end{document}";
+    let notes = Notes::new("latex", &[("main.tex", hidden), ("one.tex", ONE)]);
+    let (succeeded, printed) = notes.attempt("latexmk -pdf -interaction=nonstopmode main.tex");
+    assert!(!succeeded && printed.contains("is not checked"), "{printed}");
 }
 
 const CHAPTER: &str = r#"---
@@ -251,6 +284,18 @@ claim b = 5
 ```
 :::
 
+::: {.callout-tip .solution}
+Secret too, and [Secret]{.solution}.
+:::
+
+## Worked {.solution}
+
+Secret as well.
+
+## Next
+
+Not [Secret]{.solution}.
+
 ```pulsecheck
 let b = 1
 ```
@@ -277,7 +322,8 @@ fn the_filter_writes_pandocs_own_elements() {
     assert!(page.matches(TICK).count() == 3 && !page.contains("Secret"), "{page}");
     assert!(notes.run(&format!("{pandoc} -M solutions")).contains("Secret"));
     assert!(!notes.run(&format!("{pandoc} -o notes.docx")).contains("convert TeX"));
-    assert_has(&notes.run("pandoc notes.docx -t native"), &["DisplayMath", "Image", "Proved"]);
+    assert_has(&notes.run("pandoc notes.docx -t native"), &["DisplayMath", "Proved"]);
+    assert!(notes.read("notes.docx").contains("word/media/"));
     notes.run(&format!(
         "{pandoc} -s -t revealjs -o slides.html && {pandoc} -s -t beamer -o deck.tex && {pandoc} -s -o main.tex"
     ));
@@ -305,7 +351,7 @@ fn every_formula_of_a_lecture_reaches_word() {
 #[ignore = "needs Quarto"]
 fn quarto_numbers_and_cites_what_the_filter_writes() {
     let project = "project: { type: book }\nbook: { title: Book, output-file: book, chapters: [index.qmd, two.qmd] }\n\
-        filters: [pulsecheck.lua]\nparams: { a: 3 }\nformat: { html: default, docx: default }";
+        filters: [pulsecheck.lua]\nparams: { a: 3 }\nformat: { html: { code-tools: true }, docx: default }";
     let first = format!(
         "{}\nSee @fig-line and @eq-slope.\n\n{{{{< include _part.qmd >}}}}\n",
         CHAPTER.replace("title: Notes\n", "")
@@ -346,8 +392,16 @@ fn commands_of_the_converter() -> Vec<String> {
 #[ignore = "needs TeX"]
 fn a_formula_that_builds_as_html_builds_as_pdf() {
     let commands = commands_of_the_converter();
-    let others =
-        [r"∇ f ≡ 0", r"\begin{dcases} a & b \end{dcases}", r"\color{DarkRed} x", r"\text{a_b}", r"\text{für } x"];
+    let others = [
+        r"∇ f ≡ 0",
+        r"\begin{dcases} a & b \end{dcases}",
+        r"\color{DarkRed} x",
+        r"\text{a_b}",
+        r"\text{für } x",
+        r"x^\sqrt{2} \hat\mathbf{x} y_\max",
+        r"\begin{cases} a & b & c \end{cases}",
+        r"\mathbb{1}",
+    ];
     let formulas = commands.iter().map(|name| format!("a \\{name}{{b}}{{c}}")).chain(others.map(String::from));
     let source = |formulas: &[String]| formulas.iter().map(|tex| format!("${tex}$\n\n")).join("");
     let formulas = formulas.collect_vec();

@@ -27,9 +27,9 @@ fn uses(room: &str) -> Vec<(String, String)> {
 }
 
 #[test]
-fn the_kernel_uses_nothing_but_itself_and_the_meter() {
+fn the_kernel_uses_nothing_but_itself_the_meter_and_threads() {
     for (file, module) in uses("kernel") {
-        assert!(["kernel", "budget"].contains(&module.as_str()), "kernel/{file} uses {module}");
+        assert!(["kernel", "budget", "threads"].contains(&module.as_str()), "kernel/{file} uses {module}");
     }
 }
 

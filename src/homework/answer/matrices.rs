@@ -15,7 +15,7 @@ use crate::kernel::expr::{Expr, Symbol};
 use crate::kernel::number::decimal::Decimal;
 use crate::language::syntax::lists::{depths, inside, split};
 use crate::language::syntax::{Role, Vocabulary};
-use crate::networks::layers::{Activation, Network};
+use crate::networks::layers::Network;
 use crate::notation::{Term, split_index};
 
 /// Each layer repeats the formula of the one before, so this bounds the product of the widths.
@@ -216,16 +216,19 @@ fn from_json(text: &str, inputs: &[Symbol], limits: &Limits) -> Result<Reading, 
     if network.inputs != inputs.len() {
         return Err(format!("the number of its inputs is {}, and of the question's {}", network.inputs, inputs.len()));
     }
-    if network.layers.iter().rev().skip(1).any(|layer| layer.activation == Activation::Linear) {
+    if network.outputs() != 1 {
+        return Err("its last layer must have exactly one unit".into());
+    }
+    if network.layers.iter().rev().skip(1).any(|layer| layer.activation.is_linear()) {
         return Err("one of its hidden layers has no activation".into());
     }
-    let formula = network.apply(&inputs.iter().map(Expr::from).collect_vec());
-    if !formula.is_writable() {
+    let formulas = network.apply(&inputs.iter().map(Expr::from).collect_vec());
+    if !formulas.iter().all(Expr::is_writable) {
         return Err("the network is too large to write out".into());
     }
     let mut widths = network.shape().widths;
     if limits.output.is_some() {
         widths.truncate(network.layers.len() - 1);
     }
-    Ok(Reading::of_network(vec![formula.term()], widths))
+    Ok(Reading::of_network(formulas.iter().map(Expr::term).collect(), widths))
 }

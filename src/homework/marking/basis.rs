@@ -65,7 +65,9 @@ pub fn of(paper: &Paper<'_>, task: &Task<'_>) -> u64 {
             None => definition.source.place(definition.span).text().into(),
         });
         let contents = files(&definition.body).into_iter().filter_map(|name| (paper.script.loader)(name).ok());
-        texts.extend(contents.map(|source| source.text.clone()));
+        texts.extend(contents.map(|file| {
+            file.text().map_or_else(|_| hash::of(&[&file.bytes]).to_string(), |source| source.text.clone())
+        }));
     }
     let texts = texts.iter().map(|text| text.split_whitespace().join("")).collect_vec();
     hash::of(&texts.iter().map(String::as_bytes).collect_vec())

@@ -15,6 +15,7 @@ use super::tiling::Tiling;
 use super::{Proof, Theorem};
 use crate::kernel::expr::{Binding, Expr, Feature, Point, Quantity, Symbol};
 use crate::kernel::limit::End;
+use crate::kernel::relaxation::Relaxed;
 use crate::kernel::taylor::Area;
 
 /// A method whose result is taken at its word.
@@ -72,6 +73,7 @@ pub enum Rule {
     Tail(Symbol, End, Expr),
     Subdivision(Arc<Subdivision>),
     Pieces(Arc<Tiling>),
+    Relaxation(Arc<Relaxed>),
     /// Another way to write the function of a quantity.
     Congruence(Expr),
     /// The integral or the sum that another is compared with.
@@ -138,6 +140,7 @@ impl Rule {
             Self::Tail(..) => "tail",
             Self::Subdivision(_) => "subdivision",
             Self::Pieces(_) => "pieces",
+            Self::Relaxation(_) => "relaxation",
             Self::Congruence(_) => "congruence",
             Self::Comparison(_) => "comparison",
             Self::Norm => "norm",
@@ -213,6 +216,7 @@ impl Rule {
             Self::Tail(x, end, start) => rules::tail(step, x, end, start),
             Self::Subdivision(subdivision) => subdivision.gives(step),
             Self::Pieces(tiling) => tiling.gives(step),
+            Self::Relaxation(relaxed) => rules::relaxation(step, relaxed),
             Self::Congruence(function) => rules::congruence(step, function),
             Self::Comparison(other) => rules::comparison(step, other),
             Self::Norm => rules::norm(step),

@@ -120,7 +120,7 @@ impl Script<'_> {
                     match other {
                         "sample" => options.sample = self.choice(&Sample::NAMES, value, scope)?,
                         "pulse" => options.pulse = self.choice(&Pulse::NAMES, value, scope)?,
-                        "activation" => options.activation = self.choice(&Activation::NAMES[..2], value, scope)?,
+                        "activation" => options.activation = self.choice(&Activation::NAMES, value, scope)?,
                         _ => return Err(unknown),
                     }
                     continue;
@@ -179,11 +179,7 @@ impl Script<'_> {
             }
             ("network", [Term { shape: Shape::Text(file), span }], None) => {
                 let place = self.place(*span, scope);
-                Object::Layers(
-                    (self.loader)(file)
-                        .and_then(|source| Network::from_json(&source))
-                        .map_err(|fault| fault.at(place))?,
-                )
+                Object::Layers(Network::read(file, self.loader).map_err(|fault| fault.at(place))?)
             }
             ("network", [formula], None) => {
                 let expr = self.number(formula, scope)?;
@@ -289,7 +285,17 @@ impl Script<'_> {
         self.inputs(object.shape().inputs, arguments, span, scope)?;
         let output = match object {
             Object::Construction(construction) => construction.lecture.design().output(arguments),
-            Object::Layers(network) => Some(network.apply(arguments)),
+            Object::Layers(network) if network.outputs() > 1 => {
+                let message = format!("this network has {} outputs", network.outputs());
+                return Err(self.fault(
+                    Code::Arguments,
+                    span,
+                    scope,
+                    message,
+                    "name one of them: N.f1(…), N.f2(…) and so on",
+                ));
+            }
+            Object::Layers(network) => network.apply(arguments).pop(),
             Object::Formula(formula, inputs, _) => {
                 Some(formula.at(&inputs.iter().cloned().zip(arguments.iter().cloned()).collect()))
             }
@@ -319,10 +325,17 @@ impl Script<'_> {
         let mut numbers: Vec<(&str, Expr)> = SIZES
             .into_iter()
             .zip(sizes)
-            .chain([("dim", shape.inputs.into())])
+            .chain([("dim", shape.inputs.into()), ("outputs", shape.outputs.into())])
             .map(|(name, size)| (name, Rational::from(size).into()))
             .collect();
-        let mut others = vec!["f"];
+        if let Object::Layers(network) = &*object
+            && let ("f", Some(number @ 1..)) = Symbol::new(member).parts()
+            && number as usize <= shape.outputs
+        {
+            self.inputs(shape.inputs, arguments, span, scope)?;
+            return Ok(network.apply(arguments).swap_remove(number as usize - 1));
+        }
+        let mut others = vec![if shape.outputs == 1 { "f" } else { "f1, f2 and so on" }];
         if let Object::Construction(construction) = &*object {
             let lecture = &construction.lecture;
             let design = construction.lecture.design();
@@ -342,7 +355,7 @@ impl Script<'_> {
             }
             let norms = Norm::all(design.activation);
             if let Some(norm) = norms.iter().find(|norm| norm.name() == member) {
-                let value = lecture.norms.get(*norm, self.objects.digits);
+                let value = lecture.norm(*norm, self.objects.digits);
                 self.objects.is_rough |= value.formula.is_none();
                 self.objects.trusted.insert(Method::GridNorms);
                 numbers.push((member, value.to_expr(&label)));

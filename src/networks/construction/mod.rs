@@ -2,10 +2,14 @@
 //! Nothing here is trusted. The rules in `lecture` judge whatever is chosen.
 
 mod choose;
+mod compare;
 mod options;
+mod recipe;
 mod tune;
 
+pub use compare::Compared;
 pub use options::{Failure, Given, Options, Written};
+pub use recipe::Recipe;
 pub use tune::{Parameter, Sweep, Tuned, Tuning, sweep, tune};
 
 use std::sync::Arc;
@@ -41,9 +45,14 @@ pub struct Advice {
 
 impl Construction {
     pub fn new(written: Written, options: &Options, effort: &Effort) -> Result<Self, Failure> {
-        let inputs = options.inputs(&written)?;
-        let target = budget::separately(effort.steps, || Target::new(written.function.clone(), inputs)).0;
-        Self::on(Arc::new(target.map_err(|trouble| (written.explain)(trouble))?), written, options, effort)
+        Self::on(Self::target(&written, options, effort)?, written, options, effort)
+    }
+
+    fn target(written: &Written, options: &Options, effort: &Effort) -> Result<Arc<Target>, Failure> {
+        let inputs = options.inputs(written)?;
+        let domain = options.domain(inputs.len())?;
+        let target = budget::separately(effort.steps, || Target::new(written.function.clone(), inputs, domain)).0;
+        Ok(Arc::new(target.map_err(|trouble| (written.explain)(trouble))?))
     }
 
     fn on(target: Arc<Target>, written: Written, options: &Options, effort: &Effort) -> Result<Self, Failure> {
@@ -51,18 +60,11 @@ impl Construction {
             (options.eps(&written)?, options.rho()?, options.cells()?, options.gamma()?);
         let proved_rho = budget::separately(effort.steps, || choose::rho(&target)).0;
         let rho = given_rho.or(proved_rho);
-        let cells = given_cells.map_or_else(|| choose::cells(rho.as_ref().unwrap_or(&1.into()), &eps), Ok)?;
+        let rise = rho.as_ref().unwrap_or(&1.into()) * &target.domain.longest();
+        let cells = given_cells.map_or_else(|| choose::cells(&rise, &eps), Ok)?;
         options.check_size(&cells, target.inputs.len(), &written)?;
         let gamma = given_gamma.clone().unwrap_or_else(|| Rational::from(&cells).recip());
-        let design = Design {
-            target,
-            cells,
-            gamma,
-            sample: options.sample,
-            pulse: options.pulse,
-            activation: options.activation,
-        };
-        let norms = Norms::new(design, effort);
+        let norms = options.norms(target, cells, gamma, effort);
         let norms =
             if given_gamma.is_some() { norms } else { norms.with_gamma(choose::gamma(&norms, &eps, effort.steps)) };
         Ok(Self {
@@ -98,8 +100,12 @@ impl Construction {
     }
 
     pub fn norm(&self, norm: Norm) -> Value {
-        let measured = self.lecture.norms.get(norm, self.digits());
-        let bound = self.lecture.grid_bound().filter(|_| matches!(norm, Norm::GridSup | Norm::TotalSup | Norm::GridL1));
+        let measured = self.lecture.norm(norm, self.digits());
+        let bound = match norm {
+            Norm::GridSup | Norm::TotalSup => self.lecture.grid_bound(),
+            Norm::GridL1 => self.lecture.grid_l1_bound(),
+            _ => None,
+        };
         bound.map_or_else(
             || measured.clone(),
             |bound| measured.meet(&Enclosure::new(Rational::new(), bound.enclosure.upper).into()),
@@ -126,7 +132,7 @@ impl Construction {
     pub fn names(&self) -> Names {
         let design = self.lecture.design();
         let (mut names, inputs) = (design.names(), design.target.inputs.iter().map(Expr::from).collect::<Vec<_>>());
-        names.insert(&design.target.function, Term::name("g"), &inputs);
+        names.insert(&design.target.original, Term::name("g"), &inputs);
         names
     }
 
@@ -150,7 +156,11 @@ impl Construction {
             }
             Step::Grid => {
                 let cells = proved_rho().and_then(|rho| {
-                    choose::cells(&(&rho * &(design.reach() * &design.cells).into()), &lecture.eps).ok()
+                    choose::cells(
+                        &Expr::product([rho, design.distance(), Rational::from(&design.cells).into()]),
+                        &lecture.eps,
+                    )
+                    .ok()
                 });
                 advice(Parameter::Cells, cells.map(|cells| Rational::from(cells).into()))
             }

@@ -1,13 +1,15 @@
 //! What the user asked for, and whether it can be used.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::budget::Effort;
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::kernel::expr::{Expr, Feature, Point, Symbol};
 use crate::kernel::number::{Integer, Rational, Signs};
-use crate::networks::grid::{Pulse, Sample};
+use crate::networks::grid::{Design, Domain, Norms, Pulse, Sample, Target};
 use crate::networks::layers::Activation;
 use crate::notation::{Shape, Term};
 use crate::solver::counterexample::holds_at;
@@ -48,6 +50,8 @@ pub struct Options {
     pub dim: Option<Given>,
     pub cells: Option<Given>,
     pub gamma: Option<Given>,
+    /// The ends of one side for all inputs, or of one for each. With none, the box is the unit cube.
+    pub domain: Vec<[Given; 2]>,
     pub sample: Sample,
     pub pulse: Pulse,
     pub activation: Activation,
@@ -125,6 +129,28 @@ impl Options {
         self.gamma.as_ref().map(check).transpose()
     }
 
+    pub(super) fn domain(&self, dimension: usize) -> Result<Domain, Diagnostic> {
+        let Some([first, _]) = self.domain.first() else { return Ok(Domain::cube(dimension)) };
+        if ![1, dimension].contains(&self.domain.len()) {
+            let message = format!("this box has {} sides, and the target {dimension} inputs", self.domain.len());
+            return Err(first.refuse(message, "give one side for all inputs, or one for each"));
+        }
+        for [lower, upper] in &self.domain {
+            let length = Given { value: &upper.value - &lower.value, ..lower.clone() };
+            length.with_sign(
+                "the length of each side",
+                Signs::POSITIVE,
+                "write the lower end first, and no infinite end",
+            )?;
+        }
+        Ok(Domain::between(self.domain.iter().cycle().take(dimension).map(|ends| ends.clone().map(|end| end.value))))
+    }
+
+    pub(super) fn norms(&self, target: Arc<Target>, cells: Integer, gamma: Rational, effort: &Effort) -> Norms {
+        let Self { sample, pulse, activation, .. } = *self;
+        Norms::new(Design { target, cells, gamma, sample, pulse, activation }, effort)
+    }
+
     pub(super) fn check_size(&self, cells: &Integer, dimension: usize, written: &Written) -> Result<(), Diagnostic> {
         let place = self.cells.as_ref().or(self.eps.as_ref()).map_or(&written.place, |given| &given.place);
         let fault = || {
@@ -176,7 +202,7 @@ impl Options {
                 ));
             }
             Some(dim) => dim.count("dim", "")?.to_u32().unwrap_or(u32::MAX),
-            None => needed,
+            None => needed.max(self.domain.len() as u32),
         };
         if dimension > MOST_INPUTS {
             let fault = Diagnostic::new(Code::Limit, format!("a target can have at most {MOST_INPUTS} inputs"))

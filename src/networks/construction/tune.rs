@@ -16,6 +16,8 @@ use crate::solver::strategy::Verdict;
 /// How many smaller grids are tried to show that one is the least, and how many cells they may have.
 const MOST_GRIDS: u32 = 600;
 const MOST_CELLS: u32 = 200_000;
+/// No finer grid is tried to match another network.
+const MOST_MATCHING_CELLS: u32 = 1 << 24;
 /// How many values of γ are tried for the measured design.
 const MOST_GAMMAS: usize = 40;
 /// Each search for cells or for γ gets this part of the budget.
@@ -74,6 +76,10 @@ impl Parameter {
 }
 
 impl Tuning {
+    pub fn designs(&self) -> [(&'static str, Option<&Tuned>); 3] {
+        [("recipe", Some(&self.recipe)), ("proof", self.proof.as_ref()), ("measured", self.measured.as_ref())]
+    }
+
     /// The verdict on the hypothesis, or undecided if a design is missing all the same.
     pub fn verdict(&self) -> Verdict {
         let missing =
@@ -125,6 +131,14 @@ fn fewest(
     Some((working, least))
 }
 
+/// The fewest cells found with which the staircase has an L1 error below this one.
+pub(super) fn fewest_within(construction: &Construction, error: &Rational) -> Option<Integer> {
+    let (dimension, error) = (construction.lecture.design().dimension(), error.clone().into());
+    let test = |cells: &Integer, steps: u64| construction.trial(cells, steps).staircase_within(&error).verdict();
+    fewest(&MOST_MATCHING_CELLS.into(), dimension, construction.effort.steps / SEARCH_PARTS, test)
+        .map(|(cells, _)| cells)
+}
+
 pub fn tune(construction: Construction) -> Tuning {
     let (design, digits) = (construction.lecture.design(), construction.effort.digits.unwrap_or(Effort::DIGITS));
     let has_ramps = design.activation == Activation::Relu;
@@ -146,7 +160,11 @@ pub fn tune(construction: Construction) -> Tuning {
         .as_ref()
         .map_or_else(|| design.cells.clone().max(1024.into()), |proof| proof.lecture.design().cells.clone());
     let measured = search(&most, &|lecture| {
-        if has_ramps { lecture.leaves_room().verdict() } else { lecture.fact(Step::Theorem).verdict() }
+        if has_ramps {
+            lecture.staircase_within(&lecture.l1_bound(2)).verdict()
+        } else {
+            lecture.fact(Step::Theorem).verdict()
+        }
     });
     let measured = measured.and_then(|(cells, least)| {
         // The design that is found is measured for the table, so digits that were asked for need the whole budget.

@@ -329,7 +329,12 @@ mod tests {
             ]))
         {
             let target = Arc::new(
-                Target::new(0.into(), (1..=dimension).map(|axis| Symbol::indexed("x", axis)).collect()).unwrap(),
+                Target::new(
+                    0.into(),
+                    (1..=dimension).map(|axis| Symbol::indexed("x", axis)).collect(),
+                    crate::networks::grid::Domain::cube(dimension as usize),
+                )
+                .unwrap(),
             );
             let design = Design {
                 target,

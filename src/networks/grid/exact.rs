@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::norms::Norm;
-use super::{Design, Index, Pulse, threads};
+use super::{Design, Index, Pulse};
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Measure, Node};
 use crate::kernel::number::{Enclosure, Integer, Rational};
@@ -13,6 +13,7 @@ use crate::solver::quantity::{Value, measure};
 use crate::solver::region::as_bindings;
 use crate::solver::signs::Assumptions;
 use crate::solver::{Stop, Trouble, ranges};
+use crate::threads;
 
 /// The most cells that are taken one by one without being asked to, for 1, 2 and 3 inputs.
 const SMALL_GRID: [usize; 3] = [20_000, 256, 125];

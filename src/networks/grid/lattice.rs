@@ -7,14 +7,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Design;
 use super::convex::{Bounds, Layer, MOST_INPUTS, Node, Span, position};
 use super::norms::Norm;
 use super::tiles::Tiling;
-use super::{Design, threads};
 use crate::budget::{self, Exhausted};
 use crate::kernel::number::{Enclosure, Interval};
 use crate::kernel::taylor::{FAST, Taylor};
 use crate::solver::ranges::tolerance;
+use crate::threads;
 
 /// This bounds the memory, whatever the budget.
 const MOST_BLOCKS: usize = 1 << 18;

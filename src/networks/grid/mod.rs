@@ -3,23 +3,27 @@
 mod bump;
 mod cell_error;
 mod convex;
+mod domain;
 mod exact;
 mod heights;
 mod lattice;
 mod norms;
+mod rounding;
 mod stream;
 mod target;
 #[cfg(test)]
 mod tests;
-mod threads;
+
 mod tiles;
 mod uniform;
 mod units;
 
 pub use bump::Formula;
+pub use domain::Domain;
 pub use norms::{Norm, Norms};
+pub use rounding::Rounding;
 pub use target::Target;
-pub use threads::start_threads;
+
 pub use units::MOST_UNITS;
 
 use std::sync::Arc;
@@ -27,10 +31,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rug::ops::Pow;
 
-use crate::kernel::expr::{Bound, Expr, Function, Point, Range};
+use crate::kernel::expr::{Binding, Bound, Expr, Function, Point, Range};
 use crate::kernel::number::{Integer, Rational, Signs, ratio};
 use crate::networks::layers::{Activation, Shape};
 use crate::solver::ranges::Frame;
+use crate::solver::region::as_bindings;
 
 /// Where in each cell the staircase takes its height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +86,11 @@ impl Sample {
 }
 
 impl Pulse {
+    /// Over how many sides of a cell it is not 0, at most, if its ramps are no wider than one.
+    pub fn spread(self) -> i32 {
+        if self == Self::Shifted { 2 } else { 3 }
+    }
+
     pub const NAMES: [(&'static str, Self); 2] = [("shifted", Self::Shifted), ("outer", Self::Outer)];
 
     pub fn name(self) -> &'static str {
@@ -107,12 +117,17 @@ impl Design {
         self.side() * (1u8 - self.sample.offset())
     }
 
+    /// The same on the target's own box.
+    pub fn distance(&self) -> Expr {
+        &self.target.domain.longest() * &self.reach().into()
+    }
+
     pub fn shape(&self) -> Shape {
         let widths = match self.activation {
             Activation::Threshold => vec![self.count()],
             _ => vec![self.count() * (4 * self.dimension()), self.count()],
         };
-        Shape { inputs: self.dimension(), widths, skips: false }
+        Shape { inputs: self.dimension(), outputs: 1, widths, skips: false }
     }
 
     /// Every cell, the last axis fastest, if there are at most so many.
@@ -139,13 +154,22 @@ impl Design {
         self.target.inputs.iter().cloned().zip(index.iter().map(range)).collect()
     }
 
+    /// A cell on the target's own box.
+    pub fn region(&self, index: &[Integer]) -> Vec<Binding> {
+        let stretched = |(axis, side): (usize, Binding)| Binding {
+            region: side.region.map(|end| self.target.domain.stretched(axis, end)),
+            ..side
+        };
+        as_bindings(&self.frame(index)).into_iter().enumerate().map(stretched).collect()
+    }
+
     /// The exact height of a cell.
     pub fn height(&self, index: &[Integer]) -> Expr {
         self.target.at(&index.iter().map(|position| self.sample_at(position).into()).collect_vec())
     }
 
     /// The cell that holds a point, or the nearest one.
-    fn locate(&self, point: &Point) -> Index {
+    pub fn locate(&self, point: &Point) -> Index {
         let position = |symbol| {
             let coordinate = point
                 .get(symbol)

@@ -5,13 +5,14 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::Design;
 use super::cell_error::CellError;
 use super::norms::Norm;
 use super::tiles::Tiling;
-use super::{Design, threads};
 use crate::budget::{self, Progress};
 use crate::kernel::number::{Enclosure, End, Interval, Rational};
 use crate::solver::ranges::tolerance;
+use crate::threads;
 
 const TRIAL_CELLS: u64 = 20;
 /// The cells are summed in this many fixed batches, so the sum does not depend on the threads.

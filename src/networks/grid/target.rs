@@ -1,7 +1,8 @@
-//! The function to approximate, on the unit cube.
+//! The function to approximate.
 
 use std::sync::OnceLock;
 
+use super::Domain;
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Measure, Quantity, Range, Symbol};
 use crate::solver::decide::check_defined;
@@ -12,9 +13,12 @@ use crate::solver::{Stop, Trouble};
 /// What a first look at the least Lipschitz constant may cost.
 const EFFORT: u64 = 12_000_000;
 
-/// A function that is known to be defined on the whole cube.
+/// A function that is known to be defined on its whole box.
 #[derive(Debug)]
 pub struct Target {
+    pub original: Expr,
+    pub domain: Domain,
+    /// The same on the unit cube, where the construction is made.
     pub function: Expr,
     pub inputs: Vec<Symbol>,
     least: OnceLock<Result<Measured, Stop>>,
@@ -22,9 +26,14 @@ pub struct Target {
 
 impl Target {
     /// The function has no symbols but the inputs, and no quantities.
-    pub fn new(function: Expr, inputs: Vec<Symbol>) -> Result<Self, Trouble> {
-        let target = Self { function, inputs, least: OnceLock::new() };
-        budget::stoppable(|| check_defined(&target.function, &target.cube()))?.map(|()| target)
+    pub fn new(original: Expr, inputs: Vec<Symbol>, domain: Domain) -> Result<Self, Trouble> {
+        let function = if domain.is_cube() { original.clone() } else { original.at(&domain.stretching(&inputs)) };
+        let target = Self { original, domain, function, inputs, least: OnceLock::new() };
+        budget::stoppable(|| check_defined(&target.original, &target.region()))?.map(|()| target)
+    }
+
+    pub fn region(&self) -> Vec<Binding> {
+        self.domain.bindings(&self.inputs)
     }
 
     pub fn cube(&self) -> Vec<Binding> {
@@ -36,7 +45,7 @@ impl Target {
     }
 
     pub fn lipschitz(&self) -> Quantity {
-        Measure::Lipschitz.of(&self.function, &self.cube())
+        Measure::Lipschitz.of(&self.original, &self.region())
     }
 
     /// The least Lipschitz constant, to a few digits.

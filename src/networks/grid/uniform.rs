@@ -63,10 +63,12 @@ impl Design {
 
     pub(super) fn enclosed_uniform(&self, digits: u32) -> Uniform {
         let least = self.target.least_constant().ok();
-        let ceiling =
-            least.map_or(Extended::Infinity, |least| (&least.value.enclosure * &Enclosure::point(self.reach())).upper);
-        let steepest =
-            least.and_then(|least| least.notes.steepest.as_ref()).map(|pair| pair.base.clone()).unwrap_or_default();
+        let reach = Value::of(&self.distance(), 15).enclosure;
+        let ceiling = least.map_or(Extended::Infinity, |least| (&least.value.enclosure * &reach).upper);
+        let steepest = least
+            .and_then(|least| least.notes.steepest.as_ref())
+            .map(|pair| self.target.domain.shrunk_point(&self.target.inputs, &pair.base))
+            .unwrap_or_default();
         let mut worst = self.locate(&steepest);
         let mut found = self.cell_peak(&worst, &Extended::zero(), digits).unwrap_or(Enclosure::nonnegative());
         let mut taylor = Taylor::<f64>::new(

@@ -7,7 +7,7 @@ use super::{Design, Index, Pulse};
 use crate::kernel::expr::{Expr, Function};
 use crate::kernel::number::{Integer, Rational, power_of_ten};
 use crate::kernel::taylor;
-use crate::networks::layers::{Activation, Layer, Network, Unit};
+use crate::networks::layers::{Activation, Layer, Network, Response, Unit};
 use crate::solver::quantity::Value;
 
 /// The most hidden units that are written out, to a file or as a formula.
@@ -96,12 +96,16 @@ impl Design {
         Some(self.bumps(point, &indices))
     }
 
-    /// The network as layers, with irrational heights rounded. `None` if it has too many units.
+    /// The network on the target's own box.
+    pub fn network_on_domain(&self) -> Option<Expr> {
+        self.output(&self.target.domain.shrunk(&self.target.inputs.iter().map(Expr::from).collect_vec()))
+    }
+
+    /// The same as layers, with irrational weights rounded. `None` if it has too many units.
     pub fn network(&self) -> Option<Network> {
         let indices = self.indices(MOST_UNITS).filter(|_| self.shape().neurons() <= MOST_UNITS)?;
         let mut rounding = None;
-        let mut height = |index: &Index| {
-            let exact = self.height(index);
+        let mut rational = |exact: Expr| {
             let value = exact
                 .number()
                 .cloned()
@@ -120,7 +124,7 @@ impl Design {
         };
         let heights: Vec<Rational> = indices
             .iter()
-            .map(|index| crate::budget::separately(1_000_000, || height(index)).0)
+            .map(|index| crate::budget::separately(1_000_000, || rational(self.height(index))).0)
             .collect::<Option<_>>()?;
         let (mut layers, weights) = match self.activation {
             Activation::Threshold => {
@@ -132,15 +136,24 @@ impl Design {
                     .chain(&heights)
                     .tuple_windows()
                     .map(|(before, height)| (height - before).into());
-                (vec![Layer { activation: Activation::Threshold, units }], rises.collect())
+                (vec![Layer { activation: Activation::Threshold.into(), units }], rises.collect())
             }
             _ => (self.hidden_layers(&indices), heights),
         };
+        if !self.target.domain.is_cube() {
+            for Unit { weights, bias } in &mut layers[0].units {
+                let (axis, weight) = &mut weights[0];
+                let [lower, length] = &self.target.domain.sides()[*axis];
+                let stretched = &Expr::from(weight.clone()) / length;
+                *bias = rational(&Expr::from(bias.clone()) - &(&stretched * lower))?;
+                *weight = rational(stretched)?;
+            }
+        }
         let output = Unit {
             weights: weights.into_iter().enumerate().filter(|(_, weight)| !weight.is_zero()).collect(),
             bias: Rational::new(),
         };
-        layers.push(Layer { activation: Activation::Linear, units: vec![output] });
+        layers.push(Layer { activation: Response::linear(), units: vec![output] });
         Some(Network { inputs: self.dimension(), layers, rounding })
     }
 
@@ -157,6 +170,6 @@ impl Design {
             }
             bumps.push(Unit { weights, bias: (1 - index.len() as i64).into() });
         }
-        [ramps, bumps].map(|units| Layer { activation: Activation::Relu, units }).into()
+        [ramps, bumps].map(|units| Layer { activation: Activation::Relu.into(), units }).into()
     }
 }

@@ -7,13 +7,12 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{Activation, Layer, Network, Unit};
+use super::{Layer, MOST_INPUTS, Network, Response, Unit};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::kernel::number::Rational;
 use crate::kernel::number::decimal::Decimal;
 
 const FORMAT: u32 = 1;
-const MOST_INPUTS: usize = 10_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a network: an object with `inputs` and `layers`")]
@@ -28,6 +27,8 @@ struct File {
 #[serde(deny_unknown_fields, expecting = "a layer: an object with `activation`, `weights` and `biases`")]
 struct FileLayer {
     activation: String,
+    /// For `leaky_relu`, the slope on the left.
+    slope: Option<Value>,
     weights: Vec<Weights>,
     biases: Vec<Value>,
 }
@@ -104,10 +105,14 @@ fn unit(row: &Weights, bias: &Value, inputs: usize) -> Result<Unit, String> {
 }
 
 fn layer(layer: &FileLayer, inputs: usize) -> Result<Layer, String> {
-    let activation = Activation::NAMES.iter().find(|entry| entry.0.eq_ignore_ascii_case(&layer.activation));
-    let activation = activation
-        .ok_or_else(|| format!("the activation \"{}\" is not relu, threshold or linear", layer.activation))?
-        .1;
+    let activation = match (layer.activation.to_lowercase().as_str(), &layer.slope) {
+        ("leaky_relu", Some(slope)) => Response::linear().then_leaky(&number(slope)?),
+        ("leaky_relu", None) => return Err("leaky_relu needs a \"slope\"".into()),
+        (_, Some(_)) => return Err("only leaky_relu has a \"slope\"".into()),
+        (name, None) => Response::named(name).ok_or_else(|| {
+            format!("the activation \"{}\" is none of leaky_relu, {}", layer.activation, Response::NAMES.join(", "))
+        })?,
+    };
     if layer.weights.len() != layer.biases.len() {
         return Err(format!(
             "the number of its rows of weights is {}, and of its biases {}",
@@ -135,8 +140,8 @@ impl File {
             let inputs = layers.last().map_or(self.inputs, |before| before.units.len());
             layers.push(layer(written, inputs).map_err(|fault| format!("layer {}: {fault}", index + 1))?);
         }
-        if layers.last().is_none_or(|last| last.units.len() != 1) {
-            return Err("its last layer must have exactly one unit".into());
+        if layers.last().is_none_or(|last| last.units.is_empty()) {
+            return Err("its last layer must have a unit for each output".into());
         }
         Ok(Network { inputs: self.inputs, layers, rounding: self.rounding.as_ref().map(number).transpose()? })
     }
@@ -158,7 +163,7 @@ impl Network {
         file.network().map_err(|cause| fault(&cause))
     }
 
-    /// One row on each line, so that the file can be read and compared.
+    /// For a network that the lecture builds. One row on each line, so that the file can be read and compared.
     pub fn to_json(&self) -> String {
         let row = |unit: &Unit| {
             format!(
@@ -171,7 +176,7 @@ impl Network {
                 layer.units.iter().map(row).join(",\n"),
                 layer.units.iter().map(|unit| format!(r#""{}""#, unit.bias)).join(", "),
             );
-            let name = layer.activation.name();
+            let name = layer.activation.name().expect("the lecture's activations have names");
             format!(
                 "    {{\n      \"activation\": \"{name}\",\n      \"weights\": [\n{rows}\n      ],\n      \"biases\": [{biases}]\n    }}"
             )

@@ -1,20 +1,20 @@
 //! Networks as layers of rational weights.
 
+mod activation;
 mod file;
+mod onnx;
 mod shape;
 
+pub use activation::{Activation, Response};
+pub use onnx::{GRAPH_NAME as OWN_ONNX, Precision};
 pub use shape::{Shape, activation};
 
-use crate::kernel::expr::{Expr, Function};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::encoding::Loaded;
+use crate::kernel::expr::Expr;
 use crate::kernel::number::Rational;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Activation {
-    #[default]
-    Relu,
-    Threshold,
-    Linear,
-}
+const MOST_INPUTS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unit {
@@ -25,39 +25,40 @@ pub struct Unit {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
-    pub activation: Activation,
+    pub activation: Response,
     pub units: Vec<Unit>,
 }
 
-/// A network with one output, which is the one unit of its last layer.
+/// A network, whose outputs are the units of its last layer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Network {
     pub inputs: usize,
     pub layers: Vec<Layer>,
-    /// By how much each output weight may differ from an irrational one that it stands for.
+    /// By how much a weight may differ from an irrational one that it stands for.
     pub rounding: Option<Rational>,
 }
 
-impl Activation {
-    pub const NAMES: [(&'static str, Self); 3] =
-        [("relu", Self::Relu), ("threshold", Self::Threshold), ("linear", Self::Linear)];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
-    }
-
-    pub fn apply(self, input: &Expr) -> Expr {
-        match self {
-            Self::Relu => input.apply(Function::Relu),
-            Self::Threshold => input.apply(Function::Step),
-            Self::Linear => input.clone(),
+impl Network {
+    /// Reads a file by its extension. `load` takes names as `name` is one, for weights that ONNX keeps beside a model.
+    pub fn read(name: &str, load: &dyn Fn(&str) -> Result<Loaded, Diagnostic>) -> Result<Self, Diagnostic> {
+        let (file, (folder, _)) = (load(name)?, name.split_at(name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)));
+        match name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).as_deref() {
+            Some("onnx") => onnx::read(&file, &|beside| load(&format!("{folder}{beside}"))),
+            Some("json") => Self::from_json(&file.text()?),
+            _ => Err(Diagnostic::new(
+                Code::Network,
+                format!("the extension of {} names no format of networks", file.name),
+            )
+            .hint("a network is a .onnx or a .json file")),
         }
     }
-}
 
-impl Network {
-    /// The output as an expression in the inputs.
-    pub fn apply(&self, inputs: &[Expr]) -> Expr {
+    pub fn outputs(&self) -> usize {
+        self.layers.last().map_or(0, |last| last.units.len())
+    }
+
+    /// The outputs as expressions in the inputs.
+    pub fn apply(&self, inputs: &[Expr]) -> Vec<Expr> {
         let through = |inputs: Vec<Expr>, layer: &Layer| {
             let output = |unit: &Unit| {
                 let terms = unit.weights.iter().map(|(input, weight)| &Expr::from(weight.clone()) * &inputs[*input]);
@@ -65,6 +66,6 @@ impl Network {
             };
             layer.units.iter().map(output).collect()
         };
-        self.layers.iter().fold(inputs.to_vec(), through).swap_remove(0)
+        self.layers.iter().fold(inputs.to_vec(), through)
     }
 }

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Activation, Network};
+use super::Network;
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
 use crate::kernel::number::{Integer, Signs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub inputs: usize,
+    pub outputs: usize,
     /// The units of each hidden layer.
     pub widths: Vec<Integer>,
     /// Whether some unit, or the output, reads from further back than the layer before it.
@@ -61,7 +62,7 @@ impl Shape {
             reads.insert(part, layers);
         }
         skips |= outputs.iter().filter_map(|output| reads.get(output)).flatten().unique().count() > 1;
-        Ok(Self { inputs: inputs.len(), widths, skips })
+        Ok(Self { inputs: inputs.len(), outputs: outputs.len(), widths, skips })
     }
 
     pub fn neurons(&self) -> Integer {
@@ -80,7 +81,7 @@ impl Shape {
     /// The weights and biases of full matrices. With skips, each layer reads all earlier ones.
     pub fn parameters(&self) -> Integer {
         let (mut before, mut count) = (Integer::from(self.inputs), Integer::new());
-        for width in self.widths.iter().chain([Integer::ONE]) {
+        for width in self.widths.iter().chain([&self.outputs.into()]) {
             count += (before.clone() + 1u8) * width;
             before = if self.skips { before + width } else { width.clone() };
         }
@@ -90,10 +91,11 @@ impl Shape {
 
 impl Network {
     pub fn shape(&self) -> Shape {
-        let is_linear = self.layers.last().is_some_and(|last| last.activation == Activation::Linear);
+        let is_linear = self.layers.last().is_some_and(|last| last.activation.is_linear());
         let hidden = &self.layers[..self.layers.len() - usize::from(is_linear)];
         Shape {
             inputs: self.inputs,
+            outputs: self.outputs(),
             widths: hidden.iter().map(|layer| layer.units.len().into()).collect(),
             skips: false,
         }

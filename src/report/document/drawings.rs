@@ -9,7 +9,7 @@ use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Function, Range, Symbol};
 use crate::kernel::number::Integer;
 use crate::networks::construction::{Construction, Parameter, Sweep};
-use crate::networks::grid::{Design, Norm};
+use crate::networks::grid::{Design, Norm, Target};
 use crate::networks::layers::{Activation, Shape};
 use crate::report::figure::{Axis, Content, Curve, Figure, Label, Layer, Map, Panel, Plot, Surface};
 use crate::solver::{Stop, Trace, faces, roughly, sample, trace};
@@ -33,7 +33,7 @@ pub enum Drawing {
     Layers,
 }
 
-fn panel(title: &str, content: Content) -> Panel {
+pub(super) fn panel(title: &str, content: Content) -> Panel {
     Panel { title: (!title.is_empty()).then(|| typed_label(title)), content }
 }
 
@@ -66,7 +66,7 @@ pub fn plot(functions: &[(Expr, Label)], over: &Binding) -> Result<Plot, Stop> {
 
 /// The diagram of a network. `reads` tells which units of the layer before a hidden unit reads, if not all.
 pub fn layers(shape: &Shape, reads: impl Fn(usize, usize) -> Option<Vec<usize>>) -> Figure {
-    let widths = [vec![shape.inputs.into()], shape.widths.clone(), vec![1.into()]].concat();
+    let widths = [vec![shape.inputs.into()], shape.widths.clone(), vec![shape.outputs.into()]].concat();
     let layer = |(position, width): (usize, &Integer)| {
         let name = match position {
             0 => "input".into(),
@@ -133,11 +133,16 @@ fn bump(design: &Design) -> Result<Figure, Stop> {
 }
 
 fn functions(design: &Design) -> Result<Figure, Stop> {
-    let x = [Expr::from(&design.target.inputs[0])];
+    let x = design.target.domain.shrunk(&[Expr::from(&design.target.inputs[0])]);
     let three =
-        [(design.target.function.clone(), "g"), (design.staircase(&x), "h"), (design.output(&x).ok_or(TOO_FINE)?, "f")];
+        [(design.target.original.clone(), "g"), (design.staircase(&x), "h"), (design.output(&x).ok_or(TOO_FINE)?, "f")];
     let labelled = three.map(|(function, name)| (function, Label::formula(name)));
-    Ok(alone(Content::Plot(plot(&labelled, &design.target.cube()[0])?)))
+    Ok(alone(Content::Plot(plot(&labelled, &design.target.region()[0])?)))
+}
+
+/// The sides of a box in two inputs.
+pub(super) fn ranges(target: &Target) -> [[f64; 2]; 2] {
+    [0, 1].map(|axis| [0, 1].map(|end| roughly(&target.domain.stretched(axis, &end.into()))))
 }
 
 /// Each shade is the largest error at the corners of its square, and each square lies in one cell.
@@ -160,7 +165,12 @@ fn error_map(design: &Design, cells: usize) -> Figure {
     };
     let name = |axis: usize| label(&Expr::from(&inputs[axis]).term());
     let axes = [name(0), name(1), Label::formula(r"\lvert g - h \rvert")];
-    alone(Content::Map(Map { axes, ranges: [[0.0, 1.0]; 2], values: table(cells * split, &error), cells: Some(cells) }))
+    alone(Content::Map(Map {
+        axes,
+        ranges: ranges(&design.target),
+        values: table(cells * split, &error),
+        cells: Some(cells),
+    }))
 }
 
 impl Drawing {

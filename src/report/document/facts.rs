@@ -77,6 +77,7 @@ impl Style {
     pub(super) fn shape(self, shape: &layers::Shape) -> Data {
         json!({
             "inputs": shape.inputs,
+        "outputs": shape.outputs,
             "depth": shape.depth(),
             "widths": shape.widths.iter().map(|width| self.count(width)).collect_vec(),
             "neurons": self.count(&shape.neurons()),

@@ -32,6 +32,11 @@ pub fn unknown(what: &str, instead: &str) -> Diagnostic {
     Diagnostic::new(Code::Markup, format!("`handout` does not read {what}")).hint(format!("{instead}, {FILTER}"))
 }
 
+pub fn ignored(what: &str) -> Diagnostic {
+    Diagnostic::new(Code::Markup, format!("`handout` leaves {what} out"))
+        .hint(format!("take it from the source, {FILTER}"))
+}
+
 fn of_rule(rule: Rule) -> Option<Diagnostic> {
     let (what, instead) = match rule {
         Rule::grid_table => ("a grid table", "write a table with | and a line of dashes"),
@@ -54,12 +59,18 @@ fn of_rule(rule: Rule) -> Option<Diagnostic> {
     Some(unknown(what, instead))
 }
 
+fn has_extra_cell(row: &str, columns: usize) -> bool {
+    row.replace(r"\|", "").trim().trim_start_matches('|').split('|').skip(columns).any(|cell| !cell.trim().is_empty())
+}
+
 /// The text that is printed as it stands, at its own places.
 struct Prose<'a> {
     markdown: &'a Excerpt,
     scan: &'a Scan,
     bytes: Vec<u8>,
     found: Foreign,
+    /// Those of the table at hand.
+    columns: usize,
 }
 
 impl Prose<'_> {
@@ -68,13 +79,16 @@ impl Prose<'_> {
         self.found.refused.push(unknown(what, instead).at(self.markdown.place(range.start..range.start + line.len())));
     }
 
+    fn ignore(&mut self, range: Range<usize>) {
+        self.found
+            .ignored
+            .push(ignored("these attributes, but for a label or a title,").at(self.markdown.place(range)));
+    }
+
     /// Blanks attributes, of which the reader follows the label and whether there is a number.
     fn attributes(&mut self, range: Range<usize>) {
         if Attributes::read(&self.markdown.text[range.clone()]).has_looks() {
-            let fault = Diagnostic::new(Code::Markup, "of these attributes, only a label is followed");
-            self.found
-                .ignored
-                .push(fault.hint(format!("leave out the others, {FILTER}")).at(self.markdown.place(range.clone())));
+            self.ignore(range.clone());
         }
         self.bytes[range].fill(b' ');
     }
@@ -126,9 +140,17 @@ impl Prose<'_> {
                     Some(inside) if inside.starts_with(char::is_alphabetic) => {
                         self.refuse(range, "a cell that is to be run", "leave out the braces to show its code");
                     }
+                    Some(inside) if inside.contains('=') => {
+                        self.ignore(range.start..range.start + written.find('\n').unwrap_or(0))
+                    }
                     _ => {}
                 }
             }
+            Event::Start(Tag::TableRow) if has_extra_cell(written, self.columns) => {
+                self.refuse(range, "a cell beyond the columns of its table", "give the first row as many")
+            }
+            Event::Start(Tag::Table(columns)) => self.columns = columns.len(),
+            Event::Rule if self.markdown.text[range.clone()].contains("collapse=") => self.ignore(range),
             Event::Start(Tag::Strikethrough) if !written.starts_with("~~") => {
                 self.found.refused.extend(of_rule(Rule::script).map(|fault| fault.at(self.markdown.place(range))));
             }
@@ -163,7 +185,7 @@ pub fn find(markdown: &Excerpt) -> Foreign {
     let scan = scan(&markdown.text);
     let events = Parser::new_ext(&scan.text, OPTIONS).into_offset_iter().collect_vec();
     let blank = scan.text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
-    let mut prose = Prose { markdown, scan: &scan, bytes: blank, found: Foreign::default() };
+    let mut prose = Prose { markdown, scan: &scan, bytes: blank, found: Foreign::default(), columns: 0 };
     let (mut is_opaque, mut paragraphs) = (false, Vec::new());
     for ((before, _), (event, range)) in events.iter().tuple_windows() {
         is_opaque |= matches!(
@@ -184,7 +206,7 @@ pub fn find(markdown: &Excerpt) -> Foreign {
     // All is moved on by one byte, so that there is room for a mark before a paragraph at the very start.
     prose.bytes.insert(0, b'\n');
     paragraphs.into_iter().for_each(|start| prose.bytes[start] = PARAGRAPH);
-    let text = String::from_utf8_lossy(&prose.bytes);
+    let text = String::from_utf8_lossy(&prose.bytes).into_owned();
     for part in Grammar::parse(Rule::prose, &text).into_iter().flatten().flat_map(pest::iterators::Pair::into_inner) {
         let start = part.as_span().start() - 1;
         let line = part.as_str().lines().next().unwrap_or_default().trim_end();
@@ -192,6 +214,16 @@ pub fn find(markdown: &Excerpt) -> Foreign {
             .found
             .refused
             .extend(of_rule(part.as_rule()).map(|fault| fault.at(markdown.place(start..start + line.len()))));
+    }
+    for (_, heading) in events.iter().filter(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. }))) {
+        let title = text.get(heading.start + 1..heading.end + 1).unwrap_or_default().trim();
+        for (start, link) in text.match_indices(&format!("[{title}]")).filter(|_| !title.is_empty()) {
+            prose.refuse(
+                start - 1..start - 1 + link.len(),
+                "a link by a heading's title",
+                "give the heading a label, and write [text](#label)",
+            );
+        }
     }
     prose.found
 }

@@ -3,16 +3,20 @@
 use itertools::Itertools;
 use serde_json::{Map, Value as Data, json};
 
+use super::facts::literal;
 use super::numbers::Style;
 use super::outline::Outline;
 use crate::kernel::expr::Expr;
 use crate::kernel::number::{Direction, Rational};
 use crate::kernel::proof::Claim;
-use crate::networks::construction::{Advice, Construction, Parameter, Sweep, Tuned, Tuning, solve_for_gamma};
-use crate::networks::grid::{Formula, Norm};
+use crate::language::syntax::Definition;
+use crate::networks::construction::{
+    Advice, Construction, Options, Parameter, Recipe, Sweep, Tuned, Tuning, Written, solve_for_gamma,
+};
+use crate::networks::grid::{Formula, Norm, Rounding, Target};
 use crate::networks::layers::Activation;
 use crate::networks::{Lecture, Step};
-use crate::notation::Names;
+use crate::notation::{Names, Term};
 use crate::solver::quantity::Value;
 use crate::solver::strategy::Fact;
 
@@ -20,6 +24,9 @@ use crate::solver::strategy::Fact;
 const MOST_INPUTS: usize = 5;
 /// The formula is derived cell by cell up to this many.
 const MOST_DERIVED_INPUTS: usize = 3;
+
+/// Rounding that may add more than this part of the lecture's bound is pointed out.
+const NEGLIGIBLE_PARTS: u8 = 10;
 
 /// How much is said. All but a derivation is plain text, for the terminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +71,7 @@ impl Style {
             "gamma": self.value(&design.gamma.clone().into()),
             "plateau": design.has_plateau(),
             "eps": self.value(&Value::of(&lecture.eps, 12)),
-            "twice_eps": self.value(&Value::of(&(&lecture.eps * &2.into()), 12)),
+            "twice_eps": self.value(&lecture.l1_bound(2)),
             "sample": design.sample.name(),
             "pulse": design.pulse.name(),
             "threshold": design.activation == Activation::Threshold,
@@ -72,10 +79,65 @@ impl Style {
         })
     }
 
-    fn setting(self, construction: &Construction) -> Data {
-        let lecture = &construction.lecture;
-        let inputs = &lecture.design().target.inputs;
-        let options = &construction.options;
+    /// The box, unless it is the unit cube.
+    fn domain(self, target: &Target) -> Data {
+        if target.domain.is_cube() {
+            return Data::Null;
+        }
+        let sides = target.region().iter().map(|side| side.binder().set).collect_vec();
+        let sides = sides.iter().map(|side| if self.tex { side.tex() } else { side.to_string() });
+        let [volume, longest] = [target.domain.volume(), target.domain.longest()].map(|size| self.term(&size.term()));
+        json!({ "box": sides.format(if self.tex { r" \times " } else { " × " }).to_string(), "volume": volume, "longest": longest })
+    }
+
+    pub(super) fn rounding(self, file: &str, rounding: &Rounding, lecture: &Lecture) -> Data {
+        let above = |bound: &Rational| Self { digits: 2, ..self }.end(&bound.clone().into(), Direction::Up);
+        json!({
+          "file": literal(file),
+          "precision": rounding.precision.name(),
+          "largest": above(&rounding.largest_weight),
+          "of_weights": above(&rounding.of_weights),
+          "of_arithmetic": above(&rounding.of_arithmetic),
+          "matters": lecture.l1_bound(1).enclosure.lower < (rounding.of_arithmetic.clone() * NEGLIGIBLE_PARTS).into(),
+        })
+    }
+
+    pub(super) fn recipe(self, recipe: &Recipe, definitions: &[Definition], detail: Detail) -> Data {
+        let (target, eps, mut names) = (&recipe.target, Expr::from(&recipe.eps), Names::default());
+        names.insert(&target.original, Term::name("g"), &target.inputs.iter().map(Expr::from).collect_vec());
+        let step = |(step, fact): &(Step, Fact)| {
+            let (mut data, has_proof) =
+                (self.fact(fact), detail != Detail::Summary && !fact.basis().theorems().is_empty());
+            data["advice"] = json!([]);
+            data["proof"] = json!(has_proof.then(|| self.proof(&Outline::of_basis(fact.basis(), &names))));
+            (step.name().to_string(), data)
+        };
+        let ramps = recipe.ramps.as_ref().map(|ramps| {
+            let [height, weight, gamma] =
+                [&ramps.height, &ramps.weight, &ramps.gamma].map(|own| self.decimal_first(own));
+            json!({ "height": height, "weight": weight, "gamma": gamma, "spread": recipe.options.pulse.spread() })
+        });
+        json!({
+          "setting": self.setting_of(&recipe.written, &recipe.options, target, recipe.rho.as_ref()),
+          "definitions": self.definitions(definitions),
+          "domain": self.domain(target),
+          "dim": target.inputs.len(),
+          "eps": self.expr(&eps),
+          "bounds": ([1, 2].map(|factor| self.expr(&Expr::product([factor.into(), target.domain.volume(), eps.clone()])))),
+          "least_constant": target.least_constant().ok().map(|least| self.value(&least.value)),
+          "cells": self.expr(&recipe.cells),
+          "neurons": self.expr(&recipe.neurons),
+          "ramps": ramps,
+          "steps": recipe.facts.iter().map(step).collect::<Map<_, _>>(),
+        })
+    }
+
+    fn setting(self, Construction { written, options, lecture, .. }: &Construction) -> Data {
+        self.setting_of(written, options, &lecture.design().target, lecture.rho.as_ref())
+    }
+
+    fn setting_of(self, written: &Written, options: &Options, target: &Target, rho: Option<&Expr>) -> Data {
+        let inputs = &target.inputs;
         let named = match inputs.len() {
             ..=4 => self.symbols(inputs),
             count => {
@@ -84,9 +146,9 @@ impl Style {
             }
         };
         json!({
-            "target": self.term(&construction.written.term),
+            "target": self.term(&written.term),
             "inputs": named,
-            "rho": lecture.rho.as_ref().map(|rho| self.decimal_first(rho)),
+            "rho": rho.map(|rho| self.decimal_first(rho)),
             "example_rho": Lecture::EXAMPLE_RHO,
             "given": {
                 "rho": options.rho.is_some(),
@@ -126,16 +188,18 @@ impl Style {
         let mut data = json!({
             "setting": self.setting(construction),
             "design": self.design(lecture),
-            "steps": steps,
+            "domain": self.domain(&design.target),
+        "steps": steps,
             "norms": norms,
             "verdict": lecture.verdict().name(),
             "grid_bound": grid_bound.as_ref().map(compared),
+        "grid_l1_bound": lecture.grid_l1_bound().map(|bound| self.value(&bound)),
             "least_constant": design.target.least_constant().ok().map(|least| self.value(&least.value)),
         });
         if design.activation == Activation::Relu {
             let network_bound = construction.norm(Norm::AlphaSum).times(&construction.norm(Norm::BumpL1));
             data["network_bound"] = json!(self.value(&network_bound));
-            data["total_bound"] = json!(grid_bound.map(|bound| self.value(&bound.plus(&network_bound))));
+            data["total_bound"] = json!(lecture.grid_l1_bound().map(|bound| self.value(&bound.plus(&network_bound))));
         }
         if detail == Detail::Derivation && design.activation == Activation::Relu {
             let solved =
@@ -165,7 +229,7 @@ impl Style {
                 "gamma_max": tuned.gamma_max.as_ref().map(|largest| self.value(largest)),
                 "least": tuned.least,
                 "saving": Self { digits: 3, ..self }.end(&saving.into(), Direction::Down),
-                "error": self.value(&tuned.lecture.norms.get(total, 3)),
+                "error": self.value(&tuned.lecture.norm(total, 3)),
             })
         });
         json!({ "name": name, "found": found })
@@ -173,16 +237,13 @@ impl Style {
 
     pub(super) fn tuning(self, tuning: &Tuning) -> Data {
         let recipe = &tuning.recipe.lecture;
-        let designs = [
-            ("recipe", Some(&tuning.recipe)),
-            ("proof", tuning.proof.as_ref()),
-            ("measured", tuning.measured.as_ref()),
-        ];
+
         json!({
             "setting": self.setting(&tuning.construction),
             "design": self.design(recipe),
+        "domain": self.domain(&recipe.design().target),
             "hypothesis": self.advised(recipe.fact(Step::Lipschitz), &tuning.construction, Step::Lipschitz),
-            "designs": designs.map(|(name, tuned)| self.tuned(name, tuned, recipe)),
+            "designs": tuning.designs().map(|(name, tuned)| self.tuned(name, tuned, recipe)),
         })
     }
 

@@ -5,6 +5,7 @@
 
 mod anchor;
 mod apart;
+mod comparison;
 mod div;
 mod drawings;
 mod facts;
@@ -24,6 +25,7 @@ mod tree;
 
 pub use anchor::{Anchor, Kind, Sections};
 pub use apart::{Apart, spelled_apart};
+pub use comparison::Comparison;
 pub use div::{Attributes, checked_label};
 pub use drawings::{Drawing, layers, plot};
 pub use facts::{abridged, literal, reason};
@@ -32,7 +34,7 @@ pub use lecture::Detail;
 pub use markdown::{Host, Punctuation, read, text};
 pub use numbers::Style;
 pub use outline::{Outline, Statement};
-pub use pages::{OnFailure, Subject};
+pub use pages::{Extras, OnFailure, Subject};
 pub use scan::solutions;
 pub use templates::{BUILT_IN, Figures, Templates};
 pub use theorem::{TheoremWriter, function_terms};

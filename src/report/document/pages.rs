@@ -7,6 +7,7 @@ use serde_json::{Value as Data, json};
 
 use super::anchor::Sections;
 use super::apart::Apart;
+use super::comparison::Comparison;
 use super::facts::{abridged, literal, reason};
 use super::lecture::Detail;
 use super::numbers::Style;
@@ -19,7 +20,9 @@ use crate::diagnostic::Diagnostic;
 use crate::kernel::expr::{Expr, Symbol};
 use crate::language::script::{Answer, Checked, Domain, Evaluated, PRELUDE, Report, Written};
 use crate::language::syntax::{Definition, Query};
-use crate::networks::construction::{Construction, Sweep, Tuning};
+use crate::networks::Lecture;
+use crate::networks::construction::{Construction, Recipe, Sweep, Tuning};
+use crate::networks::grid::Rounding;
 use crate::notation::Term;
 use crate::solver::signs::Case;
 use crate::solver::strategy::{Derived, Outcome, Verdict};
@@ -34,10 +37,34 @@ pub enum OnFailure {
     WriteDraft,
 }
 
+/// What `prove` and `tune` say of networks in files.
+#[derive(Default)]
+pub struct Extras {
+    pub comparison: Option<Comparison>,
+    /// The name of the file that is written in floating point, and what that adds.
+    pub rounding: Option<(String, Rounding)>,
+}
+
+impl Extras {
+    fn add_to(&self, data: &mut Data, style: Style, lecture: &Lecture, detail: Detail) {
+        let target = &lecture.design().target;
+        data["compared"] =
+            json!(self.comparison.as_ref().map(|own| own.data(style, target, detail != Detail::Summary)));
+        data["rounding"] =
+            json!(self.rounding.as_ref().map(|(file, rounding)| style.rounding(file, rounding, lecture)));
+    }
+
+    fn figures(&self, construction: &Construction) -> Figures {
+        self.comparison.as_ref().map(|own| own.figures(&construction.lecture.design().target)).unwrap_or_default()
+    }
+}
+
 /// The result of one command.
 pub enum Subject {
-    Prove(Vec<Definition>, Box<Construction>),
-    Tune(Box<Tuning>),
+    Prove(Vec<Definition>, Box<Construction>, Box<Extras>),
+    /// `prove` with a symbol for the accuracy.
+    Recipe(Vec<Definition>, Box<Recipe>),
+    Tune(Box<Tuning>, Box<Extras>),
     Sweep(Sweep),
     Check(Vec<Report>),
     /// The claims of a handout or a problem sheet.
@@ -172,8 +199,9 @@ impl Subject {
     /// The verdict that the exit status follows.
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Prove(_, construction) => construction.lecture.verdict(),
-            Self::Tune(tuning) => tuning.verdict(),
+            Self::Prove(_, construction, _) => construction.lecture.verdict(),
+            Self::Recipe(_, recipe) => recipe.verdict(),
+            Self::Tune(tuning, _) => tuning.verdict(),
             // A sweep asserts nothing, so a row that fails is no failure.
             Self::Sweep(sweep) if sweep.rows.iter().any(|row| row.lecture.verdict() == Verdict::Undecided) => {
                 Verdict::Undecided
@@ -194,8 +222,9 @@ impl Subject {
     /// The digits that enclosures aim for.
     pub fn digits(&self) -> u32 {
         match self {
-            Self::Prove(_, construction) => construction.digits(),
-            Self::Tune(tuning) => tuning.construction.digits(),
+            Self::Prove(_, construction, _) => construction.digits(),
+            Self::Recipe(..) => Effort::NORM_DIGITS,
+            Self::Tune(tuning, _) => tuning.construction.digits(),
             Self::Sweep(sweep) => sweep.rows.first().map_or(Effort::NORM_DIGITS, Construction::digits),
             Self::Check(_) | Self::Handout(..) => 5,
             Self::Eval(_, digits) => digits.unwrap_or(Effort::DIGITS),
@@ -206,8 +235,17 @@ impl Subject {
     fn data(&self, detail: Detail) -> (&'static str, Data) {
         let style = Style { tex: detail == Detail::Derivation, digits: self.digits() + 2 };
         let (name, mut data) = match self {
-            Self::Prove(definitions, construction) => return ("prove.md", construction.data(definitions, detail)),
-            Self::Tune(tuning) => ("tune.md", style.tuning(tuning)),
+            Self::Prove(definitions, construction, extras) => {
+                let mut data = construction.data(definitions, detail);
+                extras.add_to(&mut data, style, &construction.lecture, detail);
+                ("prove.md", data)
+            }
+            Self::Recipe(definitions, recipe) => ("recipe.md", style.recipe(recipe, definitions, detail)),
+            Self::Tune(tuning, extras) => {
+                let mut data = style.tuning(tuning);
+                extras.add_to(&mut data, style, &tuning.construction.lecture, detail);
+                ("tune.md", data)
+            }
             Self::Sweep(sweep) => ("sweep.md", style.sweep(sweep)),
             Self::Check(reports) => ("check.md", style.check(reports, detail)),
             Self::Handout(report, on_failure) => {
@@ -235,9 +273,10 @@ impl Subject {
 
     pub fn derivation(&self, templates: &Templates) -> Result<Document, Diagnostic> {
         let figures = match self {
-            Self::Prove(definitions, construction) => {
-                return construction.derivation(definitions, templates).map(numbered);
+            Self::Prove(_, construction, extras) => {
+                construction.figures().into_iter().chain(extras.figures(construction)).collect()
             }
+            Self::Tune(tuning, extras) => extras.figures(&tuning.construction),
             Self::Sweep(sweep) => sweep.figures(),
             _ => Figures::new(),
         };

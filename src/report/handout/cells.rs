@@ -91,7 +91,7 @@ impl Defaults {
 
     /// Gives the further files that this one names, if it can be read.
     fn learn_file(&mut self, folder: &str, name: &str, loader: Loader<'_>) -> Option<Vec<String>> {
-        let entries = yaml::read(&loader(&format!("{folder}{name}")).ok()?.excerpt()).ok()?;
+        let entries = yaml::read(&loader(&format!("{folder}{name}")).ok()?.text().ok()?.excerpt()).ok()?;
         entries.iter().for_each(|(key, value)| self.learn(&key.text, value));
         Some(entries.iter().flat_map(|(key, value)| included(&key.text, value)).collect())
     }

@@ -10,6 +10,8 @@ use crate::diagnostic::{Code, Diagnostic, Excerpt, Source};
 use crate::language::syntax;
 
 const SETTINGS: [&str; 5] = ["params", "macros", "notation", "number-sections", "pulsecheck"];
+const UNPRINTED: [&str; 8] =
+    ["thanks", "institute", "keywords", "affiliation", "affiliations", "email", "toc", "bibliography"];
 const FORMAT: &str = "1";
 
 #[derive(Clone, Default)]
@@ -28,6 +30,8 @@ pub struct FrontMatter {
     /// Files from which Quarto takes more of those.
     pub included: Vec<String>,
     pub faults: Vec<Diagnostic>,
+    /// The keys with text that other tools print, and this does not.
+    pub unprinted: Vec<Excerpt>,
 }
 
 /// A name as text, or in the parts that Quarto knows.
@@ -55,6 +59,9 @@ fn table(value: Yaml, name: fn(&Excerpt) -> Result<String, Diagnostic>) -> Resul
 impl FrontMatter {
     fn set(&mut self, key: &Excerpt, value: Yaml) -> Result<(), Diagnostic> {
         self.included.extend(cells::included(&key.text, &value));
+        let authors = if key.text == "author" { value.clone().list() } else { Vec::new() };
+        let fields = authors.into_iter().filter_map(|author| author.map().ok()).flatten().map(|(field, _)| field);
+        self.unprinted.extend(fields.chain([key.clone()]).filter(|own| UNPRINTED.contains(&own.text.as_str())));
         match key.text.as_str() {
             "title" => self.title = names(value)?,
             "subtitle" => self.subtitle = names(value)?,

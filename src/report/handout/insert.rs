@@ -80,3 +80,12 @@ pub fn inserted(before: &str, value: &str, after: &str) -> String {
         format!("{{{value}}}")
     }
 }
+
+/// The same where the end of the formula is not known, so that a value's condition has to stay with it.
+pub fn inserted_with(before: &str, [value, proviso]: [&str; 2], after: &str) -> String {
+    if proviso.is_empty() {
+        inserted(before, value, after).trim().into()
+    } else {
+        format!(r"{{\left[ {value}{proviso} \right]}}")
+    }
+}

@@ -21,7 +21,7 @@ mod yaml;
 
 pub use dialect::Dialect;
 pub use front::FrontMatter;
-pub use insert::inserted;
+pub use insert::inserted_with;
 pub use macros::Macros;
 pub use runner::{Purpose, Runner, Setting};
 
@@ -129,6 +129,9 @@ fn foreign_markup(document: &mut Document, source: &Arc<Source>, front: &FrontMa
     {
         found.refused.push(foreign::unknown("a date that changes", "write the date out").at(date.whole()));
     }
+    found
+        .ignored
+        .extend(front.unprinted.iter().map(|key| foreign::ignored(&format!("`{}`", key.text)).at(key.whole())));
     let whole = source.excerpt();
     for label in document.linked().difference(&document.labelled()) {
         let fault =

@@ -45,7 +45,7 @@ pub struct Setting<'a> {
     pub templates: &'a Templates,
     pub loader: Loader<'a>,
     pub library: Library<'a>,
-    pub pictures: &'a (dyn Fn(&str) -> Result<Vec<u8>, Diagnostic> + Sync),
+
     pub purpose: Purpose,
 }
 
@@ -398,7 +398,7 @@ impl Host for Runner<'_> {
             return Err(Diagnostic::new(Code::File, "a handout fetches nothing from the network")
                 .hint("save the picture beside the source"));
         }
-        let content = (self.setting.pictures)(&address.replace("%20", " "))?;
+        let content = (self.setting.loader)(&address.replace("%20", " "))?.bytes;
         let kind = PICTURES.iter().find(|kind| content.trim_ascii_start().starts_with(kind.1));
         let unknown = || {
             Diagnostic::new(Code::File, format!("{address} is not a PNG, JPEG or SVG picture")).hint("save it as PNG")

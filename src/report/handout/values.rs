@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::insert::inserted;
+use super::insert::{inserted, inserted_with};
 use super::options::Options;
 use super::runner::{Purpose, Runner};
 use crate::diagnostic::{Code, Diagnostic, Excerpt};
@@ -78,7 +78,7 @@ impl Runner<'_> {
             let [value, proviso] = self.typed_value(&typed.slice(expression))?;
             text += before;
             text += &if is_in_formula(&text) {
-                format!("{}{proviso}", inserted(&text, &value, after).trim())
+                inserted_with(&text, [&value, &proviso], after)
             } else {
                 format!("${value}{proviso}$")
             };

@@ -35,7 +35,7 @@ impl Origins<'_> {
         self.sources.push(Arc::clone(&source));
         let included = source.text.split("{{< include ").skip(1).filter_map(|rest| rest.split(">}}").next());
         included
-            .filter_map(|name| (self.loader)(name.trim().trim_matches('"')).ok())
+            .filter_map(|name| (self.loader)(name.trim().trim_matches('"')).ok()?.text().ok())
             .collect_vec()
             .into_iter()
             .for_each(|own| self.add(own));
@@ -117,7 +117,7 @@ impl Finder<'_> {
             // A chapter that is rendered by itself knows no other, and a book has to mean the same in every format.
             "RawBlock" | "RawInline" if let Some(file) = chapter(node) => {
                 self.pieces.extend([Piece::Leave, Piece::Enter].map(|piece| (piece, String::new())));
-                if let Ok(source) = (self.origins.loader)(&file) {
+                if let Ok(source) = (self.origins.loader)(&file).and_then(|file| file.text()) {
                     self.origins.add(source);
                 }
             }

@@ -4,6 +4,7 @@
 //! as it meets them unchanged, so an entry is found only if neither it nor any definition before it has changed.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use itertools::Itertools;
 use md5::{Digest, Md5};
@@ -11,7 +12,7 @@ use md5::{Digest, Md5};
 use super::latex::Notes;
 use super::tex_scan::Found;
 use crate::report::handout::guest::{Piece, Shown};
-use crate::report::handout::inserted;
+use crate::report::handout::inserted_with;
 use crate::report::render::{self, HostedLatex};
 
 const HEAD: &str = "% Written by pulsecheck. Keep it with the document, so that others can typeset that. Do not edit it.\n\\pulsecheckformat{1}\n";
@@ -30,7 +31,7 @@ pub struct Dependency {
 impl Dependency {
     fn line(&self) -> String {
         let sum = Md5::digest(&self.content).iter().map(|byte| format!("{byte:02X}")).join("");
-        format!("\\pulsecheckneedsfile{{{}}}{{{sum}}}{{{}}}\n", self.name, self.part.as_deref().unwrap_or_default())
+        format!("\\pulsecheckneedsfile{{{}}}{{{sum}}}", self.name)
     }
 }
 
@@ -39,7 +40,7 @@ fn value(found: &Found, shown: &Shown) -> [String; 2] {
     let [value, proviso] = shown.formulas().map(render::ascii_formula).collect_array().unwrap_or_default();
     let (before, after) = (&found.source.text[..found.range.start], &found.source.text[found.range.end + 1..]);
     let before = before.rsplit_once(r"\pulsevalue").map_or(before, |(before, _)| before);
-    [inserted(before, &value, after).trim().to_string() + &proviso, format!("${value}{proviso}$")]
+    [inserted_with(before, [&value, &proviso], after), format!("${value}{proviso}$")]
 }
 
 impl Notes {
@@ -48,30 +49,59 @@ impl Notes {
         self.scan.found.iter().any(|found| matches!(found.piece, Piece::Block(_) | Piece::Value(_)))
     }
 
-    /// Each included file with a definition, and its `\include`. Under `\includeonly`, TeX does not read it.
-    pub fn parts(&self, shown: &[Shown]) -> Vec<(String, String)> {
-        let defining = self.scan.found.iter().zip(shown).filter(|(_, shown)| shown.defines);
-        defining.filter_map(|(found, _)| Some((found.source.name.clone(), found.part.clone()?))).unique().collect()
+    /// Each included file, and its `\include`. Under `\includeonly`, TeX does not read it.
+    pub fn parts(&self) -> &[(String, String)] {
+        &self.scan.included
+    }
+
+    /// The count of defining blocks before each piece, and after the last.
+    fn states(&self, shown: &[Shown]) -> Vec<usize> {
+        let (mut states, mut count, mut outside) = (vec![0], 0, Vec::new());
+        for (found, shown) in self.scan.found.iter().zip(shown) {
+            let state = states[states.len() - 1];
+            count += usize::from(shown.defines);
+            states.push(match found.piece {
+                Piece::Enter => {
+                    outside.push(state);
+                    state
+                }
+                Piece::Leave => outside.pop().unwrap_or(state),
+                _ if shown.defines => count,
+                _ => state,
+            });
+        }
+        states
+    }
+
+    /// What TeX is to check of the files that it may not read.
+    fn checks(&self, states: &[usize], dependencies: &[Dependency]) -> String {
+        let of = |part: Option<&String>| {
+            dependencies.iter().filter(|file| file.part.as_ref() == part).map(Dependency::line).join("")
+        };
+        let part = |(name, pieces): &(String, Range<usize>)| {
+            format!(
+                "\\pulsecheckpart{{{name}}}{{{}}}{{{}}}{{{}}}\n",
+                states[pieces.start],
+                states[pieces.end],
+                of(Some(name))
+            )
+        };
+        format!("{}%\n{}", of(None), self.scan.parts.iter().map(part).join(""))
     }
 
     pub fn side_file(&self, shown: &[Shown], dependencies: &[Dependency]) -> String {
         let mut writer =
             HostedLatex::new(shown.iter().flat_map(|shown| shown.blocks.clone()).collect(), &self.scan.theorems);
-        let (mut state, mut last_state, mut outside) = (0, 0, Vec::new());
+        let states = self.states(shown);
         let (mut blocks, mut values) = (String::new(), BTreeMap::<_, [String; 2]>::new());
-        for (found, shown) in self.scan.found.iter().zip(shown) {
+        for ((found, shown), (&state, next)) in self.scan.found.iter().zip(shown).zip(states.iter().tuple_windows()) {
             let typed = &found.source.text[found.range.clone()];
             match &found.piece {
-                Piece::Enter => outside.push(state),
-                Piece::Leave => state = outside.pop().unwrap_or(state),
+                Piece::Enter | Piece::Leave => {}
                 Piece::Block(_) => {
-                    last_state += usize::from(shown.defines);
-                    let next = if shown.defines { last_state } else { state };
-                    blocks += &format!(
-                        "\n\\pulsecheckblock{{{state}}}{{{next}}}{{{typed}}}{{%\n{}%\n}}\n",
-                        writer.blocks(&shown.blocks)
-                    );
-                    state = next;
+                    let output = writer.blocks(&shown.blocks);
+                    blocks += &format!("\n\\pulsecheckblock{{{state}}}{{{next}}}{{{typed}}}{{%\n{output}%\n}}\n");
+                    blocks += &format!("\\pulsechecklines{{{state}}}{{{typed}}}\n");
                 }
                 Piece::Value(expression) | Piece::Formula(expression) => {
                     // TeX cannot tell the places of one value apart, so it has brackets at all if it needs them at one.
@@ -90,7 +120,7 @@ impl Notes {
             .iter()
             .filter(|(used, _)| blocks.contains(used))
             .map(|(_, package)| format!("\\pulsecheckneeds{{{package}}}\n"));
-        let head: String = needs.chain(dependencies.iter().map(Dependency::line)).collect();
+        let head: String = needs.chain([self.checks(&states, dependencies)]).collect();
         [HEAD, &head, &values.iter().map(entry).join(""), &blocks].concat()
     }
 }

@@ -15,6 +15,8 @@ use crate::report::handout::guest::Piece;
 const VERBATIM: [&str; 8] =
     ["verbatim", "Verbatim", "BVerbatim", "lstlisting", "minted", "comment", "filecontents", "alltt"];
 const THEOREMS: [&str; 4] = [r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newshadetheorem"];
+const SOLUTIONS: [&str; 5] =
+    ["solution", "solutionorbox", "solutionorlines", "solutionordottedlines", "solutionorgrid"];
 const MOST_NESTED: usize = 20;
 const END: &str = r"\end{pulsecheck}";
 
@@ -24,8 +26,6 @@ pub struct Found {
     /// The file, and in it the text that TeX collects for the piece.
     pub source: Arc<Source>,
     pub range: Range<usize>,
-    /// The name of the `\include` around it.
-    pub part: Option<String>,
 }
 
 #[derive(Default)]
@@ -34,6 +34,9 @@ pub struct Scan {
     pub notation: Vec<(String, Excerpt)>,
     /// The heading and the environment of each kind of theorem.
     pub theorems: Vec<(String, String)>,
+    /// The name of each `\include` with the pieces in it, and the name of each file in one with that of the `\include`.
+    pub parts: Vec<(String, Range<usize>)>,
+    pub included: Vec<(String, String)>,
     pub faults: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -98,7 +101,7 @@ impl Scanner<'_> {
 
     fn push(&mut self, piece: Piece, text: &Excerpt) {
         let (source, range) = (Arc::clone(&text.source), text.whole().span.range());
-        self.scan.found.push(Found { piece, source, range, part: self.part.clone() });
+        self.scan.found.push(Found { piece, source, range });
     }
 
     /// The text as TeX reads it, which has no comments.
@@ -139,7 +142,10 @@ impl Scanner<'_> {
         let names = [format!("{}{stem}", self.folder), stem.into()].map(|stem| [format!("{stem}.tex"), stem]);
         match names.as_flattened().iter().find_map(|name| (self.loader)(name).ok()) {
             Some(_) if self.depth == MOST_NESTED => self.refuse(name, "this file inputs itself", "leave out this line"),
-            Some(source) => self.file(&source),
+            Some(file) => match file.text() {
+                Ok(source) => self.file(&source),
+                Err(fault) => self.scan.faults.push(fault.at(name.whole())),
+            },
             // The preamble takes files from TeX's own tree, and a `#` stands in a macro that is being defined.
             None if !self.in_document || stem.contains('#') => {}
             None => {
@@ -154,7 +160,7 @@ impl Scanner<'_> {
     /// Reads the author's own packages, for their theorems.
     fn packages(&mut self, names: &str, extension: &str) {
         for name in names.split(',').map(str::trim).filter(|name| *name != "pulsecheck") {
-            if let Ok(source) = (self.loader)(&format!("{name}.{extension}"))
+            if let Ok(source) = (self.loader)(&format!("{name}.{extension}")).and_then(|file| file.text())
                 && self.depth < MOST_NESTED
             {
                 self.file(&source);
@@ -179,7 +185,7 @@ impl Scanner<'_> {
                 let options = option(rest.strip_prefix('<').map_or(rest, |overlay| after(overlay, ">"))).0;
                 self.in_plain_frame = !options.contains("fragile") && !option(option(rest).1).0.contains("fragile");
             }
-            "solution" => {
+            _ if SOLUTIONS.contains(&name) => {
                 self.open_solutions += 1;
                 self.push(Piece::Enter, &whole.slice(name));
             }
@@ -193,7 +199,7 @@ impl Scanner<'_> {
         match name {
             "document" => return &rest[rest.len()..],
             "frame" => self.in_plain_frame = false,
-            "solution" if self.open_solutions > 0 => {
+            _ if SOLUTIONS.contains(&name) && self.open_solutions > 0 => {
                 self.open_solutions -= 1;
                 self.push(Piece::Leave, &whole.slice(name));
             }
@@ -222,10 +228,18 @@ impl Scanner<'_> {
                 }
                 return Some(rest);
             }
-            r"\input" | r"\subfile" | r"\InputIfFileExists" => self.input(&whole.slice(first)),
+            r"\subfile" => {
+                let folder = format!("{}{}", self.folder, &first[..first.rfind('/').map_or(0, |slash| slash + 1)]);
+                let outer = std::mem::replace(&mut self.folder, folder);
+                self.input(&whole.slice(&first[first.rfind('/').map_or(0, |slash| slash + 1)..]));
+                self.folder = outer;
+            }
+            r"\input" | r"\InputIfFileExists" => self.input(&whole.slice(first)),
             r"\include" => {
-                let outer = self.part.replace(first.into());
+                let (name, start) = (first.trim().trim_end_matches(".tex"), self.scan.found.len());
+                let outer = self.part.replace(name.into());
                 self.input(&whole.slice(first));
+                self.scan.parts.push((name.into(), start..self.scan.found.len()));
                 self.part = outer;
             }
             r"\import" | r"\subimport" | r"\inputfrom" | r"\subinputfrom" => {
@@ -255,6 +269,7 @@ impl Scanner<'_> {
         let whole = source.excerpt();
         let mut rest = whole.text.as_str();
         self.depth += 1;
+        self.scan.included.extend(self.part.clone().map(|part| (source.name.clone(), part)));
         while !rest.is_empty() {
             let (first, further) = token(rest);
             let starts_line = || {

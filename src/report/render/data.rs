@@ -3,22 +3,22 @@
 use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
-use crate::kernel::expr::{Expr, Point, Quantity, Symbol};
+use crate::kernel::expr::{Binding, Expr, Point, Quantity, Symbol};
 use crate::kernel::number::decimal::Decimal;
-use crate::kernel::number::{Direction, Extended};
+use crate::kernel::number::{Direction, Enclosure, Extended, Rational};
 use crate::language::script::{Answer, Checked, Domain, Report, Written as Theorem};
 use crate::language::syntax::Query;
 use crate::networks::Step;
-use crate::networks::construction::{Construction, Sweep, Tuned, Tuning};
-use crate::networks::grid::{Design, Norm};
+use crate::networks::construction::{Compared, Construction, Recipe, Sweep, Tuned, Tuning};
+use crate::networks::grid::{Design, Norm, Target};
 use crate::networks::layers::{Activation, Shape};
 use crate::notation::{Names, Shape as Written};
-use crate::report::document::{Outline, Statement, Subject, function_terms, reason};
+use crate::report::document::{Extras, Outline, Statement, Subject, function_terms, reason};
 use crate::solver::Stop;
 use crate::solver::quantity::{Place, Stretch, Value};
 use crate::solver::signs::Case;
 use crate::solver::strategy::draft::{Finding, Gap};
-use crate::solver::strategy::{Derived, Fact, Ground, Outcome, Verdict};
+use crate::solver::strategy::{Derived, Evaluation, Fact, Ground, Outcome, Verdict};
 
 const FORMAT: u32 = 1;
 
@@ -34,10 +34,21 @@ fn network(shape: &Shape) -> Json {
     json!({
         "neurons": shape.neurons().to_string(),
         "inputs": shape.inputs.to_string(),
+        "outputs": shape.outputs.to_string(),
         "depth": shape.depth().to_string(),
         "widths": shape.widths.iter().map(ToString::to_string).collect_vec(),
         "parameters": shape.parameters().to_string(),
     })
+}
+
+/// The ends of each side, unless the box is the unit cube.
+fn domain(target: &Target) -> Json {
+    let ends = |side: &Binding| side.region.parts().iter().map(ToString::to_string).collect_vec();
+    if target.domain.is_cube() {
+        json!({})
+    } else {
+        json!({ "domain": target.region().iter().map(ends).collect_vec() })
+    }
 }
 
 fn gamma(design: &Design) -> Option<Value> {
@@ -213,6 +224,66 @@ impl Writer {
         })
     }
 
+    /// The box unless it is the unit cube, the networks that are compared, and the rounding of the one that is written.
+    fn extras(self, extras: &Extras, construction: &Construction) -> Json {
+        let target = &construction.lecture.design().target;
+        let compared = |compared: &Compared| {
+            let error = |error: &Evaluation| {
+                let trusted = if let Outcome::Number(derived) = error.outcome() {
+                    derived.basis.trusted().iter().map(|method| method.name()).collect()
+                } else {
+                    Vec::new()
+                };
+                extended(
+                    self.value(&error.value().meet(&Enclosure::nonnegative().into())),
+                    json!({ "trusted": trusted }),
+                )
+            };
+            json!({
+              "file": compared.file,
+              "neurons": compared.shape.neurons().to_string(),
+              "total_l1": error(&compared.l1),
+              "total_sup": error(&compared.sup),
+              "matching_neurons": compared.matched.as_ref().map(|[_, neurons]| neurons.to_string()),
+            })
+        };
+        let mut fields = domain(target);
+        if let Some(comparison) = &extras.comparison {
+            fields["compared"] = comparison.others.iter().map(compared).collect();
+        }
+        if let Some((file, rounding)) = &extras.rounding {
+            let above = |bound: &Rational| self.end(&bound.clone().into(), Direction::Up);
+            fields["rounding"] = json!({
+              "file": file,
+              "precision": rounding.precision.name(),
+              "largest_weight": above(&rounding.largest_weight),
+              "of_weights": above(&rounding.of_weights),
+              "of_arithmetic": above(&rounding.of_arithmetic),
+            });
+        }
+        fields
+    }
+
+    fn recipe(self, recipe: &Recipe) -> Json {
+        let claim = |(step, fact): &(Step, Fact)| {
+            extended(self.claim(step.name(), fact, Verdict::Proved), step_proof(*step, fact))
+        };
+        let positive =
+            |formula: Expr| self.value(&Value { enclosure: Enclosure::nonnegative(), formula: Some(formula) });
+        let fields = json!({
+          "claims": recipe.facts.iter().map(claim).collect_vec(),
+          "parameters": {
+            "dim": recipe.target.inputs.len().to_string(),
+            "cells": recipe.cells.to_string(),
+            "rho": recipe.rho.as_ref().map(|rho| self.value(&Value::of(rho, 15))),
+            "eps": positive((&recipe.eps).into()),
+            "gamma": recipe.ramps.as_ref().map(|ramps| positive(recipe.in_eps(&ramps.gamma))),
+          },
+          "network": { "neurons": recipe.in_eps(&recipe.neurons).to_string() },
+        });
+        extended(fields, domain(&recipe.target))
+    }
+
     fn tuned(self, tuned: &Tuned) -> Json {
         let design = tuned.lecture.design();
         json!({
@@ -277,7 +348,10 @@ pub fn json(subject: &Subject) -> String {
         json!({ "claims": claims.map(|claim| writer.checked(claim)).collect_vec() })
     };
     let fields = match subject {
-        Subject::Prove(_, construction) => writer.construction(construction),
+        Subject::Prove(_, construction, extras) => {
+            extended(writer.construction(construction), writer.extras(extras, construction))
+        }
+        Subject::Recipe(_, recipe) => writer.recipe(recipe),
         Subject::Eval(evaluated, _) => writer.answer(&evaluated.query, &evaluated.answer),
         Subject::Check(reports) => claims(reports),
         Subject::Handout(report, _) => claims(std::slice::from_ref(report)),
@@ -285,7 +359,7 @@ pub fn json(subject: &Subject) -> String {
             let rows = sweep.rows.iter().map(|row| writer.construction(row)).collect_vec();
             json!({ "sweep": sweep.parameter.name(), "rows": rows })
         }
-        Subject::Tune(tuning) => writer.tuning(tuning),
+        Subject::Tune(tuning, extras) => extended(writer.tuning(tuning), writer.extras(extras, &tuning.construction)),
     };
     document(subject.verdict(), fields)
 }

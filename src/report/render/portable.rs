@@ -83,6 +83,29 @@ fn as_shown(command: &str) -> Option<String> {
     }
 }
 
+/// How many arguments the converter takes for a command.
+fn arity(command: &str) -> Option<usize> {
+    (0..=2).find(|count| mathml(&format!("{command}{}", "{a}".repeat(*count)), MathDisplay::Inline).is_ok())
+}
+
+/// The converter takes a command with its arguments for one, as in `x^\sqrt{2}`. TeX needs braces around that.
+fn with_braces(mut tex: &str) -> String {
+    let mut out = String::new();
+    while !tex.is_empty() {
+        let (first, rest) = token(tex);
+        let (next, after) = token(rest.trim_start());
+        let takes_argument = || ["^", "_"].contains(&first) || first.starts_with('\\') && arity(first) == Some(1);
+        let count = (next.len() > 2 && next.starts_with('\\') && takes_argument()).then(|| arity(next)).flatten();
+        let beyond = count.and_then(|count| (0..count).try_fold(after, |rest, _| Some(argument(rest)?.1)));
+        out += first;
+        tex = beyond.unwrap_or(rest);
+        if beyond.is_some() {
+            out += &format!("{{{}}}", with_braces(&rest[..rest.len() - tex.len()]));
+        }
+    }
+    out
+}
+
 /// The formula for LaTeX. What has no other spelling stays as it is.
 pub fn for_latex(tex: &str) -> String {
     let mut tex = ENVIRONMENTS.iter().fold(tex.to_string(), |tex, (own, usual)| tex.replace(own, usual));
@@ -95,10 +118,10 @@ pub fn for_latex(tex: &str) -> String {
         };
         tex = tokens(&macros.put_into(&tex)).map(usual).collect();
     }
-    with_signs_as_text(&ascii_formula(&with_whole_alphabets(&tex)))
+    with_signs_as_text(&ascii_formula(&with_whole_alphabets(&with_braces(&tex))))
 }
 
-/// TeX's blackboard and script fonts have only capitals, and give other signs or none for the rest.
+/// TeX's blackboard font has only capitals, and gives other signs or none for the rest.
 fn with_whole_alphabets(mut tex: &str) -> String {
     let mut out = String::new();
     while !tex.is_empty() {
@@ -107,8 +130,7 @@ fn with_whole_alphabets(mut tex: &str) -> String {
             letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
                 && !letters.bytes().all(|byte| byte.is_ascii_uppercase())
         };
-        let lacking =
-            [r"\mathbb", r"\Bbb", r"\mathcal"].contains(&first).then(|| argument(rest).filter(is_lacking)).flatten();
+        let lacking = [r"\mathbb", r"\Bbb"].contains(&first).then(|| argument(rest).filter(is_lacking)).flatten();
         match lacking.and_then(|(letters, after)| Some((as_shown(&format!("{first}{{{letters}}}"))?, after))) {
             Some((shown, after)) => {
                 out += &format!("{{{shown}}}");
@@ -153,11 +175,42 @@ fn unportable(tex: &str) -> Option<String> {
             r"\color" | r"\textcolor" if next != "[" && !COLOURS.split(' ').contains(&next) => {
                 Some(format!("the colour {next}"))
             }
+            r"\mathcal"
+                if next.contains(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit()) && !next.contains('\\') =>
+            {
+                Some("small letters in script".into())
+            }
+            r"\begin" if has_extra_cell(next, rest) => {
+                Some(format!("more cells in a row than this {next} has columns"))
+            }
             r"\text" if is_marked_up(next) => Some(r"a bare _, ^, & or # in \text".into()),
             _ => is_unknown(first).then(|| first.into()),
         }
     };
     tokens(&tex).find_map(fault)
+}
+
+/// Whether the environment that `rest` starts with the name of has a row that is too long.
+fn has_extra_cell(name: &str, rest: &str) -> bool {
+    let Some((_, body)) = argument(rest) else { return false };
+    let (columns, body) = match (name, argument(body)) {
+        ("cases", _) => (2, body),
+        ("array", Some((columns, body))) => (columns.matches(['l', 'c', 'r']).count(), body),
+        _ => return false,
+    };
+    let (mut depth, mut cells) = (0, 1);
+    for (sign, _) in tokens(body) {
+        match sign {
+            r"\end" if depth == 0 => break,
+            r"\begin" => depth += 1,
+            r"\end" => depth -= 1,
+            r"\\" if depth == 0 => cells = 1,
+            "&" if depth == 0 && cells == columns => return true,
+            "&" if depth == 0 => cells += 1,
+            _ => {}
+        }
+    }
+    false
 }
 
 fn is_marked_up(text: &str) -> bool {

@@ -220,6 +220,9 @@ impl<'a> Prover<'a> {
         if self.context.is_absurd() || self.context.facts().contains(goal) {
             return self.conclude(goal, Rule::Logic, Vec::new());
         }
+        if let Some(proof) = self.by_relaxation(goal) {
+            return Some(proof);
+        }
         if let Some(pairs) = self.fixed_symbols(goal) {
             return self.by_substitution(goal, pairs, Vec::new());
         }

@@ -164,6 +164,11 @@ impl Prover<'_> {
 
     /// A proof of a quantity's value, or else of an enclosure with so many digits.
     pub(super) fn measure(&self, quantity: &Quantity, digits: u32) -> Measuring {
+        if let Some(relaxed) =
+            self.hints.of(&quantity.clone().into()).and_then(|measured| measured.notes.relaxed.as_ref())
+        {
+            return self.by_relaxation(&lies_in(quantity, &outward(relaxed.enclosure(), digits))).ok_or(NO_PROOF);
+        }
         match quantity.measure {
             Measure::Limit(_) => return self.limit(quantity, digits),
             Measure::Product | Measure::Iterate => return Err(NO_PROOF),

@@ -6,7 +6,7 @@ use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
 use super::limits;
-use super::measure::measure;
+use super::networks::measure_any;
 use super::value::Measured;
 use crate::budget;
 use crate::kernel::Stop;
@@ -135,7 +135,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let measured = measure(&own, self.order, self.digits).map_err(|trouble| match trouble {
+        let measured = measure_any(&own, self.order, self.digits).map_err(|trouble| match trouble {
             Trouble::Undefined { reason, witness, .. } => Trouble::Undefined { part: expr.clone(), reason, witness },
             other => other,
         })?;

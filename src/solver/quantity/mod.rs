@@ -3,6 +3,7 @@
 mod evaluator;
 mod limits;
 mod measure;
+mod networks;
 mod rescale;
 mod separate;
 mod stretches;

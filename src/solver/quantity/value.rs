@@ -8,6 +8,7 @@ use crate::kernel::normal::Order;
 use crate::kernel::number::{Enclosure, Extended, Rational, Signs};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::Tiling;
+use crate::kernel::relaxation::Relaxed;
 use crate::kernel::taylor::{self, Area};
 use crate::solver::counterexample::Pair;
 
@@ -30,6 +31,7 @@ pub struct Notes {
     /// What the kernel computed on the way, which a proof need not compute again.
     pub tiling: Option<Arc<Tiling>>,
     pub area: Option<Area>,
+    pub relaxed: Option<Arc<Relaxed>>,
     pub place: Option<Place>,
     /// Where a function is steepest.
     pub steepest: Option<Pair>,

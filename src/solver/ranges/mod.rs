@@ -2,6 +2,7 @@
 //!
 //! A spent budget only widens a result. Bounds speak of the points at which the expression is defined.
 
+mod branching;
 mod maximize;
 mod quadrature;
 
@@ -10,6 +11,7 @@ mod tests;
 
 pub use crate::kernel::expr::Frame;
 pub use crate::kernel::taylor::{Patch, Tail};
+pub use branching::{Branching, Goal};
 pub use maximize::{Aim, Peak, maximize};
 pub use quadrature::{Integrated, integrate};
 

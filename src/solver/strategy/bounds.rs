@@ -15,7 +15,7 @@ fn is_real(expr: &Expr) -> bool {
 }
 
 /// A statement that bounds a supremum from above or an infimum from below: the quantity and the bound.
-fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
+pub(super) fn as_bound(statement: &Expr) -> Option<(&Quantity, &Expr)> {
     let Node::Compare(relation, left, right) = statement.node() else { return None };
     [(left, *relation, right), (right, -*relation, left)].into_iter().find_map(|(side, relation, bound)| {
         let Node::Quantity(quantity) = side.node() else { return None };

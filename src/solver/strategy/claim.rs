@@ -66,7 +66,7 @@ impl Claim {
     }
 
     /// Whether the goal really fails at the witness, and that lies in the region.
-    fn confirms(&self, goal: &Expr, witness: &Witness) -> bool {
+    pub(super) fn confirms(&self, goal: &Expr, witness: &Witness) -> bool {
         let inside = Expr::all(self.over.iter().map(Binding::membership));
         let check = || match witness.points.as_slice() {
             [point] => holds_at(&inside.defined().and(&inside).implies(goal), point) == Some(false),
@@ -126,7 +126,7 @@ impl Claim {
         }
     }
 
-    fn refuted_by(&self, witness: Witness, digits: u32) -> Fact {
+    pub(super) fn refuted_by(&self, witness: Witness, digits: u32) -> Fact {
         let point = witness.points.iter().exactly_one().ok();
         let sides = point.and_then(|point| aside(EXPLAINING_STEPS, || sides_at(&self.statement, point, digits)));
         let ground = sides.map_or(Ground::Proof, |sides| Ground::Sides(Box::new(sides)));
@@ -308,7 +308,7 @@ impl Claim {
     }
 
     /// The verdict that a proof gives, once the claim is known to be well posed.
-    fn proved_by(&self, proof: Proof, steps: u64) -> Result<Fact, Trouble> {
+    pub(super) fn proved_by(&self, proof: Proof, steps: u64) -> Result<Fact, Trouble> {
         let (obligation, plain) = (self.obligation(), self.with_closed_sums());
         let basis = Basis::checked(&obligation, proof, steps)?;
         let order = Assumptions::none();
@@ -366,6 +366,9 @@ fn first_look(claim: &Claim, allowed: u64) -> Option<(Proof, u64)> {
 }
 
 fn judge_unstopped(claim: &Claim, digits: u32) -> Result<Fact, Trouble> {
+    if let Some(judged) = claim.by_branching(digits) {
+        return judged;
+    }
     let (allowed, is_searched) = (budget::left(), is_for_prover(claim));
     let search = |hints: &Hints, steps: u64| {
         let proof = budget::separately(steps, || prove(&claim.obligation(), SEARCH, hints)).0?;

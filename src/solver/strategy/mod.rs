@@ -7,6 +7,7 @@ pub mod draft;
 mod evaluate;
 mod explain;
 mod fact;
+mod networks;
 mod open;
 mod probe;
 #[cfg(test)]

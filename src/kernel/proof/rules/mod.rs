@@ -7,6 +7,7 @@ mod extrema;
 mod integrals;
 mod limits;
 mod logic;
+mod relaxation;
 mod series;
 
 pub use algebra::*;
@@ -16,4 +17,5 @@ pub use extrema::*;
 pub use integrals::*;
 pub use limits::*;
 pub use logic::*;
+pub use relaxation::*;
 pub use series::*;

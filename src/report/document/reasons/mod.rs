@@ -247,6 +247,7 @@ impl Reason<'_> {
                 let x = quantity.line()?.0;
                 json!({ "old": self.expr(&x.into()), "new": self.expr(&end.point(x)) })
             }
+            Rule::Relaxation(relaxed) => self.relaxation(relaxed),
             Rule::Quadrature(area) => {
                 let has_tail = area.patches().iter().any(|patch| patch.far().is_some());
                 json!({ "panels": area.panels(), "tail": has_tail, "infinite": area.sum().ends().is_none() })

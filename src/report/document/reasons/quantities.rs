@@ -8,6 +8,7 @@ use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::polyhedra::Piece;
 use crate::kernel::proof::{Antiderivative, Approach, Context, Extremum, Tiling};
+use crate::kernel::relaxation::Relaxed;
 use crate::notation::{Shape, Term};
 use crate::solver::quantity::Value;
 use crate::solver::region::describe;
@@ -173,5 +174,10 @@ impl Reason<'_> {
             json!({ "point": self.point(point), "value": value })
         };
         Some(json!({ "ends": points.iter().map(end).collect_vec() }))
+    }
+
+    pub(super) fn relaxation(&self, relaxed: &Relaxed) -> Data {
+        let kind = relaxed.quantity().without_norm().measure.name();
+        json!({ "parts": relaxed.parts(), "kind": kind })
     }
 }
