@@ -11,11 +11,12 @@ from grading import Grading
 from identities import Identities
 from integrals import CASES, Integrals
 from large_grid import LargeGrid
+from networks import Networks
 from timing import Measurement, best_of, measure
 from workload import ComparisonError, Workload
 
 GROWTH = 10
-NAMES = [workload.name for workload in (ExactError, Identities, LargeGrid, Integrals, Grading)]
+NAMES = [workload.name for workload in (ExactError, Identities, LargeGrid, Integrals, Grading, Networks)]
 HEADING = ["Workload", "Peer", "Its time", "pulsecheck", "Ratio", "Target", "Peak", "Result"]
 HEADING += [f"Time at {GROWTH}x", f"Peak at {GROWTH}x"]
 
@@ -32,7 +33,7 @@ def main() -> int:
         parser.error("the integrals need --cases")
 
     integrals = [Integrals(options.cases)] if options.cases else []
-    workloads: list[Workload[Any]] = [ExactError(), Identities(), LargeGrid(), *integrals, Grading()]
+    workloads: list[Workload[Any]] = [ExactError(), Identities(), LargeGrid(), *integrals, Grading(), Networks()]
     workloads = [workload for workload in workloads if options.only in (None, workload.name)]
     binary = options.binary.resolve()
     if options.write:

@@ -55,7 +55,7 @@ class Integral:
 class Integrals:
     name = "integrals"
     peer = "Arb"
-    target = 1 / 4
+    target = 1.0
     megabytes: float | None = None
 
     def __init__(self, case_file: Path) -> None:

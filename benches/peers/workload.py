@@ -19,12 +19,12 @@ class Job:
     """Runs of pulsecheck, one process each, and the files that they read."""
 
     commands: Sequence[Sequence[str]]
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name, contents in self.files.items():
-            (folder / name).write_text(contents, encoding="utf-8")
+            (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
 
 
 class Workload(Protocol[Result]):

@@ -10,6 +10,7 @@ mod forms;
 mod growth;
 mod laws;
 mod rejections;
+mod relaxations;
 mod sabotage;
 
 use std::sync::Arc;

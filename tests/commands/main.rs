@@ -9,6 +9,7 @@ mod harness;
 mod notes;
 mod oracle;
 
+mod boxes;
 mod definedness;
 mod derivation;
 mod errors;
@@ -28,6 +29,7 @@ mod smooth;
 mod surroundings;
 mod symbolic;
 mod theorems;
+mod trained;
 mod tune;
 mod verdicts;
 mod words;

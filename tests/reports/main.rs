@@ -21,7 +21,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A name, the exit status, and the command.
 type Report = (&'static str, i32, &'static [&'static str]);
 
-const REPORTS: [Report; 13] = [
+const REPORTS: [Report; 16] = [
     ("lecture", 0, &["handout", "examples/lecture.md", "--solutions"]),
     ("depth", 0, &["handout", "examples/depth.md", "--solutions"]),
     ("hats", 0, &["handout", "examples/hats.md", "--solutions"]),
@@ -30,6 +30,9 @@ const REPORTS: [Report; 13] = [
     ("refuted", 1, &["prove", "4*x^2", "--eps", "1/4", "--rho", "3", "--gamma", "1/10", "--sample", "corner"]),
     ("threshold", 0, &["prove", "x^2", "--eps", "1/4", "--activation", "threshold"]),
     ("tuning", 0, &["tune", "sin(pi*x)*y", "--eps", "1/10"]),
+    ("compared", 0, &["tune", "sin(pi*x)*y", "--eps", "1/10", "--compare", "examples/surface.onnx"]),
+    ("runge", 0, &["prove", "1/(1 + 25*x^2)", "--eps", "1/10", "--domain", "[-1, 1]"]),
+    ("every-accuracy", 0, &["prove", "sin(pi*x)*y", "--eps", "eps"]),
     ("ramps", 0, &["tune", "abs(x - 1/3)", "--eps", "1/4", "--sweep", "gamma=1/4,1/10,1/40,1/200"]),
     ("dimension", 0, &["tune", "x", "--eps", "1/2", "--sweep", "dim=1,2,10,50"]),
     ("pulse", 0, &["eval", "l1(pulse(x, a, b, gamma) - ind(a <= x <= b), x in R) where gamma > 0 and a < b"]),

@@ -125,6 +125,11 @@ impl Framed {
     fn latex(&mut self) {
         let (mut at, mut open) = (0, Vec::new());
         while at < self.text.len() {
+            // No markup starts with a letter or a digit.
+            if self.text.as_bytes()[at].is_ascii_alphanumeric() {
+                at += 1;
+                continue;
+            }
             let sign = token(&self.text[at..]).0.to_string();
             let (sign, own) = (sign.as_str(), at..at + sign.len());
             let (before, after) = (&self.text[..at], &self.text[own.end..]);

@@ -370,6 +370,9 @@ impl<'a> Lexer<'a> {
     fn prose(&mut self, at: usize) -> Option<usize> {
         let rest = &self.text()[at..];
         let first = rest.chars().next()?;
+        if first.is_ascii_digit() && self.formula.is_some() {
+            return None;
+        }
         let one = at..at + first.len_utf8();
         let ends_sentence = rest[first.len_utf8()..].chars().next().is_none_or(char::is_whitespace);
         let starts_line = self.formula.is_none() && self.sides(at..at).0.chars().last().is_none_or(|sign| sign == '\n');

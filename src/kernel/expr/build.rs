@@ -2,11 +2,12 @@
 //! defined, so `0 * ln(x)` stays as it is.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::sync::LazyLock;
 
 use super::function::Function;
 use super::region::Quantity;
 use super::symbol::Symbol;
-use super::{Expr, Feature, Node};
+use super::{Expr, Feature, NODE_STEPS, Node};
 use crate::budget;
 use crate::kernel::number::{self, Enclosure, Extended, MAX_BITS, Rational, Signs, ratio};
 
@@ -19,7 +20,15 @@ impl From<Rational> for Expr {
 
 impl From<i32> for Expr {
     fn from(integer: i32) -> Self {
-        Rational::from(integer).into()
+        static COMMONEST: LazyLock<[Expr; 4]> =
+            LazyLock::new(|| budget::separately(u64::MAX, || [-1, 0, 1, 2].map(|own| Rational::from(own).into())).0);
+        match integer {
+            -1..=2 => {
+                budget::charge(NODE_STEPS);
+                COMMONEST[(integer + 1) as usize].clone()
+            }
+            _ => Rational::from(integer).into(),
+        }
     }
 }
 

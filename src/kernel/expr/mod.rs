@@ -93,10 +93,19 @@ pub enum Feature {
 
 /// Shared parts make an expression exponentially longer when written out.
 const LONGEST_WRITTEN: u32 = 2000;
+/// What making a node is charged, beside its children.
+const NODE_STEPS: usize = 3;
 
-/// Every live expression, by hash, and the size at which the dead are next swept out.
+/// Live expressions by hash, and the size at which the dead are next swept out.
 type Table = (FxHashMap<u64, SmallVec<[Expr; 1]>>, usize);
-static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
+
+/// Each table has a cache line to itself, so that threads seldom wait for one another.
+#[derive(Default)]
+#[repr(align(128))]
+struct Shard(Mutex<Table>);
+
+const SHARDS: usize = 32;
+static TABLES: LazyLock<[Shard; SHARDS]> = LazyLock::new(Default::default);
 
 impl Node {
     pub fn children(&self) -> SmallVec<[&Expr; 3]> {
@@ -165,9 +174,9 @@ impl Node {
 
 impl Expr {
     fn intern(node: Node) -> Self {
-        budget::charge(3 + node.children().len());
+        budget::charge(NODE_STEPS + node.children().len());
         let hash = FxBuildHasher.hash_one(&node);
-        let mut guard = TABLE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guard = TABLES[(hash >> 32) as usize % SHARDS].0.lock().unwrap_or_else(PoisonError::into_inner);
         let (table, sweep_at) = &mut *guard;
         if let Some(known) = table.get(&hash).and_then(|bucket| bucket.iter().find(|known| known.0.node == node)) {
             return known.clone();
@@ -177,7 +186,7 @@ impl Expr {
                 bucket.retain(|expr| Arc::strong_count(&expr.0) > 1);
                 !bucket.is_empty()
             });
-            *sweep_at = 2 * table.len() + 4096;
+            *sweep_at = 2 * table.len() + 4096 / SHARDS;
         }
         let (mut depth, mut size, mut features) = (0, 1u32, node.own_features());
         for child in node.children() {

@@ -9,8 +9,6 @@ use crate::kernel::taylor::{self, FAST, Taylor};
 
 /// A weight is its double up to a few roundings, or else it is smaller than this.
 const NEGLIGIBLE: f64 = 1e-200;
-/// Each part is kept, so the budget has to bound their number too.
-const LEAST_COST: usize = 200;
 const ACTIVATIONS: [Function; 4] = [Function::Sigmoid, Function::Tanh, Function::Erf, Function::Softplus];
 
 pub enum Gate {
@@ -162,6 +160,6 @@ impl Circuit {
     /// The steps that one pass over a box takes.
     pub fn cost(&self) -> usize {
         let Size { inputs, weights, bends, .. } = self.size;
-        (weights + 12 * self.gates.len()) * (3 + inputs / 4) / 40 + 20 * bends + 2 * inputs + LEAST_COST
+        (weights + 12 * self.gates.len()) * (3 + inputs / 4) / 80 + 10 * bends + inputs
     }
 }

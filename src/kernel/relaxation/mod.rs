@@ -25,8 +25,10 @@ type Sides = Vec<Side<f64>>;
 
 /// A probe is a part of a part, halved so often on each axis.
 const PROBE_HALVINGS: usize = 30;
+/// Each part is kept, so the budget has to bound their number too.
+const COST_OF_KEEPING: usize = 100;
 /// Less work than this many steps is not shared among threads.
-const LEAST_JOB: usize = 4000;
+const LEAST_JOB: usize = 2000;
 /// About this part of a bound on the slope is rounding.
 const SLOPE_NOISE: f64 = 1e-10;
 
@@ -119,7 +121,7 @@ impl Relaxation {
 
     /// The steps that one part takes.
     pub fn cost(&self) -> usize {
-        self.circuit.cost() * if self.is_sum() { 2 } else { 1 }
+        COST_OF_KEEPING + self.circuit.cost() * if self.is_sum() { 2 } else { 1 }
     }
 
     pub fn parts(&self) -> &[Part] {

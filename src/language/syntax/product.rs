@@ -219,7 +219,8 @@ impl Reader<'_> {
             }
             Rule::member => {
                 // After a member that is a number, a bracket is a factor.
-                let group = if ["f", "g", "h"].contains(&inside[1].as_str()) { take(row, Rule::group) } else { None };
+                let stem = inside[1].as_str().trim_end_matches(|own: char| own.is_ascii_digit() || own == '_');
+                let group = if ["f", "g", "h"].contains(&stem) { take(row, Rule::group) } else { None };
                 let span = group.iter().fold(span, |span, group| span.to(self.span(group)));
                 let arguments = group.map(|group| self.arguments(group)).transpose()?.unwrap_or_default().0;
                 Ok(Term {

@@ -39,7 +39,7 @@ fn by_branching(branching: Branching, digits: u32) -> Measured {
 pub fn measure_any(quantity: &Quantity, order: &Assumptions, digits: u32) -> Result<Measured, Trouble> {
     let branching = match Branching::new(quantity) {
         None => return measure(quantity, order, digits),
-        Some(branching) if branching.is_best() => return Ok(by_branching(branching, digits)),
+        Some(branching) if branching.is_best(digits) => return Ok(by_branching(branching, digits)),
         Some(branching) => branching,
     };
     let allowed = budget::left();

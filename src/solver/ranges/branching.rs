@@ -4,14 +4,17 @@ use itertools::Itertools;
 
 use super::tolerance;
 use crate::budget::{self, Exhausted};
-use crate::kernel::expr::{Measure, Point, Quantity};
+use crate::kernel::expr::{Expr, Measure, Point, Quantity};
 use crate::kernel::number::{Enclosure, Interval, Rational};
 use crate::kernel::relaxation::{Part, Relaxation, Relaxed, Size};
 use crate::kernel::taylor::FAST;
 
 /// A function with fewer units is left to the other methods.
 const FEWEST_UNITS: usize = 8;
-
+/// A weight with so many bits in its denominator was hardly chosen by a person.
+const LONG_WEIGHT_BITS: u32 = 7;
+/// A relaxation reaches so many digits of an integral as soon as other methods do.
+const COARSE_DIGITS: u32 = 4;
 /// With more weights than this, a table of pieces is too long to be a better proof of a bound.
 const MANY_WEIGHTS: usize = 200;
 /// A round halves this part of the parts that are still open, and at least so many.
@@ -49,22 +52,30 @@ impl Branching {
         weights >= 3 * (kinks + smooth_units) - 1
     }
 
+    /// Whether it has two long weights of its own for each unit. Beside a curve, it then has no exact value worth finding.
+    fn is_trained(&self) -> bool {
+        let Size { kinks, smooth_units, .. } = self.relaxation.size();
+        let is_long = |number: &&Rational| number.denom().significant_bits() >= LONG_WEIGHT_BITS;
+        let parts = self.quantity.body.parts();
+        parts.iter().filter_map(Expr::number).filter(is_long).count() >= 2 * (kinks + smooth_units)
+    }
+
     /// Whether cutting it into its pieces, or Taylor forms, would not get as far within the budget.
-    pub fn is_best(&self) -> bool {
-        let Size { inputs, weights, kinks, bends, smooth_units } = self.relaxation.size();
+    pub fn is_best(&self, digits: u32) -> bool {
+        let Size { inputs, weights, kinks, bends, .. } = self.relaxation.size();
         // So many hyperplanes cut space into at most Σ C(kinks, i) pieces, for i up to the dimension.
         let binomials = (0..inputs.min(kinks)).scan(1.0, |count, i| {
             *count *= (kinks - i) as f64 / (i + 1) as f64;
             Some(*count)
         });
         let is_too_cut = binomials.sum::<f64>() * weights as f64 > budget::left() as f64 / 2.0;
-        let is_smooth_extremum = smooth_units >= FEWEST_UNITS && !self.relaxation.is_sum();
-        self.is_dense() && (is_too_cut || bends > 0 && inputs >= 3 || is_smooth_extremum)
+        let is_in_reach = digits <= COARSE_DIGITS || !self.relaxation.is_sum();
+        self.is_dense() && (is_too_cut || bends > 0 && inputs >= 3) || bends > 0 && is_in_reach && self.is_trained()
     }
 
     /// Whether it is the first thing to try on an inequality, which needs no exact value.
     pub fn is_best_for_bounds(&self) -> bool {
-        self.is_best() || self.is_dense() && self.relaxation.size().weights >= MANY_WEIGHTS
+        self.is_best(COARSE_DIGITS) || self.is_dense() && self.relaxation.size().weights >= MANY_WEIGHTS
     }
 
     /// The parts whose halving would bring the aim nearer, the most urgent first. None once it is met.

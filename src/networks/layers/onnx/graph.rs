@@ -14,8 +14,8 @@ use crate::kernel::expr::{Expr, Function};
 use crate::kernel::number::{Rational, Signs};
 use crate::networks::layers::{MOST_INPUTS, Network};
 
-const OPERATORS: &str = "Gemm MatMul Relu LeakyRelu Sigmoid Tanh Gelu Add Sub Mul Div Neg Pow Erf GreaterOrEqual Scaler \
-                         Cast Concat Constant Dropout Flatten Identity Reshape Squeeze Transpose Unsqueeze";
+const OPERATORS: &str = "Gemm MatMul Relu LeakyRelu Sigmoid Tanh Gelu Add Sub Mul Div Neg Pow Erf Erfc GreaterOrEqual \
+                         Scaler Cast Concat Constant Dropout Flatten Identity Reshape Squeeze Transpose Unsqueeze";
 const DOMAINS: [&str; 3] = ["", "ai.onnx", "ai.onnx.ml"];
 const HINT: &str = "a fully connected network is read, with ReLU, leaky ReLU, sigmoid, tanh or GELU; \
                     export a classifier without its softmax, and a model in evaluation mode";
@@ -149,6 +149,8 @@ impl Operator<'_> {
             ("Sigmoid", []) => flow.with(response.then(Function::Sigmoid).0),
             ("Tanh", []) => flow.with(response.then(Function::Tanh).0),
             ("Erf", []) => flow.with(response.then(Function::Erf).0),
+            // ONNX has no such operator, but Keras writes GELU with it.
+            ("Erfc", []) => flow.with(&Expr::from(1) - &response.then(Function::Erf).0),
             ("Neg", []) => flow.with(-&response.0),
             ("LeakyRelu", []) => flow.with(response.then_leaky(&self.number("alpha", 0.01)?).0),
             ("Gelu", []) => match self.attribute("approximate").and_then(|own| own.s.as_deref()) {

@@ -1,0 +1,127 @@
+//! A relaxation's enclosure holds the value that other methods find, however its box is cut.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use super::quantity;
+use super::rejections::{OK, table};
+use crate::budget;
+use crate::kernel::number::Enclosure;
+use crate::kernel::proof::Rule;
+use crate::kernel::relaxation::Relaxation;
+use crate::solver::quantity::measure;
+use crate::solver::signs::Assumptions;
+
+const MEASURES: [&str; 6] = ["sup", "inf", "linf", "integral", "l1", "lipschitz"];
+const KINKS: [&str; 4] = ["relu(#)", "abs(#)", "max(#, x/3)", "min(#, 1/7)"];
+const CURVES: [&str; 6] = ["tanh(#)", "sigmoid(#)", "gelu(#)", "x*(#)", "sin(#)", "relu(#)^2"];
+
+fn below(random: &mut TestRng, count: usize) -> usize {
+    random.next_u32() as usize % count
+}
+
+fn weighted_sum(random: &mut TestRng, terms: &[String]) -> String {
+    let mut weight = || format!("({}/7)", below(random, 29) as i32 - 14);
+    format!("{} + {}", terms.iter().map(|term| format!("{}*{term}", weight())).join(" + "), weight())
+}
+
+/// A quantity of a network with these widths, the inputs first.
+fn draw(random: &mut TestRng, measure: &str, widths: &[usize], activations: &[&str]) -> String {
+    let inputs = ["x", "y", "z", "w"][..widths[0]].iter().map(ToString::to_string).collect_vec();
+    let last = widths[1..].iter().fold(inputs.clone(), |below_it, width| {
+        let unit = |_| activations[below(random, activations.len())].replace('#', &weighted_sum(random, &below_it));
+        (0..*width).map(unit).collect()
+    });
+    let body = weighted_sum(random, &last);
+    let sides = ["[0, 1]", "[-1, 1/3]", "[-2/3, -1/2]"];
+    format!("{measure}({body}, {})", inputs.iter().map(|x| format!("{x} in {}", sides[below(random, 3)])).join(", "))
+}
+
+/// The enclosures after each round, of which some halve a few parts and some all.
+fn enclosures(random: &mut TestRng, text: &str) -> Vec<Enclosure> {
+    let mut relaxation = Relaxation::new(&quantity(text)).expect(text);
+    relaxation.start().unwrap();
+    let round = |round: usize| {
+        let chosen = (0..relaxation.parts().len()).filter(|_| round % 3 != 1 || below(random, 2) == 0).collect_vec();
+        if !relaxation.is_sum() {
+            relaxation.probe(&chosen[..chosen.len().min(2)]).unwrap();
+        }
+        let before = relaxation.relaxed().enclosure().clone();
+        relaxation.halve(&chosen).unwrap();
+        before
+    };
+    (0..10).map(round).collect()
+}
+
+#[test]
+fn each_enclosure_holds_the_value_and_halving_narrows_it() {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[19; 32]);
+    let kinds: [(&[usize], &[&str]); 5] =
+        [(&[1, 3, 3], &KINKS), (&[2, 3, 2], &KINKS), (&[4, 2], &KINKS), (&[1, 2, 2], &CURVES), (&[2, 2], &CURVES)];
+    let (mut compared, mut narrowed) = (0, 0);
+    for (measured, (widths, activations)) in MEASURES.into_iter().cycle().take(18).cartesian_product(kinds) {
+        let text = draw(&mut random, measured, widths, activations);
+        let other = || budget::stoppable(|| measure(&quantity(&text), &Assumptions::none(), 6));
+        let Ok(Ok(truth)) = budget::separately(1_000_000, other).0 else { continue };
+        let (found, truth) = (budget::separately(u64::MAX, || enclosures(&mut random, &text)).0, truth.value.enclosure);
+        for own in &found {
+            assert!(own.lower <= truth.upper && truth.lower <= own.upper, "{text}: {own:?} misses {truth:?}");
+        }
+        let width = |own: &Enclosure| own.ends().map(|(lower, upper)| upper.to_f64() - lower.to_f64()).expect(&text);
+        compared += 1;
+        narrowed += usize::from(width(&found[9]) <= 1e-9 + width(&found[0]) / 3.0);
+    }
+    assert!(compared >= 75 && narrowed * 10 >= compared * 8, "{narrowed} of {compared}");
+}
+
+#[test]
+fn a_relaxation_speaks_of_its_own_function_and_box() {
+    const BOUNDS: &str = "the bounds do not give the conclusion";
+    let rule = |text: &str| {
+        let mut relaxation = Relaxation::new(&quantity(text)).unwrap();
+        budget::separately(u64::MAX, || relaxation.start()).0.unwrap();
+        Rule::Relaxation(Arc::new(relaxation.relaxed()))
+    };
+    let (peak, gap) = (rule("sup(relu(x), x in [-1, 1])"), rule("sup(relu(x) - 2, x in [-1, 1])"));
+    let other = "the relaxation is for another quantity";
+    table(&[
+        ("sup(relu(x), x in [-1, 1]) <= 1.01", peak.clone(), OK),
+        ("sup(relu(x), x in [-1, 1]) <= 0.99", peak.clone(), BOUNDS),
+        ("sup(relu(x), x in [-1, 1]) >= 1.01", peak.clone(), BOUNDS),
+        ("sup(relu(x), x in [-1, 2]) <= 1.01", peak.clone(), other),
+        ("sup(relu(2x), x in [-1, 1]) <= 1.01", peak.clone(), other),
+        ("integral(relu(x), x in [-1, 1]) <= 1.01", peak, other),
+        ("inf(relu(x), x in [-1, 1]) >= -0.01", rule("inf(relu(x), x in [-1, 1])"), OK),
+        ("inf(relu(x), x in [-1, 1]) >= 0.01", rule("inf(relu(x), x in [-1, 1])"), BOUNDS),
+        ("relu(x) < 2 for x in [-1, 1]", gap.clone(), OK),
+        ("2 > relu(x) for x in [0, 1]", gap.clone(), OK),
+        ("relu(x) > 2 for x in [-1, 1]", gap.clone(), "the signs do not give the relation"),
+        ("relu(x) < 2 for x in [-1, 3]", gap.clone(), "a point may lie outside the box"),
+        ("relu(x) < 1 for x in [-1, 1]", gap, "the relaxation is for another function"),
+        (
+            "relu(x) < 1/2 for x in [-1, 1]",
+            rule("inf(relu(x) - 1/2, x in [-1, 1])"),
+            "the relaxation is for another function",
+        ),
+        ("sqrt(x) < 2 for x in [-1, 1]", rule("sup(sqrt(x) - 2, x in [-1, 1])"), "a side may have no value"),
+        (
+            "integral(1/x, x in [-1, 1]) < oo",
+            rule("integral(1/x, x in [-1, 1])"),
+            "the function may have no value somewhere",
+        ),
+    ]);
+}
+
+#[test]
+fn a_function_with_a_jump_gets_no_lipschitz_bound() {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[19; 32]);
+    for body in ["step(x - 1/3)", "step(x)", "step(x - 1/2)", "ind(x <= 1/2)", "ind(x >= 1)", "floor(2x)", "sqrt(x)"] {
+        let text = format!("lipschitz({body}, x in [0, 1])");
+        let found = budget::separately(u64::MAX, || enclosures(&mut random, &text)).0;
+        // On this box the second is constant.
+        assert!(body == "step(x)" || found.iter().all(|own| own.ends().is_none()), "{body}: {found:?}");
+    }
+}
