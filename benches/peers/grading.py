@@ -16,7 +16,7 @@ STUDENTS = 400
 class Grading:
     name = "grading"
     peer = "Math-Verify"
-    target = 200.0
+    target = 150.0
     megabytes: float | None = None
 
     def __init__(self) -> None:

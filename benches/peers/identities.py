@@ -17,7 +17,7 @@ INPUTS = ["a", "b", "c", "d", "f"]
 class Identities:
     name = "identities"
     peer = "Z3"
-    target = 30.0
+    target = 70.0
     megabytes: float | None = None
 
     def job(self, scale: int) -> Job:

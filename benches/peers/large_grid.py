@@ -29,7 +29,7 @@ class Estimate:
 class LargeGrid:
     name = "grid"
     peer = "NumPy"
-    target = 3.0
+    target = 35.0
     megabytes: float | None = 100.0
 
     def job(self, scale: int) -> Job:

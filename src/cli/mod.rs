@@ -222,17 +222,21 @@ fn execute(arguments: &Arguments) -> u8 {
     }
 }
 
-/// Runs the command line on these arguments, the program's name first, and gives its exit status.
-pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let arguments = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments,
+fn parse_and_execute(arguments: Vec<OsString>) -> u8 {
+    match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => execute(&arguments),
         Err(error) => {
             let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
+            if error.use_stderr() { BAD_INPUT } else { 0 }
         }
-    };
+    }
+}
+
+/// Runs the command line on these arguments, the program's name first, and gives its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments = arguments.into_iter().collect();
     // Each claim has a budget of its own. Choosing parameters and typesetting draw on none.
-    let work = move || budget::separately(u64::MAX, || execute(&arguments)).0;
+    let work = move || budget::separately(u64::MAX, || parse_and_execute(arguments)).0;
     let worker = std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread can be started");
     ExitCode::from(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

@@ -136,6 +136,12 @@ impl Term {
 
     /// Every part that has a head, unless a region inside this term binds that name.
     pub fn mentions(&self) -> Vec<&Self> {
+        let mut found = Vec::new();
+        self.add_mentions(&mut found);
+        found
+    }
+
+    fn add_mentions<'a>(&'a self, found: &mut Vec<&'a Self>) {
         let parts = match &self.shape {
             // The name of an option is not a symbol.
             Shape::Call(name, arguments, _) if name == "construction" => arguments
@@ -144,12 +150,14 @@ impl Term {
                 .collect(),
             _ => self.parts(),
         };
-        let binders = if let Shape::Call(_, _, binders) = &self.shape { binders.as_slice() } else { &[] };
-        let inner = parts
-            .into_iter()
-            .flat_map(Self::mentions)
-            .filter(|part| binders.iter().all(|binder| !part.is_name(&binder.name)));
-        self.head().map(|_| self).into_iter().chain(inner).collect()
+        found.extend(self.head().map(|_| self));
+        match &self.shape {
+            Shape::Call(_, _, binders) if !binders.is_empty() => {
+                let is_free = |part: &&Self| binders.iter().all(|binder| !part.is_name(&binder.name));
+                found.extend(parts.into_iter().flat_map(Self::mentions).filter(is_free));
+            }
+            _ => parts.into_iter().for_each(|part| part.add_mentions(found)),
+        }
     }
 
     /// The heads of those parts.

@@ -87,6 +87,9 @@ fn markup_that_the_reader_does_not_follow_is_refused_with_a_pointer_to_the_filte
         "```{=latex}\n\\clearpage\n```",
         "\\begin{align} a &= b \\\\ c &= d \\end{align}",
         "Go [back](#nowhere).",
+        r"Dr.\ No",
+        "| a |\n|---|\n| 1 | 2 |",
+        "# Title\n\nSee [Title].",
         "::: columns\nLeft.\n:::",
     ];
     for text in foreign {
@@ -96,6 +99,13 @@ fn markup_that_the_reader_does_not_follow_is_refused_with_a_pointer_to_the_filte
     }
     let draft = Folder::new().with("in.md", foreign[0]).expect(0, &["handout", "in.md", "-o", "out.md", "--draft"]);
     assert!(draft.stderr.contains("warning"));
+}
+
+#[test]
+fn what_is_left_out_is_named() {
+    let source = "---\ntitle: T\nthanks: To all\n---\n\n::: {.callout-note collapse=true}\nText.\n:::\n";
+    let run = Folder::new().with("in.md", source).expect(0, &["handout", "in.md", "-o", "out.md"]);
+    assert!(["in.md:3", "in.md:6"].iter().all(|place| run.stderr.contains(place)), "{}", run.stderr);
 }
 
 #[test]

@@ -177,6 +177,27 @@ fn sixteen_units_against_a_product_get_two_digits() {
     assert!(width(&error) < ends(&error).0.to_f64() / 100.0, "{error}");
 }
 
+#[test]
+fn a_root_of_an_enclosure_has_one_however_small_the_budget() {
+    for (file, norm) in [
+        ("surface.onnx", "l2(N(x, y) - sin(pi*x)*y, x in [0, 1], y in [0, 1])"),
+        ("xyz.onnx", "l2(N(x, y, z) - x*y*z, x in [-9, 9], y in [-9, 9], z in [-9, 9])"),
+    ] {
+        let script = format!("let N = network(\"{file}\"); {norm}");
+        let (lower, upper) = ends(&exports().json(&line("eval", &script, "--budget 4"))["value"]);
+        assert!(lower >= 0 && upper > lower, "{norm}");
+    }
+}
+
+#[test]
+fn in_one_input_a_fine_grid_has_a_small_largest_error() {
+    let line_of = r#"{"inputs": 1, "layers": [{"activation": "linear", "weights": [[1]], "biases": [0]}]}"#;
+    let flags = "--eps 1/50 --domain [-pi,pi] --compare n.json";
+    let run = Folder::new().with("n.json", line_of).expect(0, &line("prove", "sin(x)", flags));
+    let row = run.stdout.lines().find(|row| row.starts_with("construction")).unwrap();
+    assert!(rational(row.trim_end_matches(']').rsplit(' ').next().unwrap()) < 0.03, "{row}");
+}
+
 /// A network with float weights from a fixed sequence, and its value in doubles.
 fn random_network(widths: &[usize]) -> (String, impl Fn(&[f64]) -> f64) {
     let mut numbers = (1..).map(|index: i32| f64::from((f64::from(index).powi(2)).sin() as f32));
@@ -210,6 +231,7 @@ fn networks_of_real_size_get_enclosures_that_narrow_with_the_budget() {
             let [coarse, fine] = ["--budget 2", "--budget 8"].map(|budget| value(&folder, "n.json", &formula, budget));
             assert!(width(&fine) < width(&coarse) || width(&fine) < 1e-6, "{coarse} {fine}");
             let (lower, upper) = ends(&fine);
+            assert!(measure != "lipschitz" || ends(&coarse).0 >= 0, "{coarse}");
             (lower.to_f64(), upper.to_f64())
         });
         let (least, most) = samples.iter().copied().minmax().into_option().unwrap();

@@ -28,7 +28,7 @@ def torch():
     from torch import nn
 
     torch.manual_seed(1)
-    activations = [nn.ReLU(), nn.LeakyReLU(0.1), nn.Sigmoid(), nn.Tanh(), nn.GELU(), nn.GELU("tanh")]
+    activations = [nn.ReLU(), nn.LeakyReLU(0.1), nn.PReLU(), nn.Sigmoid(), nn.Tanh(), nn.GELU(), nn.GELU("tanh")]
     hidden = [layer for activation in activations for layer in (nn.Linear(3, 3), activation)]
     deep = nn.Sequential(nn.Flatten(), nn.Linear(2, 3, bias=False), nn.Dropout(), *hidden, nn.Linear(3, 2)).eval()
     for weights in deep.parameters():

@@ -41,13 +41,15 @@ pub fn replace(text: &mut String, old: &str, new: &str) {
     }
 }
 
-fn inverse_powers() -> impl Iterator<Item = (String, &'static str)> {
-    INVERTIBLE.into_iter().cartesian_product(INVERSES).map(|(name, power)| (format!("{name}{power}"), name))
+/// Those that a text may have, each as it is written and with the function's name.
+fn inverse_powers(text: &str) -> Vec<(String, &'static str)> {
+    let powers = INVERSES.into_iter().filter(|power| text.contains(power));
+    powers.cartesian_product(INVERTIBLE).map(|(power, name)| (format!("{name}{power}"), name)).collect()
 }
 
 /// Whether a text has `sin^{-1}` or its like, which is read as the inverse function.
 pub fn has_inverse_power(text: &str) -> bool {
-    inverse_powers().any(|(written, _)| text.contains(&written))
+    inverse_powers(text).iter().any(|(written, _)| text.contains(written))
 }
 
 fn per_cent(text: &mut String) {
@@ -159,22 +161,24 @@ fn without_libraries(text: &mut String) {
 
 pub fn respell(text: &mut String) {
     // What has been rounded is an integer already.
-    for library in LIBRARIES.into_iter().chain([""]) {
-        ["ceil(", "floor("].iter().for_each(|call| replace(text, &format!("int({library}{call}"), &format!("({call}")));
+    if text.contains("int(") {
+        for (library, call) in LIBRARIES.into_iter().chain([""]).cartesian_product(["ceil(", "floor("]) {
+            replace(text, &format!("int({library}{call}"), &format!("({call}"));
+        }
     }
     without_libraries(text);
-    for digit in '0'..='9' {
-        replace(text, &format!("sqrt{digit}"), &format!("sqrt {digit}"));
+    for (at, name) in text.clone().rmatch_indices("sqrt") {
+        if text[at + name.len()..].starts_with(|sign: char| sign.is_ascii_digit()) {
+            text.insert(at + name.len(), ' ');
+        }
     }
     replace(text, "comb(", "binom(");
     positive_parts(text);
     indicators(text);
     per_cent(text);
-    if text.contains("-1") || text.contains('⁻') {
-        for (written, name) in inverse_powers() {
-            replace(text, &format!(r"\{written}"), &format!("a{name} "));
-            replace(text, &written, &format!("a{name} "));
-        }
+    for (written, name) in inverse_powers(text) {
+        replace(text, &format!(r"\{written}"), &format!("a{name} "));
+        replace(text, &written, &format!("a{name} "));
     }
 }
 

@@ -125,8 +125,8 @@ impl Framed {
     fn latex(&mut self) {
         let (mut at, mut open) = (0, Vec::new());
         while at < self.text.len() {
-            // No markup starts with a letter or a digit.
-            if self.text.as_bytes()[at].is_ascii_alphanumeric() {
+            // No markup starts with any other sign of ASCII.
+            if matches!(self.text.as_bytes()[at], first if first.is_ascii() && !b"\\&\n$`".contains(&first)) {
                 at += 1;
                 continue;
             }

@@ -102,9 +102,9 @@ static WORDS: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
 });
 
 pub fn listed(word: &str) -> Option<Class> {
-    let word = word.to_lowercase().replace('’', "'");
-    let inflected = word.strip_suffix('s').map_or(format!("{word}s"), String::from);
-    WORDS.get(word.as_str()).or_else(|| WORDS.get(inflected.as_str()).filter(|_| word.len() > 4)).copied()
+    let word = if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().replace('’', "'") };
+    let inflected = || word.strip_suffix('s').map_or_else(|| [&word, "s"].concat(), String::from);
+    WORDS.get(word.as_str()).or_else(|| (word.len() > 4).then(|| WORDS.get(inflected().as_str()))?).copied()
 }
 
 pub fn number(word: &str) -> Option<usize> {

@@ -40,7 +40,9 @@ pub fn is_sign(sign: char) -> bool {
 pub fn has_inequality(text: &str) -> bool {
     let signs = ["<", ">", "≤", "≥", "≠", r"\le ", r"\leq", r"\ge ", r"\geq", r"\ne ", r"\neq", r"\lt", r"\gt", "!="];
     !text.contains(r"\begin")
-        && depths(text).any(|(at, _, depth)| depth == 0 && signs.iter().any(|sign| text[at..].starts_with(sign)))
+        && depths(text).any(|(at, first, depth)| {
+            depth == 0 && !first.is_ascii_alphanumeric() && signs.iter().any(|sign| text[at..].starts_with(sign))
+        })
 }
 
 pub fn ends_operand(sign: char) -> bool {
@@ -168,6 +170,9 @@ fn is_needed(text: &str, comma: usize) -> bool {
 /// The text as it stands, with some commas between digits as decimal points, and with some as
 /// grouping thousands. `None` if there are too many. In a count, a comma that may group thousands is not decimal.
 pub fn spellings(text: &str, is_count: bool) -> Option<Vec<String>> {
+    if !text.contains(',') {
+        return Some(vec![text.into()]);
+    }
     let is_digit = |sign: char| sign.is_ascii_digit();
     let has_point = text.chars().tuple_windows().any(|(point, next)| point == '.' && is_digit(next));
     let runs = |comma: usize| {

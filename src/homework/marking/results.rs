@@ -280,7 +280,7 @@ fn network(
 /// So is one with an integral or its like that the question does not allow.
 fn pass_over_general_sides(task: &Task<'_>, equations: &mut Equations, passed: &mut Passed) {
     let defined = equations.definitions.iter().map(|own| own.label.name.clone()).collect_vec();
-    for equation in equations.results.iter_mut().chain(&mut equations.definitions) {
+    for equation in equations.results.iter_mut().chain(&mut equations.definitions).filter(|own| own.bodies.len() > 1) {
         let is_foreign = |name: &&str| {
             task.vocabulary.role(name).is_none()
                 && !defined.iter().chain(&equation.label.parameters).any(|own| own == name)

@@ -231,7 +231,9 @@ impl Relaxation {
     pub fn relaxed(&self) -> Relaxed {
         let bound = if self.quantity.measure == Measure::Inf { -&self.bound() } else { self.bound() };
         let is_norm = matches!(self.task, Task::Norm | Task::Lipschitz) || self.quantity.measure == Measure::Linf;
-        let enclosure = if is_norm { bound.max(&Real::zero()) } else { bound }.enclosure();
+        let is_even = |power: &Expr| power.number().is_some_and(|own| own.is_integer() && own.numer().is_even());
+        let is_square = matches!(self.quantity.body.node(), Node::Power(_, power) if is_even(power));
+        let enclosure = if is_norm || is_square { bound.max(&Real::zero()) } else { bound }.enclosure();
         Relaxed { quantity: self.quantity.clone(), enclosure, parts: self.parts.len() }
     }
 }

@@ -272,18 +272,17 @@ impl<'a> Reader<'a> {
     pub fn survey(&mut self, statement: &Pair<'_>) {
         (self.bound, self.bare, self.defining, self.in_construction) = Default::default();
         for pair in statement.clone().into_inner().flatten() {
-            let mut words = pair
-                .clone()
-                .into_inner()
-                .filter(|part| part.as_rule() == Rule::word)
-                .map(|word| canonical(word.as_str()));
+            let words = || {
+                let words = pair.clone().into_inner().filter(|part| part.as_rule() == Rule::word);
+                words.map(|word| canonical(word.as_str()))
+            };
             if pair.as_rule() == Rule::binder && pair.clone().into_inner().any(|part| part.as_rule() == Rule::power) {
-                self.vocabulary.points.extend(words.clone().next());
+                self.vocabulary.points.extend(words().next());
             }
             match pair.as_rule() {
-                Rule::parameters => self.bound.extend(words),
+                Rule::parameters => self.bound.extend(words()),
                 Rule::binder | Rule::approach | Rule::derivative | Rule::series | Rule::integral => {
-                    self.bound.extend(words.next())
+                    self.bound.extend(words().next())
                 }
                 Rule::product => {
                     let row = pair.into_inner().map(Some).chain([None]).tuple_windows();

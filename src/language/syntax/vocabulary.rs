@@ -64,11 +64,7 @@ pub(super) fn canonical(word: &str) -> String {
     let (stem, index) = split_index(word);
     let stem = ALIASES[..3].iter().find(|alias| alias.0 == stem).map_or(stem, |alias| alias.1);
     let is_digits = index.bytes().all(|byte| byte.is_ascii_digit());
-    if is_digits && !stem.ends_with(|c: char| c.is_ascii_digit()) {
-        format!("{stem}{index}")
-    } else {
-        format!("{stem}_{index}")
-    }
+    [stem, if is_digits && !stem.ends_with(|c: char| c.is_ascii_digit()) { "" } else { "_" }, index].concat()
 }
 
 /// Whether a name may be a free symbol: a letter or a Greek name, with or without an index.
@@ -117,9 +113,9 @@ impl Vocabulary {
     pub fn role(&self, word: &str) -> Option<Role> {
         let is_known = |name: &str| self.symbols.contains(name);
         let name = canonical(word);
-        let is_product = !word.is_empty() && word.chars().all(|letter| is_known(&letter.to_string()));
-        let symbol = (is_known(&name) || is_product).then_some(Role::Number);
-        self.defined.get(&name).copied().or(self.built_in_role(&name)).or(symbol)
+        let is_product = || !word.is_empty() && word.matches(|_| true).all(is_known);
+        let symbol = || (is_known(&name) || is_product()).then_some(Role::Number);
+        self.defined.get(&name).copied().or_else(|| self.built_in_role(&name)).or_else(symbol)
     }
 
     pub fn is_symbol(&self, name: &str) -> bool {
@@ -140,11 +136,10 @@ impl Vocabulary {
     /// The built-in that a word means: also `ReLU`, `arcsin` or `log`.
     pub(super) fn built_in(&self, word: &str) -> Option<(&str, Role)> {
         let lower = if word.len() > 2 && !is_symbol(word) { word.to_ascii_lowercase() } else { word.to_string() };
-        let alias = ALIASES.iter().find(|alias| alias.0 == lower).map(|alias| alias.1.to_string());
-        let inverse =
-            ["arc", "ar"].iter().filter_map(|prefix| lower.strip_prefix(prefix)).map(|rest| format!("a{rest}"));
-        let mut names = alias.into_iter().chain([lower.clone()]).chain(inverse);
-        names.find_map(|name| self.built_in.get_key_value(&name)).map(|(name, role)| (name.as_str(), *role))
+        let known = |name: &str| self.built_in.get_key_value(name).map(|(name, role)| (name.as_str(), *role));
+        let inverse = |prefix: &&str| known(&["a", lower.strip_prefix(prefix)?].concat());
+        let alias = ALIASES.iter().find(|alias| alias.0 == lower).and_then(|alias| known(alias.1));
+        alias.or_else(|| known(&lower)).or_else(|| ["arc", "ar"].iter().find_map(inverse))
     }
 
     /// The known name nearest to an unknown one.

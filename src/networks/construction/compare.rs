@@ -86,6 +86,10 @@ impl Construction {
             Place::At(point) | Place::Near(point) | Place::Towards(point) => Self::error_at_hole(design, point),
         });
         let height = &peak.value.enclosure;
+        // Shifted pulses fall to 0 at the last corner.
+        let last = design.target.at(&vec![1.into(); design.dimension()]).abs();
+        let at_last = (design.pulse == Pulse::Shifted && design.gamma <= design.side())
+            .then(|| Value::of(&last, 6).enclosure.lower);
         let upper = match &lecture.rho {
             // A bump is at most the product of its pulses, and shifted pulses add up to at most 1. So f is a mean of 0 and of
             // heights that are taken within γ of the point's cell.
@@ -95,7 +99,11 @@ impl Construction {
                     && lecture.grid_bound().is_some() =>
             {
                 let reach = &Expr::from(design.reach() + &design.gamma) * &design.target.domain.longest();
-                Value::of(&(rho * &reach), 6).enclosure.larger(height).upper
+                let drift = rho * &reach;
+                // In one input 0 is in that mean only on the last ramp.
+                let on_last_ramp = Value::of(&(&last + &drift), 6).enclosure.upper;
+                let anywhere = Value::of(&drift, 6).enclosure.larger(height).upper;
+                if design.dimension() == 1 { anywhere.min(on_last_ramp) } else { anywhere }
             }
             // No bump is above 1, and at most ⌈2γk⌉ + 2 of them on each axis are not 0 at a point.
             _ => {
@@ -104,7 +112,7 @@ impl Construction {
                 (&Value::of(&factor, 6).enclosure * height).upper
             }
         };
-        let bounds = Value::from(Enclosure::new(lower.unwrap_or_else(Extended::zero), upper));
+        let bounds = Value::from(Enclosure::new(lower.max(at_last).unwrap_or_else(Extended::zero), upper));
         let is_small = design.shape().neurons() <= MOST_MEASURED_UNITS && !bounds.enclosure.reaches(self.digits());
         let direct = is_small.then(|| measured(&design.network_on_domain()?)).flatten();
         direct.map_or_else(|| bounds.clone(), |direct| direct.value().meet(&bounds))

@@ -17,6 +17,7 @@ use crate::networks::grid::{Pulse, Target};
 use crate::networks::layers::Activation;
 use crate::networks::lecture::{Lecture, Step};
 use crate::solver::Stop;
+use crate::solver::quantity::Value;
 use crate::solver::strategy::{Claim, Fact, Ground, Verdict, evaluate, judge};
 
 /// The ramps of a recipe.
@@ -68,7 +69,9 @@ impl Recipe {
     fn of(lecture: &Lecture, written: Written, options: Options, eps: Symbol) -> Result<Self, Failure> {
         let (target, accuracy, k) = (Arc::clone(&lecture.design().target), Expr::from(&eps), Expr::from(&Self::k()));
         let slope = lecture.rho.as_ref().unwrap_or(&1.into()) * &target.domain.longest();
-        let cells = Expr::from(1).larger(&(&slope / &accuracy).apply(Function::Ceil));
+        let slope = Value::of(&slope, 3).formula.unwrap_or(slope);
+        let cells =
+            if slope.is(0) { 1.into() } else { Expr::from(1).larger(&(&slope / &accuracy).apply(Function::Ceil)) };
         let above =
             |lower: i32, open: bool| Range { lower: Some(Bound { value: lower.into(), open }), ..Range::default() };
         let for_all =

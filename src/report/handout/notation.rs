@@ -69,7 +69,7 @@ pub fn applied(notation: &str, arguments: &[String], before: &str, after: &str) 
     };
     // Its first token is its name, or a bracket. A notation that starts with an argument has neither.
     let is_compound = notation.starts_with(['#', '-']) || outermost(notation).iter().skip(1).any(is_operator);
-    let stands_alone = |side: &str, signs: &[&str]| signs.iter().any(|sign| side == *sign);
+    let stands_alone = |side: &str, signs: &[&str]| signs.contains(&side);
     let relations = ["", "=", "<", ">", ",", "&", ".", r"\le", r"\ge", r"\ne", r"\\"];
     let last =
         outermost(before.rsplit(' ').find(|word| !word.is_empty()).unwrap_or_default()).last().map_or("", |own| own.1);

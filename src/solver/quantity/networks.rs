@@ -15,6 +15,8 @@ use crate::solver::trouble::Trouble;
 
 /// With fewer digits than this from the other methods, a relaxation is tried too.
 const USEFUL_DIGITS: u32 = 3;
+/// This part of the budget is left for what is done with the value, such as taking its root.
+const SPARED_PARTS: u64 = 16;
 
 impl Measured {
     pub fn relaxed((relaxed, point): (Relaxed, Point), cut_short: bool) -> Self {
@@ -30,9 +32,12 @@ impl Measured {
 }
 
 fn by_branching(branching: Branching, digits: u32) -> Measured {
-    let (allowed, found) = (budget::left(), branching.run(&Goal::Digits(digits)));
-    let cut_short = !found.0.enclosure().reaches(digits) && budget::left() < allowed / 16;
-    Measured::relaxed(found, cut_short)
+    let allowed = budget::left();
+    let (relaxed, point) = budget::at_most(allowed - allowed / SPARED_PARTS, || branching.run(&Goal::Digits(digits)));
+    let cut_short = !relaxed.enclosure().reaches(digits) && budget::left() < 2 * allowed / SPARED_PARTS;
+    // While the bounds are far apart, the extremum may be anywhere.
+    let point = if relaxed.enclosure().reaches(digits.min(USEFUL_DIGITS)) { point } else { Point::new() };
+    Measured::relaxed((relaxed, point), cut_short)
 }
 
 /// A quantity by the method that suits its size.
@@ -44,7 +49,7 @@ pub fn measure_any(quantity: &Quantity, order: &Assumptions, digits: u32) -> Res
     };
     let allowed = budget::left();
     let first = budget::separately(allowed, || budget::stoppable(|| measure(quantity, order, digits)));
-    budget::spend(first.1 as usize).ok();
+    budget::spend(first.1.min(allowed - allowed / SPARED_PARTS) as usize).ok();
     let first = match first.0.unwrap_or_else(|exhausted| Err(exhausted.into())) {
         Ok(found) if found.value.formula.is_some() || found.value.enclosure.reaches(digits.min(USEFUL_DIGITS)) => {
             return Ok(found);

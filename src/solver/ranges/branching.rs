@@ -115,7 +115,10 @@ impl Branching {
                 return Ok(());
             }
             if !self.relaxation.is_sum() {
-                self.relaxation.probe(&open[..open.len().div_ceil(PROBED_PARTS)])?;
+                let lower_ends = self.relaxation.parts().iter().map(|part| part.bound.lower);
+                let urgent = open[..open.len().div_ceil(PROBED_PARTS)].iter().copied();
+                let probed = urgent.chain(lower_ends.position_max_by(f64::total_cmp)).collect_vec();
+                self.relaxation.probe(&probed)?;
             }
             self.relaxation.halve(&open)?;
         }

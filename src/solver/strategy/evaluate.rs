@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::basis::{Basis, proving_steps};
 use crate::budget;
 use crate::kernel::Stop;
-use crate::kernel::expr::{Expr, Feature, Measure, Node, Point, Range};
+use crate::kernel::expr::{Expr, Feature, Measure, Node, Point, Quantity, Range};
 use crate::kernel::normal::{Normalizer, Order};
 use crate::kernel::number::{Enclosure, Signs};
 use crate::kernel::polynomial::Form;
@@ -155,7 +155,10 @@ fn cases(expr: &Expr, given: &Expr, digits: u32) -> Result<Vec<Case<Derived<Expr
 /// Looks for a proof of what is said of a number: its formula, or else its enclosure.
 fn prove_number(expr: &Expr, derived: &mut Derived<Value>, digits: u32, steps: u64) -> Result<(), Stop> {
     let Value { enclosure, formula } = &derived.value;
-    let is_extremum = |(quantity, _): &(Expr, Measured)| matches!(quantity.node(), Node::Quantity(quantity) if !matches!(quantity.measure, Measure::Integral | Measure::L1));
+    let is_extremum = |(quantity, measured): &(Expr, Measured)| {
+        let is_integral = |own: &Quantity| matches!(own.measure, Measure::Integral | Measure::L1);
+        measured.notes.relaxed.is_none() && quantity.quantity().is_some_and(|own| !is_integral(own))
+    };
     // The bounds of an extremum are proved by a second computation, which needs room.
     let wider = padded(enclosure, digits + 1);
     let has_room = derived.premises.iter().any(is_extremum) && wider.reaches(digits) == enclosure.reaches(digits);

@@ -14,11 +14,11 @@ use crate::kernel::expr::{Expr, Function};
 use crate::kernel::number::{Rational, Signs};
 use crate::networks::layers::{MOST_INPUTS, Network};
 
-const OPERATORS: &str = "Gemm MatMul Relu LeakyRelu Sigmoid Tanh Gelu Add Sub Mul Div Neg Pow Erf Erfc GreaterOrEqual \
+const OPERATORS: &str = "Gemm MatMul Relu LeakyRelu PRelu Sigmoid Tanh Gelu Add Sub Mul Div Neg Pow Erf Erfc GreaterOrEqual \
                          Scaler Cast Concat Constant Dropout Flatten Identity Reshape Squeeze Transpose Unsqueeze";
 const DOMAINS: [&str; 3] = ["", "ai.onnx", "ai.onnx.ml"];
 const HINT: &str = "a fully connected network is read, with ReLU, leaky ReLU, sigmoid, tanh or GELU; \
-                    export a classifier without its softmax, and a model in evaluation mode";
+                    export a classifier up to its scores, and fold batch normalisation into the weights";
 /// A formula for one activation has no more parts.
 const LONGEST_RESPONSE: u32 = 200;
 
@@ -153,6 +153,9 @@ impl Operator<'_> {
             ("Erfc", []) => flow.with(&Expr::from(1) - &response.then(Function::Erf).0),
             ("Neg", []) => flow.with(-&response.0),
             ("LeakyRelu", []) => flow.with(response.then_leaky(&self.number("alpha", 0.01)?).0),
+            ("PRelu", [Value::Constant(slopes)]) => {
+                flow.with(response.then_leaky(&slopes.scalar().ok_or("its PRelu has a slope for each unit")?).0)
+            }
             ("Gelu", []) => match self.attribute("approximate").and_then(|own| own.s.as_deref()) {
                 Some("tanh") => flow.with(response.then_gelu_by_tanh().0),
                 _ => flow.with(response.then_gelu().0),
@@ -257,7 +260,10 @@ fn network(graph: &GraphProto, beside: Beside<'_>) -> Result<Network, String> {
     // Older exporters list the weights among the inputs.
     let given =
         graph.input.iter().filter(|info| !values.contains_key(info.name.as_deref().unwrap_or_default())).collect_vec();
-    let [only] = given[..] else { return Err(format!("it has {} inputs, where one tensor is read", given.len())) };
+    let [only] = given[..] else {
+        let names = given.iter().filter_map(|info| info.name.as_deref()).join(", ");
+        return Err(format!("it has {} inputs ({names}), where one tensor is read", given.len()));
+    };
     let start = input(only)?;
     let inputs = start.width();
     values.insert(only.name.as_deref().unwrap_or_default(), Value::Computed(start));
