@@ -9,7 +9,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::quantity;
 use super::rejections::{OK, table};
 use crate::budget;
-use crate::kernel::number::Enclosure;
+use crate::kernel::number::{Enclosure, Extended, Rational};
 use crate::kernel::proof::Rule;
 use crate::kernel::relaxation::Relaxation;
 use crate::solver::quantity::measure;
@@ -75,6 +75,29 @@ fn each_enclosure_holds_the_value_and_halving_narrows_it() {
         narrowed += usize::from(width(&found[9]) <= 1e-9 + width(&found[0]) / 3.0);
     }
     assert!(compared >= 75 && narrowed * 10 >= compared * 8, "{narrowed} of {compared}");
+}
+
+#[test]
+fn rounding_never_hides_the_value() {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[19; 32]);
+    // On [1, 2] each is x/3 + 1, and doubles lose some or all of that.
+    let bodies = [
+        "relu(10^17*x + 1) - relu(10^17*x) + x/3",
+        "relu(10^17*relu(x) + x/3) - relu(10^17*abs(x)) + 1",
+        "relu(x/3 + 10^9 + 1/7) - relu(10^9 - 6/7 + 0*x)",
+        "10^30*relu(x/(3*10^30) + 1/10^30)",
+        "10^90*relu(relu(x)/10^200*relu(x)/10^200) - 10^90*abs(x/10^200)^2 + x/3 + 1",
+        "relu(x/7 + 1/11)*7/3 + 26/33",
+    ];
+    for (body, (measured, truth)) in
+        bodies.iter().cartesian_product(MEASURES.iter().zip(["5/3", "4/3", "5/3", "3/2", "3/2", "1/3"]))
+    {
+        let text = format!("{measured}({body}, x in [1, 2])");
+        let truth = Extended::from(truth.parse::<Rational>().unwrap());
+        for own in budget::separately(u64::MAX, || enclosures(&mut random, &text)).0 {
+            assert!(own.lower <= truth && truth <= own.upper, "{text}: {own:?}");
+        }
+    }
 }
 
 #[test]

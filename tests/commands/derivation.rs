@@ -15,7 +15,8 @@ struct Derivation {
 
 /// TeX without what only affects its spacing and the size of its brackets.
 fn bare(tex: &str) -> String {
-    [r"\left", r"\right", r"\allowbreak", r"\,", r"\ ", " "].iter().fold(tex.into(), |tex, sign| tex.replace(sign, ""))
+    let signs = [r"\left", r"\right", r"\allowbreak", r"\,", r"\ ", " "];
+    signs.iter().fold(tex.replace(r"{\infty}", r"\infty"), |tex, sign| tex.replace(sign, ""))
 }
 
 impl Derivation {
@@ -209,8 +210,8 @@ fn an_integral_is_printed_as_what_it_means_and_reads_back() {
         (r"\int_x^1 t dt", r"\int_{x}^{1} t \,\mathrm{d}t"),
         ("integral(t, t in [x, 1])", r"\int_{[x, 1]} t \,\mathrm{d}t"),
         ("integral(x, x in [0, y], y in [0, 1])", r"\int_{0}^{1} \int_{[0, y]} x \,\mathrm{d}x \,\mathrm{d}y"),
-        ("integral(x, x in [0, 2] where x < 1)", r"\mathrm{integral}(x, x \in [0, 2] \text{ where } x < 1)"),
     ];
+    assert!(page(&["eval", "integral(x, x in [0, 2] where x < 1)"]).contains(r"\int_{x \in [0, 2],\ x < 1} x"));
     for (written, printed) in rows {
         let page = page(&["eval", written]);
         assert!(page.contains(printed), "{page}");

@@ -199,11 +199,18 @@ fn squares_come_before_cases() {
 }
 
 #[test]
-fn the_integers_from_some_one_on_print_as_they_may_be_typed() {
+fn the_integers_from_some_one_on_print_in_words_and_may_be_typed_as_a_set() {
     let region = r"n \in \mathbb{Z}_{\ge 4}";
-    assert_has(&page(&["check", "-e", "claim n > 3 for n in 4..oo"], "page.md"), &[region]);
+    assert_has(&page(&["check", "-e", "claim n > 3 for n in 4..oo"], "page.md"), &[r"n \ge 4"]);
     assert_eq!(judge(&format!("claim n > 3 for {region}"))["verdict"], "proved");
     assert_eq!(judge(&format!("claim n > 4 for {region}"))["verdict"], "refuted");
+}
+
+#[test]
+fn squares_have_short_numbers_and_a_strict_tangent_says_why() {
+    let squares = steps("claim x^4 + 4*y^4 >= x^3*y + 2*x*y^3");
+    assert!(squares.split(|sign: char| !sign.is_ascii_digit()).all(|number| number.len() <= 3), "{squares}");
+    assert_has(&steps("claim exp(-2*x) <= 1 - 2*x + 2*x^2 for x in [0, oo)"), &["strictly convex"]);
 }
 
 #[test]

@@ -316,7 +316,7 @@ const STAIRS: &str = r#"theorem stairs "Staircases"
   assume lip: lipschitz(g(x), x in [0, 1]) <= rho
   show abs(g(x) - g(floor(k*x)/k)) <= rho/k for x in [0, 1]
 proof
-  "Round $x$ down, <b>as in</b> 50% of cases."
+  "Round $x$ down, as < in & 50% of cases."
   have abs(g(x) - g(floor(k*x)/k))
     <= rho*abs(x - floor(k*x)/k)
     <= rho/k by lip, near
@@ -361,7 +361,7 @@ fn a_theorem_prints_as_mathematics_in_every_format() {
     ];
     assert_has(&folder.read("out.tex"), &parts);
     assert_has(&folder.read("out.html"), &["id=\"thm-stairs\"", "href=\"#lem-near\"", "<mtable", "50% of"]);
-    assert!(!folder.read("out.html").contains("<b>as in"));
+    assert!(folder.read("out.html").contains("as &lt; in &amp; 50%"));
     let steps = folder.expect(0, &["check", "notes.md", "--steps"]).stdout;
     assert_has(&steps, &["Fix x in [0, 1].", "<= rho*abs(x - floor(k*x)/k)", "The statement follows from (1)."]);
 }

@@ -22,7 +22,7 @@ const RAMP: f64 = 0.75;
 fn design<const D: usize>(target: impl Fn([Expr; D]) -> Expr, sample: Sample, pulse: Pulse) -> Design {
     let inputs: [Symbol; D] = std::array::from_fn(|axis| Symbol::new(["x", "y", "z", "w"][axis]));
     let target = Arc::new(
-        Target::new(target(inputs.each_ref().map(Expr::from)), inputs.into(), super::Domain::cube(2)).ok().unwrap(),
+        Target::new(target(inputs.each_ref().map(Expr::from)), inputs.into(), super::Domain::cube(D)).ok().unwrap(),
     );
     Design { target, cells: CELLS.into(), gamma: ratio(3, 64), sample, pulse, activation: Activation::Relu }
 }

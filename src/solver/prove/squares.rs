@@ -13,7 +13,7 @@ use super::gram::{self, Block, Matrix, Pivoted};
 use super::prover::{Prover, inequality};
 use crate::budget;
 use crate::kernel::expr::{Expr, Function, Node};
-use crate::kernel::number::{Rational, Signs, simplest_between};
+use crate::kernel::number::{Rational, Signs, bits, simplest_between};
 use crate::kernel::polynomial::{Form, Monomial, Poly};
 use crate::kernel::proof::Proof;
 
@@ -31,6 +31,8 @@ const TOLERANCES: [f64; 3] = [0.2, 0.02, 0.001];
 const SPAN_TOLERANCE: f64 = 0.003;
 /// How often the squares are confined to the span that the last solution used.
 const MOST_REDUCTIONS: usize = 3;
+/// A certificate whose numbers have no more bits than this can be checked by hand.
+const READABLE_BITS: u64 = 12;
 
 /// Something that is not negative, and the polynomials whose combinations are squared and multiplied by it.
 #[derive(Clone)]
@@ -45,6 +47,10 @@ fn degree(poly: &Poly) -> u32 {
 
 fn lowest_degree(poly: &Poly) -> u32 {
     poly.terms().map(|(monomial, _)| monomial.iter().map(|(_, power)| power).sum()).min().unwrap_or(0)
+}
+
+fn longest_number(sum: &Expr) -> u64 {
+    sum.parts().iter().filter_map(Expr::number).map(bits).max().unwrap_or(0)
 }
 
 /// A combination of some polynomials, with the simplest coefficients near the given ones.
@@ -136,11 +142,16 @@ impl Problem {
                 families.iter().zip(&squares).map(family).filter(|family| !family.basis.is_empty()).collect_vec()
             };
             let spans = narrowed(SPAN_TOLERANCE, gram::echelon);
-            if let Some(sum) = self.exactly(&spans) {
-                return Some(sum);
-            }
-            if families.iter().zip(&squares).all(|(family, squares)| family.basis.len() == squares.len()) {
-                return TOLERANCES.into_iter().find_map(|tolerance| self.exactly(&narrowed(tolerance, |own| own)));
+            let has_full_rank = families.iter().zip(&squares).all(|(own, squares)| own.basis.len() == squares.len());
+            let first = self.exactly(&spans);
+            if first.is_some() || has_full_rank {
+                // With room on all sides there are many certificates, and a reader needs one with short numbers.
+                let rounded = TOLERANCES.into_iter().map(|tolerance| narrowed(tolerance, |own| own));
+                let others = [families.clone()].into_iter().chain(rounded).filter(|_| has_full_rank);
+                let found = first.into_iter().chain(others.filter_map(|families| self.exactly(&families)));
+                return found
+                    .take_while_inclusive(|sum| longest_number(sum) > READABLE_BITS)
+                    .min_by_key(longest_number);
             }
             families = spans;
         }

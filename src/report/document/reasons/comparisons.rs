@@ -435,6 +435,7 @@ impl Reason<'_> {
         Some(json!({
             "function": self.expr(&tangent.function),
             "convex": matches!(bound.node(), Node::Compare(relation, ..) if relation.within(Signs::NONNEGATIVE)),
+            "strict": matches!(bound.node(), Node::Compare(relation, ..) if !relation.meets(Signs::ZERO)),
             "touching": self.compared(&t, Signs::ZERO, &tangent.touching),
             "argument": self.compared(&t, Signs::ZERO, &tangent.argument),
             "bound": (bound != self.step.proof.claim.statement).then(|| self.condition(&bound)),
