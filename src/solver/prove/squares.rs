@@ -33,12 +33,21 @@ const SPAN_TOLERANCE: f64 = 0.003;
 const MOST_REDUCTIONS: usize = 3;
 /// A certificate whose numbers have no more bits than this can be checked by hand.
 const READABLE_BITS: u64 = 12;
+const MOST_DOUBLED: usize = 6;
 
 /// Something that is not negative, and the polynomials whose combinations are squared and multiplied by it.
 #[derive(Clone)]
 struct Family {
     weight: Term,
     basis: Vec<Poly>,
+}
+
+impl Family {
+    /// Squares such as `(a − 2b)²` often give a certificate with short numbers, where rounding does not.
+    fn with_doubles(&self) -> Self {
+        let doubles = self.basis.iter().map(|poly| poly.scale(&2.into()));
+        Self { weight: self.weight.clone(), basis: self.basis.iter().cloned().chain(doubles).collect() }
+    }
 }
 
 fn degree(poly: &Poly) -> u32 {
@@ -145,13 +154,12 @@ impl Problem {
             let has_full_rank = families.iter().zip(&squares).all(|(own, squares)| own.basis.len() == squares.len());
             let first = self.exactly(&spans);
             if first.is_some() || has_full_rank {
-                // With room on all sides there are many certificates, and a reader needs one with short numbers.
-                let rounded = TOLERANCES.into_iter().map(|tolerance| narrowed(tolerance, |own| own));
-                let others = [families.clone()].into_iter().chain(rounded).filter(|_| has_full_rank);
-                let found = first.into_iter().chain(others.filter_map(|families| self.exactly(&families)));
-                return found
-                    .take_while_inclusive(|sum| longest_number(sum) > READABLE_BITS)
-                    .min_by_key(longest_number);
+                let mut rounded = TOLERANCES.into_iter().filter(|_| has_full_rank).map(|own| narrowed(own, |own| own));
+                let sum = first.or_else(|| rounded.find_map(|families| self.exactly(&families)))?;
+                let is_small = families.iter().map(|family| family.basis.len()).sum::<usize>() <= MOST_DOUBLED;
+                let doubled = (is_small && longest_number(&sum) > READABLE_BITS)
+                    .then(|| self.exactly(&families.iter().map(Family::with_doubles).collect_vec()));
+                return [sum].into_iter().chain(doubled.flatten()).min_by_key(longest_number);
             }
             families = spans;
         }
