@@ -6,12 +6,13 @@ use itertools::Itertools;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use super::quantity;
 use super::rejections::{OK, table};
+use super::{expr, quantity};
 use crate::budget;
 use crate::kernel::number::{Enclosure, Extended, Rational};
 use crate::kernel::proof::Rule;
 use crate::kernel::relaxation::Relaxation;
+use crate::kernel::taylor;
 use crate::solver::quantity::measure;
 use crate::solver::signs::Assumptions;
 
@@ -38,6 +39,10 @@ fn draw(random: &mut TestRng, measure: &str, widths: &[usize], activations: &[&s
     let body = weighted_sum(random, &last);
     let sides = ["[0, 1]", "[-1, 1/3]", "[-2/3, -1/2]"];
     format!("{measure}({body}, {})", inputs.iter().map(|x| format!("{x} in {}", sides[below(random, 3)])).join(", "))
+}
+
+fn breadth(enclosure: &Enclosure) -> f64 {
+    enclosure.ends().map_or(f64::INFINITY, |(lower, upper)| upper.to_f64() - lower.to_f64())
 }
 
 /// The enclosures after each round, of which some halve a few parts and some all.
@@ -70,11 +75,57 @@ fn each_enclosure_holds_the_value_and_halving_narrows_it() {
         for own in &found {
             assert!(own.lower <= truth.upper && truth.lower <= own.upper, "{text}: {own:?} misses {truth:?}");
         }
-        let width = |own: &Enclosure| own.ends().map(|(lower, upper)| upper.to_f64() - lower.to_f64()).expect(&text);
+
         compared += 1;
-        narrowed += usize::from(width(&found[9]) <= 1e-9 + width(&found[0]) / 3.0);
+        narrowed += usize::from(breadth(&found[9]) <= 1e-9 + breadth(&found[0]) / 3.0);
     }
     assert!(compared >= 75 && narrowed * 10 >= compared * 8, "{narrowed} of {compared}");
+}
+
+#[test]
+fn known_values_are_held_closely() {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[19; 32]);
+    let rows = [
+        ("integral(exp(x), x in [1, 2])", "e^2 - e", 1e-6),
+        ("integral(exp(x^2)*x, x in [1, 2])", "(e^4 - e)/2", 1e-2),
+        ("integral(2^x, x in [1, 2])", "2/ln(2)", 1e-6),
+        ("integral(exp(abs(x)), x in [-1, 2])", "e^2 + e - 2", 1e-2),
+        ("integral(x*y, x in [1, 2], y in [-3, -1])", "-6", 1e-9),
+        ("integral((x + y)*(x - 2y), x in [1, 2], y in [-3, -1])", "-20/3", 1e-9),
+        ("integral(abs(x)*abs(x - 1), x in [-1, 2])", "11/6", 1e-2),
+        ("integral(relu(x^2 - 2), x in [0, 2])", "4*(sqrt(2) - 1)/3", 1e-3),
+        ("integral((x - 3)^3, x in [0, 2])", "-20", 1e-4),
+        ("l1(x + y + z + w - 2, x in [0, 1], y in [0, 1], z in [0, 1], w in [0, 1])", "7/15", 0.1),
+        ("sup((x - 3)^3, x in [0, 2])", "-1", 1e-3),
+        ("sup(-(x + 1)^(1/2), x in [0, 2])", "-1", 1e-3),
+        ("sup(x*exp(-x), x in [0, 3])", "1/e", 1e-3),
+        ("sup(x*(3 - x), x in [1, 4])", "9/4", 1e-3),
+        ("inf(x*y, x in [-2, 1], y in [1, 3])", "-6", 0.1),
+        ("lipschitz(x*y, x in [1, 2], y in [-3, -1])", "5", 0.5),
+        ("lipschitz(sin(x) - 3*tanh(x), x in [0, 1])", "2", 0.5),
+    ];
+    for (text, truth, width) in rows {
+        let truth = taylor::constant(&expr(truth), 30);
+        let found = budget::separately(u64::MAX, || enclosures(&mut random, text)).0;
+        assert!(found.iter().all(|own| own.lower <= truth.upper && truth.lower <= own.upper), "{text}: {found:?}");
+        assert!(breadth(&found[9]) < width, "{text}: {}", breadth(&found[9]));
+    }
+}
+
+#[test]
+fn only_a_plain_box_and_a_function_of_its_variables_are_relaxed() {
+    let others = [
+        "sup(x, x in 0..5)",
+        "sup(x, x in [0, oo))",
+        "sup(x, x in [1, 1])",
+        "sup(x, x in [0, 1] where x < 1/2)",
+        "sup(x + y, x in [0, 1], y in [0, x])",
+        "sup(a*x, x in [0, 1])",
+        "sup((x + 1)^x, x in [0, 1])",
+        "sup(10^400*x, x in [0, 1])",
+        "sup((sin(1)^2 + cos(1)^2 - 1)*10^200*x, x in [0, 1])",
+    ];
+    others.iter().for_each(|text| assert!(Relaxation::new(&quantity(text)).is_none(), "{text}"));
 }
 
 #[test]
@@ -129,6 +180,7 @@ fn a_relaxation_speaks_of_its_own_function_and_box() {
             rule("inf(relu(x) - 1/2, x in [-1, 1])"),
             "the relaxation is for another function",
         ),
+        ("integral(exp(x), x in [0, 999]) > 0", rule("integral(exp(x), x in [0, 999])"), "the integral may not exist"),
         ("sqrt(x) < 2 for x in [-1, 1]", rule("sup(sqrt(x) - 2, x in [-1, 1])"), "a side may have no value"),
         (
             "integral(1/x, x in [-1, 1]) < oo",
