@@ -123,7 +123,7 @@ fn only_a_plain_box_and_a_function_of_its_variables_are_relaxed() {
         "sup(a*x, x in [0, 1])",
         "sup((x + 1)^x, x in [0, 1])",
         "sup(10^400*x, x in [0, 1])",
-        "sup((sin(1)^2 + cos(1)^2 - 1)*10^200*x, x in [0, 1])",
+        "sup(floor(sin(1)^2 + cos(1)^2)*x, x in [0, 1])",
     ];
     others.iter().for_each(|text| assert!(Relaxation::new(&quantity(text)).is_none(), "{text}"));
 }
