@@ -231,7 +231,7 @@ fn latexmk_judges_first_and_a_co_author_needs_no_program() {
     let (succeeded, printed) = notes.attempt(make);
     assert!(!succeeded && printed.contains("pulsecheck-example.tex:27: refuted"), "{printed}");
 
-    let hidden = "\\documentclass{article}\\usepackage{pulsecheck}\\def\\part#1{\\input{#1}}\\begin{document}\\part{one}\\end{document}";
+    let hidden = "\\documentclass{book}\\usepackage{pulsecheck}\\def\\part#1{\\input{#1}}\\begin{document}\\part{one}\\end{document}";
     let notes = Notes::new("latex", &[("main.tex", hidden), ("one.tex", ONE)]);
     let (succeeded, printed) = notes.attempt("latexmk -pdf -interaction=nonstopmode main.tex");
     assert!(!succeeded && printed.contains("is not checked"), "{printed}");
