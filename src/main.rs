@@ -1,6 +1,6 @@
+// Linking it replaces `malloc`, which serves Rust and GMP alike.
 #[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use mimalloc as _;
 
 fn main() -> std::process::ExitCode {
     pulsecheck::run(std::env::args_os())

@@ -65,7 +65,7 @@ impl Run {
             }
             let verdict = if answer.mark.grade == Grade::Review { Verdict::Undecided } else { Verdict::Proved };
             if self.common.json {
-                let mut json = answer.json(question);
+                let mut json = serde_json::json!(answer.json(question));
                 json["variant"] = (variant + 1).to_string().into();
                 json["warnings"] = warnings.into();
                 print(&render::document(verdict, json))?;

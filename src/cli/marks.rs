@@ -12,7 +12,6 @@ use super::spool::{Spool, Spooled};
 use super::{Ended, Faults, Run, arguments, outputs, print, progress};
 use crate::budget;
 use crate::diagnostic::Diagnostic;
-use crate::homework::assignment::Points;
 use crate::homework::feedback::{PLAIN, Sheet, TYPESET};
 use crate::homework::gradebook::{self, Change, Decision, Gradebook};
 use crate::homework::marking::{Disclosure, Examiner, Marker, Trial};
@@ -184,10 +183,7 @@ impl Run {
         self.with_marks(&flags.class, flags.gradescope.as_deref(), |book, warnings, changes| {
             let verdict = if book.queue().next().is_some() { Verdict::Undecided } else { Verdict::Proved };
             if self.common.json {
-                let mut json = book.json();
-                json["changed"] = changes.iter().map(|change| change.data(str::to_string, Points::to_json)).collect();
-                json["warnings"] = warnings.into();
-                print(&render::document(verdict, json))?;
+                print(&render::document(verdict, book.json(changes, warnings)))?;
             } else {
                 let mut data = book.data(PLAIN);
                 data["changed"] =

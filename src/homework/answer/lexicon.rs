@@ -87,8 +87,11 @@ const UNITS: [(&str, Function); 9] = [
     ("tanh", Function::Tanh),
     ("softplus", Function::Softplus),
 ];
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen twenty";
+#[rustfmt::skip]
+const NUMBERS: [&str; 21] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+];
 
 static WORDS: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
     let lines = include_str!("../../../grammar/answers.words").lines().enumerate();
@@ -108,7 +111,7 @@ pub fn listed(word: &str) -> Option<Class> {
 }
 
 pub fn number(word: &str) -> Option<usize> {
-    NUMBERS.split_whitespace().position(|number| number.eq_ignore_ascii_case(word))
+    NUMBERS.iter().position(|number| number.eq_ignore_ascii_case(word))
 }
 
 /// The letters, digits and signs of a formula, with one spelling for each Greek letter.

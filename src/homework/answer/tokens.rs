@@ -147,13 +147,15 @@ impl<'a> Lexer<'a> {
         let is_attached = self.text()[..range.start].ends_with(|sign: char| "\\_^.".contains(sign))
             || next.starts_with(|sign: char| sign.is_numeric() || "_^('".contains(sign))
             || next.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
+        if is_attached {
+            return false;
+        }
         let is_hyphenated = next.strip_prefix('-').is_some_and(|rest| lexicon::listed(first_word(rest)).is_some());
         let is_computed = before.ends_with(is_operator) && self.formula.is_some()
             || after.starts_with(is_operator) && !is_hyphenated && self.lexicon.entry(word).is_none();
         let next_class = Some(first_word(after)).filter(|word| word.len() > 1).map(|word| self.lexicon.class(word));
         let is_listed = lexicon::listed(word).is_some() || lexicon::number(word).is_some();
         match self.vocabulary.role(word) {
-            _ if is_attached => false,
             _ if word.len() == 1 => {
                 let is_article = ["a", "A", "I"].contains(&word) && self.formula.is_none();
                 let is_name = self.vocabulary.role(first_word(after)).is_some()
@@ -187,14 +189,14 @@ impl<'a> Lexer<'a> {
 
     /// The length of the bracket that starts here, if it is an aside.
     fn aside(&self, at: usize) -> Option<usize> {
-        let (rest, (before, _)) = (&self.text()[at..], self.sides(at..at));
+        let rest = &self.text()[at..];
+        if !rest.starts_with(['(', '[']) {
+            return None;
+        }
+        let (before, _) = self.sides(at..at);
         let name = &before[before.trim_end_matches(char::is_alphabetic).len()..];
         let is_argument = self.formula.is_some() && self.vocabulary.role(name) == Some(Role::Function);
-        if !rest.starts_with(['(', '['])
-            || is_argument
-            || before.ends_with(is_operator)
-            || before.len() == at && at > 0 && !before.ends_with('\n')
-        {
+        if is_argument || before.ends_with(is_operator) || before.len() == at && at > 0 && !before.ends_with('\n') {
             return None;
         }
         let end = depths(rest).skip(1).find(|(.., depth)| *depth == 0).map(|(end, sign, _)| end + sign.len_utf8())?;
@@ -309,7 +311,7 @@ impl<'a> Lexer<'a> {
         let word = first_word(rest);
         let number = rest[word.len()..].strip_prefix(' ')?;
         let after = number.trim_start_matches(|sign: char| sign.is_ascii_digit());
-        let is_heading = ["step", "layer", "unit", "neuron"].contains(&word.to_lowercase().as_str());
+        let is_heading = ["step", "layer", "unit", "neuron"].iter().any(|own| own.eq_ignore_ascii_case(word));
         (is_heading && after.len() < number.len() && after.trim_start().starts_with(':'))
             .then(|| rest.len() - after.len())
     }
@@ -351,7 +353,9 @@ impl<'a> Lexer<'a> {
 
     /// Whether a wide gap parts two equations, as in `a = 1 \quad b = 2`.
     fn parts_equations(&self, gap: Range<usize>) -> bool {
-        let Some(formula) = &self.formula else { return false };
+        let Some(formula) = self.formula.as_ref().filter(|own| self.text()[own.start..own.end].contains('=')) else {
+            return false;
+        };
         let (own, gap_text) = (&self.text()[formula.clone()], &self.text()[formula.end..gap.end]);
         let next = self.text()[gap.end..].split_inclusive('=').next().unwrap_or_default();
         self.lexicon.genre != Genre::Chain
@@ -360,7 +364,6 @@ impl<'a> Lexer<'a> {
                     && !next.starts_with(' ')
                     && own.ends_with(char::is_numeric)
                 || gap_text.contains("   ") && !next.starts_with(' '))
-            && own.contains('=')
             && own.ends_with(typed::ends_operand)
             && typed::is_definiendum(next.trim_end_matches('='))
             && next.ends_with('=')

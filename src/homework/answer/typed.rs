@@ -11,6 +11,7 @@ use crate::language::syntax::{self, Role};
 /// An answer with more commas that may be decimal than this has too many readings.
 const MOST_COMMAS: usize = 4;
 const BARS: [&str; 5] = [r"\|", "‖", "||", r"\lVert", r"\rVert"];
+const INEQUALITIES: [&str; 8] = [r"\le ", r"\leq", r"\ge ", r"\geq", r"\ne ", r"\neq", r"\lt", r"\gt"];
 const LONGEST_LABEL: usize = 60;
 
 /// The `f(x)` or the `name` before an equals sign.
@@ -38,11 +39,13 @@ pub fn is_sign(sign: char) -> bool {
 
 /// Whether an inequality stands outside all brackets and cases.
 pub fn has_inequality(text: &str) -> bool {
-    let signs = ["<", ">", "≤", "≥", "≠", r"\le ", r"\leq", r"\ge ", r"\geq", r"\ne ", r"\neq", r"\lt", r"\gt", "!="];
-    !text.contains(r"\begin")
-        && depths(text).any(|(at, first, depth)| {
-            depth == 0 && !first.is_ascii_alphanumeric() && signs.iter().any(|sign| text[at..].starts_with(sign))
-        })
+    let is_inequality = |at: usize, first: char| match first {
+        '<' | '>' | '≤' | '≥' | '≠' => true,
+        '!' => text[at..].starts_with("!="),
+        '\\' => INEQUALITIES.iter().any(|command| text[at..].starts_with(command)),
+        _ => false,
+    };
+    depths(text).any(|(at, first, depth)| depth == 0 && is_inequality(at, first)) && !text.contains(r"\begin")
 }
 
 pub fn ends_operand(sign: char) -> bool {
@@ -134,7 +137,7 @@ fn is_description(text: &str) -> bool {
 /// Takes off a leading `=`, `name =` or `f(x) =`.
 pub fn unlabelled(text: &str) -> (Label, &str) {
     const SIGNS: [&str; 6] = [":=", "=", "＝", "≈", r"\approx", ": "];
-    if !SIGNS.iter().any(|sign| text.contains(sign)) {
+    if !text.contains(['=', ':', '＝', '≈']) && !text.contains(r"\approx") {
         return (Label::default(), text);
     }
     let sign = |(position, _, depth): (usize, char, i32)| {
@@ -170,9 +173,6 @@ fn is_needed(text: &str, comma: usize) -> bool {
 /// The text as it stands, with some commas between digits as decimal points, and with some as
 /// grouping thousands. `None` if there are too many. In a count, a comma that may group thousands is not decimal.
 pub fn spellings(text: &str, is_count: bool) -> Option<Vec<String>> {
-    if !text.contains(',') {
-        return Some(vec![text.into()]);
-    }
     let is_digit = |sign: char| sign.is_ascii_digit();
     let has_point = text.chars().tuple_windows().any(|(point, next)| point == '.' && is_digit(next));
     let runs = |comma: usize| {

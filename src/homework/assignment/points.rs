@@ -28,6 +28,12 @@ impl Points {
     }
 }
 
+impl serde::Serialize for Points {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
 /// It stops at 0.
 impl std::ops::Sub for Points {
     type Output = Self;

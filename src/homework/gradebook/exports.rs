@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
-use super::{Gradebook, StudentMarks};
+use super::{Change, Gradebook, StudentMarks};
 use crate::homework::assignment::{Points, Question};
 use crate::homework::course::{self, Student};
 use crate::homework::feedback::Marked;
@@ -15,18 +15,48 @@ fn cell(points: Option<Points>) -> String {
     points.iter().join("")
 }
 
+#[derive(Serialize)]
+pub struct AnswerJson<'a> {
+    id: &'a str,
+    result: &'a str,
+    points: Option<Points>,
+    out_of: Points,
+    read_as: Option<String>,
+    passed_over: &'a [String],
+    code: &'a str,
+    feedback: &'a str,
+}
+
+#[derive(Serialize)]
+struct StudentJson<'a> {
+    id: &'a str,
+    name: Option<&'a str>,
+    variant: String,
+    score: Option<Points>,
+    answers: Vec<AnswerJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct GradebookJson<'a> {
+    title: &'a str,
+    out_of: Points,
+    students: Vec<StudentJson<'a>>,
+    changed: Vec<serde_json::Value>,
+    warnings: Vec<String>,
+}
+
 impl Marked {
-    pub fn json(&self, question: &Question) -> Json {
-        json!({
-            "id": question.id,
-            "result": self.mark.grade.name(),
-            "points": self.mark.points.map(Points::to_json),
-            "out_of": question.points.to_json(),
-            "read_as": self.shown.read_as(),
-            "passed_over": self.shown.passed,
-            "code": self.mark.finding.code(),
-            "feedback": self.feedback,
-        })
+    pub fn json<'a>(&'a self, question: &'a Question) -> AnswerJson<'a> {
+        AnswerJson {
+            id: &question.id,
+            result: self.mark.grade.name(),
+            points: self.mark.points,
+            out_of: question.points,
+            read_as: self.shown.read_as(),
+            passed_over: &self.shown.passed,
+            code: self.mark.finding.code(),
+            feedback: &self.feedback,
+        }
     }
 
     /// How the answer was read, if it was, for a system that shows plain text.
@@ -41,25 +71,21 @@ impl Marked {
 }
 
 impl Gradebook<'_> {
-    pub fn json(&self) -> Json {
-        let student = |(student, row): (&Student, &StudentMarks)| {
-            let mut json = json!({
-                "id": student.id,
-                "name": student.name,
-                "variant": (row.variant + 1).to_string(),
-                "score": row.score().map(Points::to_json),
-            });
-            json["answers"] = row
-                .answers
-                .iter()
-                .zip(&self.assignment.questions)
-                .map(|(answer, question)| answer.json(question))
-                .collect();
-            json
+    pub fn json<'a>(&'a self, changes: &[Change], warnings: Vec<String>) -> GradebookJson<'a> {
+        let student = |(student, row): (&'a Student, &'a StudentMarks)| StudentJson {
+            id: &student.id,
+            name: student.name.as_deref(),
+            variant: (row.variant + 1).to_string(),
+            score: row.score(),
+            answers: row.answers.iter().zip(&self.assignment.questions).map(|(answer, own)| answer.json(own)).collect(),
         };
-        let mut json = json!({ "title": self.assignment.title.text, "out_of": self.assignment.points().to_json() });
-        json["students"] = self.students().map(student).collect();
-        json
+        GradebookJson {
+            title: &self.assignment.title.text,
+            out_of: self.assignment.points(),
+            students: self.students().map(student).collect(),
+            changed: changes.iter().map(|change| change.data(str::to_string, Points::to_json)).collect(),
+            warnings,
+        }
     }
 
     /// `files` holds the name of each student's feedback.

@@ -14,7 +14,7 @@ const RIVALS_SHARE: u64 = 2;
 const LIKELIEST_ORIGINALS: usize = 4;
 
 /// An answer that is wrong as it is read may be right as it was meant.
-fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static str> {
+fn second_meaning(task: &Task<'_>, text: &str, bare: &str, mark: &Mark) -> Option<&'static str> {
     if mark.readings.iter().any(|reading| reading.passed.is_unsure) {
         return Some("what was passed over may change its meaning");
     }
@@ -32,8 +32,8 @@ fn second_meaning(task: &Task<'_>, text: &str, mark: &Mark) -> Option<&'static s
         return Some("a space may separate two entries");
     }
     // All logarithms are of one order.
-    let text = if task.lexicon.asks_order { text.replace("log", "ln") } else { text.into() };
-    meanings::other_meaning(&unframed(&text), &Context::of(&task.check.key))
+    let bare = if task.lexicon.asks_order { &bare.replace("log", "ln") } else { bare };
+    meanings::other_meaning(bare, &Context::of(&task.check.key))
 }
 
 /// Why an answer may deserve more than it earns as it stands.
@@ -44,19 +44,19 @@ fn doubt(task: &mut Task<'_>, text: &str, mark: &Mark) -> Option<Doubt> {
     if !(is_wrong || is_garbled || text.is_empty()) || text.len() > LONGEST_ANSWER {
         return None;
     }
-    let mut rivals = Vec::new();
+    let (bare, mut rivals) = (&unframed(text), Vec::new());
     if is_wrong {
-        if let Some(meaning) = second_meaning(task, text, mark) {
+        if let Some(meaning) = second_meaning(task, text, bare, mark) {
             return Some(Doubt::Undecided(meaning));
         }
-        rivals = rivals::conventional(task, text, mark);
+        rivals = rivals::conventional(task, bare, mark);
     }
     for &loss in task.losses {
         if originals::shows_signs_of(task, text, mark, loss) {
             return Some(Doubt::Lost(loss));
         }
         let most = if is_garbled { LIKELIEST_ORIGINALS } else { usize::MAX };
-        rivals.extend(originals::before(task, text, mark, loss).into_iter().take(most));
+        rivals.extend(originals::before(task, bare, mark, loss).into_iter().take(most));
     }
     rivals.into_iter().find(|rival| rivals::is_better(task, rival, mark)).map(|rival| rival.doubt)
 }

@@ -7,6 +7,7 @@ use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::paper::{Examiner, Paper};
 use super::task::Task;
 use super::{judge, originals, prepare};
+use crate::homework::answer::unframed;
 use crate::homework::assignment::{Grade, Read};
 use crate::homework::course::Response;
 use crate::kernel::expr::{Expr, Symbol};
@@ -99,8 +100,8 @@ impl<'a> Marker<'a> {
         if mark.flaw().is_none() {
             return Ok(Vec::new());
         }
-        let task = self.task(position)?;
-        let of_loss = |&loss| originals::before(task, response.text(), &mark, loss).into_iter().take(MOST_ORIGINALS);
+        let (task, bare) = (self.task(position)?, unframed(response.text()));
+        let of_loss = |&loss| originals::before(task, &bare, &mark, loss).into_iter().take(MOST_ORIGINALS);
         Ok(task.losses.iter().flat_map(of_loss).map(|rival| (Response::Text(rival.text), rival.doubt)).collect())
     }
 

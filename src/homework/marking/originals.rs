@@ -207,9 +207,8 @@ fn before_rounding(text: &str) -> Vec<(String, Convention)> {
     [simplest, lower, upper].map(|number| (number.to_string(), Convention::Usual)).into_iter().chain([near]).collect()
 }
 
-/// The texts that a loss could have turned into this one.
+/// The texts that a loss could have turned into this one, which has no markup.
 pub fn before(task: &Task<'_>, text: &str, mark: &Mark, loss: Loss) -> Vec<Rival> {
-    let text = &unframed(text);
     let rival = |(text, convention)| Rival { text, convention, doubt: Doubt::Lost(loss) };
     let texts = match loss {
         Loss::Digits => return before_rounding(text).into_iter().map(rival).collect(),

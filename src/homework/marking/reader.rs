@@ -184,7 +184,7 @@ fn candidates(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
         return Err(unreadable("its line of dashes may be a fraction's bar, or stand above a total"));
     }
     let text = &text.replace("{,}", ",");
-    let spellings = if has_settled_commas(task, text) {
+    let spellings = if !text.contains(',') || has_settled_commas(task, text) {
         vec![text.into()]
     } else {
         typed::spellings(text, task.lexicon.asks_count()).ok_or_else(too_many)?
@@ -197,7 +197,7 @@ fn candidates(task: &mut Task<'_>, text: &str) -> Read<Vec<Reading>> {
         Ok(unresolved(task, spelling)?.into_iter().filter(|reading| is_possible(spelling, reading)).collect_vec())
     };
     let (found, faults): (Vec<_>, Vec<Diagnostic>) = spellings.iter().map(readings).partition_result();
-    let found = found.concat();
+    let found = found.into_iter().concat();
     let mut faults = faults.into_iter().sorted_by_key(|fault| fault.code == Code::Syntax);
     match faults.next() {
         Some(fault) if found.is_empty() || fault.code != Code::Syntax => Err(fault),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::award;
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::task::{Key, Task};
-use crate::homework::answer::{Genre, Orientation, Reading, replacing, typed, unframed, variations};
+use crate::homework::answer::{Genre, Orientation, Reading, replacing, typed, variations};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::number::decimal::Decimal;
@@ -15,6 +15,8 @@ use crate::networks::layers;
 
 /// Of each kind of edit, so many variations are tried.
 pub const MOST_VARIATIONS: usize = 256;
+/// The functions that take or give an angle, and have another convention.
+const ANGULAR: [&str; 9] = ["sin", "cos", "tan", "asin", "acos", "atan", "acot", "asec", "acsc"];
 
 /// What a student may have meant, or may have written before the text was changed on its way.
 pub struct Rival {
@@ -105,6 +107,9 @@ fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
 
 fn with_other_functions(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     let names = mark.readings.iter().flat_map(|reading| &reading.terms).flat_map(|term| term.names()).collect_vec();
+    if !names.iter().any(|name| ANGULAR.contains(name)) {
+        return Vec::new();
+    }
     let is_number = mark.readings.iter().flat_map(|reading| &reading.values).all(Expr::is_constant);
     let mut conventions = vec![(other_branches(), "books differ on the branch of its inverse function")];
     if is_number {
@@ -205,9 +210,8 @@ fn with_other_signs(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
     rivals
 }
 
-/// What else the student may have meant by this text.
+/// What else the student may have meant by this text, which has no markup.
 pub fn conventional(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
-    let text = &unframed(text);
     let kinds = [
         Vec::from_iter(with_other_sigma(task, text)),
         with_other_output(task, text, mark),

@@ -138,7 +138,7 @@ impl Expr {
             for part in parts {
                 match part.number() {
                     Some(number) if fit_together(number, &coefficient) => {
-                        if coefficient == 1 {
+                        if number::is(&coefficient, 1) {
                             coefficient.clone_from(number)
                         } else {
                             budget::charge(number::cost(&coefficient, number));
@@ -152,7 +152,7 @@ impl Expr {
         if coefficient.is_zero() && !rest.iter().any(|factor| factor.has(Feature::Partial)) {
             rest.clear();
         }
-        if coefficient != 1 || rest.is_empty() {
+        if !number::is(&coefficient, 1) || rest.is_empty() {
             rest.insert(0, coefficient.into());
         }
         if rest.len() == 1 { rest.swap_remove(0) } else { Self::intern(Node::Product(rest)) }

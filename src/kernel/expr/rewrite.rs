@@ -1,6 +1,6 @@
 //! Walking and rebuilding expressions, each shared node once.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::region::Quantity;
 use super::symbol::{Point, Symbol};
@@ -45,6 +45,11 @@ impl Expr {
         failure.map_or(Ok(result), Err)
     }
 
+    /// Room for so many parts spares most tables their growing.
+    fn likely_parts(&self) -> usize {
+        FEW_PARTS.min(self.size() as usize)
+    }
+
     /// Replaces each outermost part for which `replace` has an answer. Inside a quantity, names mean something else.
     pub fn rewrite(&self, replace: &mut dyn FnMut(&Self) -> Option<Self>) -> Self {
         fn walk(expr: &Expr, replace: &mut dyn FnMut(&Expr) -> Option<Expr>, done: &mut FxHashMap<Expr, Expr>) -> Expr {
@@ -58,7 +63,7 @@ impl Expr {
             done.insert(expr.clone(), result.clone());
             result
         }
-        walk(self, replace, &mut FxHashMap::default())
+        walk(self, replace, &mut FxHashMap::with_capacity_and_hasher(self.likely_parts(), FxBuildHasher))
     }
 
     /// Puts all the values in at once. No value is captured by a quantity.
@@ -96,8 +101,8 @@ impl Expr {
                 order.push(expr.clone());
             }
         }
-        let mut order = Vec::new();
-        walk(self, &mut FxHashSet::default(), &mut order);
+        let mut order = Vec::with_capacity(self.likely_parts());
+        walk(self, &mut FxHashSet::with_capacity_and_hasher(self.likely_parts(), FxBuildHasher), &mut order);
         budget::charge(order.len().saturating_sub(FEW_PARTS));
         order
     }

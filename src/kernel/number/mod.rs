@@ -61,13 +61,13 @@ pub fn power(base: &Rational, exponent: &Rational) -> Option<Rational> {
     if base.is_zero() && exponent.is_negative() || base.is_negative() && !exponent.is_integer() {
         return None;
     }
-    if exponent.is_zero() || *base == 1 {
+    if exponent.is_zero() || is(base, 1) {
         return Some(Rational::from(1));
     }
     if base.is_zero() {
         return Some(Rational::new());
     }
-    if *base == -1 {
+    if is(base, -1) {
         return Some(Rational::from(if exponent.numer().is_even() { 1 } else { -1 }));
     }
     let (degree, count) = (exponent.denom().to_u32()?, exponent.numer().to_i32()?);

@@ -52,6 +52,16 @@ pub(super) fn parts(pair: Pair<'_>) -> Vec<Pair<'_>> {
         .collect()
 }
 
+/// Passes the levels of precedence at which no operator stands.
+fn innermost(mut pair: Pair<'_>) -> Pair<'_> {
+    while matches!(pair.as_rule(), Rule::expression | Rule::conjunction | Rule::negation | Rule::chain | Rule::sum)
+        && let Ok(only) = pair.clone().into_inner().exactly_one()
+    {
+        pair = only;
+    }
+    pair
+}
+
 fn joined(mut terms: Vec<Term>, shape: fn(Vec<Term>) -> Shape, span: Span) -> Term {
     if terms.len() == 1 { terms.swap_remove(0) } else { Term { shape: shape(terms), span } }
 }
@@ -178,6 +188,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn term(&mut self, pair: Pair<'_>) -> Read<Term> {
+        let pair = innermost(pair);
         let span = self.span(&pair);
         let rule = pair.as_rule();
         let text = pair.as_str();

@@ -336,8 +336,15 @@ impl Writer {
     }
 }
 
-pub fn document(verdict: Verdict, fields: Json) -> String {
-    let all = extended(json!({ "format": FORMAT, "verdict": verdict.name() }), fields);
+pub fn document(verdict: Verdict, fields: impl serde::Serialize) -> String {
+    #[derive(serde::Serialize)]
+    struct Document<T> {
+        format: u32,
+        verdict: &'static str,
+        #[serde(flatten)]
+        fields: T,
+    }
+    let all = Document { format: FORMAT, verdict: verdict.name(), fields };
     serde_json::to_string_pretty(&all).expect("JSON can be written") + "\n"
 }
 
@@ -347,7 +354,7 @@ pub fn json(subject: &Subject) -> String {
         let claims = reports.iter().flat_map(|report| &report.claims).enumerate();
         json!({ "claims": claims.map(|claim| writer.checked(claim)).collect_vec() })
     };
-    let fields = match subject {
+    let mut fields = match subject {
         Subject::Prove(_, construction, extras) => {
             extended(writer.construction(construction), writer.extras(extras, construction))
         }
@@ -361,6 +368,8 @@ pub fn json(subject: &Subject) -> String {
         }
         Subject::Tune(tuning, extras) => extended(writer.tuning(tuning), writer.extras(extras, &tuning.construction)),
     };
+    // A construction has its own verdict, which is the document's.
+    fields.as_object_mut().and_then(|fields| fields.shift_remove("verdict"));
     document(subject.verdict(), fields)
 }
 

@@ -10,4 +10,6 @@ mod witness;
 pub use crossing::{changes_sign, crossing, is_crossing};
 pub use descent::{Wanted, point_where};
 pub use steep::{Pair, change_and_allowance, exceeds};
-pub use witness::{Witness, agreeing, by_enclosure, first_failure, holds_at, points_in, simple_points, simple_values};
+pub use witness::{
+    Witness, agreeing, by_enclosure, first_failure, holds_at, points_in, rough_signs, simple_points, simple_values,
+};

@@ -45,16 +45,25 @@ pub struct Witness {
 /// The truth of a condition at a point that gives each of its symbols a value, if it can be told.
 /// The condition is defined there.
 pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
-    let (order, closed) = (Assumptions::none(), condition.at(point));
+    let closed = condition.at(point);
     if let Some(truth) = closed.number() {
         return Some(!truth.is_zero());
     }
+    let order = Assumptions::none();
     let attempt = |digits: u32| {
         let settled = Evaluator::new(&order, digits).evaluate(&closed).ok().filter(Expr::is_constant)?;
         let roughly = taylor::range::<Float>(&settled, &|_| Interval::entire(), 128).signs().satisfy(Signs::POSITIVE);
         roughly.or_else(|| order.holds(&settled).ok())
     };
     attempt(6).or_else(|| closed.has(Feature::Quantity).then(|| attempt(20))?)
+}
+
+/// The signs that an expression may have at a point, by intervals of doubles.
+pub fn rough_signs(expr: &Expr, point: &Point) -> Signs {
+    let value = |symbol: &Symbol| {
+        point.get(symbol).map_or_else(Interval::entire, |value| taylor::range(value, &|_| Interval::entire(), FAST))
+    };
+    taylor::range::<f64>(expr, &value, FAST).signs()
 }
 
 /// The simplest numbers of a range.
@@ -126,12 +135,7 @@ pub fn simple_points(frame: &Frame) -> impl Iterator<Item = Point> {
 pub fn first_failure(goal: &Expr, points: impl Iterator<Item = Point>) -> Option<Point> {
     // Where the two sides agree and no identity says so, precision would be raised in vain.
     let effort = if goal.has(Feature::Quantity) { budget::left() } else { 20_000 + 200 * goal.parts().len() as u64 };
-    let may_fail = |point: &Point| {
-        let value = |symbol: &Symbol| {
-            point.get(symbol).map_or_else(Interval::entire, |value| taylor::range(value, &|_| Interval::entire(), FAST))
-        };
-        taylor::range::<f64>(goal, &value, FAST).signs().meets(Signs::ZERO)
-    };
+    let may_fail = |point: &Point| rough_signs(goal, point).meets(Signs::ZERO);
     points
         .take_while(|_| budget::left() > 0)
         .find(|point| may_fail(point) && budget::at_most(effort, || holds_at(goal, point)) == Some(false))

@@ -7,7 +7,7 @@ use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Symbol};
 use crate::kernel::number::Signs;
 use crate::kernel::proof::{Claim, Proof, Rule};
-use crate::solver::counterexample::{holds_at, simple_points};
+use crate::solver::counterexample::{holds_at, rough_signs, simple_points};
 use crate::solver::plan::PROBING_STEPS;
 use crate::solver::region::as_frame;
 
@@ -19,6 +19,14 @@ pub struct Probe {
     over: Vec<Binding>,
     given: Expr,
     points: Vec<Point>,
+}
+
+fn in_one_step(claim: Claim, rule: Rule) -> Option<Basis> {
+    Basis::checked(&claim, Proof { claim: claim.clone(), rule, premises: Vec::new() }, 0).ok()
+}
+
+fn is_plain(statement: &Expr) -> bool {
+    [Feature::Quantity, Feature::Infinity, Feature::Enclosed].into_iter().all(|feature| !statement.has(feature))
 }
 
 impl Probe {
@@ -45,21 +53,20 @@ impl Probe {
             equation.defined(),
             Claim { statement: equation.clone(), over: self.over.clone(), given: self.given.clone() },
         );
-        let in_one_step = |claim: Claim, rule: Rule| {
-            Basis::checked(&claim, Proof { claim: claim.clone(), rule, premises: Vec::new() }, 0).ok()
-        };
         let points = self.points.iter().filter(|point| holds_at(&defined, point) == Some(true));
         let mut points = points.filter(|point| equation.symbols().iter().all(|symbol| point.contains_key(symbol)));
         // The claim must speak of some point.
         let first = points.next()?;
-        let fails = |point: &&Point| holds_at(equation, point) == Some(false);
-        if !fails(&first)
+        let may_hold = rough_signs(equation, first).meets(Signs::POSITIVE);
+        let rule = if equation.is(1) { Rule::Logic } else { Rule::Algebra(Vec::new()) };
+        if may_hold
             && (self.over.is_empty() || defined.is(1))
-            && let Some(basis) = in_one_step(claim.obligation(), Rule::Algebra(Vec::new()))
+            && let Some(basis) = in_one_step(claim.obligation(), rule)
         {
             return Some(Fact::new(Verdict::Proved, basis, Ground::Proof));
         }
-        let witness = [first].into_iter().chain(points).find(fails)?;
+        let fails = |point: &&Point| holds_at(equation, point) == Some(false);
+        let witness = if may_hold { [first].into_iter().chain(points).find(fails)? } else { first };
         let mut fact = Fact::new(Verdict::Refuted, in_one_step(claim.failure_at(witness), Rule::Logic)?, Ground::Proof);
         fact.witness.extend((!witness.is_empty()).then(|| witness.clone()));
         Some(fact)
@@ -67,11 +74,9 @@ impl Probe {
 
     /// A verdict on an equation, if a normal form or one of the points gives it.
     pub fn judge(&self, statement: &Expr) -> Option<Fact> {
-        let Node::Compare(Signs::ZERO, ..) = statement.node() else { return None };
-        let is_plain = [Feature::Quantity, Feature::Infinity, Feature::Enclosed]
-            .into_iter()
-            .all(|feature| !statement.has(feature));
-        if !is_plain {
+        // An equation between two equal expressions is 1 from the start.
+        let is_equation = statement.is(1) || matches!(statement.node(), Node::Compare(Signs::ZERO, ..));
+        if !is_equation || !is_plain(statement) {
             return None;
         }
         budget::at_most(PROBING_STEPS, || budget::stoppable(|| self.evaluate(statement))).ok()?

@@ -23,6 +23,8 @@ fn a_probe_judges_only_plain_equations_at_points_that_they_speak_of() {
         (identity.clone(), free, &has_root, proved),
         (identity.clone(), written, &has_root, None),
         (identity, free, &(&x.square() + one).at_most(x), None),
+        (equal(x, x), written, one, proved),
+        (equal(x, x), free, &(&x.square() + one).at_most(x), None),
         (cancelled.clone(), free, one, proved),
         (cancelled, written, one, None),
         (equal(&x.abs(), x), written, one, refuted),
