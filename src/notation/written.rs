@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Binder, Set, Shape, Term};
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Range, Region, Side, Symbol};
+use crate::kernel::expr::{
+    Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Region, Side, Symbol,
+};
 use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
@@ -73,6 +76,18 @@ impl Names {
 
     pub fn insert_iterated(&mut self, name: &str, formula: &Expr, variable: &Symbol) {
         self.iterated.insert(anonymous(formula, variable), name.into());
+    }
+
+    /// The same, and a name for the value of each function at a point.
+    pub fn with_values_at(mut self, point: &Point) -> Self {
+        let calls = self.known.iter().filter(|(_, (_, arguments))| !arguments.is_empty());
+        for (expr, (head, arguments)) in
+            calls.map(|(expr, call)| (expr.clone(), call.clone())).sorted_by_key(|own| own.0.clone())
+        {
+            let arguments = arguments.iter().map(|argument| argument.at(point)).collect_vec();
+            self.insert(&expr.at(point), head, &arguments);
+        }
+        self
     }
 
     /// The same, with what some names stand for written out.

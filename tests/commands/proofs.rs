@@ -237,6 +237,42 @@ fn each_link_has_its_true_reason() {
 }
 
 #[test]
+fn a_trigonometric_link_names_its_one_identity() {
+    let page = steps("claim sin(x)^6 + cos(x)^6 = 1 - 3*sin(2*x)^2/4");
+    assert_has(
+        &page,
+        &[
+            "= sin(x)^6 + (1 - sin(x)^2)^3    [Pythagorean identity]",
+            "= 1 - 3*(2*sin(x)*cos(x))^2/4    [algebra]",
+            "= 1 - 3*sin(2*x)^2/4    [addition formulas]",
+        ],
+    );
+    assert!(!page.contains("trigonometric identities"), "{page}");
+    assert_has(&steps("claim sin(x) + sin(y) = 2*sin((x + y)/2)*cos((x - y)/2)"), &["[product-to-sum formulas]"]);
+    assert_has(
+        &steps("claim (1 - cos(x))/sin(x) = sin(x)/(1 + cos(x))"),
+        &["= sin(x)^2/(sin(x)*(cos(x) + 1))    [Pythagorean identity]"],
+    );
+}
+
+#[test]
+fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
+    for (script, part) in [
+        ("claim 1/(x - 1) - 1/(x + 1) = 2/(x^2 - 1)", "= (x + 1 + 1 - x)/((x - 1)*(x + 1))"),
+        ("claim erf(1) < 0.85", "use the series erf(u) = 2/sqrt(pi)*sum("),
+        ("claim gelu(x) >= -1/6 for x in R", "gelu(-2/3) = -(1 + erf(-2/(3*sqrt(2))))/3 ∈ [-0.1684, -0.1683]"),
+        ("let f(t) = exp(t) - 2*t; claim f(x) >= 1 for x in R", "f(1) = e - 2 ∈"),
+        ("claim lipschitz(sigmoid(3*x), x in R) <= 1/2", "which lies in [0.6351489, 0.635149]"),
+        ("claim lipschitz(relu(x - y), x in R, y in R) = 2", "their largest difference in a coordinate"),
+        ("claim x*exp(-x^2) <= 1/2 for x in R", "exp(-x^2) is 1/x^2 times a number in [0, 0.368]"),
+        ("claim integral(1/(x^2 + 3*x + 2), x in [0, oo)) = ln(2)", "which is ln((x + 1)/(x + 2)), tends to 0"),
+        ("claim softplus(x) - relu(x) <= exp(-abs(x)) for x in R", "the statement reads exp(x) + 1 <= exp(exp(x))"),
+    ] {
+        assert_has(&steps(script), &[part]);
+    }
+}
+
+#[test]
 fn no_proof_splits_on_its_own_claim() {
     let page = steps("claim 0 < softplus(k*x)/k - relu(x) <= ln(2)/k where k > 0");
     assert!(!page.contains("The case 0 <") && !page.contains("cannot occur"), "{page}");

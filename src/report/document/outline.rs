@@ -293,7 +293,11 @@ impl<'a> Outline<'a> {
             given: assertion.given.clone(),
         };
         let (fact, basis) = (&checked.fact, checked.fact.basis());
-        let mut outline = Self::of_statement(fact, &checked.names, statement.clone());
+        let names = match fact.witness.as_slice() {
+            [point] => budget::separately(u64::MAX, || checked.names.clone().with_values_at(point)).0,
+            _ => checked.names.clone(),
+        };
+        let mut outline = Self::of_statement(fact, &names, statement.clone());
         // Numbers are compared as an expression is built, which leaves the kernel's claim without any words.
         if let (Verdict::Refuted, [(instance, theorem)]) = (fact.verdict(), basis.theorems())
             && theorem.claim().statement.is(1)

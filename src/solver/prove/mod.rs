@@ -12,7 +12,6 @@ mod equations;
 mod estimate;
 mod extrema;
 mod gram;
-
 mod integrals;
 mod limits;
 mod logic;
@@ -24,9 +23,11 @@ mod simplex;
 mod slope;
 mod squares;
 mod variables;
+mod waves;
 
 pub use prover::{Hints, Prover};
-pub use rewrite::opened;
+pub use rewrite::{opened, under_one_logarithm, without_kinks};
+pub use waves::{WaveLaw, wave_law};
 
 use std::rc::Rc;
 

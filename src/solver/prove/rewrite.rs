@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::estimate::has_factorial;
 use super::prover::{Prover, excess, inequality};
+use super::waves::wave_links;
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;
@@ -15,8 +16,6 @@ use crate::kernel::proof::{Context, Proof, Rule};
 pub(super) const LONGEST_LINK: u32 = 160;
 /// A polynomial with more terms is neither factored nor written by squares.
 const MOST_TERMS: usize = 60;
-/// No larger multiple of an angle is taken apart for the reader.
-const MOST_ANGLES: i32 = 4;
 
 /// What it may cost to find a better way to show what the kernel sees anyway.
 const TIDYING_STEPS: u64 = 60_000;
@@ -55,33 +54,16 @@ fn unfolded(expr: &Expr) -> Expr {
     })
 }
 
-/// An expression with the addition formulas applied once to each wave of a sum, or of a small multiple of an angle.
-fn with_angles_added(expr: &Expr, kept: &[Expr]) -> Expr {
-    expr.rewrite(&mut |part| {
-        let Node::Apply(wave @ (Function::Sin | Function::Cos), angle) = part.node() else { return None };
-        let (a, b) = match angle.node() {
-            _ if kept.contains(part) || angle.is_constant() => return None,
-            Node::Sum(terms) => (Expr::sum(terms[..terms.len() - 1].to_vec()), terms.last()?.clone()),
-            Node::Product(factors) => {
-                let (times, unit) =
-                    ((2..=MOST_ANGLES).find(|times| factors[0].is(*times))?, Expr::product(factors[1..].to_vec()));
-                (&Expr::from(times - 1) * &unit, unit)
-            }
-            _ => return None,
-        };
-        let [[sin_a, cos_a], [sin_b, cos_b]] = [a, b].map(|own| [own.apply(Function::Sin), own.apply(Function::Cos)]);
-        Some(if *wave == Function::Sin {
-            &(&sin_a * &cos_b) + &(&cos_a * &sin_b)
-        } else {
-            &(&cos_a * &cos_b) - &(&sin_a * &sin_b)
-        })
-    })
-}
-
-/// A side as it is after each round of the addition formulas. Waves that the other side has too stay.
-fn by_addition_formulas(side: &Expr, other: &Expr) -> Vec<Expr> {
-    let next = |last: &Expr| Some(with_angles_added(last, &other.parts())).filter(|next| next != last);
-    std::iter::successors(next(side), next).take(MOST_ANGLES as usize).collect()
+/// A sum of fractions with different denominators, as one fraction in which nothing is multiplied out yet.
+fn over_one_denominator(context: &Context, side: &Expr) -> Option<Expr> {
+    let Node::Sum(terms) = side.node() else { return None };
+    let terms: Vec<Form> = terms.iter().map(|term| context.form(term).ok()).collect::<Option<_>>()?;
+    let denominators = terms.iter().map(Form::denominator).filter(|own| !own.is_constant());
+    if denominators.unique().count() < 2 || side.parts().iter().any(|part| matches!(part.node(), Node::Apply(..))) {
+        return None;
+    }
+    let common = terms.iter().fold(Form::from(1), |common, term| &common * &(&common * term).denominator().into());
+    Some(&Expr::sum(terms.iter().map(|term| (term * &common).factored())) / &common.factored())
 }
 
 /// Whether two sides with functions in them are equal whatever those functions are, so that none need be opened.
@@ -97,7 +79,7 @@ fn is_rearranged(left: &Expr, right: &Expr) -> bool {
 }
 
 /// The number whose logarithm a sum of multiples of logarithms is.
-fn under_one_logarithm(expr: &Expr) -> Option<Expr> {
+pub fn under_one_logarithm(expr: &Expr) -> Option<Expr> {
     let raised = |term: &Expr| {
         let factors =
             if let Node::Product(factors) = term.node() { factors.as_slice() } else { std::slice::from_ref(term) };
@@ -174,14 +156,15 @@ impl Prover<'_> {
             let merged =
                 under_one_logarithm(&unfolded).into_iter().flat_map(|product| [product.clone(), self.tidy(&product)]);
             let [other_plain, other_unfolded] = opened(&self.context, right);
-            let (added, other_added) =
-                (by_addition_formulas(&unfolded, &other_unfolded), by_addition_formulas(&other_unfolded, &unfolded));
+            let middle = wave_links(&self.context, &unfolded, &other_unfolded, written);
+            let [joined, other_joined] =
+                [&unfolded, &other_unfolded].map(|side| over_one_denominator(&self.context, side));
             let spellings = [plain, unfolded]
                 .into_iter()
                 .chain(merged.map(|product| product.apply(Function::Ln)))
-                .chain(added)
-                .chain(written)
-                .chain(other_added.into_iter().rev())
+                .chain(joined)
+                .chain(middle)
+                .chain(other_joined)
                 .chain([other_unfolded, other_plain]);
             links = self.links(left, spellings, Some(right));
         }

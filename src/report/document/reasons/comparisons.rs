@@ -12,9 +12,9 @@ use crate::kernel::proof::{Context, Increasing, MeanValue, Rule, Subdivision, Ta
 use crate::notation::Names;
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::{Line, is_excluded};
-use crate::solver::opened;
 use crate::solver::quantity::Value;
 use crate::solver::region::as_bindings;
+use crate::solver::{WaveLaw, opened, wave_law, without_kinks};
 
 use super::{FEW_DIGITS, LONGEST_UNFOLDED, Reason};
 
@@ -127,6 +127,14 @@ impl Reason<'_> {
         let mut laws = laws(&self.context, from, to);
         if laws.is_empty() && !signs.is_empty() {
             laws.push("absolute");
+        }
+        if let Some(law) = laws.iter_mut().find(|law| **law == "trigonometry") {
+            *law = match wave_law(&self.context, from, to) {
+                Some(WaveLaw::Addition) => "addition",
+                Some(WaveLaw::Pythagoras) => "pythagoras",
+                Some(WaveLaw::ProductToSum) => "products",
+                None => law,
+            };
         }
         let opens_to = |short: &Expr, long: &Expr| {
             opened(&self.context, short).iter().any(|own| own.to_string() == long.to_string())
@@ -318,11 +326,18 @@ impl Reason<'_> {
             side.number().is_none().then(|| {
                 let is =
                     value.enclosure.exact().map_or_else(|| Value::from(value.enclosure.clone()), |_| value.clone());
-                format!("{} {}", self.expr(side), style.value(&is).is)
+                let formula = (side.size() <= LONGEST_GROUND).then(|| self.unfolded(side));
+                let spellings = [self.expr(side)].into_iter().chain(formula).dedup().join(" = ");
+                format!("{spellings} {}", style.value(&is).is)
             })
         };
         let values = [(left, &a), (right, &b)].into_iter().filter_map(told).collect_vec();
-        Some(json!({ "values": values }))
+        // Pocket calculators have no key for it.
+        let has_erf = |line: &Line<'_>| {
+            let mut parts = line.step.iter().flat_map(|step| step.proof.claim.statement.parts());
+            line.rule() == self.line.rule() && parts.any(|part| matches!(part.node(), Node::Apply(Function::Erf, _)))
+        };
+        Some(json!({ "values": values, "erf": has_erf(self.line) && !self.earlier.iter().any(has_erf) }))
     }
 
     pub(super) fn cases(&self, conditions: &[Expr]) -> Data {
@@ -432,23 +447,53 @@ impl Reason<'_> {
 
     pub(super) fn tangent(&self, tangent: &Tangent) -> Option<Data> {
         let (bound, t) = (tangent.bound(&self.context)?, tangent.function.node().children()[0].clone());
+        let plain = |expr: &Expr| {
+            if expr.has(Feature::Switch) { self.plain(&without_kinks(&self.context, expr)) } else { expr.clone() }
+        };
+        let statement = &self.step.proof.claim.statement;
+        let opened = statement.map(plain);
         Some(json!({
             "function": self.expr(&tangent.function),
             "convex": matches!(bound.node(), Node::Compare(relation, ..) if relation.within(Signs::NONNEGATIVE)),
             "strict": matches!(bound.node(), Node::Compare(relation, ..) if !relation.meets(Signs::ZERO)),
-            "touching": self.compared(&t, Signs::ZERO, &tangent.touching),
-            "argument": self.compared(&t, Signs::ZERO, &tangent.argument),
-            "bound": (bound != self.step.proof.claim.statement).then(|| self.condition(&bound)),
+            "touching": self.compared(&t, Signs::ZERO, &plain(&tangent.touching)),
+            "argument": self.compared(&t, Signs::ZERO, &plain(&tangent.argument)),
+            "bound": (bound != *statement).then(|| self.condition(&bound.map(plain))),
+            "statement": (opened != *statement && opened.number().is_none() && bound != *statement).then(|| self.condition(&opened)),
         }))
     }
 
     pub(super) fn tail(&self, x: &Symbol, end: &End, start: &Expr) -> Option<Data> {
         let (_, left, right) = self.sides()?;
-        let (scale, power) = tail_of(&(left - right), x, end, start)?.envelope();
-        let distance = end.at.as_ref().map_or_else(|| Expr::from(x).abs(), |at| (&Expr::from(x) - at).abs());
-        let power = if end.at.is_some() { -power } else { power };
-        let size = (!power.is_zero()).then(|| self.expr(&distance.pow(&power.into())));
-        Some(json!({ "difference": self.expr(&(left - right)), "size": size, "scale": self.interval(&scale) }))
+        let distance = match &end.at {
+            Some(at) => (&Expr::from(x) - at).abs(),
+            None if end.upper => Expr::from(x),
+            None => Expr::from(x).abs(),
+        };
+        let bound = |part: &Expr| {
+            let (scale, power) = tail_of(part, x, end, start)?.envelope();
+            let power = if end.at.is_some() { -power } else { power };
+            let size = (!power.is_zero()).then(|| self.expr(&distance.pow(&power.into())));
+            let is_known = scale.lower.finite().or(scale.upper.finite()).is_some();
+            is_known.then(|| json!({ "part": self.expr(part), "size": size, "scale": self.interval(&scale) }))
+        };
+        // Sums, products and powers of bounds are plain arithmetic. The functions, and the sums inside them, are not.
+        let difference = left - right;
+        let functions = difference.parts().into_iter().filter(|part| part.uses(x));
+        let parts = functions.flat_map(|part| match part.node() {
+            Node::Apply(_, u) if matches!(u.node(), Node::Sum(_)) => vec![u.clone(), part.clone()],
+            Node::Apply(..) => vec![part.clone()],
+            _ => Vec::new(),
+        });
+        let parts = parts.unique().collect_vec();
+        let has =
+            |wanted: Function| parts.iter().any(|part| matches!(part.node(), Node::Apply(own, _) if *own == wanted));
+        Some(json!({
+            "parts": parts.iter().filter(|part| **part != difference).filter_map(bound).collect_vec(),
+            "has_exponential": has(Function::Exp),
+            "has_logarithm": has(Function::Ln),
+            "whole": bound(&difference)?,
+        }))
     }
 
     pub(super) fn subdivision(&self, subdivision: &Subdivision) -> Data {

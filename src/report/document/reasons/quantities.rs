@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use crate::kernel::expr::{Expr, Measure, Point, Quantity, Range, Symbol};
+use crate::kernel::expr::{Expr, Function, Measure, Point, Quantity, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::polyhedra::Piece;
@@ -12,6 +12,8 @@ use crate::kernel::relaxation::Relaxed;
 use crate::notation::{Shape, Term};
 use crate::solver::quantity::Value;
 use crate::solver::region::describe;
+
+use crate::solver::under_one_logarithm;
 
 use super::{MOST_SUMMANDS, Reason, without_consequences};
 
@@ -71,6 +73,7 @@ impl Reason<'_> {
             let at = if is_limit { self.expr(&place) } else { self.applied("F", 0, &place) };
             json!({ "limit": is_limit, "at": at, "value": self.expr(value) })
         };
+        let value = &ends[1] - &ends[0];
         let change =
             Shape::Sum(vec![self.names.term(&ends[1]), Shape::Negation(self.names.term(&ends[0]).into()).into()]);
         Some(json!({
@@ -78,6 +81,8 @@ impl Reason<'_> {
             "slope": format!("{} = {}", self.applied("F", 1, &variable), self.unfolded(&quantity.operand())),
             "ends": range.limits().into_iter().zip(ends).zip([-1, 1]).map(end).collect_vec(),
             "change": self.style.term(&change.into()),
+            "merged": under_one_logarithm(primitive).map(|product| self.unfolded(&self.plain(&product).apply(Function::Ln))),
+            "value": value.number().filter(|_| !ends[0].is(0)).map(|_| self.expr(&value)),
         }))
     }
 
@@ -110,6 +115,7 @@ impl Reason<'_> {
             "function": format!("{} = {}", self.applied("F", 0, &index), self.unfolded(partial)),
             "difference": self.difference(&index, &(&index - &one)),
             "total": self.difference(last, &before),
+            "end": last.symbol().is_none().then(|| format!("{} = {}", self.applied("F", 0, last), self.unfolded(&partial.with(i, last)))),
             "start": format!("{} = {}", self.applied("F", 0, &before), self.expr(&start)),
         }))
     }
@@ -173,7 +179,12 @@ impl Reason<'_> {
             let value = [self.expr(&value)].into_iter().chain(known).join(" ");
             json!({ "point": self.point(point), "value": value })
         };
-        Some(json!({ "ends": points.iter().map(end).collect_vec() }))
+        let [from, to] = points;
+        let distances = from.iter().filter_map(|(x, own)| Some((to.get(x)? - own).abs()));
+        let slope = &(&function.at(to) - &function.at(from)).abs() / &distances.reduce(|a, b| a.larger(&b))?;
+        let slope =
+            slope.is_constant().then(|| self.style.value(&Value::of(&slope, self.style.digits + 6).enclosure.into()));
+        Some(json!({ "ends": points.iter().map(end).collect_vec(), "slope": slope }))
     }
 
     pub(super) fn relaxation(&self, relaxed: &Relaxed) -> Data {
