@@ -6,12 +6,16 @@ mod damage;
 mod domains;
 mod edges;
 mod enclosures;
+mod expressions;
 mod forms;
 mod growth;
 mod laws;
+mod oracle;
+mod polynomials;
 mod rejections;
 mod relaxations;
 mod sabotage;
+mod taylor;
 
 use std::sync::Arc;
 

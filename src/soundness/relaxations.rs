@@ -6,10 +6,12 @@ use itertools::Itertools;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
+use super::oracle::{grid, holds, mean, value, variables};
 use super::rejections::{OK, table};
 use super::{expr, quantity};
 use crate::budget;
-use crate::kernel::number::{Enclosure, Extended, Rational};
+use crate::kernel::expr::{Binding, Expr, Measure, Point, Range};
+use crate::kernel::number::{Enclosure, Extended, Interval, Rational};
 use crate::kernel::proof::Rule;
 use crate::kernel::relaxation::Relaxation;
 use crate::kernel::taylor;
@@ -29,14 +31,18 @@ fn weighted_sum(random: &mut TestRng, terms: &[String]) -> String {
     format!("{} + {}", terms.iter().map(|term| format!("{}*{term}", weight())).join(" + "), weight())
 }
 
-/// A quantity of a network with these widths, the inputs first.
-fn draw(random: &mut TestRng, measure: &str, widths: &[usize], activations: &[&str]) -> String {
+/// A network with these widths, the inputs first.
+fn network(random: &mut TestRng, widths: &[usize], activations: &[&str]) -> String {
     let inputs = ["x", "y", "z", "w"][..widths[0]].iter().map(ToString::to_string).collect_vec();
     let last = widths[1..].iter().fold(inputs.clone(), |below_it, width| {
         let unit = |_| activations[below(random, activations.len())].replace('#', &weighted_sum(random, &below_it));
         (0..*width).map(unit).collect()
     });
-    let body = weighted_sum(random, &last);
+    weighted_sum(random, &last)
+}
+
+fn draw(random: &mut TestRng, measure: &str, widths: &[usize], activations: &[&str]) -> String {
+    let (body, inputs) = (network(random, widths, activations), variables(widths[0]));
     let sides = ["[0, 1]", "[-1, 1/3]", "[-2/3, -1/2]"];
     format!("{measure}({body}, {})", inputs.iter().map(|x| format!("{x} in {}", sides[below(random, 3)])).join(", "))
 }
@@ -80,6 +86,78 @@ fn each_enclosure_holds_the_value_and_halving_narrows_it() {
         narrowed += usize::from(breadth(&found[9]) <= 1e-9 + breadth(&found[0]) / 3.0);
     }
     assert!(compared >= 75 && narrowed * 10 >= compared * 8, "{narrowed} of {compared}");
+}
+
+/// What one pass over a whole box gives, where each variable is within so much of a centre.
+fn at_once(measure: Measure, body: &Expr, centre: &[Rational], radius: &Rational) -> Enclosure {
+    let side = |(x, own): (_, &Rational)| {
+        Binding::new(x, Range::closed((own.clone() - radius).into(), (own.clone() + radius).into()))
+    };
+    let over = variables(centre.len()).iter().zip(centre).map(side).collect_vec();
+    let mut relaxation = Relaxation::new(&measure.of(body, &over)).unwrap();
+    budget::separately(u64::MAX, || relaxation.start()).0.unwrap();
+    relaxation.relaxed().enclosure().clone()
+}
+
+#[test]
+fn one_pass_holds_the_values_the_slopes_and_the_means() {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[14; 32]);
+    let both = [&KINKS[..], &CURVES].concat();
+    let kinds: [(&[usize], &[&str]); 8] = [
+        (&[1, 1], &both),
+        (&[1, 1, 1], &both),
+        (&[1, 2, 1], &both),
+        (&[1, 1, 1], &["x*(#)", "relu(#)*(#)", "relu(#)*abs(x - 1/3)", "exp(#)", "(#)^2"]),
+        (&[1, 7], &KINKS),
+        (&[2, 2, 1], &both),
+        (&[4, 1], &["#", "relu(#)", "abs(#)"]),
+        (&[4, 1, 1], &["#", "relu(#)", "x*(#)"]),
+    ];
+    for (round, (widths, activations)) in
+        (0..48).cartesian_product(kinds).filter(|(round, kind)| kind.0[0] == 1 || *round < 9)
+    {
+        let (body, dimension) = (expr(&network(&mut random, widths, activations)), widths[0]);
+        let centre = (0..dimension).map(|_| Rational::from((below(&mut random, 7) as i32 - 3, 4))).collect_vec();
+        let radius = Rational::from((1, [1, 3, 10][round % 3]));
+        let found = |measure| Interval::<f64>::enclosing(&at_once(measure, &body, &centre, &radius), taylor::FAST);
+        let at = |function: &Expr, u: &[f64]| {
+            value(function, &centre.iter().zip(u).map(|(own, u)| own.to_f64() + radius.to_f64() * u).collect_vec())
+        };
+        let place = format!("{body} within {radius} of {centre:?}");
+        let (parts, slack) = [(200, 1e-5), (12, 1e-3), (0, 0.0), (2, 2e-2)][dimension - 1];
+        let volume = (2.0 * radius.to_f64()).powi(dimension as i32);
+        let per_volume = |measure| &found(measure) / &Interval::exact(volume);
+        assert!(holds(&per_volume(Measure::Integral), mean(dimension, parts, |u| at(&body, u)), slack), "{place}");
+        assert!(holds(&per_volume(Measure::L1), mean(dimension, parts, |u| at(&body, u).abs()), slack), "{place}");
+
+        let [most, least, steepest] = [Measure::Sup, Measure::Inf, Measure::Lipschitz].map(found);
+        let slopes = variables(dimension).iter().map(|x| body.derivative(x)).collect_vec();
+        for u in grid(dimension).into_iter().step_by(if dimension == 4 { 40 } else { 1 }) {
+            assert!(holds(&Interval::new(least.lower, most.upper), at(&body, &u), 1e-12), "{place}");
+            // On one part, the bound on the slope holds at every point but a kink.
+            let near = u.iter().map(|u| u * 0.999 + 1e-4).collect_vec();
+            assert!(holds(&steepest, slopes.iter().map(|slope| at(slope, &near).abs()).sum(), 1e-12), "{place}");
+        }
+    }
+}
+
+#[test]
+fn on_a_tiny_box_the_bounds_on_rounding_are_all_that_holds_the_value() {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[14; 32]);
+    let cancelling = ["relu(# + 10^9/7) - 10^9/7", "abs(10^9*(#)/3 + 10^12) - relu(10^9*(#)/3 + 10^12 - x)", "relu(#)"];
+    let kinds: [(&[usize], &[&str]); 3] = [(&[1, 2, 2], &cancelling), (&[2, 2], &cancelling), (&[2, 4, 3], &KINKS)];
+    for (round, (widths, activations)) in (0..24).cartesian_product(kinds) {
+        let (body, names) = (expr(&network(&mut random, widths, activations)), variables(widths[0]));
+        // About 0, the radius is all of a variable's size.
+        let centre = names.iter().map(|_| Rational::from((round % 3 * 1000, 10_007))).collect_vec();
+        let point: Point = names.iter().cloned().zip(centre.iter().cloned().map(Expr::from)).collect();
+        let exactly = |function: &Expr| Extended::from(function.at(&point).number().unwrap().clone());
+        let found = |measure| at_once(measure, &body, &centre, &(Rational::from(1) >> 50));
+        assert!(found(Measure::Inf).lower <= exactly(&body) && exactly(&body) <= found(Measure::Sup).upper, "{body}");
+        let slope = exactly(&Expr::sum(names.iter().map(|x| body.derivative(x).abs())));
+        let steepest = found(Measure::Lipschitz);
+        assert!(round % 3 == 0 || steepest.lower <= slope && slope <= steepest.upper, "{body}");
+    }
 }
 
 #[test]
