@@ -190,6 +190,7 @@ fn each_feature_is_seen() {
         [Expr::for_all(&regions("x in R"), &true.into(), &x.is_whole()), Measure::Sup.of(&x, &[point]).into()];
     assert!(general.iter().all(|own| own.has(Feature::Unknown)));
     let lookalikes = [Expr::product([Expr::pi(), Extended::Infinity.into()]), -&(&x * &Extended::Infinity.into())];
+    assert!(x.recip().pow(&0.into()).has(Partial) && x.pow(&0.into()).is(1));
     assert!(lookalikes.iter().all(|own| own.extended().is_none()));
 }
 

@@ -114,10 +114,11 @@ fn all_roots_are_found_and_no_others() {
     let x = Expr::from(&symbol("x"));
     let dense = |text: &str| Univariate::of(&form(text).numerator(), &x).unwrap();
     let root2 = 2f64.sqrt();
-    let rows: [(&str, &[f64]); 8] = [
+    let rows: [(&str, &[f64]); 9] = [
         ("x^2 + 1", &[]),
         ("5", &[]),
         ("3x - 200", &[200.0 / 3.0]),
+        ("(x - 1)*(x - 2)*(x - 3)", &[1.0, 2.0, 3.0]),
         ("x^3 - x", &[-1.0, 0.0, 1.0]),
         ("(x^2 - 2)^2*(7x - 10)", &[-root2, root2, 10.0 / 7.0]),
         ("(x^2 - 2)*(x - 1000)/(-8)", &[-root2, root2, 1000.0]),

@@ -142,6 +142,15 @@ fn one_pass_holds_the_values_the_slopes_and_the_means() {
 }
 
 #[test]
+fn the_mean_of_one_kink_is_exact_at_once() {
+    for (body, truth) in [("abs(x - 1/2)", 1.25), ("relu(x - 1/2)", 0.125)] {
+        let found =
+            Interval::<f64>::enclosing(&at_once(Measure::Integral, &expr(body), &[0.into()], &1.into()), taylor::FAST);
+        assert!(holds(&found, truth, 0.0) && found.width() < 1e-12, "{body}");
+    }
+}
+
+#[test]
 fn on_a_tiny_box_the_bounds_on_rounding_are_all_that_holds_the_value() {
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[14; 32]);
     let cancelling = ["relu(# + 10^9/7) - 10^9/7", "abs(10^9*(#)/3 + 10^12) - relu(10^9*(#)/3 + 10^12 - x)", "relu(#)"];
@@ -170,6 +179,7 @@ fn known_values_are_held_closely() {
         ("integral(exp(abs(x)), x in [-1, 2])", "e^2 + e - 2", 1e-2),
         ("integral(x*y, x in [1, 2], y in [-3, -1])", "-6", 1e-9),
         ("integral((x + y)*(x - 2y), x in [1, 2], y in [-3, -1])", "-20/3", 1e-9),
+        ("integral(ind(x <= 1/3), x in [0, 1])", "1/3", 1e-1),
         ("integral(abs(x)*abs(x - 1), x in [-1, 2])", "11/6", 1e-2),
         ("integral(relu(x^2 - 2), x in [0, 2])", "4*(sqrt(2) - 1)/3", 1e-3),
         ("integral((x - 3)^3, x in [0, 2])", "-20", 1e-4),

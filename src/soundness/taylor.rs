@@ -13,7 +13,7 @@ use crate::solver::region::as_frame;
 
 type Real = Interval<f64>;
 
-const CURVES: [&str; 26] = [
+const CURVES: [&str; 27] = [
     "exp(x^2 - x)",
     "sin(3x + x^2)",
     "cos(x^2 + 1)",
@@ -29,6 +29,7 @@ const CURVES: [&str; 26] = [
     "1/(x^3 + x)",
     "1/(x + 1)^3 + (x - 2)^5",
     "(x + x^2)^x",
+    "(x - 1)^floor(2x)",
     "(x - 1)^2",
     "(x - 1)^3*x",
     "sin(x)*exp(x)*x*3",
@@ -147,9 +148,19 @@ fn a_jump_or_a_pole_is_rough_and_a_kink_is_not_analytic() {
     }
     // Without an end, a side has no centre about which the series could be summed.
     let beyond = [Side::<f64>::of(&as_frame(&regions("x in [1, oo)")).unwrap()[0].1, FAST)];
-    let mut form = Taylor::<f64>::new(&expr("x^2 - x"), &variables(1), 3, FAST);
+    let mut form = Taylor::<f64>::new(&expr("x + sin(x)"), &variables(1), 3, FAST);
     let far = form.expand(&beyond).unwrap();
-    assert!(holds(far.range(), 1e9, 0.0) && holds(&far.slope(0), 1e9, 0.0) && far.remainder_mean().is_none());
+    assert!(holds(far.range(), 1e9, 0.0) && holds(&far.slope(0), 2.0, 0.0) && far.remainder_mean().is_none());
+}
+
+#[test]
+fn a_side_is_cut_only_between_its_ends() {
+    let (vague, sharp) = (Real::between(0.0, 2.0), Real::exact(2.5));
+    assert!(Side::new(vague, sharp).halves(FAST).is_none() && Side::new(-&sharp, -&vague).halves(FAST).is_none());
+    assert!(!Side::new(vague, sharp).is_flat() && Side::flat(sharp).is_flat());
+    // The upper end is beyond the doubles, and may be less than twice the lower.
+    let far = Side::new(Real::exact(1e308), Real::between(f64::MAX, f64::INFINITY));
+    assert_eq!(far.center(), far.hull());
 }
 
 #[test]
@@ -286,7 +297,9 @@ fn a_tail_holds_its_function_from_its_start_on() {
         "floor(3/x)",
         "ln(1 + 1/x^2)",
         "ln(1 - 1/(2x))",
+        "ln(1 + 1/x + 2/x^2)",
         "ln(2 + 1/x)",
+        "ln(x)",
         "ln(1 + sin(x)^2)",
         "ln(3x^2)/x",
         "ln(1/(2x))",

@@ -6,6 +6,8 @@ mod backward;
 mod circuit;
 mod forward;
 mod gradient;
+#[cfg(test)]
+mod tests;
 
 pub use circuit::Size;
 
