@@ -42,6 +42,14 @@ fn each_sum_allows_for_the_rounding_of_all_its_terms() {
 }
 
 #[test]
+fn each_reader_of_a_gate_counts_towards_its_rounding() {
+    let function = &(&relu(&x()) * &x().apply(Function::Sin)) * &x().abs();
+    let circuit = Circuit::new(&function, &[Symbol::new("x")]).unwrap();
+    assert_eq!((circuit.size.kinks, circuit.size.bends), (2, 3));
+    assert!(circuit.fan >= 3);
+}
+
+#[test]
 fn the_model_allows_for_the_rounding_of_every_gate() {
     // Each gate counts once in the value.
     with_pass(&(&relu(&x()) + &Expr::ratio(1000, 3)), (-100.0, 200.0), |pass| {
