@@ -146,8 +146,8 @@ fn the_mean_of_a_kink_is_exact_at_once_and_that_of_a_product_is_held() {
     let rows = [
         ("abs(x - 1/2)", 1.25, 1e-12),
         ("relu(x - 1/2)", 0.125, 1e-12),
-        ("x^3*(100x + 1000)", 40.0, 1e4),
-        ("(100x + 1000)*x^3", 40.0, 1e4),
+        ("relu(x - 1/2)*(100x + 50)", 50.0 / 3.0, 1e3),
+        ("(100x + 50)*relu(x - 1/2)", 50.0 / 3.0, 1e3),
     ];
     for (body, truth, width) in rows {
         let found =
