@@ -187,7 +187,7 @@ fn a_line_names_what_it_takes_from_the_hypotheses() {
         ("gelu(x) - gelu(-x) = x", "    gelu(x) - gelu(-x)\n"),
         ("abs(gelu(x) - relu(x)) <= 0.17 for x in [0, 2]", "come closest on x in [47/64, 3/4], where"),
         ("abs(relu(w*x + b) - relu(w*y + b)) <= abs(w)*abs(x - y)", "for q = w*x, v = w*y"),
-        ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "Expanded by the conjugate, the function is x/(sqrt(x^2 + x) + x)"),
+        ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "by the conjugate, the function is x/(sqrt(x^2 + x) + x)"),
     ] {
         assert_has(&steps(&format!("claim {claim}")), &[line]);
     }
