@@ -259,6 +259,9 @@ fn a_trigonometric_link_names_its_one_identity() {
 fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
     for (script, part) in [
         ("claim 1/(x - 1) - 1/(x + 1) = 2/(x^2 - 1)", "= (x + 1 + 1 - x)/((x - 1)*(x + 1))"),
+        ("claim abs(x^3 - 7*relu(x)/4 + 3/4) <= 3/20 for x in [1/2, 1]", "= (x - 1)*(2*x - 1)*(2*x + 3)/4 <= 0]"),
+        ("claim 2*x^4 + y^4 + 1 >= 4*x^2*y", "y^4 - 2*y^2 + 1 = (y - 1)^2*(y + 1)^2 >= 0"),
+        ("claim integral(x^2*ln(x), x in [1, e]) = (2*e^3 + 1)/9", "- (-1/9) = 1/9 + 2*exp(3)/9"),
         ("claim erf(1) < 0.85", "use the series erf(u) = 2/sqrt(pi)*sum("),
         ("claim gelu(x) >= -1/6 for x in R", "gelu(-2/3) = -(1 + erf(-2/(3*sqrt(2))))/3 ∈ [-0.1684, -0.1683]"),
         ("let f(t) = exp(t) - 2*t; claim f(x) >= 1 for x in R", "f(1) = e - 2 ∈"),

@@ -8,7 +8,7 @@ use crate::kernel::limit::End;
 use crate::kernel::normal::Order;
 use crate::kernel::number::decimal::order_of_magnitude;
 use crate::kernel::number::{Direction, Enclosure, Rational, Signs};
-use crate::kernel::proof::{Context, Increasing, MeanValue, Rule, Subdivision, Tangent, tail_of};
+use crate::kernel::proof::{Context, Increasing, MeanValue, Proof, Rule, Subdivision, Tangent, tail_of};
 use crate::notation::Names;
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::{Line, is_excluded};
@@ -71,16 +71,18 @@ fn substitutions(context: &Context, from: &Expr, to: &Expr) -> Vec<Expr> {
     if equations.is_empty() || is_identity() { Vec::new() } else { equations }
 }
 
-/// The signs by which a link drops the bars of absolute values.
-fn dropped_bars(context: &Context, from: &Expr, to: &Expr) -> Vec<Expr> {
+/// The expressions, with their signs, by which a link drops the bars of absolute values or takes the branch of a curve.
+fn settled_tests(context: &Context, from: &Expr, to: &Expr) -> Vec<(Expr, Signs)> {
     let kept = to.parts();
     let sign = |part: &Expr| {
-        let Node::Apply(Function::Abs, inner) = part.node() else { return None };
-        let signs = context.signs_of(inner);
+        let switch = part.switch().filter(|switch| switch.continuous)?;
+        let test = without_kinks(context, &switch.test);
+        let is_news = matches!(part.node(), Node::Apply(Function::Abs, _)) || test.has(Feature::Curve);
+        let signs = context.compare(&switch.test, &0.into())?;
         let side = [Signs::NONNEGATIVE, Signs::NONPOSITIVE].into_iter().find(|side| signs.within(*side))?;
-        Some(inner.has_sign(side)).filter(|sign| !sign.is_constant())
+        (is_news && !test.has_sign(side).is_constant()).then_some((test, side))
     };
-    from.parts().iter().filter(|part| !kept.contains(part)).filter_map(sign).collect()
+    from.parts().iter().filter(|part| !kept.contains(part)).filter_map(sign).unique().collect()
 }
 
 /// The `p` of an expression that is written as `p²`, factor by factor or as a whole.
@@ -121,11 +123,22 @@ impl Reason<'_> {
         json!({ "relation": self.style.relation(relation), "to": to, "laws": laws, "line": line, "grounds": [] })
     }
 
+    /// That an expression has a sign, with its factors if they show it and its terms do not.
+    fn sign_by_factors(&self, expr: &Expr, signs: Signs) -> String {
+        let shows = |own: &Expr| self.context.signs_by_parts(own).within(signs);
+        let is_open = matches!(expr.node(), Node::Sum(_)) && expr.has(Feature::Curve) && !shows(expr);
+        let factored = is_open.then(|| self.context.form(expr).ok()).flatten().map(|form| form.factored());
+        match factored.filter(|own| !matches!(own.node(), Node::Sum(_)) && shows(own)) {
+            Some(factored) => format!("{} = {}", self.expr(expr), self.compared(&factored, signs, &0.into())),
+            None => self.compared(expr, signs, &0.into()),
+        }
+    }
+
     /// A link between equal expressions, with its laws and the hypotheses that it uses.
     fn equality(&self, from: &Expr, to: &Expr, shown: String, line: Option<usize>) -> Data {
-        let (equations, signs) = (substitutions(&self.context, from, to), dropped_bars(&self.context, from, to));
+        let (equations, signs) = (substitutions(&self.context, from, to), settled_tests(&self.context, from, to));
         let mut laws = laws(&self.context, from, to);
-        if laws.is_empty() && !signs.is_empty() {
+        if laws.is_empty() && from.parts().iter().any(|part| law(part) == Some("absolute")) && !signs.is_empty() {
             laws.push("absolute");
         }
         if let Some(law) = laws.iter_mut().find(|law| **law == "trigonometry") {
@@ -146,10 +159,16 @@ impl Reason<'_> {
         if !equations.is_empty() {
             laws.push("hypothesis");
         }
-        let (mut link, grounds) = (self.link(Signs::ZERO, shown, &laws, line), [equations, signs].concat());
-        if grounds.len() <= MOST_GROUNDS && grounds.iter().all(|ground| ground.size() <= LONGEST_GROUND) {
-            link["grounds"] = grounds.iter().map(|ground| self.condition(ground)).collect();
+        let mut link = self.link(Signs::ZERO, shown, &laws, line);
+        // The sign of a curve is part of the argument, however long it is.
+        let (curved, plain): (Vec<_>, Vec<_>) = signs.into_iter().partition(|(test, _)| test.has(Feature::Curve));
+        let mut short =
+            equations.into_iter().chain(plain.iter().map(|(test, side)| test.has_sign(*side))).collect_vec();
+        if short.len() > MOST_GROUNDS || short.iter().any(|ground| ground.size() > LONGEST_GROUND) {
+            short.clear();
         }
+        let curved = curved.iter().map(|(test, side)| self.sign_by_factors(test, *side));
+        link["grounds"] = short.iter().map(|ground| self.condition(ground)).chain(curved).collect();
         link
     }
 
@@ -199,12 +218,16 @@ impl Reason<'_> {
         }
     }
 
+    fn gives_sign(&self, lemma: &Proof, expr: &Expr) -> bool {
+        let Node::Compare(_, a, b) = lemma.claim.statement.node() else { return false };
+        [a - b, b - a].iter().any(|difference| self.context.are_equal(difference, expr))
+    }
+
     /// The number of an earlier line that gives an expression its sign, and is no premise of this step.
     fn line_with(&self, expr: &Expr) -> Option<usize> {
         let gives = |line: &Line<'_>| {
             let lemma = line.step.as_ref().map(|step| step.proof).filter(|proof| self.step.follows(proof));
-            let Some(Node::Compare(_, a, b)) = lemma.map(|lemma| lemma.claim.statement.node()) else { return false };
-            [a - b, b - a].iter().any(|difference| self.context.are_equal(difference, expr))
+            lemma.is_some_and(|lemma| self.gives_sign(lemma, expr))
         };
         self.earlier.iter().rposition(gives).filter(|line| !self.line.from().contains(line)).map(|line| line + 1)
     }
@@ -244,7 +267,13 @@ impl Reason<'_> {
                     found.push(json!({ "sign": self.range_within_margin(part, expr) }));
                 }
             }
-            _ => found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "line": self.line_with(expr) })),
+            _ => {
+                let line = self.line_with(expr);
+                let is_cited = line.is_some() || self.step.proof.premises.iter().any(|own| self.gives_sign(own, expr));
+                let sign =
+                    if is_cited { self.compared(expr, signs, &0.into()) } else { self.sign_by_factors(expr, signs) };
+                found.push(json!({ "sign": sign, "line": line }))
+            }
         }
     }
 

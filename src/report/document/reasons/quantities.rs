@@ -73,7 +73,7 @@ impl Reason<'_> {
             let at = if is_limit { self.expr(&place) } else { self.applied("F", 0, &place) };
             json!({ "limit": is_limit, "at": at, "value": self.expr(value) })
         };
-        let value = &ends[1] - &ends[0];
+        let value = self.context.form(&(&ends[1] - &ends[0])).ok();
         let change =
             Shape::Sum(vec![self.names.term(&ends[1]), Shape::Negation(self.names.term(&ends[0]).into()).into()]);
         Some(json!({
@@ -82,7 +82,7 @@ impl Reason<'_> {
             "ends": range.limits().into_iter().zip(ends).zip([-1, 1]).map(end).collect_vec(),
             "change": self.style.term(&change.into()),
             "merged": under_one_logarithm(primitive).map(|product| self.unfolded(&self.plain(&product).apply(Function::Ln))),
-            "value": value.number().filter(|_| !ends[0].is(0)).map(|_| self.expr(&value)),
+            "value": value.filter(|_| !ends[0].is(0)).map(|value| self.expr(&value.reduced().pretty())),
         }))
     }
 
