@@ -8,6 +8,7 @@ use crate::kernel::limit::End;
 use crate::kernel::normal::Order;
 use crate::kernel::number::decimal::order_of_magnitude;
 use crate::kernel::number::{Direction, Enclosure, Rational, Signs};
+use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Context, Increasing, MeanValue, Proof, Rule, Subdivision, Tangent, tail_of};
 use crate::notation::Names;
 use crate::report::document::numbers::Style;
@@ -123,12 +124,14 @@ impl Reason<'_> {
         json!({ "relation": self.style.relation(relation), "to": to, "laws": laws, "line": line, "grounds": [] })
     }
 
-    /// That an expression has a sign, with its factors if they show it and its terms do not.
+    /// That an expression has a sign. A polynomial gets its factors, if they show that and its terms do not.
     fn sign_by_factors(&self, expr: &Expr, signs: Signs) -> String {
         let shows = |own: &Expr| self.context.signs_by_parts(own).within(signs);
-        let is_open = matches!(expr.node(), Node::Sum(_)) && expr.has(Feature::Curve) && !shows(expr);
-        let factored = is_open.then(|| self.context.form(expr).ok()).flatten().map(|form| form.factored());
-        match factored.filter(|own| !matches!(own.node(), Node::Sum(_)) && shows(own)) {
+        let has_factors =
+            |form: &Form| form.is_polynomial_in(expr.symbols()) && form.factors().powers.values().sum::<i64>() > 1;
+        let is_open = matches!(expr.node(), Node::Sum(_)) && !shows(expr);
+        let form = if is_open { self.context.form(expr).ok().filter(has_factors) } else { None };
+        match form.map(|form| form.factored()).filter(shows) {
             Some(factored) => format!("{} = {}", self.expr(expr), self.compared(&factored, signs, &0.into())),
             None => self.compared(expr, signs, &0.into()),
         }
