@@ -80,7 +80,10 @@ impl Names {
 
     /// The same, and a name for the value of each function at a point.
     pub fn with_values_at(mut self, point: &Point) -> Self {
-        let calls = self.known.iter().filter(|(_, (_, arguments))| !arguments.is_empty());
+        // With a symbol of its own, a function's name would mean another thing at each value of that.
+        let calls = self.known.iter().filter(|(expr, (_, arguments))| {
+            !arguments.is_empty() && expr.symbols().iter().all(|symbol| arguments.iter().any(|own| own.uses(symbol)))
+        });
         for (expr, (head, arguments)) in
             calls.map(|(expr, call)| (expr.clone(), call.clone())).sorted_by_key(|own| own.0.clone())
         {

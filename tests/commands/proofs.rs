@@ -185,7 +185,7 @@ fn a_line_names_what_it_takes_from_the_hypotheses() {
         ("linf(sin(x) - x, x in [0, 1/2]) < 0.021", "by (4), and 1/48 < 0.021."),
         ("lipschitz(abs(2*x) - x, x in R) = 3", "Absolute slope"),
         ("gelu(x) - gelu(-x) = x", "    gelu(x) - gelu(-x)\n"),
-        ("abs(gelu(x) - relu(x)) <= 0.17 for x in [0, 2]", "come closest on x in [47/64, 3/4], where"),
+        ("abs(gelu(x) - relu(x)) <= 0.17 for x in [0, 2]", "is weakest on x in [47/64, 3/4], where"),
         ("abs(relu(w*x + b) - relu(w*y + b)) <= abs(w)*abs(x - y)", "for q = w*x, v = w*y"),
         ("limit(sqrt(x^2 + x) - x, x -> oo) = 1/2", "by the conjugate, the function is x/(sqrt(x^2 + x) + x)"),
     ] {
@@ -229,7 +229,10 @@ fn each_link_has_its_true_reason() {
     assert_has(&derivative, &["[sum, product and chain rules]", "= silu(x) + sigmoid(x)*(1 - silu(x))    ["]);
     let rounding = steps("claim abs(x - floor(n*x + 1/2)/n) <= 1/(2*n) for x in R, n in 1..oo");
     assert!(rounding.contains("> 0 by (1)") && !rounding.contains("[hypothesis]"), "{rounding}");
-    assert_has(&steps("claim l1(x^2 - h*x, x in [0, h]) = h^3/6 where h > 0"), &["absolute values: x^2 - h*x <= 0"]);
+    assert_has(
+        &steps("claim l1(x^2 - h*x, x in [0, h]) = h^3/6 where h > 0"),
+        &["absolute values: x^2 - h*x = x*(x - h) <= 0"],
+    );
     assert_has(&steps("claim limit(sqrt(x^2 + 3*x) - x, x -> oo) = 3/2"), &["conjugate, the function is 3*x/(sqrt("]);
     let power = steps("claim diff(x^x, x) = x^x*(ln(x) + 1) for x in (0, oo)");
     assert!(power.contains("chain rules the derivative is") && !power.contains("floor"), "{power}");
@@ -248,6 +251,12 @@ fn a_trigonometric_link_names_its_one_identity() {
         ],
     );
     assert!(!page.contains("trigonometric identities"), "{page}");
+    assert_has(&steps("claim sin(5*x) - sin(x) = 2*cos(3*x)*sin(2*x)"), &["= 2*cos(3*x)*sin(2*x)    [product-to-sum"]);
+    let cancelling = steps("claim sin(3*x)/sin(x) - cos(3*x)/cos(x) = 2");
+    assert!(
+        cancelling.lines().filter(|line| line.contains("(1 - sin(x)^2")).all(|line| line.contains("Pythagorean")),
+        "{cancelling}"
+    );
     assert_has(&steps("claim sin(x) + sin(y) = 2*sin((x + y)/2)*cos((x - y)/2)"), &["[product-to-sum formulas]"]);
     assert_has(
         &steps("claim (1 - cos(x))/sin(x) = sin(x)/(1 + cos(x))"),
@@ -262,6 +271,8 @@ fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
         ("claim abs(x^3 - 7*relu(x)/4 + 3/4) <= 3/20 for x in [1/2, 1]", "= (x - 1)*(2*x - 1)*(2*x + 3)/4 <= 0]"),
         ("claim 2*x^4 + y^4 + 1 >= 4*x^2*y", "y^4 - 2*y^2 + 1 = (y - 1)^2*(y + 1)^2 >= 0"),
         ("claim integral(x^2*ln(x), x in [1, e]) = (2*e^3 + 1)/9", "- (-1/9) = 1/9 + 2*exp(3)/9"),
+        ("claim exp(-x) + x^3 + sin(x) > 0 for x in (-oo, -6]", "exp(-x) >= 403.4"),
+        ("let f(t) = exp(a*t); claim integral(f(1), a in [0, 1]) >= f(1) for a in [1, 2]", "F(1) = e."),
         ("claim erf(1) < 0.85", "use the series erf(u) = 2/sqrt(pi)*sum("),
         ("claim gelu(x) >= -1/6 for x in R", "gelu(-2/3) = -(1 + erf(-2/(3*sqrt(2))))/3 ∈ [-0.1684, -0.1683]"),
         ("let f(t) = exp(t) - 2*t; claim f(x) >= 1 for x in R", "f(1) = e - 2 ∈"),

@@ -105,6 +105,9 @@ fn meeting_crosswise(context: &Context, left: &Expr, right: &Expr) -> Option<Vec
 
 /// The links between two equal sides. Where the identities do not join them, they meet in `common`.
 pub fn wave_links(context: &Context, left: &Expr, right: &Expr, common: Option<Expr>) -> Vec<Expr> {
+    if matches!(wave_law(context, left, right), Some(WaveLaw::ProductToSum)) {
+        return Vec::new();
+    }
     let (there, back) = (by_addition_formulas(left, right), by_addition_formulas(right, left));
     let (own, other) = (there.last().unwrap_or(left), back.last().unwrap_or(right));
     let has_waves = (own - other).parts().iter().any(is_wave);
@@ -123,6 +126,13 @@ fn is_wave(part: &Expr) -> bool {
     matches!(part.node(), Node::Apply(Function::Sin | Function::Cos, _))
 }
 
+/// Whether a form multiplies different waves, and never more than two.
+fn has_pairs_of_waves(form: &Form) -> bool {
+    form.polynomial().is_some_and(|poly| {
+        poly.degree(is_wave) == 2 && poly.atoms().iter().all(|atom| !is_wave(atom) || poly.degree_in(atom) == 1)
+    })
+}
+
 /// Which identity leads from one expression to the other, if one does with algebra alone.
 pub fn wave_law(context: &Context, from: &Expr, to: &Expr) -> Option<WaveLaw> {
     let leads = |convert: &dyn Fn(&Expr, &Expr) -> Expr| {
@@ -132,9 +142,16 @@ pub fn wave_law(context: &Context, from: &Expr, to: &Expr) -> Option<WaveLaw> {
         })
     };
     let added = |own: &Expr, other: &Expr| with_angles_added(own, &other.parts());
-    let merged = |own: &Expr, _: &Expr| context.form(own).map_or_else(|_| own.clone(), |form| form.reduced().to_expr());
-    if added(from, to) == *to || added(to, from) == *from {
+    let merged = |own: &Expr, _: &Expr| {
+        context.form(own).ok().filter(has_pairs_of_waves).map_or_else(|| own.clone(), |form| form.reduced().to_expr())
+    };
+    let is_squared_out = |wave| without_squares(from, wave) == *to || without_squares(to, wave) == *from;
+    if from == to || !(from - to).parts().iter().any(is_wave) {
+        None
+    } else if added(from, to) == *to || added(to, from) == *from {
         Some(WaveLaw::Addition)
+    } else if [Function::Sin, Function::Cos].into_iter().any(is_squared_out) {
+        Some(WaveLaw::Pythagoras)
     } else if context.form(&(from - to)).is_ok_and(|form| form.is_zero()) {
         None
     } else if by_pythagoras(context, &(from - to), Function::Cos).is_some_and(|(_, rest)| rest.is_zero()) {

@@ -144,13 +144,16 @@ impl Reason<'_> {
         if laws.is_empty() && from.parts().iter().any(|part| law(part) == Some("absolute")) && !signs.is_empty() {
             laws.push("absolute");
         }
-        if let Some(law) = laws.iter_mut().find(|law| **law == "trigonometry") {
-            *law = match wave_law(&self.context, from, to) {
-                Some(WaveLaw::Addition) => "addition",
-                Some(WaveLaw::Pythagoras) => "pythagoras",
-                Some(WaveLaw::ProductToSum) => "products",
-                None => law,
-            };
+        // An identity that is visibly used is named, also where its effects cancel.
+        if let Some(law) =
+            wave_law(&self.context, from, to).filter(|_| laws.is_empty() || laws.contains(&"trigonometry"))
+        {
+            laws.retain(|own| *own != "trigonometry");
+            laws.push(match law {
+                WaveLaw::Addition => "addition",
+                WaveLaw::Pythagoras => "pythagoras",
+                WaveLaw::ProductToSum => "products",
+            });
         }
         let opens_to = |short: &Expr, long: &Expr| {
             opened(&self.context, short).iter().any(|own| own.to_string() == long.to_string())
@@ -207,7 +210,8 @@ impl Reason<'_> {
         if self.context.signs_of(part).within(Signs::NONNEGATIVE) {
             range = range.meet(&range.abs());
         }
-        let size = range.abs().upper;
+        let ends = [&range.lower, &range.upper].into_iter().filter_map(|end| end.finite());
+        let size = ends.map(|end| end.clone().abs()).max().unwrap_or_default().into();
         let [size, margin] =
             [&size, &margin].map(|end| end.finite().filter(|end| !end.is_zero()).map(order_of_magnitude));
         let needed = size.zip(margin).map_or(0, |(size, margin)| (size - margin + 2).max(0) as u32);
