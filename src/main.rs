@@ -2,6 +2,7 @@
 #[cfg(target_os = "linux")]
 use mimalloc as _;
 
-fn main() -> std::process::ExitCode {
-    pulsecheck::run(std::env::args_os())
+fn main() {
+    // A plain exit would first have the allocator hand back its pages one by one.
+    signal_hook::low_level::exit(pulsecheck::run(std::env::args_os()).into())
 }

@@ -26,7 +26,6 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -226,17 +225,17 @@ fn parse_and_execute(arguments: Vec<OsString>) -> u8 {
     match Arguments::try_parse_from(arguments) {
         Ok(arguments) => execute(&arguments),
         Err(error) => {
-            let _ = error.print();
+            let _ = error.print().and_then(|()| std::io::stdout().flush());
             if error.use_stderr() { BAD_INPUT } else { 0 }
         }
     }
 }
 
-/// Runs the command line on these arguments, the program's name first, and gives its exit status.
-pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+/// Runs the command line on these arguments, the program's name first, and gives its exit status. All output is flushed.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments = arguments.into_iter().collect();
     // Each claim has a budget of its own. Choosing parameters and typesetting draw on none.
-    let work = move || budget::separately(u64::MAX, || parse_and_execute(arguments)).0;
-    let worker = std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread can be started");
-    ExitCode::from(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    let work = || budget::separately(u64::MAX, || parse_and_execute(arguments)).0;
+    // A larger stack is set up sooner than a thread with one.
+    stacker::grow(STACK, work)
 }

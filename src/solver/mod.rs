@@ -25,6 +25,6 @@ mod trouble;
 
 pub use crate::kernel::Stop;
 pub use graph::{Trace, faces, roughly, sample, trace};
-pub use prove::{WaveLaw, opened, under_one_logarithm, wave_law, without_kinks};
+pub use prove::{WaveLaw, opened, under_one_logarithm, wave_laws, with_roots_taken, without_kinks};
 pub use rounding::{outward, padded};
 pub use trouble::Trouble;

@@ -53,10 +53,12 @@ const BY_HAND: &[Attempt] = attempts![
     by_triple_products / 3,
     by_ordering / 1,
     by_kinks / 2,
+    by_kinks_of_facts / 2,
     by_strictness / 2,
     by_homogeneity / 2,
     by_mean_value / 2,
     by_chord / 2,
+    by_turning_point / 2,
     by_logarithm_of_fact / 2,
     by_tangents / 2,
     by_logarithms / 1,
@@ -221,6 +223,8 @@ pub const FAINT_ENCLOSING_PARTS: u64 = 40;
 pub const UNFINISHED_PARTS: u64 = 2;
 /// A relaxation of a network, after the other methods have spent their budget on it.
 pub const RELAXING_PARTS: u64 = 2;
+/// A first look at the signs of terms and factors.
+pub const EVIDENT_STEPS: u64 = 5_000;
 /// A first look by enclosures, before algebra is tried.
 pub const GLANCE_STEPS: u64 = 300_000;
 /// Long ranges of integers are first taken whole.

@@ -10,6 +10,7 @@ mod expressions;
 mod forms;
 mod growth;
 mod laws;
+mod means;
 mod oracle;
 mod polynomials;
 mod rejections;

@@ -1,14 +1,13 @@
 //! All that a Taylor form, a panel or a tail says of its function agrees with plain values of that function.
 
 use itertools::Itertools;
-use smallvec::SmallVec;
 
 use super::oracle::{grid, holds, is_close, mean, value, variables};
 use super::{expr, regions, symbol};
 use crate::kernel::expr::Expr;
 use crate::kernel::limit::{FAR, toward};
-use crate::kernel::number::{Enclosure, Extended, Float, Interval, Rational, factorial};
-use crate::kernel::taylor::{self, FAST, Linear, Panels, Patch, Polish, Side, Smoothness, Tail, Taylor};
+use crate::kernel::number::{Enclosure, Extended, Float, Interval};
+use crate::kernel::taylor::{self, FAST, Panels, Patch, Polish, Side, Smoothness, Tail, Taylor};
 use crate::solver::region::as_frame;
 
 type Real = Interval<f64>;
@@ -175,55 +174,6 @@ fn plain_intervals_hold_each_value() {
     }
     assert!(holds(&taylor::range(&expr("x!"), &|_| Real::between(3.0, 200.0), FAST), 6.0, 0.0));
     assert!(taylor::range(&expr("x!"), &|_| Real::between(3.0, 200.0), FAST).upper.is_infinite());
-}
-
-/// The mean of `|value + Σ slopes·u|` on `[-1, 1]^d`, by integrating along each axis in turn.
-fn exact_mean_abs(value: f64, slopes: &[f64]) -> f64 {
-    let exact = |number: f64| Rational::from_f64(number).unwrap();
-    let term = |signs: Vec<i32>| {
-        let corner: Rational = signs.iter().zip(slopes).map(|(sign, slope)| exact(*slope) * *sign).sum();
-        let corner = corner + exact(value);
-        (0..slopes.len()).fold(corner.clone().abs(), |power, _| power * &corner) * signs.iter().product::<i32>()
-    };
-    let sum: Rational = slopes.iter().map(|_| [-1, 1]).multi_cartesian_product().map(term).sum();
-    slopes.iter().fold(sum / factorial(slopes.len() + 1), |mean, slope| mean / exact(2.0 * slope)).to_f64()
-}
-
-#[test]
-fn the_mean_size_of_an_affine_function_is_exact() {
-    let tiny = 2f64.powi(-30);
-    let rows: [&[f64]; 9] = [
-        &[2.0],
-        &[3.0, -0.5],
-        &[0.25, 2.0],
-        &[1.0, 1.0],
-        &[1.0, 0.75, -2.0],
-        &[2.0, tiny, 1.0],
-        &[1.0, -1.5, 0.5, 0.25],
-        &[1.0, tiny, 0.5, 0.25, 1.0],
-        &[1.0, 0.5, 0.5, 0.25, 1.0, 2.0],
-    ];
-    for (slopes, centre) in rows.into_iter().cartesian_product([-4.5, -3.25, -1.5, -0.25, 0.0, 0.125, 1.0, 1.875, 2.75])
-    {
-        let truth = exact_mean_abs(centre, slopes);
-        let exact: SmallVec<_> = slopes.iter().copied().map(Real::exact).collect();
-        let line = Linear { value: Real::exact(centre), slopes: exact, mean: Real::exact(centre), odd: 0.0 };
-        assert!(holds(&line.mean_abs(), truth, 1e-14), "{line:?}");
-        assert!(slopes.len() > 5 || line.mean_abs().width() < 1e-8, "{line:?}");
-        // The function may lie anywhere in what is uncertain, and be steeper or flatter.
-        let loose = |number: f64| Real::between(number - 0.0625, number + 0.0625);
-        let wider = Linear { value: loose(centre), mean: loose(centre), ..line.clone() };
-        let steeper = Linear { slopes: slopes.iter().copied().map(loose).collect(), ..line };
-        for shift in [-0.0625, 0.0625] {
-            assert!(holds(&wider.mean_abs(), exact_mean_abs(centre + shift, slopes), 1e-14), "{wider:?}");
-            let shifted = slopes.iter().map(|slope| slope + shift * slope.signum()).collect_vec();
-            assert!(holds(&steeper.mean_abs(), exact_mean_abs(centre, &shifted), 1e-14), "{steeper:?}");
-        }
-    }
-    for (vertices, truth) in [(&[-1.0, 3.0][..], 1.25), (&[1.0, 2.0, 6.0], 3.0), (&[-1.0, 1.0, 0.0], 1.0 / 3.0)] {
-        let found = taylor::mean_abs_on_simplex(&vertices.iter().copied().map(Real::exact).collect_vec());
-        assert!(holds(&found, truth, 1e-15) && found.width() < 1e-14, "{vertices:?}");
-    }
 }
 
 fn meets(enclosure: &Enclosure, truth: &Enclosure) -> bool {

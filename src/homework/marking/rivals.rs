@@ -15,8 +15,6 @@ use crate::networks::layers;
 
 /// Of each kind of edit, so many variations are tried.
 pub const MOST_VARIATIONS: usize = 256;
-/// The functions that take or give an angle, and have another convention.
-const ANGULAR: [&str; 9] = ["sin", "cos", "tan", "asin", "acos", "atan", "acot", "asec", "acsc"];
 
 /// What a student may have meant, or may have written before the text was changed on its way.
 pub struct Rival {
@@ -35,7 +33,7 @@ pub enum Convention {
     /// Matrices with a column for each unit.
     Columns,
     /// Other meanings for built-in functions, as formulas in [`argument`].
-    Functions(Vec<(&'static str, Expr)>),
+    Functions(Vec<(String, Expr)>),
     /// A number may be off by so much more.
     Rounded(Expr),
 }
@@ -45,23 +43,27 @@ fn argument() -> Symbol {
 }
 
 /// The branches of calculus books, where acot is continuous and the other two keep tan or cot positive.
-fn other_branches() -> Vec<(&'static str, Expr)> {
-    let (x, pi) = (Expr::from(&argument()), Expr::pi());
-    let is_negative = x.has_sign(Signs::NEGATIVE);
-    let [acos, asin] = [Function::Acos, Function::Asin].map(|inverse| x.recip().apply(inverse));
-    vec![
-        ("acot", &(&pi / &2.into()) - &x.apply(Function::Atan)),
-        ("asec", is_negative.select(&(&(&pi * &2.into()) - &acos), &acos)),
-        ("acsc", is_negative.select(&(&pi - &asin), &asin)),
-    ]
+fn other_branch(name: &str) -> Option<Expr> {
+    let x = || Expr::from(&argument());
+    let reflected = |inverse: Function, turn: Expr| {
+        let angle = x().recip().apply(inverse);
+        x().has_sign(Signs::NEGATIVE).select(&(&turn - &angle), &angle)
+    };
+    Some(match name {
+        "acot" => &(&Expr::pi() / &2.into()) - &x().apply(Function::Atan),
+        "asec" => reflected(Function::Acos, &Expr::pi() * &2.into()),
+        "acsc" => reflected(Function::Asin, Expr::pi()),
+        _ => return None,
+    })
 }
 
-fn in_degrees() -> Vec<(&'static str, Expr)> {
-    let (x, degree) = (Expr::from(&argument()), &Expr::pi() / &180.into());
-    let waves = [Function::Sin, Function::Cos, Function::Tan].map(|wave| (wave.name(), (&x * &degree).apply(wave)));
-    let inverses =
-        [Function::Asin, Function::Acos, Function::Atan].map(|inverse| (inverse.name(), &x.apply(inverse) / &degree));
-    waves.into_iter().chain(inverses).collect()
+fn in_degrees(name: &str) -> Option<Expr> {
+    let (x, degree) = (|| Expr::from(&argument()), || &Expr::pi() / &180.into());
+    Some(match Function::named(name)? {
+        wave @ (Function::Sin | Function::Cos | Function::Tan) => (&x() * &degree()).apply(wave),
+        inverse @ (Function::Asin | Function::Acos | Function::Atan) => &x().apply(inverse) / &degree(),
+        _ => return None,
+    })
 }
 
 impl Rival {
@@ -106,20 +108,16 @@ fn with_other_output(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
 }
 
 fn with_other_functions(task: &Task<'_>, text: &str, mark: &Mark) -> Vec<Rival> {
-    let names = mark.readings.iter().flat_map(|reading| &reading.terms).flat_map(|term| term.names()).collect_vec();
-    if !names.iter().any(|name| ANGULAR.contains(name)) {
-        return Vec::new();
-    }
-    let is_number = mark.readings.iter().flat_map(|reading| &reading.values).all(Expr::is_constant);
-    let mut conventions = vec![(other_branches(), "books differ on the branch of its inverse function")];
-    if is_number {
-        conventions.push((in_degrees(), "its angles may be in degrees"));
-    }
-    let rival = |(mut functions, meaning): (Vec<(&'static str, Expr)>, _)| {
-        functions.retain(|(name, _)| names.contains(name) && !task.script.vocabulary.defines(name));
+    let names = mark.readings.iter().flat_map(|reading| &reading.terms).flat_map(|term| term.names());
+    let built_in = names.unique().filter(|name| !task.script.vocabulary.defines(name)).collect_vec();
+    let rival = |formula: fn(&str) -> Option<Expr>, meaning: &'static str| {
+        let functions = built_in.iter().filter_map(|name| Some((name.to_string(), formula(name)?))).collect_vec();
         (!functions.is_empty()).then(|| Rival::meant(text, Convention::Functions(functions), meaning))
     };
-    conventions.into_iter().filter_map(rival).collect()
+    let is_number = mark.readings.iter().flat_map(|reading| &reading.values).all(Expr::is_constant);
+    let branches = rival(other_branch, "books differ on the branch of its inverse function");
+    let degrees = is_number.then(|| rival(in_degrees, "its angles may be in degrees"));
+    branches.into_iter().chain(degrees.flatten()).collect()
 }
 
 /// `Di` is read as a product, and may be the question's `D_i`.

@@ -37,12 +37,15 @@ fn times_wave(waves: &Waves, function: Function, angle: &Form) -> Waves {
 
 fn merge(monomial: &Monomial) -> Result<Form, Exhausted> {
     let (mut value, mut exponent) = (Form::from(1), Form::from(0));
-    let mut waves = Waves::from([(0.into(), (Rational::new(), 1.into()))]);
+    let mut waves = Waves::new();
     let mut roots: BTreeMap<&Expr, Rational> = BTreeMap::new();
     for (atom, power) in monomial {
         match atom.node() {
             Node::Apply(Function::Exp, u) => exponent = &exponent + &(&Form::read(u) * &Rational::from(*power).into()),
             Node::Apply(function @ (Function::Sin | Function::Cos), u) => {
+                if waves.is_empty() {
+                    waves.insert(0.into(), (Rational::new(), 1.into()));
+                }
                 for _ in 0..*power {
                     budget::spend(20 * waves.len())?;
                     waves = times_wave(&waves, *function, &Form::read(u));
@@ -61,11 +64,14 @@ fn merge(monomial: &Monomial) -> Result<Form, Exhausted> {
     for (base, exponent) in roots {
         value = &value * &radical(&Form::read(base), &exponent).ok_or(Exhausted)?;
     }
-    let waves = waves.into_iter().map(|(angle, (sin, cos))| {
+    let weighted = |(angle, (sin, cos)): (Form, (Rational, Rational))| {
         let atoms = wave(&angle, true);
         &(&atoms.0 * &sin.into()) + &(&atoms.1 * &cos.into())
-    });
-    Ok(&(&value * &waves.sum()) * &Form::atom(&exponent.to_expr().apply(Function::Exp)))
+    };
+    if !waves.is_empty() {
+        value = &value * &waves.into_iter().map(weighted).sum();
+    }
+    Ok(if exponent.is_zero() { value } else { &value * &Form::atom(&exponent.to_expr().apply(Function::Exp)) })
 }
 
 /// Writes each factorial by the lowest one that differs from it by an integer. Both occur, so

@@ -22,12 +22,12 @@ pub use laws::{Abstraction, Law, Linearity, Need, volume};
 pub use rule::{Method, Rule};
 pub use rules::{
     Antiderivative, Approach, Binomial, Chord, Classical, Extremum, Increasing, Maclaurin, MeanValue, PowerSeries,
-    Recursion, Rescaling, Series, Tangent, Terms, amplitude_bound, falling, known_bounds, one_sided_limits,
-    principal_branch, tail_of, towards_infinity, without_first_term,
+    Recursion, Remainder, Rescaling, Series, Tangent, Terms, amplitude_bound, change_and_distance, falling,
+    known_bounds, one_sided_limits, principal_branch, tail_of, towards_infinity, without_first_term,
 };
 pub use step::{Bounds, Rejection};
 pub use subdivision::Subdivision;
-pub use tiling::Tiling;
+pub use tiling::{Row, Tiling};
 
 use std::collections::BTreeSet;
 

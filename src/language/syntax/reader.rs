@@ -62,10 +62,6 @@ fn innermost(mut pair: Pair<'_>) -> Pair<'_> {
     pair
 }
 
-fn joined(mut terms: Vec<Term>, shape: fn(Vec<Term>) -> Shape, span: Span) -> Term {
-    if terms.len() == 1 { terms.swap_remove(0) } else { Term { shape: shape(terms), span } }
-}
-
 /// Unlike a power, a root of odd degree has a value at negative numbers.
 fn root(degree: Term, radicand: Term, span: Span) -> Shape {
     if matches!(&degree.shape, Shape::Number(digits) if digits.parse::<u32>().is_ok_and(|degree| degree % 2 == 1)) {
@@ -196,9 +192,9 @@ impl<'a> Reader<'a> {
         let mut inside = parts(pair.clone());
         let shape = match rule {
             Rule::given => return self.term(inside.swap_remove(0)),
-            Rule::expression => return Ok(joined(self.terms(inside)?, Shape::Or, span)),
-            Rule::conjunction => return Ok(joined(self.terms(inside)?, Shape::And, span)),
-            Rule::sum => return Ok(joined(self.sum(inside)?, Shape::Sum, span)),
+            Rule::expression => Shape::Or(self.terms(inside)?),
+            Rule::conjunction => Shape::And(self.terms(inside)?),
+            Rule::sum => Shape::Sum(self.sum(inside)?),
             Rule::product => return self.nested(1, span, |reader| reader.product(inside)),
             Rule::letter => return self.product(vec![pair]),
             Rule::negation => {
@@ -222,9 +218,7 @@ impl<'a> Reader<'a> {
                     self.check_unequal(links.last().map_or(&first, |link| &link.1), self.span(&sign), &next)?;
                     links.push((if sign.as_str() == "!=" { Signs::NONZERO } else { relation(sign.as_str()) }, next));
                 }
-                if links.is_empty() {
-                    return Ok(first);
-                }
+
                 Shape::Chain(first.into(), links)
             }
             Rule::group => match self.arguments(pair)? {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Node, Point, Range, Region, Symbol};
 use crate::kernel::number::Signs;
-use crate::kernel::proof::{Claim, Context, Method, Proof, Rule, Theorem};
+use crate::kernel::proof::{Claim, Context, Method, Proof, Recursion, Rule, Theorem};
 use crate::language::script::Checked;
 use crate::language::syntax::Query;
 use crate::notation::{Binder, Names, Shape, Term};
@@ -75,6 +75,14 @@ impl Step<'_> {
         other.claim.is_unconditional() && earlier.any(|premise| std::ptr::eq(premise, other))
     }
 
+    /// The innermost induction over a sum, a product or an iteration in whose step from `n` to `n + 1` this one stands.
+    pub fn recursion(&self) -> Option<&Recursion> {
+        self.path.iter().rev().find_map(|(proof, count)| match &proof.rule {
+            Rule::Recursion(recursion) if !proof.premises[*count].claim.over.is_empty() => Some(&**recursion),
+            _ => None,
+        })
+    }
+
     /// What the kernel knew when it checked the step.
     pub fn context(&self) -> Context {
         let within = |outer: Context, (proof, count): &(&Proof, usize)| {
@@ -123,14 +131,9 @@ pub struct Outline<'a> {
     pub is_evident: bool,
 }
 
-/// Whether a proof only shows that its case cannot occur.
+/// Whether a proof only shows, in one step, that its case cannot occur.
 pub fn is_excluded(proof: &Proof) -> bool {
-    let mut cases = proof.premises.iter().filter(|premise| !premise.claim.is_unconditional());
-    match proof.rule {
-        Rule::Contradiction(_) => true,
-        Rule::Cases(ref conditions) => !conditions.contains(&proof.claim.statement) && cases.all(is_excluded),
-        _ => false,
-    }
+    matches!(proof.rule, Rule::Contradiction(_)) && proof.premises.is_empty()
 }
 
 /// Whether a premise is said well enough in the step that uses it.
@@ -139,7 +142,13 @@ fn needs_no_line(premise: &Proof, user: &Proof) -> bool {
     let is_at_a_glance = matches!(&premise.rule, Rule::Algebra(_) | Rule::Logic);
     let is_hypothesis =
         matches!(premise.rule, Rule::Logic) && premise.premises.is_empty() && premise.claim.is_unconditional();
-    premise.claim.statement.is(1) || is_excluded(premise) || is_hypothesis || is_link && is_at_a_glance
+    let is_repetition = match (premise.claim.statement.node(), &premise.rule, &user.rule) {
+        (Node::Compare(_, a, b), Rule::Algebra(_), Rule::Substitution(_)) => {
+            premise.premises.is_empty() && a.is_writable() && b.is_writable() && a.to_string() == b.to_string()
+        }
+        _ => false,
+    };
+    premise.claim.statement.is(1) || is_excluded(premise) || is_repetition || is_hypothesis || is_link && is_at_a_glance
 }
 
 /// That a statement is false, as a comparison if it is one.

@@ -210,7 +210,6 @@ impl Writer {
         };
         let quantity = |norm: &Norm| (norm.name().to_string(), self.value(&construction.norm(*norm)));
         json!({
-            "verdict": lecture.verdict().name(),
             "claims": Step::all(design.activation).iter().map(step).collect_vec(),
             "parameters": {
                 "dim": design.dimension().to_string(),
@@ -354,7 +353,7 @@ pub fn json(subject: &Subject) -> String {
         let claims = reports.iter().flat_map(|report| &report.claims).enumerate();
         json!({ "claims": claims.map(|claim| writer.checked(claim)).collect_vec() })
     };
-    let mut fields = match subject {
+    let fields = match subject {
         Subject::Prove(_, construction, extras) => {
             extended(writer.construction(construction), writer.extras(extras, construction))
         }
@@ -363,13 +362,15 @@ pub fn json(subject: &Subject) -> String {
         Subject::Check(reports) => claims(reports),
         Subject::Handout(report, _) => claims(std::slice::from_ref(report)),
         Subject::Sweep(sweep) => {
-            let rows = sweep.rows.iter().map(|row| writer.construction(row)).collect_vec();
+            let row = |row: &Construction| {
+                extended(json!({ "verdict": row.lecture.verdict().name() }), writer.construction(row))
+            };
+            let rows = sweep.rows.iter().map(row).collect_vec();
             json!({ "sweep": sweep.parameter.name(), "rows": rows })
         }
         Subject::Tune(tuning, extras) => extended(writer.tuning(tuning), writer.extras(extras, &tuning.construction)),
     };
-    // A construction has its own verdict, which is the document's.
-    fields.as_object_mut().and_then(|fields| fields.shift_remove("verdict"));
+
     document(subject.verdict(), fields)
 }
 

@@ -58,7 +58,7 @@ fn tokens(mut tex: &str) -> impl Iterator<Item = (&str, &str)> {
 
 fn is_listed(command: &str, list: &str) -> bool {
     let mut names = list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-    command.strip_prefix('\\').is_some_and(|name| names.contains(&name))
+    command.strip_prefix('\\').is_some_and(|name| list.contains(name) && names.contains(&name))
 }
 
 fn is_unknown(command: &str) -> bool {

@@ -13,12 +13,14 @@ use crate::kernel::expr::{Binding, Expr, Feature, Node, Point, Range, Region, Sy
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polyhedra::{Coverage, Leaf, Partition};
+use crate::kernel::proof::Context;
 use crate::solver::counterexample::{
     Witness, by_enclosure, crossing, first_failure, holds_at, points_in, simple_points, simple_values,
 };
 use crate::solver::plan::{
-    CROSSING_PARTS, ENCLOSING_PARTS, FAINT_ENCLOSING_PARTS, GLANCE_STEPS, IDENTITY_PARTS, SIGN_CASES_PARTS,
-    SIMPLE_POINTS_PARTS, SIMPLER_WITNESS_STEPS, UNFINISHED_PARTS, WHOLE_POINT_STEPS, WHOLE_RANGES_STEPS,
+    CROSSING_PARTS, ENCLOSING_PARTS, EVIDENT_STEPS, FAINT_ENCLOSING_PARTS, GLANCE_STEPS, IDENTITY_PARTS,
+    SIGN_CASES_PARTS, SIMPLE_POINTS_PARTS, SIMPLER_WITNESS_STEPS, UNFINISHED_PARTS, WHOLE_POINT_STEPS,
+    WHOLE_RANGES_STEPS,
 };
 use crate::solver::quantity::Evaluator;
 use crate::solver::ranges::Frame;
@@ -144,7 +146,12 @@ impl Search {
     /// A goal that is still curved on a convex set, which `region` describes.
     fn curved(&mut self, goal: &Expr, region: &Expr, within: &Assumptions, frame: &Frame) -> Flow {
         let memberships = as_bindings(frame).iter().map(Binding::membership).collect_vec();
-        let checked = Expr::all(memberships).and(region).implies(goal);
+        let inside = Expr::all(memberships).and(region);
+        // Enclosures spend all that they may on a bound that is reached, however plain it is.
+        if budget::at_most(EVIDENT_STEPS, || Context::default().assuming(&inside).holds(goal)) {
+            return ControlFlow::Continue(());
+        }
+        let checked = inside.implies(goal);
         let part = Curved { goal, guarded: region.implies(goal), checked, within, frame };
         let is_equation = matches!(conclusion(goal).node(), Node::Compare(Signs::ZERO, ..));
         let is_bounded = frame.iter().all(|(_, range)| range.ends().is_some());

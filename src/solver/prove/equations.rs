@@ -83,8 +83,17 @@ impl Prover<'_> {
         if factors.keys().any(|factor| signs(factor) == Signs::ZERO) {
             return None;
         }
+        let has_no_zero = |factor: &Poly| {
+            let positive = written(factor).has_sign(Signs::POSITIVE);
+            let is_even_curve = factor.atoms().len() == 1 && factor.degree(|_| true).is_multiple_of(2);
+            self.by_squares(&positive).or_else(|| {
+                is_even_curve.then(|| {
+                    Self { context: Rc::default(), samples: Rc::default(), ..self.clone() }.by_sum_of_squares(&positive)
+                })?
+            })
+        };
         match factors.keys().find(|factor| signs(factor).meets(Signs::ZERO)) {
-            Some(factor) if let Some(lemma) = self.by_squares(&written(factor).has_sign(Signs::POSITIVE)) => {
+            Some(factor) if let Some(lemma) = has_no_zero(factor) => {
                 let lemma = vec![lemma];
                 let next = Self { splits: self.splits.checked_sub(1)?, ..self.knowing(&lemma) };
                 let proof = next.by_zero_product(goal, equation)?;

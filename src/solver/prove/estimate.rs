@@ -264,7 +264,9 @@ impl Prover<'_> {
         }
         let weights = unit.each_ref().map(|wave| Form::from(poly.coefficient(wave, 1)).pretty());
         let bound = amplitude_bound(&weights, &unit);
-        if self.context.facts().contains(&bound) {
+        let wave = &(&weights[0] * &unit[0]) + &(&weights[1] * &unit[1]);
+        let amplitude = (&weights[0].square() + &weights[1].square()).sqrt();
+        if self.context.facts().contains(&bound) || !self.is_plausible(&amplitude.at_most(&(&difference + &wave))) {
             return None;
         }
         let lemma = self.conclude(&bound, Rule::CauchySchwarz(weights, unit), Vec::new())?;

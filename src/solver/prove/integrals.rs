@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::prover::Prover;
 use super::prover::share;
 use super::quantities::{Measuring, NO_PROOF, equals, exact_value, lies_in};
-use super::rewrite::without_kinks;
+use super::spellings::without_kinks;
 
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Quantity, Range, Symbol};

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::prover::{Prover, share};
 use super::quantities::{Measuring, NO_PROOF, equals, exact_value, lies_in};
-use super::rewrite::without_kinks;
+use super::spellings::without_kinks;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Quantity, Range};
 use crate::kernel::limit::End;
 use crate::kernel::normal::Order;

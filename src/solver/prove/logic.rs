@@ -146,8 +146,17 @@ impl Prover<'_> {
         match self.context.truth(test) {
             Some(truth) => self.conclude(goal, Rule::Logic, self.needed([branch(truth).clone()])?),
             None if self.context.holds(goal) => self.conclude(goal, Rule::Logic, Vec::new()),
-            None => self.by_pieces(goal).or_else(|| self.by_evaluation(goal)).or_else(|| self.by_test(goal, test)),
+            None => self
+                .by_pieces(goal)
+                .or_else(|| self.by_evaluation(goal))
+                .or_else(|| self.by_test(goal, self.open_test(test))),
         }
+    }
+
+    /// The first comparison in a condition that the hypotheses leave open. The denial of several at once would say little.
+    fn open_test<'e>(&self, condition: &'e Expr) -> &'e Expr {
+        let Node::If(test, then, otherwise) = condition.node() else { return condition };
+        self.open_test(self.context.truth(test).map_or(test, |truth| if truth { then } else { otherwise }))
     }
 
     /// Whether a condition is a hypothesis, or compares a symbol with a number that its range settles.

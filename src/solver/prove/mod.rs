@@ -21,13 +21,14 @@ mod rewrite;
 mod samples;
 mod simplex;
 mod slope;
+mod spellings;
 mod squares;
 mod variables;
 mod waves;
 
 pub use prover::{Hints, Prover};
-pub use rewrite::{opened, under_one_logarithm, without_kinks};
-pub use waves::{WaveLaw, wave_law};
+pub use spellings::{opened, under_one_logarithm, with_roots_taken, without_kinks};
+pub use waves::{WaveLaw, wave_laws};
 
 use std::rc::Rc;
 

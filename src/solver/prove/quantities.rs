@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::prover::share;
 use super::prover::{Prover, after};
+use super::spellings::shifted;
 use crate::budget::Effort;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Measure, Node, Point, Quantity, Range, Region};
@@ -120,7 +121,7 @@ impl Prover<'_> {
     fn by_telescope(&self, quantity: &Quantity) -> Option<Proof> {
         let (i, range) = quantity.line()?;
         let ((first, last), inside) = (range.ends()?, self.inside(&quantity.over, &true.into()));
-        let up_to = telescoping(&quantity.body, i, &inside.context)?.with(i, &(&Expr::from(i) + &1.into()));
+        let up_to = shifted(&telescoping(&quantity.body, i, &inside.context)?, i, 1);
         let line = Self::new(self.pass, self.hints).inside(&[Binding::new(i, Range::integers())], &true.into());
         let partial = line
             .context
@@ -130,7 +131,7 @@ impl Prover<'_> {
             .map_or_else(|| line.tidy(&up_to), |form| form.factored());
         let before = |index: &Expr| partial.with(i, &(index - &1.into()));
         let mut premises = self.needed([first.is_whole(), last.is_whole(), first.at_most(&(last + &1.into()))])?;
-        let is_difference = (&partial - &before(&i.into())).compare(Signs::ZERO, &quantity.body);
+        let is_difference = (&partial - &shifted(&partial, i, -1)).compare(Signs::ZERO, &quantity.body);
         if !is_difference.is(1) && !inside.context.is_absurd() {
             premises.push(self.prove_for(&quantity.over, &true.into(), &is_difference)?);
         }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::estimate::has_factorial;
-use super::prover::{Prover, excess, inequality};
-use super::waves::wave_links;
+use super::prover::{Prover, after, excess, inequality};
+use super::spellings::{between, is_rearranged, opened, under_one_logarithm, without_kinks, written};
 use crate::budget;
-use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
+use crate::kernel::expr::{Expr, Feature, Function, Node};
 use crate::kernel::normal::Order;
 use crate::kernel::number::Signs;
 use crate::kernel::polynomial::{Form, Poly};
@@ -19,77 +19,6 @@ const MOST_TERMS: usize = 60;
 
 /// What it may cost to find a better way to show what the kernel sees anyway.
 const TIDYING_STEPS: u64 = 60_000;
-
-/// An expression with each kink and jump replaced by the branch that the hypotheses choose.
-pub fn without_kinks(context: &Context, expr: &Expr) -> Expr {
-    expr.rewrite(&mut |part| {
-        if !part.has(Feature::Switch) {
-            return Some(part.clone());
-        }
-        let branch = match part.node() {
-            Node::If(test, then, otherwise) => if context.truth(test)? { then } else { otherwise }.clone(),
-            Node::Apply(Function::Floor | Function::Ceil, _) => context.form(part).ok()?.rational()?.clone().into(),
-            _ => {
-                let switch = part.switch()?;
-                switch.resolve(context.compare(&switch.test, &0.into())?)?.clone()
-            }
-        };
-        Some(without_kinks(context, &branch))
-    })
-}
-
-/// The first things that a reader does to a side: choosing branches, and putting in definitions.
-pub fn opened(context: &Context, side: &Expr) -> [Expr; 2] {
-    let plain = without_kinks(context, side);
-    let unfolded = unfolded(&plain);
-    [plain, unfolded]
-}
-
-/// An expression with the definitions of the functions that are built from `exp`, `sin` and `cos` put in.
-fn unfolded(expr: &Expr) -> Expr {
-    expr.rewrite(&mut |part| {
-        let Node::Apply(function, u) = part.node() else { return None };
-        let u = unfolded(u);
-        Some(function.definition(&u).unwrap_or_else(|| u.apply(*function)))
-    })
-}
-
-/// A sum of fractions with different denominators, as one fraction in which nothing is multiplied out yet.
-fn over_one_denominator(context: &Context, side: &Expr) -> Option<Expr> {
-    let Node::Sum(terms) = side.node() else { return None };
-    let terms: Vec<Form> = terms.iter().map(|term| context.form(term).ok()).collect::<Option<_>>()?;
-    let denominators = terms.iter().map(Form::denominator).filter(|own| !own.is_constant());
-    if denominators.unique().count() < 2 || side.parts().iter().any(|part| matches!(part.node(), Node::Apply(..))) {
-        return None;
-    }
-    let common = terms.iter().fold(Form::from(1), |common, term| &common * &(&common * term).denominator().into());
-    Some(&Expr::sum(terms.iter().map(|term| (term * &common).factored())) / &common.factored())
-}
-
-/// Whether two sides with functions in them are equal whatever those functions are, so that none need be opened.
-fn is_rearranged(left: &Expr, right: &Expr) -> bool {
-    let mut values = Vec::new();
-    let named = (left - right).rewrite(&mut |part| {
-        matches!(part.node(), Node::Apply(..)).then(|| {
-            values.push(part.clone());
-            Expr::from(&Symbol::indexed("#", values.len() as u32))
-        })
-    });
-    !values.is_empty() && Context::default().form(&named).is_ok_and(|form| form.is_zero())
-}
-
-/// The number whose logarithm a sum of multiples of logarithms is.
-pub fn under_one_logarithm(expr: &Expr) -> Option<Expr> {
-    let raised = |term: &Expr| {
-        let factors =
-            if let Node::Product(factors) = term.node() { factors.as_slice() } else { std::slice::from_ref(term) };
-        let (last, weight) = factors.split_last()?;
-        let Node::Apply(Function::Ln, u) = last.node() else { return None };
-        Some(u.pow(&Some(Expr::product(weight.to_vec())).filter(|weight| weight.number().is_some())?))
-    };
-    let Node::Sum(terms) = expr.node() else { return None };
-    terms.iter().map(raised).collect::<Option<Vec<_>>>().map(Expr::product)
-}
 
 /// A fraction in which `1/√r` is written as `√r/r`, if that cancels `r`.
 fn with_root_above(form: &Form) -> Option<Form> {
@@ -151,22 +80,14 @@ impl Prover<'_> {
         if goal.size() <= LONGEST_LINK && !is_rearranged(left, right) {
             let [own, other] = [left, right].map(|side| self.context.form(side).ok());
             let common = own.map(|form| if Some(&form) == other.as_ref() { form } else { form.reduced() });
-            let written = common.map(|form| if form.polynomial().is_some() { form.expanded() } else { form.pretty() });
-            let [plain, unfolded] = opened(&self.context, left);
+            let [there, back] = [left, right].map(|side| opened(&self.context, side));
+            let ([.., unfolded], [.., other_unfolded]) = (&there, &back);
             let merged =
-                under_one_logarithm(&unfolded).into_iter().flat_map(|product| [product.clone(), self.tidy(&product)]);
-            let [other_plain, other_unfolded] = opened(&self.context, right);
-            let middle = wave_links(&self.context, &unfolded, &other_unfolded, written);
-            let [joined, other_joined] =
-                [&unfolded, &other_unfolded].map(|side| over_one_denominator(&self.context, side));
-            let spellings = [plain, unfolded]
-                .into_iter()
-                .chain(merged.map(|product| product.apply(Function::Ln)))
-                .chain(joined)
-                .chain(middle)
-                .chain(other_joined)
-                .chain([other_unfolded, other_plain]);
-            links = self.links(left, spellings, Some(right));
+                under_one_logarithm(unfolded).into_iter().flat_map(|product| [product.clone(), self.tidy(&product)]);
+            let middle = between(&self.context, unfolded, other_unfolded, common.as_ref().map(written));
+            let spellings =
+                there.iter().cloned().chain(merged.map(|product| product.apply(Function::Ln))).chain(middle);
+            links = self.links(left, spellings.chain(back.into_iter().rev()), Some(right));
         }
         self.conclude(goal, Rule::Algebra(links), Vec::new())
     }
@@ -292,6 +213,13 @@ impl Prover<'_> {
         let shown = form.factored();
         let prover = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
         let mut lemmas = prover.needed(conditions)?;
+        // A factor's sign may have come from multiplying by the very thing that the goal divides by.
+        if let [Proof { rule: Rule::Sign(_), premises, .. }] = lemmas.as_slice()
+            && let [_] = premises.as_slice()
+            && let Some(direct) = self.knowing(premises).by_multiple(goal)
+        {
+            return Some(after(premises.clone(), direct));
+        }
         lemmas.extend(prover.knowing(&lemmas).has_value(&shown)?);
         self.by_sign(goal, shown, lemmas)
     }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::prover::{Prover, excess};
-use super::rewrite::without_kinks;
+use super::prover::{Prover, excess, inequality};
+use super::spellings::without_kinks;
 use crate::kernel::polynomial::{Form, Poly};
 
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
@@ -50,7 +50,10 @@ fn zeros_of(poly: &Poly, x: &Symbol) -> Vec<Expr> {
         }
         _ => return Vec::new(),
     };
-    let zeros = values.iter().filter_map(|value| solved(&atom, value.pow(&Expr::ratio(1, degree.into())), x));
+    let roots = values.iter().map(|value| value.pow(&Expr::ratio(1, degree.into())));
+    let has_both_signs = degree % 2 == 0 && atom.symbol().is_some();
+    let roots = roots.flat_map(|root| [Some(root.clone()), has_both_signs.then(|| -&root)]).flatten();
+    let zeros = roots.filter_map(|root| solved(&atom, root, x));
     zeros.filter(|zero| !zero.defined().is(0)).collect()
 }
 
@@ -181,6 +184,27 @@ impl Prover<'_> {
         let variables =
             function.symbols().iter().filter(|x| self.context.is_smooth(&function, std::slice::from_ref(x)));
         variables.take(MOST_VARIABLES).find_map(|x| prover.by_chord_along(goal, &function, x))
+    }
+
+    /// Cuts the line where a difference turns from rising to falling, or at 0 if that parts its turning points too.
+    pub(in crate::solver) fn by_turning_point(&self, goal: &Expr) -> Option<Proof> {
+        let ([x], (difference, _)) = (goal.symbols(), inequality(goal).filter(|_| goal.size() <= LONGEST)?) else {
+            return None;
+        };
+        self.deeper().filter(|prover| prover.depth > 0 && self.context.is_smooth(&difference, goal.symbols()))?;
+        let slope = difference.derivative(x);
+        let is_inside = |at: &Expr| self.context.compare(&x.into(), at) == Some(Signs::ANY);
+        let turns = self.anchors(&slope, x, &self.constant_range(x)).into_iter();
+        let turns = turns.filter(|at| is_inside(at) && self.context.are_equal(&slope.with(x, at), &0.into()));
+        let turns = turns.sorted_by(|a, b| roughly(a).total_cmp(&roughly(b))).dedup_by(|a, b| roughly(a) == roughly(b));
+        let turns = Some(turns.collect_vec()).filter(|turns| (2..=MOST_ANCHORS).contains(&turns.len()))?;
+        let is_peak = |at: &&Expr| roughly(&slope.derivative(x).with(x, at)) < 0.0;
+        let is_parted = roughly(&turns[0]) < 0.0 && roughly(turns.last()?) > 0.0;
+        let cuts = is_parted.then(|| Expr::from(0)).into_iter().chain(turns.iter().find(is_peak).cloned());
+        cuts.dedup().find_map(|cut| {
+            let below = Expr::from(x).at_most(&cut);
+            self.by_cases(goal, vec![below.clone(), below.opposite()])
+        })
     }
 
     /// A function that falls towards a point and rises after it is least there. One without a slope is constant.

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
+use crate::budget;
 use crate::kernel::expr::{Expr, Function};
 use crate::kernel::number::{Enclosure, Extended, Integer, complexity, simplest_between};
 use crate::kernel::taylor::constant;
 
 /// Fractions more complex than this are not looked for inside π, roots and logarithms.
 const MOST_COMPLEX: u32 = 400;
+/// No precision makes a number sharp that overflows, as the exponential of a large end does.
+const ENCLOSING_STEPS: u64 = 3_000;
 
 /// The simplest `q`, `qπ`, `±√q`, `e^q` and `ln q` inside an interval, the simplest first.
 pub fn tidy_numbers(inside: &Enclosure) -> Vec<Expr> {
@@ -25,7 +28,8 @@ pub fn tidy_numbers(inside: &Enclosure) -> Vec<Expr> {
         return vec![lower.clone().into()];
     }
     // A number without a value would be tried at every precision.
-    let enclosed = |number: &Expr| (!number.defined().is(0)).then(|| constant(number, 30));
+    let enclosed =
+        |number: &Expr| (!number.defined().is(0)).then(|| budget::at_most(ENCLOSING_STEPS, || constant(number, 30)));
     let guess = |(index, (forward, back)): (usize, &(Change, Change))| -> Option<(Integer, Expr)> {
         let [a, b] = [lower, upper].map(|end| enclosed(&forward(&end.clone().into())));
         let (a, b) = (a?, b?);

@@ -141,25 +141,29 @@ pub fn gradient(step: &Step<'_>, slopes: &[Expr], steepest: &Quantity) -> Checke
 }
 
 /// How much a function changes between two points of its region, and their distance in the sup norm.
-fn change_and_distance(step: &Step<'_>, quantity: &Quantity, [p, q]: &[Point; 2]) -> Checked<(Expr, Expr)> {
+fn secant_in_region(step: &Step<'_>, quantity: &Quantity, points: &[Point; 2]) -> Checked<(Expr, Expr)> {
     lipschitz_constant(quantity)?;
-    in_region(step, quantity, &quantity.region(), p)?;
-    in_region(step, quantity, &quantity.region(), q)?;
-    let distance = p.values().zip(q.values()).map(|(a, b)| (a - b).abs()).reduce(|a, b| a.larger(&b));
-    Ok(((&quantity.body.at(p) - &quantity.body.at(q)).abs(), distance.ok_or(Rejection("there is no variable"))?))
+    points.iter().try_for_each(|point| in_region(step, quantity, &quantity.region(), point))?;
+    change_and_distance(&quantity.body, points).ok_or(Rejection("there is no variable"))
+}
+
+/// `|f(p) − f(q)|` and `‖p − q‖`, for two points with the same variables.
+pub fn change_and_distance(function: &Expr, [p, q]: &[Point; 2]) -> Option<(Expr, Expr)> {
+    let distance = p.values().zip(q.values()).map(|(a, b)| (a - b).abs()).reduce(|a, b| a.larger(&b))?;
+    Some(((&function.at(p) - &function.at(q)).abs(), distance))
 }
 
 /// A Lipschitz constant is at least the slope between any two points.
 pub fn secant(step: &Step<'_>, points: &[Point; 2]) -> Checked {
     let quantity = step.quantity()?;
     step.on_region(&quantity)?;
-    let (change, distance) = change_and_distance(step, &quantity, points)?;
+    let (change, distance) = secant_in_region(step, &quantity, points)?;
     step.concludes_bounds(&quantity, &Bounds::new(&change / &distance, Extended::Infinity))
 }
 
 /// The definition of a Lipschitz constant: `|f(p) − f(q)| ≤ ρ·‖p − q‖`.
 pub fn lipschitz(step: &Step<'_>, constant: &Quantity, points: &[Point; 2]) -> Checked {
-    let (change, distance) = change_and_distance(step, constant, points)?;
+    let (change, distance) = secant_in_region(step, constant, points)?;
     let rho = step.bounds(constant)?.upper;
     require(step.context.is_real(&rho), "the constant may be infinite")?;
     let known = step.context.assuming(&change.at_most(&(&rho * &distance)));

@@ -6,7 +6,7 @@ use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Function, Measure, Quantity, Range, Region, Symbol};
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
-use crate::kernel::number::{Rational, Signs};
+use crate::kernel::number::{Enclosure, Rational, Signs};
 use crate::kernel::proof::Context;
 use crate::kernel::proof::step::{Bounds, Checked, Rejection, Step, require};
 
@@ -109,8 +109,33 @@ pub enum Series {
     Exact(Expr, Option<Box<PowerSeries>>),
     /// The terms are at least like `1/i`.
     Divergent,
-    /// The terms up to this one are added. The others lie between multiples of a falling power, whose sum lies between two integrals.
+    /// The terms up to this one are added, and the [`Remainder`] is bounded.
     Enclosed(u32),
+}
+
+/// A series whose later terms are each a number in `scale` times a falling power of the index.
+pub struct Remainder {
+    /// The sum of the terms before those.
+    pub head: Enclosure,
+    pub scale: Enclosure,
+    pub power: Rational,
+    /// The integrals of the power from the first later index on, and from the one before. Its sum lies between them.
+    pub integrals: [Expr; 2],
+}
+
+impl Remainder {
+    pub fn of(series: &Quantity, last: u32, context: &Context) -> Result<Self, Stop> {
+        let ((i, first, _), term) = (series.count().ok_or(NO_SERIES)?, &series.body);
+        let last = Expr::from(Rational::from(last));
+        let head = Region::Range(Range { integers: true, ..Range::closed(first, last.clone()) }).members();
+        let (head, tail) = head.zip(tail_of(term, i, &End { at: None, upper: true }, &last)).ok_or(NO_SERIES)?;
+        budget::spend(head.len() * term.size() as usize)?;
+        let ((scale, power), sum) = (tail.envelope(), Expr::sum(head.iter().map(|index| term.with(i, index))));
+        check(power < -1 && scale.ends().is_some())?;
+        let raised = Expr::from(power.clone() + 1u8);
+        let integrals = [&last + &1.into(), last].map(|start| &start.pow(&raised) / &-&raised);
+        Ok(Self { head: context.enclose(&sum), scale, power, integrals })
+    }
 }
 
 impl Quantity {
@@ -144,17 +169,8 @@ impl Series {
                 Bounds::exactly(growth.divergence(&far)?)
             }
             Self::Enclosed(last) => {
-                let last = Expr::from(Rational::from(*last));
-                let head = Region::Range(Range { integers: true, ..Range::closed(first, last.clone()) }).members();
-                let (head, tail) =
-                    head.zip(tail_of(term, i, &End { at: None, upper: true }, &last)).ok_or(NO_SERIES)?;
-                budget::spend(head.len() * term.size() as usize)?;
-                let ((scale, power), sum) = (tail.envelope(), Expr::sum(head.iter().map(|index| term.with(i, index))));
-                check(power < -1 && scale.ends().is_some())?;
-                let raised = Expr::from(power + 1u8);
-                let [most, least] =
-                    [last.clone(), &last + &1.into()].map(|start| context.enclose(&(&start.pow(&raised) / &-&raised)));
-                let total = &context.enclose(&sum) + &(&scale * &least.hull(&most));
+                let Remainder { head, scale, integrals: [least, most], .. } = Remainder::of(quantity, *last, context)?;
+                let total = &head + &(&scale * &context.enclose(&least).hull(&context.enclose(&most)));
                 check(total.ends().is_some())?;
                 Bounds::new(total.lower, total.upper)
             }

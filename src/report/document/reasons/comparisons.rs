@@ -5,86 +5,23 @@ use serde_json::{Value as Data, json};
 
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
 use crate::kernel::limit::End;
-use crate::kernel::normal::Order;
 use crate::kernel::number::decimal::order_of_magnitude;
-use crate::kernel::number::{Direction, Enclosure, Rational, Signs};
+use crate::kernel::number::{Direction, Enclosure, Rational, Signs, ratio};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Context, Increasing, MeanValue, Proof, Rule, Subdivision, Tangent, tail_of};
-use crate::notation::Names;
+use crate::notation::{Names, Shape};
 use crate::report::document::numbers::Style;
 use crate::report::document::outline::{Line, is_excluded};
 use crate::solver::quantity::Value;
 use crate::solver::region::as_bindings;
-use crate::solver::{WaveLaw, opened, wave_law, without_kinks};
+use crate::solver::{opened, without_kinks};
 
-use super::{FEW_DIGITS, LONGEST_UNFOLDED, Reason};
+use super::{FEW_DIGITS, LONGEST_GROUND, LONGEST_UNFOLDED, Reason};
 
-/// What a function makes of an argument is not worked out if it is as short as `exp(ln(2))`.
+/// An expression as short as `exp(ln(cosh(x)))` needs little working out.
 const LONGEST_AT_A_GLANCE: u32 = 4;
-/// The most hypotheses that are named beside one link of a chain, and how long each may be.
-const MOST_GROUNDS: usize = 2;
-const LONGEST_GROUND: u32 = 16;
 /// A part whose ends have longer denominators is not written out.
 const MOST_BITS: u32 = 24;
-
-/// The law by which the value of a function is rewritten, if an expression is one.
-fn law(expr: &Expr) -> Option<&'static str> {
-    use Function::{Acos, Asin, Atan, Ceil, Cos, Exp, Factorial, Floor, Ln, Sin};
-    Some(match expr.node() {
-        Node::Apply(Function::Abs, _) => "absolute",
-        _ if expr.switch().is_some() => "branch",
-        Node::Apply(Floor | Ceil, _) => "floor",
-        Node::Apply(Sin | Cos | Asin | Acos | Atan, _) => "trigonometry",
-        Node::Apply(Ln, _) => "logarithms",
-        Node::Apply(Factorial, _) => "factorials",
-        Node::Apply(Exp, _) => "powers",
-        Node::Apply(..) => "definition",
-        Node::Power(_, exponent) if !exponent.number().is_some_and(Rational::is_integer) => "powers",
-        _ => return None,
-    })
-}
-
-/// The laws that lead from one expression to another: those without which the two would not be seen to be equal.
-fn laws(context: &Context, from: &Expr, to: &Expr) -> Vec<&'static str> {
-    let hidden = |side: &Expr, wanted: &str| {
-        side.rewrite(&mut |part| {
-            law(part).filter(|own| *own == wanted)?;
-            let label = part.map(|child| context.form(child).map_or_else(|_| child.clone(), |form| form.to_expr()));
-            Some(Expr::enclosed(label.clone(), context.enclose(&label)))
-        })
-    };
-    let is_needed =
-        |law: &&str| !context.form(&(&hidden(from, law) - &hidden(to, law))).is_ok_and(|form| form.vanishes());
-    let laws = (from - to).parts().iter().filter_map(law).sorted().dedup().filter(is_needed).collect_vec();
-    // Putting in a definition or a branch brings in, or drops, the functions that it is made of.
-    ["definition", "branch", "absolute"]
-        .into_iter()
-        .find(|first| laws.contains(first))
-        .map_or(laws, |first| vec![first])
-}
-
-/// The values that a link takes from equations among the hypotheses. Without them it would read as an identity.
-fn substitutions(context: &Context, from: &Expr, to: &Expr) -> Vec<Expr> {
-    let difference = from - to;
-    let solved = |symbol: &Symbol| Some(Expr::from(symbol).compare(Signs::ZERO, &context.solved(symbol)?.pretty()));
-    let equations = difference.symbols().iter().filter_map(solved).collect_vec();
-    let is_identity = || Context::default().form(&difference).is_ok_and(|form| form.vanishes());
-    if equations.is_empty() || is_identity() { Vec::new() } else { equations }
-}
-
-/// The expressions, with their signs, by which a link drops the bars of absolute values or takes the branch of a curve.
-fn settled_tests(context: &Context, from: &Expr, to: &Expr) -> Vec<(Expr, Signs)> {
-    let kept = to.parts();
-    let sign = |part: &Expr| {
-        let switch = part.switch().filter(|switch| switch.continuous)?;
-        let test = without_kinks(context, &switch.test);
-        let is_news = matches!(part.node(), Node::Apply(Function::Abs, _)) || test.has(Feature::Curve);
-        let signs = context.compare(&switch.test, &0.into())?;
-        let side = [Signs::NONNEGATIVE, Signs::NONPOSITIVE].into_iter().find(|side| signs.within(*side))?;
-        (is_news && !test.has_sign(side).is_constant()).then_some((test, side))
-    };
-    from.parts().iter().filter(|part| !kept.contains(part)).filter_map(sign).unique().collect()
-}
 
 /// The `p` of an expression that is written as `p²`, factor by factor or as a whole.
 fn unsquared(square: &Expr) -> Option<Expr> {
@@ -99,7 +36,9 @@ fn unsquared(square: &Expr) -> Option<Expr> {
 fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
     let is_factored = |product: &Expr, fact: &Expr| {
         let Node::Compare(Signs::ZERO, left, right) = fact.node() else { return false };
-        Context::default().form(&(product / &(left - right))).is_ok_and(|ratio| ratio.rational().is_some())
+        let is_multiple =
+            |known: &Context| known.form(&(product / &(left - right))).is_ok_and(|ratio| ratio.rational().is_some());
+        is_multiple(&Context::default()) || is_multiple(context)
     };
     let Node::Sum(terms) = zero.node() else { return None };
     let mut products = terms.iter().filter_map(unsquared).filter(|product| matches!(product.node(), Node::Product(_)));
@@ -120,12 +59,8 @@ fn ranging_part(term: &Expr) -> Option<&Expr> {
 }
 
 impl Reason<'_> {
-    fn link(&self, relation: Signs, to: String, laws: &[&str], line: Option<usize>) -> Data {
-        json!({ "relation": self.style.relation(relation), "to": to, "laws": laws, "line": line, "grounds": [] })
-    }
-
     /// That an expression has a sign. A polynomial gets its factors, if they show that and its terms do not.
-    fn sign_by_factors(&self, expr: &Expr, signs: Signs) -> String {
+    pub(super) fn sign_by_factors(&self, expr: &Expr, signs: Signs) -> String {
         let shows = |own: &Expr| self.context.signs_by_parts(own).within(signs);
         let has_factors =
             |form: &Form| form.is_polynomial_in(expr.symbols()) && form.factors().powers.values().sum::<i64>() > 1;
@@ -135,73 +70,6 @@ impl Reason<'_> {
             Some(factored) => format!("{} = {}", self.expr(expr), self.compared(&factored, signs, &0.into())),
             None => self.compared(expr, signs, &0.into()),
         }
-    }
-
-    /// A link between equal expressions, with its laws and the hypotheses that it uses.
-    fn equality(&self, from: &Expr, to: &Expr, shown: String, line: Option<usize>) -> Data {
-        let (equations, signs) = (substitutions(&self.context, from, to), settled_tests(&self.context, from, to));
-        let mut laws = laws(&self.context, from, to);
-        if laws.is_empty() && from.parts().iter().any(|part| law(part) == Some("absolute")) && !signs.is_empty() {
-            laws.push("absolute");
-        }
-        // An identity that is visibly used is named, also where its effects cancel.
-        if let Some(law) =
-            wave_law(&self.context, from, to).filter(|_| laws.is_empty() || laws.contains(&"trigonometry"))
-        {
-            laws.retain(|own| *own != "trigonometry");
-            laws.push(match law {
-                WaveLaw::Addition => "addition",
-                WaveLaw::Pythagoras => "pythagoras",
-                WaveLaw::ProductToSum => "products",
-            });
-        }
-        let opens_to = |short: &Expr, long: &Expr| {
-            opened(&self.context, short).iter().any(|own| own.to_string() == long.to_string())
-        };
-        let is_opened = opens_to(from, to) || opens_to(to, from);
-        if laws == ["definition"] && !is_opened {
-            laws.push("algebra");
-        }
-        if !equations.is_empty() {
-            laws.push("hypothesis");
-        }
-        let mut link = self.link(Signs::ZERO, shown, &laws, line);
-        // The sign of a curve is part of the argument, however long it is.
-        let (curved, plain): (Vec<_>, Vec<_>) = signs.into_iter().partition(|(test, _)| test.has(Feature::Curve));
-        let mut short =
-            equations.into_iter().chain(plain.iter().map(|(test, side)| test.has_sign(*side))).collect_vec();
-        if short.len() > MOST_GROUNDS || short.iter().any(|ground| ground.size() > LONGEST_GROUND) {
-            short.clear();
-        }
-        let curved = curved.iter().map(|(test, side)| self.sign_by_factors(test, *side));
-        link["grounds"] = short.iter().map(|ground| self.condition(ground)).chain(curved).collect();
-        link
-    }
-
-    /// The law by which the user's words for an expression become its formula.
-    fn unfolding(&self, expr: &Expr) -> &'static str {
-        if self.names.term(expr).names().any(|name| name == "diff") { "derivative" } else { "definition" }
-    }
-
-    /// A chain of equal expressions. Its ends keep the user's names, and a link of its own puts in their definitions.
-    pub(super) fn equalities(&self, start: &Expr, links: &[Expr], end: Option<&Expr>) -> (String, Vec<Data>) {
-        let mut chain = Vec::new();
-        if self.unfolded(start) != self.expr(start) {
-            chain.push(self.link(Signs::ZERO, self.unfolded(start), &[self.unfolding(start)], None));
-        }
-        for (from, to) in [start]
-            .into_iter()
-            .chain(links)
-            .chain(end)
-            .tuple_windows()
-            .filter(|(from, to)| self.unfolded(from) != self.unfolded(to))
-        {
-            chain.push(self.equality(from, to, self.unfolded(to), None));
-        }
-        if let Some(end) = end.filter(|end| self.unfolded(end) != self.expr(end)) {
-            chain.push(self.link(Signs::ZERO, self.expr(end), &[self.unfolding(end)], None));
-        }
-        (self.expr(start), chain)
     }
 
     /// Where a part of a sum lies, to so many digits that rounding does not hide the sum's sign.
@@ -231,12 +99,22 @@ impl Reason<'_> {
     }
 
     /// The number of an earlier line that gives an expression its sign, and is no premise of this step.
-    fn line_with(&self, expr: &Expr) -> Option<usize> {
+    pub(super) fn line_with(&self, expr: &Expr) -> Option<usize> {
         let gives = |line: &Line<'_>| {
             let lemma = line.step.as_ref().map(|step| step.proof).filter(|proof| self.step.follows(proof));
             lemma.is_some_and(|lemma| self.gives_sign(lemma, expr))
         };
         self.earlier.iter().rposition(gives).filter(|line| !self.line.from().contains(line)).map(|line| line + 1)
+    }
+
+    /// The two neighbouring zeros of a sine or a cosine between which its angle lies.
+    fn half_turn(&self, wave: Function, angle: &Expr) -> Option<String> {
+        let offset = if wave == Function::Cos { ratio(1, 2) } else { Rational::new() };
+        let turns = (self.context.enclose(&(angle / &Expr::pi())).middle()? - &offset).floor() + offset;
+        let [lower, upper] = [turns.clone(), turns + 1u8].map(|turns| &Expr::from(turns) * &Expr::pi());
+        let order = |a: &Expr, b: &Expr| self.context.compare(a, b).filter(|signs| signs.within(Signs::NONPOSITIVE));
+        let links = vec![(order(&lower, angle)?, self.names.term(angle)), (order(angle, &upper)?, upper.term())];
+        Some(self.style.term(&Shape::Chain(lower.term().into(), links).into()))
     }
 
     /// The parts from whose signs that of an expression is read.
@@ -262,7 +140,10 @@ impl Reason<'_> {
             }
             _ if signs == Signs::ANY => {}
             Node::Apply(Function::Ln, u) if !u.is_constant() && self.context.holds(&u.compare(signs, &1.into())) => {
-                found.push(json!({ "sign": self.compared(u, signs, &1.into()) }))
+                found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "since": self.compared(u, signs, &1.into()) }))
+            }
+            Node::Apply(wave @ (Function::Sin | Function::Cos), angle) if let Some(since) = self.half_turn(*wave, angle) => {
+                found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "since": since }))
             }
             // A sum that no hypothesis speaks of has its sign from the ranges of its terms.
             Node::Sum(terms)
@@ -309,6 +190,12 @@ impl Reason<'_> {
     fn signs_of_parts(&self, expr: &Expr) -> (bool, Vec<Data>) {
         let mut parts = Vec::new();
         self.signed_parts(expr, &mut parts);
+        // A statement is no reason for itself.
+        if let (Some(Node::Apply(..)), [only]) = (ranging_part(expr).map(Expr::node), parts.as_mut_slice())
+            && only["since"].is_string()
+        {
+            *only = json!({ "sign": only["since"] });
+        }
         let (squares, signs): (Vec<_>, Vec<_>) =
             parts.into_iter().unique_by(|part| part["sign"].to_string()).partition(|part| part["square"] == true);
         (!squares.is_empty(), signs)
@@ -320,37 +207,19 @@ impl Reason<'_> {
             return json!({ "product": self.compared(&product, Signs::ZERO, &0.into()) });
         }
         let (squares, signs) = Reason { context: context.clone(), ..*self }.signs_of_parts(zero);
-        let relation = Some(context.signs_by_parts(zero)).filter(|signs| signs.single().is_some());
+        let relation = Some(context.signs_by_parts(zero)).filter(|signs| signs.within(Signs::NONZERO));
         json!({
             "zero": self.style.term(&self.names.grouped(zero)),
-        "assumed": !context.are_equal(zero, &0.into()),
+            "assumed": !context.are_equal(zero, &0.into()),
             "relation": self.style.relation(relation.unwrap_or(Signs::NONZERO)),
             "squares": squares,
             "signs": signs,
         })
     }
 
-    pub(super) fn chain(&self, links: &[Expr]) -> Option<Data> {
-        let link = |link: &Expr| {
-            let Node::Compare(relation, from, to) = link.node() else { return None };
-            let flipped = to.compare(-*relation, from);
-            let line = self
-                .line_of(|claim| claim.statement.conjuncts().iter().any(|part| part == link || *part == flipped))
-                .or_else(|| self.line_with(&(from - to)));
-            let law = if link.is_constant() { "arithmetic" } else { "hypothesis" };
-            Some(match *relation {
-                relation if relation == Signs::ZERO || line.is_none() && self.context.are_equal(from, to) => {
-                    self.equality(from, to, self.expr(to), line)
-                }
-                relation => self.link(relation, self.expr(to), &[law], line),
-            })
-        };
-        let chain: Vec<Data> = links.iter().map(link).collect::<Option<_>>()?;
-        Some(json!({ "start": self.expr(self.sides()?.1), "chain": chain }))
-    }
-
-    pub(super) fn arithmetic(&self) -> Option<Data> {
-        let (_, left, right) = self.sides()?;
+    /// The values of two constants, to so many digits that they are told apart.
+    pub(super) fn arithmetic(&self, comparison: &Expr) -> Option<Data> {
+        let Node::Compare(_, left, right) = comparison.node() else { return None };
         let values =
             |digits: u32| [left, right].map(|side| self.context.is_real(side).then(|| Value::of(side, digits)));
         let are_apart = |[a, b]: &[Option<Value>; 2]| {
@@ -380,14 +249,16 @@ impl Reason<'_> {
         let case = |condition: &Expr| {
             let premise = self.step.proof.premises.iter().find(|premise| premise.claim.given == *condition);
             let absurdity = premise.and_then(|premise| match &premise.rule {
-                Rule::Contradiction(zero) => Some(self.contradiction(&self.context.assuming(condition), zero)),
+                Rule::Contradiction(zero) if is_excluded(premise) => {
+                    Some(self.contradiction(&self.context.assuming(condition), zero))
+                }
                 _ => None,
             });
             json!({
                 "when": self.condition(condition),
                 "line": self.line_of(|claim| claim.given == *condition),
                 "is_claim": *condition == self.step.proof.claim.statement,
-            "excluded": premise.is_none_or(is_excluded),
+                "excluded": premise.is_none_or(is_excluded),
                 "absurdity": absurdity,
             })
         };
@@ -401,7 +272,7 @@ impl Reason<'_> {
         let image = |(argument, value): (&Expr, &Expr)| {
             let applied = function.with(t, argument);
             let (start, chain) = self.equalities(&applied, &opened(&self.context, &applied), Some(value));
-            (applied != *value && applied.size() > LONGEST_AT_A_GLANCE)
+            (!applied.parts().contains(value) && applied.size() >= LONGEST_AT_A_GLANCE)
                 .then(|| json!({ "start": start, "chain": chain }))
         };
         let images = arguments.iter().zip(values).filter_map(image).collect_vec();
@@ -509,9 +380,17 @@ impl Reason<'_> {
         let bound = |part: &Expr| {
             let (scale, power) = tail_of(part, x, end, start)?.envelope();
             let power = if end.at.is_some() { -power } else { power };
-            let size = (!power.is_zero()).then(|| self.expr(&distance.pow(&power.into())));
+            let size = (!power.is_zero()).then(|| self.expr(&distance.pow(&power.clone().into())));
             let is_known = scale.lower.finite().or(scale.upper.finite()).is_some();
-            is_known.then(|| json!({ "part": self.expr(part), "size": size, "scale": self.interval(&scale) }))
+            let exact = scale.exact().map(|scale| {
+                self.expr(
+                    &(&Expr::from(scale.clone())
+                        * &if power.is_zero() { 1.into() } else { distance.pow(&power.into()) }),
+                )
+            });
+            is_known.then(
+                || json!({ "part": self.expr(part), "size": size, "scale": self.interval(&scale), "exact": exact }),
+            )
         };
         // Sums, products and powers of bounds are plain arithmetic. The functions, and the sums inside them, are not.
         let difference = left - right;
@@ -524,9 +403,20 @@ impl Reason<'_> {
         let parts = parts.unique().collect_vec();
         let has =
             |wanted: Function| parts.iter().any(|part| matches!(part.node(), Node::Apply(own, _) if *own == wanted));
+        let is_expanded = |part: &Expr| {
+            let Node::Apply(function, u) = part.node() else { return false };
+            let small = u - &i32::from(*function == Function::Ln).into();
+            !function.is_switch() && tail_of(&small, x, end, start).is_some_and(|tail| tail.tends_to_zero())
+        };
+        let has_far = |wanted: Function| {
+            parts.iter().any(|part| matches!(part.node(), Node::Apply(own, _) if *own == wanted) && !is_expanded(part))
+        };
         Some(json!({
+            "has_erf": has_far(Function::Erf),
+            "has_arctangent": has_far(Function::Atan),
+            "is_expanded": parts.iter().any(is_expanded),
             "parts": parts.iter().filter(|part| **part != difference).filter_map(bound).collect_vec(),
-            "has_exponential": has(Function::Exp),
+            "has_exponential": has(Function::Exp) || has_far(Function::Erf),
             "has_logarithm": has(Function::Ln),
             "whole": bound(&difference)?,
         }))
@@ -545,6 +435,7 @@ impl Reason<'_> {
             json!({ "part": part.map(|part| self.regions(&part)), "gap": self.interval(gap) })
         });
         let region = self.regions(&as_bindings(subdivision.frame()));
-        json!({ "box": region, "parts": subdivision.parts(), "closest": closest })
+        let is_endless = subdivision.frame().iter().any(|(_, range)| range.ends().is_none());
+        json!({ "box": region, "parts": subdivision.parts(), "closest": closest, "endless": is_endless })
     }
 }

@@ -8,12 +8,15 @@ use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Range
 use crate::kernel::growth::Growth;
 use crate::kernel::limit::End;
 use crate::kernel::number::{Rational, Signs};
-use crate::kernel::proof::{Binomial, Chord, Classical, Context, PowerSeries, Recursion, Series, Terms};
+use crate::kernel::proof::{Binomial, Chord, Classical, Context, PowerSeries, Recursion, Remainder, Series, Terms};
 use crate::notation::{Names, Shape};
+use crate::report::document::numbers::Style;
 
 /// The most parts of a function whose leading terms are shown.
 const MOST_PARTS: usize = 4;
 const MOST_DERIVATIVES: usize = 6;
+/// The fewest digits of the numbers that are added to bound a series.
+const SUM_DIGITS: u32 = 7;
 
 /// Whether a sum is far smaller than one of its terms.
 fn cancels(growth: &Growth<'_>, part: &Expr) -> bool {
@@ -206,10 +209,15 @@ impl Reason<'_> {
     }
 
     pub(super) fn chord(&self, Chord { x, function, bend, ends }: &Chord) -> Data {
+        let at_end = |end: &Expr| {
+            let value = self.plain(&function.with(x, end));
+            let known = self.enclosed(&value).unwrap_or_default();
+            format!("{} = {} {known}", self.applied("g", 0, end), self.unfolded(&value)).trim_end().to_string()
+        };
         json!({
             "function": format!("{} = {}", self.applied("g", 0, &x.into()), self.unfolded(function)),
             "bend": format!("{} = {}", self.applied("g", 2, &x.into()), self.unfolded(bend)),
-            "ends": ends.each_ref().map(|end| self.compared(&x.into(), Signs::ZERO, end)),
+            "ends": ends.each_ref().map(at_end),
         })
     }
 
@@ -248,7 +256,20 @@ impl Reason<'_> {
                 let like = (&factor.pretty() * &scale).with(growth.variable(), &index);
                 json!({ "kind": "divergent", "like": self.unfolded(&like) })
             }
-            Series::Enclosed(last) => json!({ "kind": "enclosed", "last": format!("{} = {last}", self.expr(&index)) }),
+            Series::Enclosed(last) => {
+                let Remainder { head, scale, power, integrals } =
+                    Remainder::of(&quantity, *last, &self.context).ok()?;
+                let style = Style { digits: self.style.digits.max(SUM_DIGITS), ..self.style };
+                json!({
+                    "kind": "enclosed",
+                    "last": format!("{} = {last}", self.expr(&index)),
+                    "head": style.interval(&head),
+                    "power": self.expr(&index.pow(&power.into())),
+                    "scale": scale.exact().is_none_or(|scale| *scale != 1).then(|| style.interval(&scale)),
+                    "starts": [last + 1, *last],
+                    "integrals": integrals.each_ref().map(|integral| self.style.expr(integral)),
+                })
+            }
         })
     }
 

@@ -1,5 +1,6 @@
 //! The lines of a proof as the data that `parts/proof.md` prints: for each rule, the formulas that carry its argument.
 
+mod chains;
 mod comparisons;
 mod limits;
 mod quantities;
@@ -11,7 +12,7 @@ use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Node, Point, Quantity};
 use crate::kernel::number::{Enclosure, Signs};
 use crate::kernel::proof::{
-    Claim, Context, Rescaling, Rule, amplitude_bound, known_bounds, principal_branch, without_first_term,
+    Claim, Context, Recursion, Rescaling, Rule, amplitude_bound, known_bounds, principal_branch, without_first_term,
 };
 use crate::notation::{Names, Shape, Term, yielding};
 use crate::report::document::numbers::Style;
@@ -22,6 +23,8 @@ use crate::solver::quantity::Value;
 const LINE_STEPS: u64 = 2_000_000;
 /// A longer expression is not written out a second time, with its definitions put in.
 const LONGEST_UNFOLDED: u32 = 120;
+/// A longer formula is not given in passing.
+const LONGEST_GROUND: u32 = 16;
 const MOST_SUMMANDS: usize = 8;
 /// The digits of an enclosure that only shows a sign.
 const FEW_DIGITS: u32 = 3;
@@ -159,12 +162,15 @@ impl Reason<'_> {
                 let rest = put(&self.step.proof.claim.statement);
                 let known = self
                     .line_of(|claim| pairs.iter().any(|(old, new)| claim.statement == old.compare(Signs::ZERO, new)));
+                let line = self.line_of(|claim| claim.statement == rest);
                 json!({
                     "derivative": pairs.iter().find(|(old, _)| is_derivative(old)).map(|(_, formula)| self.unfolded(formula)),
-                "values": values, "known": known,
+                    "values": values,
+                    "known": known,
                     "solved": pairs.iter().all(|(old, _)| old.symbol().is_some()),
                     "rest": self.restated(put),
-                    "line": self.line_of(|claim| claim.statement == rest),
+                    "numbers": (line.is_none() && rest.is_constant()).then(|| self.arithmetic(&rest)),
+                    "line": line,
                 })
             }
             Rule::Instance(general, point) => json!({
@@ -185,7 +191,9 @@ impl Reason<'_> {
                 "line": self.line_of(|claim| !claim.over.is_empty()),
             }),
             Rule::Periodicity(x, period) => json!({ "variable": self.expr(&x.into()), "period": self.expr(period) }),
-            Rule::Arithmetic => self.arithmetic().unwrap_or_else(|| json!({ "values": [] })),
+            Rule::Arithmetic => {
+                self.arithmetic(&self.step.proof.claim.statement).unwrap_or_else(|| json!({ "values": [] }))
+            }
             Rule::Algebra(links) => {
                 let (start, mut chain) =
                     self.sides().map(|(_, left, right)| self.equalities(left, links, Some(right)))?;
@@ -296,6 +304,13 @@ impl Style {
         data["over"] = self
             .binders(&step.own.over.iter().filter(is_used).map(|binding| names.binder(binding)).collect_vec())
             .into();
+        let is_first_inside = |recursion: &&Recursion| {
+            let is_inside = |step: &Step<'_>| step.recursion().is_some_and(|own| std::ptr::eq(own, *recursion));
+            !outline.lines[..position].iter().flat_map(|line| &line.step).any(is_inside)
+        };
+        data["stand_in"] = json!(step.recursion().filter(is_first_inside).map(|recursion| {
+            json!({ "name": self.expr(&(&recursion.value).into()), "value": self.term(&names.term(&recursion.quantity.clone().into())) })
+        }));
         data["given"] = json!(given.map(|given| self.term(&names.condition(&given))));
         let reason = || {
             Reason { style: self, names, line, earlier: &outline.lines[..position], step, context: step.context() }

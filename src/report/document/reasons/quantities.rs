@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use crate::kernel::expr::{Expr, Function, Measure, Point, Quantity, Range, Symbol};
+use crate::kernel::expr::{Expr, Function, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::polyhedra::Piece;
-use crate::kernel::proof::{Antiderivative, Approach, Context, Extremum, Tiling};
+use crate::kernel::polynomial::Form;
+use crate::kernel::proof::{Antiderivative, Approach, Context, Extremum, Row, Tiling, change_and_distance};
 use crate::kernel::relaxation::Relaxed;
 use crate::notation::{Shape, Term};
 use crate::solver::quantity::Value;
@@ -20,6 +21,13 @@ use super::{MOST_SUMMANDS, Reason, without_consequences};
 /// A table with more rows is folded.
 const MOST_OPEN_ROWS: usize = 12;
 
+/// Where a parabola, or its absolute value, has its vertex.
+fn vertex_of(formula: &Expr, x: &Symbol, order: &Context) -> Option<Expr> {
+    let parabola = if let Node::Apply(Function::Abs, inner) = formula.node() { inner } else { formula };
+    let slope = parabola.derivative(x);
+    Some(order.form(&-&(&slope.with(x, &0.into()) / &slope.derivative(x))).ok()?.pretty())
+}
+
 impl Reason<'_> {
     pub(super) fn pieces(&self, tiling: &Tiling) -> Data {
         let (variables, quantity) = (tiling.variables(), self.quantity().filter(|_| tiling.measured().is_some()));
@@ -27,11 +35,27 @@ impl Reason<'_> {
             if quantity.is_some() { Context::default().assuming(tiling.hypotheses()) } else { Context::default() };
         let pretty = |expr: Expr| order.form(&expr).map_or(expr, |form| form.reduced().pretty());
         let formula = |piece: &Piece| self.style.term(&pretty(piece.to_expr(variables)).term());
+        let is_extremum =
+            tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
+        let place = |row: &Row| {
+            let formula = row.formulas.first().filter(|_| is_extremum)?.to_expr(variables);
+            let corners = row.cell.vertices().map(|vertex| vertex.iter().map(Form::pretty).collect_vec());
+            let vertex = match (variables, &row.formulas[0]) {
+                // The ends of a straight piece are plain to see.
+                ([_], Piece::Affine(_)) => return None,
+                ([x], Piece::Curved(_)) => vertex_of(&formula, x, &order),
+                _ => None,
+            };
+            let points = corners.chain(vertex.map(|at| vec![at])).map(|at| variables.iter().cloned().zip(at).collect());
+            let share = row.share.as_ref()?.to_expr();
+            points.collect_vec().iter().find(|at| order.are_equal(&formula.at(at), &share)).map(|at| self.point(at))
+        };
         let rows = tiling.rows().iter().map(|row| {
             let region = describe(&row.cell, variables, &order);
             json!({
                 "region": (!region.is(1)).then(|| self.style.condition(&region)),
-                "formulas": row.formulas.iter().map(formula).collect_vec(),
+                "place": place(row),
+            "formulas": row.formulas.iter().map(formula).collect_vec(),
                 "share": row.share.as_ref().map(|share| self.style.expr(&share.reduced().pretty())),
             })
         });
@@ -47,11 +71,11 @@ impl Reason<'_> {
             Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
         let value = tiling.measured().map(|(_, value)| value);
         let tidy = |value: &Expr| if value.extended().is_some() { value.clone() } else { pretty(value.clone()) };
-        let is_extremum =
-            tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
         json!({
             "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
             "cells": tiling.cells(),
+        "is_comparison": self.sides().is_some(),
+        "has_places": rows.iter().any(|row| row["place"].is_string()),
             "has_one_input": quantity.as_ref().is_some_and(|quantity| quantity.over.len() == 1),
             "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
             "has_formulas": tiling.rows().iter().all(|row| !row.formulas.is_empty()),
@@ -179,9 +203,7 @@ impl Reason<'_> {
             let value = [self.expr(&value)].into_iter().chain(known).join(" ");
             json!({ "point": self.point(point), "value": value })
         };
-        let [from, to] = points;
-        let distances = from.iter().filter_map(|(x, own)| Some((to.get(x)? - own).abs()));
-        let slope = &(&function.at(to) - &function.at(from)).abs() / &distances.reduce(|a, b| a.larger(&b))?;
+        let slope = change_and_distance(&function, points).map(|(change, distance)| &change / &distance)?;
         let slope =
             slope.is_constant().then(|| self.style.value(&Value::of(&slope, self.style.digits + 6).enclosure.into()));
         Some(json!({ "ends": points.iter().map(end).collect_vec(), "slope": slope }))
