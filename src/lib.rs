@@ -1,5 +1,6 @@
 // These stand beside the rooms. The kernel uses only `budget` and `threads`.
 mod budget;
+mod decimal;
 mod diagnostic;
 mod encoding;
 mod hash;

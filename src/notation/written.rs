@@ -6,10 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Binder, Set, Shape, Term};
+use crate::decimal::Decimal;
 use crate::kernel::expr::{
     Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Region, Side, Symbol,
 };
-use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Integer, Rational, Signs, ratio};
 
 /// How many parts an expression may have once it is written with names.

@@ -19,6 +19,7 @@ mod rounding;
 #[cfg(test)]
 pub mod sabotage;
 pub mod signs;
+pub mod simple;
 
 pub mod strategy;
 mod trouble;

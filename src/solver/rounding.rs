@@ -1,6 +1,6 @@
 //! Enclosures with short decimal ends, for the lines of a proof.
 
-use crate::kernel::number::decimal::Decimal;
+use crate::decimal::Decimal;
 use crate::kernel::number::{Direction, Enclosure, Extended, Rational, power_of_ten};
 
 /// An enclosure around another, with ends of so many significant digits.

@@ -278,11 +278,42 @@ fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
         ("let f(t) = exp(t) - 2*t; claim f(x) >= 1 for x in R", "f(1) = e - 2 ∈"),
         ("claim lipschitz(sigmoid(3*x), x in R) <= 1/2", "which lies in [0.6351489, 0.635149]"),
         ("claim lipschitz(relu(x - y), x in R, y in R) = 2", "their largest difference in a coordinate"),
-        ("claim x*exp(-x^2) <= 1/2 for x in R", "exp(-x^2) is 1/x^2 times a number in [0, 0.368]"),
+        ("claim x*exp(-x^2) <= 1/2 for x in R", "phi'(x) = exp(-x^2)*(2*x^2 - 1)"),
+        ("claim abs(gelu(x) - relu(x)) <= 0.17 for x in R", "use 0 <= 1 - erf(t) <= exp(-t^2)"),
+        ("claim abs(gelu(x) - relu(x)) <= 0.17 for x in R", "is 1/x^2 times a number in [-0.542, 0]"),
+        ("claim sin(4*x)/sin(2*x) = 2*cos(2*x)", "= 2*sin(2*x)*cos(2*x)/sin(2*x)    [addition formulas]"),
+        ("claim cos(5*x) = 16*cos(x)^5 - 20*cos(x)^3 + 5*cos(x)", "= cos(3*x)*cos(2*x) - sin(3*x)*sin(2*x)"),
+        ("claim sqrt(x^2 - 6*x + 9) = 3 - x for x in [0, 3]", "= abs(x - 3)    [root of a square]"),
+        ("claim step(x^2 + 1)*x = x", "[the branch taken: x^2 + 1 >= 0]"),
+        ("claim cosh(2*x) = 1 + 2*sinh(x)^2", "= (exp(x)^2 + 1/exp(x)^2)/2    [laws of powers]"),
+        ("claim (x - 1)*ln(x) >= 0 for x in (0, oo)", "ln(x) < 0 (since x < 1)"),
+        ("claim tan(x) >= x for x in [0, pi/2)", "cos(x) > 0 (since -pi/2 < x < pi/2)"),
+        ("claim sin(x) >= 2*x/pi for x in [0, pi/2]", "Neither g(0) = 0 nor g(pi/2) = 0 is negative"),
+        ("claim sum(1/k^3, k in 1..oo) < 1.21", "from 65 and from 64 on, which are 1/8450 and 1/8192"),
+        ("claim sum(1/(k*(k + 1)*(k + 2)), k in 1..n) <= 1/4 for n in 1..oo", "F(k) = -1/(2*(k + 1)*(k + 2))"),
+        ("claim prod(1 + 1/k, k in 1..n) = n + 1 for n in 1..oo", "Let q stand for prod(1 + 1/k, k in 1..n)."),
+        ("claim sup(relu(x + y - 1) - abs(x - y), x in [0, 1], y in [0, 1]) = 1", "1  x = 1, y = 1"),
+        ("claim sup(abs(x^2 - x + hat(x)/4), x in [0, 1]) = 1/16", "1/16  x = 3/4"),
+        ("claim integral(1/(1 + x^3), x in [0, oo)) < 1.3", "Indeed 2*pi*sqrt(3)/9 ∈ [1.209, 1.21]"),
+        ("claim x^4 + 2*x^3 + 4*x^2 + 8*x + 16 > 0", "This is > 0, as no square is negative"),
+        ("claim limit(n^(1/n), n -> oo) = 1", "ln(n)/n -> 0"),
+        ("claim diff(tanh(x), x) = 1 - tanh(x)^2", "the table of derivatives"),
+        ("claim x = 2 where x^5 = 32", "none of the factors would be 0. See ("),
         ("claim integral(1/(x^2 + 3*x + 2), x in [0, oo)) = ln(2)", "which is ln((x + 1)/(x + 2)), tends to 0"),
         ("claim softplus(x) - relu(x) <= exp(-abs(x)) for x in R", "the statement reads exp(x) + 1 <= exp(exp(x))"),
     ] {
         assert_has(&steps(script), &[part]);
+    }
+}
+
+#[test]
+fn kinks_and_products_among_the_hypotheses_are_not_left_to_trust() {
+    for claim in [
+        "abs(x^2 - 9) < eps where eps > 0 and abs(x - 3) < min(1, eps/7)",
+        "x = 0 and y = 0 or x = 2 and y = 2 where x*y = 2*x and x*y = 2*y",
+    ] {
+        let page = steps(&format!("claim {claim}"));
+        assert!(page.contains(": proved") && !page.contains("on trust"), "{page}");
     }
 }
 

@@ -10,9 +10,9 @@ use super::passed::Passed;
 use super::typed::{self, Label};
 use super::writeup::Clause;
 use super::{MOST_READINGS, Read, matrices, too_many, unreadable_at};
+use crate::decimal::Decimal;
 use crate::diagnostic::Excerpt;
 use crate::kernel::number::Signs;
-use crate::kernel::number::decimal::Decimal;
 use crate::language::syntax::{self, Query, Role, Statement, Vocabulary, lists};
 use crate::notation::{Shape, Term, split_index};
 

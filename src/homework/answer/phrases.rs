@@ -9,8 +9,8 @@ use super::passed::Passed;
 use super::tokens::{Kind, Token, starts_with_operator, starts_with_relation};
 use super::typed::{is_definiendum, is_sign};
 use super::{Read, unreadable_at};
+use crate::decimal::Decimal;
 use crate::diagnostic::Diagnostic;
-use crate::kernel::number::decimal::Decimal;
 use crate::language::syntax::lists::inside;
 
 /// "A total of 18" and "it simplifies to 18" are 18. After other words, "of" and "to" apply something to the formula.

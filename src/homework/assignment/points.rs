@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::kernel::number::decimal::Decimal;
+use crate::decimal::Decimal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Points(u64);

@@ -5,14 +5,15 @@ use itertools::Itertools;
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::rivals::{Convention, MOST_VARIATIONS, Rival};
 use super::task::Task;
+use crate::decimal::Decimal;
 use crate::homework::answer::{Edit, edited, ends_operand, is_sign, replacing, unframed, variations};
 use crate::homework::assignment::Kind;
 use crate::homework::course::{Loss, days_and_months};
 use crate::kernel::expr::{Expr, Function, Node, Symbol};
-use crate::kernel::number::decimal::Decimal;
-use crate::kernel::number::{Extended, Rational, Signs, power_of_ten, simplest_between};
+use crate::kernel::number::{Extended, Rational, Signs, power_of_ten};
 use crate::language::syntax::lists::depths;
 use crate::notation::GREEK;
+use crate::solver::simple::simplest_between;
 
 /// A spreadsheet saves ten digits. One or two more may be zeros that it drops.
 const FEWEST_DIGITS: usize = 8;

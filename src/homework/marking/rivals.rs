@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::award;
 use super::mark::{Doubt, Finding, Flaw, Mark};
 use super::task::{Key, Task};
+use crate::decimal::Decimal;
 use crate::homework::answer::{Genre, Orientation, Reading, replacing, typed, variations};
 use crate::kernel::expr::{Expr, Function, Symbol};
 use crate::kernel::number::Signs;
-use crate::kernel::number::decimal::Decimal;
 use crate::networks::layers;
 
 /// Of each kind of edit, so many variations are tried.

@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::task::Task;
 use crate::budget;
+use crate::decimal::Decimal;
 use crate::kernel::number::Signs;
-use crate::kernel::number::decimal::Decimal;
 use crate::notation::{Shape, Term};
 use crate::solver::signs::Assumptions;
 

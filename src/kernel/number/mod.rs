@@ -1,6 +1,5 @@
 //! Exact rationals, and enclosures of the numbers that are not.
 
-pub mod decimal;
 mod elementary;
 mod enclosure;
 mod end;
@@ -8,13 +7,11 @@ mod interval;
 #[cfg(test)]
 mod member_tests;
 mod signs;
-mod simple;
 
 pub use enclosure::{Enclosure, Extended};
 pub use end::{Direction, End, Monotone};
 pub use interval::Interval;
 pub use signs::Signs;
-pub use simple::{complexity, simplest_between};
 
 pub use rug::{Float, Integer, Rational};
 

@@ -4,8 +4,8 @@ use rug::ops::Pow;
 
 use super::options::Failure;
 use crate::budget;
+use crate::decimal::{Decimal, order_of_magnitude};
 use crate::kernel::expr::{Expr, Function};
-use crate::kernel::number::decimal::{Decimal, order_of_magnitude};
 use crate::kernel::number::{Direction, Enclosure, Extended, Integer, Interval, Rational, bits, power_of_ten, ratio};
 use crate::kernel::taylor;
 use crate::networks::grid::{Design, Norm, Norms, Pulse, Target};

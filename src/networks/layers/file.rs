@@ -8,9 +8,9 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::{Layer, MOST_INPUTS, Network, Response, Unit};
+use crate::decimal::Decimal;
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::kernel::number::Rational;
-use crate::kernel::number::decimal::Decimal;
 
 const FORMAT: u32 = 1;
 

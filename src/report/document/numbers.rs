@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::decimal::{Decimal, order_of_magnitude};
 use crate::kernel::expr::{Expr, Point, Symbol};
-use crate::kernel::number::decimal::{Decimal, order_of_magnitude};
 use crate::kernel::number::{Direction, Enclosure, Extended, Integer, Rational, Signs};
 use crate::notation::{Term, relation_signs};
 use crate::solver::quantity::Value;

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
+use crate::decimal::Decimal;
 use crate::kernel::expr::{Binding, Expr, Point, Quantity, Symbol};
-use crate::kernel::number::decimal::Decimal;
 use crate::kernel::number::{Direction, Enclosure, Extended, Rational};
 use crate::language::script::{Answer, Checked, Domain, Report, Written as Theorem};
 use crate::language::syntax::Query;

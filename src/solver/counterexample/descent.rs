@@ -7,9 +7,10 @@ use super::{Witness, holds_at, is_crossing};
 use crate::budget;
 use crate::hash;
 use crate::kernel::expr::{Expr, Feature, Node, Point, Symbol};
-use crate::kernel::number::{Rational, Signs, simplest_between};
+use crate::kernel::number::{Rational, Signs};
 use crate::solver::graph::{roughly, sample};
 use crate::solver::quantity::Value;
+use crate::solver::simple::simplest_between;
 
 const MOST_VARIABLES: usize = 8;
 /// A condition with more ways to hold is searched in its first ones.

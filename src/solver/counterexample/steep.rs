@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::witness::holds_at;
 use crate::budget;
 use crate::kernel::expr::{Expr, Point, Symbol};
-use crate::kernel::number::{Enclosure, Rational, Signs, power_of_ten, ratio, simplest_between};
+use crate::kernel::number::{Enclosure, Rational, Signs, power_of_ten, ratio};
 use crate::kernel::taylor;
 use crate::solver::signs::{FAR, far_tail, tidy_numbers};
+use crate::solver::simple::simplest_between;
 
 /// The shortest step that is tried is ten to the minus this.
 const FINEST: i32 = 2000;

@@ -6,15 +6,14 @@ use itertools::Itertools;
 use crate::budget;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Point, Range, Symbol};
 use crate::kernel::normal::Order;
-use crate::kernel::number::{
-    Enclosure, Extended, Float, Interval, Rational, Signs, complexity, power_of_ten, ratio, simplest_between,
-};
+use crate::kernel::number::{Enclosure, Extended, Float, Interval, Rational, Signs, power_of_ten, ratio};
 use crate::kernel::taylor::{self, FAST, Side};
 use crate::solver::decide::{Decision, NO_RULE};
 use crate::solver::quantity::Evaluator;
 use crate::solver::ranges::{self, Aim, Frame, Patch};
 use crate::solver::region::{as_frame, as_point};
 use crate::solver::signs::{Assumptions, tidy_numbers};
+use crate::solver::simple::{complexity, simplest_between};
 
 const SMALL: [(i64, i64); 17] = [
     (0, 1),

@@ -43,7 +43,7 @@ impl Prover<'_> {
         self.classical_kinds(quantity, x).into_iter().find_map(|known| {
             let quotient = &quantity.body / &known.function_of(quantity)?;
             let weight = self.inside(&over, &true.into()).context.form(&quotient).ok()?.reduced();
-            let weight = Some(weight.pretty()).filter(|weight| !weight.uses(x))?;
+            let weight = Some(weight.pretty()).filter(|weight| !weight.uses(x) && !weight.is(0))?;
             let mut premises = self.needed(known.condition().conjuncts())?;
             premises.extend(self.knowing(&premises).region_lemmas(quantity, Signs::NONNEGATIVE)?);
             let value = self.knowing(&premises).tidy(&(&weight * &known.value()));

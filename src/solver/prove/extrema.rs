@@ -10,7 +10,7 @@ use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Region, Symbol};
 use crate::kernel::growth;
 use crate::kernel::normal::Order;
-use crate::kernel::number::{Enclosure, Extended, Signs, power_of_ten, simplest_between};
+use crate::kernel::number::{Enclosure, Extended, Signs, power_of_ten};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Approach, Extremum, Proof, Rule};
 use crate::solver::counterexample::simple_points;
@@ -18,6 +18,7 @@ use crate::solver::decide::{Decision, decide};
 use crate::solver::extrema::is_lipschitz;
 use crate::solver::quantity::Place;
 use crate::solver::region::{as_frame, on_window};
+use crate::solver::simple::simplest_between;
 use crate::solver::{padded, roughly};
 
 const MOST_POINTS: usize = 30;

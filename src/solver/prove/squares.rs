@@ -13,9 +13,10 @@ use super::gram::{self, Block, Matrix, Pivoted};
 use super::prover::{Prover, inequality};
 use crate::budget;
 use crate::kernel::expr::{Expr, Function, Node};
-use crate::kernel::number::{Rational, Signs, bits, simplest_between};
+use crate::kernel::number::{Rational, Signs, bits};
 use crate::kernel::polynomial::{Form, Monomial, Poly};
 use crate::kernel::proof::Proof;
+use crate::solver::simple::simplest_between;
 
 const MOST_TERMS: usize = 60;
 const MOST_ATOMS: usize = 8;
@@ -127,8 +128,14 @@ impl Problem {
         let pairs = families.iter().flat_map(|Family { weight, basis }| {
             basis.iter().array_combinations().flat_map(move |[a, b]| [(weight, a - b), (weight, a + b)])
         });
-        let terms =
-            singles.chain(pairs).filter(|(_, base)| !base.is_zero()).filter_map(|(weight, base)| square(weight, base));
+        // A strict inequality needs a square that is never 0, and rounding may have left none.
+        let ones =
+            families.iter().filter(|_| self.wanted == Signs::POSITIVE).map(|family| (&family.weight, Poly::one()));
+        let terms = singles
+            .chain(pairs)
+            .chain(ones)
+            .filter(|(_, base)| !base.is_zero())
+            .filter_map(|(weight, base)| square(weight, base));
         combine(&self.remainder(&self.target)?.into(), self.wanted, terms.collect())
     }
 

@@ -114,16 +114,14 @@ fn meeting(context: &Context, left: &Expr, right: &Expr) -> Option<Vec<Expr>> {
     routes.map(Itertools::collect_vec).min_by_key(|links| (links.len(), links.iter().map(Expr::size).sum::<u32>()))
 }
 
-/// The same for two fractions, over the product of their denominators.
+/// The same for two fractions, over their least common denominator.
 fn meeting_crosswise(context: &Context, left: &Expr, right: &Expr) -> Option<Vec<Expr>> {
-    let parts = |side: &Expr| {
-        let form = context.form(side).ok()?;
-        Some([form.numerator(), form.denominator()].map(|part| Form::from(part).pretty()))
-    };
-    let ([a, b], [c, d]) = (parts(left)?, parts(right)?);
-    let (first, last) = (&a * &d, &c * &b);
+    let (own, other) = (context.form(left).ok()?, context.form(right).ok()?);
+    let missing = Form::fraction(other.denominator(), own.denominator()).numerator();
+    let below = Form::from(&own.denominator() * &missing);
+    let [first, last] = [own, other].map(|side| (&side * &below).factored());
     let numerators = [first.clone()].into_iter().chain(meeting(context, &first, &last)?).chain([last]);
-    Some(numerators.map(|numerator| &numerator / &(&b * &d)).collect())
+    Some(numerators.map(|numerator| &numerator / &below.factored()).collect())
 }
 
 /// The links between two equal sides. Where the identities do not join them, they meet in `common`.

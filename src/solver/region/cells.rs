@@ -4,9 +4,10 @@ use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Bound, Range};
 use crate::kernel::normal::Order;
-use crate::kernel::number::{Extended, Rational, Signs, complexity, simplest_between};
+use crate::kernel::number::{Extended, Rational, Signs};
 use crate::kernel::polyhedra::{Affine, Cell};
 use crate::kernel::polynomial::Form;
+use crate::solver::simple::{complexity, simplest_between};
 
 impl Cell {
     /// The smallest box around the cell.

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use crate::budget;
 use crate::kernel::expr::{Expr, Function};
-use crate::kernel::number::{Enclosure, Extended, Integer, complexity, simplest_between};
+use crate::kernel::number::{Enclosure, Extended, Integer};
 use crate::kernel::taylor::constant;
+use crate::solver::simple::{complexity, simplest_between};
 
 /// Fractions more complex than this are not looked for inside π, roots and logarithms.
 const MOST_COMPLEX: u32 = 400;

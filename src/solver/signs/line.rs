@@ -6,8 +6,9 @@ use super::assumptions::Assumptions;
 use crate::budget;
 use crate::kernel::expr::{Expr, Symbol};
 use crate::kernel::normal::Order;
-use crate::kernel::number::{Extended, Rational, Signs, simplest_between};
+use crate::kernel::number::{Extended, Rational, Signs};
 use crate::kernel::polynomial::{Poly, Root, Univariate};
+use crate::solver::simple::simplest_between;
 
 const EFFORT: u64 = 3_000_000;
 

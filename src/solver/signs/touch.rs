@@ -15,10 +15,11 @@ use crate::budget;
 use crate::kernel::expr::{Bound, Expr, Feature, Point, Range, Symbol};
 use crate::kernel::limit::{End, toward};
 use crate::kernel::normal::Order;
-use crate::kernel::number::{Enclosure, Interval, Rational, Signs, bits, simplest_between};
+use crate::kernel::number::{Enclosure, Interval, Rational, Signs, bits};
 use crate::kernel::polynomial::Poly;
 use crate::kernel::taylor::{self, Expansion, FAST, Side, Smoothness, Taylor};
 use crate::solver::ranges::{Frame, Tail};
+use crate::solver::simple::simplest_between;
 
 /// The highest derivative that may be the first not to vanish, in one variable.
 const HIGHEST_ORDER: usize = 12;

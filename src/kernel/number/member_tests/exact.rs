@@ -1,15 +1,11 @@
-//! Signs, enclosures and decimals, where nothing is rounded unseen.
-
-use std::cmp::Ordering::{Greater, Less};
+//! Signs and enclosures, where nothing is rounded unseen.
 
 use itertools::{Itertools, iproduct};
 
 use super::{FAR, OO, members, spans};
-use crate::kernel::number::decimal::{Decimal, order_of_magnitude};
 use crate::kernel::number::enclosure::{Enclosure, Extended};
-use crate::kernel::number::end::Direction;
+use crate::kernel::number::ratio;
 use crate::kernel::number::signs::Signs;
-use crate::kernel::number::{Rational, power_of_ten, ratio};
 
 const SETS: [(Signs, &[i32]); 8] = [
     (Signs::NONE, &[]),
@@ -109,29 +105,4 @@ fn digits_are_relative_unless_the_value_may_be_zero() {
         assert_eq!((enclosure.is_sharp(3), enclosure.reaches(3)), (is_sharp, reaches), "{enclosure:?}");
     }
     assert!(around([OO]).is_sharp(3) && !around([1.0, OO]).reaches(0));
-}
-
-#[test]
-fn a_rounded_decimal_is_the_nearest_on_its_side() {
-    for (top, bottom, order) in iproduct!([-999, -10, -1, 1, 7, 15, 1023], [1, 3, 8, 1000, 1023], [-40, -3, 0, 2, 40]) {
-        let number = ratio(top, bottom) * power_of_ten(order);
-        let magnitude = order_of_magnitude(&number);
-        assert!((power_of_ten(magnitude)..power_of_ten(magnitude + 1)).contains(&number.clone().abs()), "{number}");
-        for (direction, wrong) in [(Direction::Down, Greater), (Direction::Up, Less)] {
-            let decimal = Decimal::round(&number, 2, direction);
-            let (value, unit) = (decimal.to_rational().unwrap(), power_of_ten(magnitude - 1));
-            assert!(value.cmp(&number) != wrong && (value.clone() - &number).abs() < unit, "{number}");
-            assert!((value / unit).is_integer(), "{number}");
-            assert_eq!(Decimal::parse(&decimal.to_text(3)), Some(decimal));
-        }
-    }
-    assert_eq!(order_of_magnitude(&Rational::new()), 0);
-}
-
-#[test]
-fn a_decimal_has_an_exponent_only_in_place_of_many_zeros() {
-    for text in ["0", "1.5", "-12", "1200", "1.2e4", "0.5", "-0.0012", "1.2e-4", "1e3"] {
-        assert_eq!(Decimal::parse(text).unwrap().to_text(2), text);
-    }
-    assert_eq!(Decimal::parse("0e7"), Decimal::parse("0"));
 }

@@ -90,8 +90,10 @@ impl Reason<'_> {
         let signs = [(from, to), (to, from)].into_iter().flat_map(|(a, b)| settled_tests(&self.context, a, b));
         let signs = signs.unique().collect_vec();
         let mut laws = laws(&self.context, from, to);
-        if laws.is_empty() && from.parts().iter().any(|part| law(part) == Some("absolute")) && !signs.is_empty() {
-            laws.push("absolute");
+        let has_bars = from.parts().iter().any(|part| law(part) == Some("absolute")) && !signs.is_empty();
+        // The sign of what stands between bars may rest on a definition, which the link does not put in.
+        if has_bars && (laws.is_empty() || laws == ["definition"] && without_kinks(&self.context, from) == *to) {
+            laws = vec!["absolute"];
         }
         // An identity that is visibly used is named, also where its effects cancel.
         if laws.is_empty() || laws.contains(&"trigonometry") {

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
+use crate::decimal::order_of_magnitude;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
 use crate::kernel::limit::End;
-use crate::kernel::number::decimal::order_of_magnitude;
 use crate::kernel::number::{Direction, Enclosure, Rational, Signs, ratio};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Context, Increasing, MeanValue, Proof, Rule, Subdivision, Tangent, tail_of};
@@ -175,7 +175,7 @@ impl Reason<'_> {
         {
             last["to"] = self.style.term(&Names::default().with_decimals().grouped(shown)).into();
         }
-        let (squares, signs) = self.signs_of_parts(links.last().unwrap_or(&excess));
+        let (squares, signs) = self.signs_of_parts(links.last().unwrap_or(&excess), relation);
         Some(json!({
             "start": start,
             "chain": chain,
@@ -187,9 +187,15 @@ impl Reason<'_> {
     }
 
     /// Whether an expression's sign rests on that of a square, and the signs of its other parts.
-    fn signs_of_parts(&self, expr: &Expr) -> (bool, Vec<Data>) {
+    fn signs_of_parts(&self, expr: &Expr, wanted: Signs) -> (bool, Vec<Data>) {
         let mut parts = Vec::new();
-        self.signed_parts(expr, &mut parts);
+        match expr.node() {
+            // More may be known of the whole than is wanted here, and that needs no reason.
+            Node::Sum(own) | Node::Product(own) if self.context.signs_by_parts(expr).within(wanted) => {
+                own.iter().for_each(|part| self.signed_parts(part, &mut parts))
+            }
+            _ => self.signed_parts(expr, &mut parts),
+        }
         // A statement is no reason for itself.
         if let (Some(Node::Apply(..)), [only]) = (ranging_part(expr).map(Expr::node), parts.as_mut_slice())
             && only["since"].is_string()
@@ -206,7 +212,7 @@ impl Reason<'_> {
         if let Some(product) = zero_product(context, zero) {
             return json!({ "product": self.compared(&product, Signs::ZERO, &0.into()) });
         }
-        let (squares, signs) = Reason { context: context.clone(), ..*self }.signs_of_parts(zero);
+        let (squares, signs) = Reason { context: context.clone(), ..*self }.signs_of_parts(zero, Signs::NONZERO);
         let relation = Some(context.signs_by_parts(zero)).filter(|signs| signs.within(Signs::NONZERO));
         json!({
             "zero": self.style.term(&self.names.grouped(zero)),

@@ -24,6 +24,11 @@ fn cancels(growth: &Growth<'_>, part: &Expr) -> bool {
     terms.iter().any(|term| growth.limit(&(term / &scale)).is_ok_and(|limit| limit.has(Feature::Infinity)))
 }
 
+/// Whether a leading term is a product of different scales, such as a power and a logarithm.
+fn competes(growth: &Growth<'_>, part: &Expr) -> bool {
+    growth.leading_term(part).is_ok_and(|(_, scale)| matches!(scale.node(), Node::Product(_)))
+}
+
 /// What to show of a part: a sum or a function value itself, and the logarithm of a power like `t^t`.
 fn telling(growth: &Growth<'_>, part: Expr) -> Vec<Expr> {
     match part.node() {
@@ -85,7 +90,10 @@ impl Reason<'_> {
             (true, _) => self.tending(&written, &factor.reduced().pretty()),
             (_, true) if let Ok(limit) = growth.limit(part) => self.tending(&written, &limit),
             (_, true) => format!("{written} = o({})", self.unfolded(&scale)),
-            _ if self.unfolded(&leading) == written => return None,
+            // A product of scales is its own leading term, and what is to be seen is which of them wins.
+            _ if self.unfolded(&leading) == written => {
+                self.tending(&written, &growth.limit(part).ok().filter(|_| competes(growth, part))?)
+            }
             _ => format!("{written} {} {}", if self.style.tex { r"\sim" } else { "~" }, self.unfolded(&leading)),
         })
     }
@@ -177,14 +185,14 @@ impl Reason<'_> {
             // A variable that grows already keeps its name.
             let name = if point.symbol().is_some() { x } else { growth.variable() };
             let is_factorial = |part: &Expr| matches!(part.node(), Node::Apply(Function::Factorial, _));
-            let scale = growth.leading_term(&function).map(|(_, scale)| scale);
+
             Some(json!({
                 "conjugated": conjugated.map(|own| self.unfolded(&own)),
                 "put": (name != x).then(|| self.compared(&x.into(), Signs::ZERO, &point)),
                 "variable": self.expr(&name.into()),
                 "parts": self.leading_terms(&growth, &function, name),
                 "has_factorial": function.parts().iter().any(|part| is_factorial(part) && part.uses(growth.variable())),
-                "competes": scale.is_ok_and(|scale| matches!(scale.node(), Node::Product(_))),
+                "competes": telling(&growth, function.clone()).iter().chain([&function]).any(|part| competes(&growth, part)),
                 "cancels": function.parts().iter().any(|part| cancels(&growth, part)),
                 "value": self.unfolded(&self.context.form(&limit).map_or(limit, |form| form.reduced().pretty())),
             }))

@@ -191,9 +191,9 @@ impl Reason<'_> {
                 "line": self.line_of(|claim| !claim.over.is_empty()),
             }),
             Rule::Periodicity(x, period) => json!({ "variable": self.expr(&x.into()), "period": self.expr(period) }),
-            Rule::Arithmetic => {
-                self.arithmetic(&self.step.proof.claim.statement).unwrap_or_else(|| json!({ "values": [] }))
-            }
+            Rule::Arithmetic => self.arithmetic(&self.step.proof.claim.statement).unwrap_or_else(
+                || json!({ "values": [], "derivative": self.line.statement.term.names().any(|name| name == "diff") }),
+            ),
             Rule::Algebra(links) => {
                 let (start, mut chain) =
                     self.sides().map(|(_, left, right)| self.equalities(left, links, Some(right)))?;

@@ -1,7 +1,6 @@
 //! Decimals, read exactly and written with directed rounding.
 
-use super::end::Direction;
-use super::{Integer, Rational, power_of_ten};
+use crate::kernel::number::{Direction, Integer, Rational, power, power_of_ten};
 
 /// `digits × 10^exponent`, with no trailing zero in the digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +49,7 @@ impl Decimal {
 
     /// The value, unless it is too long to hold.
     pub fn to_rational(&self) -> Option<Rational> {
-        Some(super::power(&10.into(), &self.exponent.clone().into())? * &self.digits)
+        Some(power(&10.into(), &self.exponent.clone().into())? * &self.digits)
     }
 
     /// The digits with their point, and the power of ten if positional notation would need
@@ -86,6 +85,10 @@ impl Decimal {
 
 #[cfg(test)]
 mod tests {
+    use std::cmp::Ordering::{Greater, Less};
+
+    use itertools::iproduct;
+
     use super::*;
     use crate::kernel::number::ratio;
 
@@ -107,5 +110,32 @@ mod tests {
         for text in ["", ".", "1_0", "1e", ".-5", "1e999999999999"] {
             assert_eq!(read(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_rounded_decimal_is_the_nearest_on_its_side() {
+        for (top, bottom, order) in
+            iproduct!([-999, -10, -1, 1, 7, 15, 1023], [1, 3, 8, 1000, 1023], [-40, -3, 0, 2, 40])
+        {
+            let number = ratio(top, bottom) * power_of_ten(order);
+            let magnitude = order_of_magnitude(&number);
+            assert!((power_of_ten(magnitude)..power_of_ten(magnitude + 1)).contains(&number.clone().abs()), "{number}");
+            for (direction, wrong) in [(Direction::Down, Greater), (Direction::Up, Less)] {
+                let decimal = Decimal::round(&number, 2, direction);
+                let (value, unit) = (decimal.to_rational().unwrap(), power_of_ten(magnitude - 1));
+                assert!(value.cmp(&number) != wrong && (value.clone() - &number).abs() < unit, "{number}");
+                assert!((value / unit).is_integer(), "{number}");
+                assert_eq!(Decimal::parse(&decimal.to_text(3)), Some(decimal));
+            }
+        }
+        assert_eq!(order_of_magnitude(&Rational::new()), 0);
+    }
+
+    #[test]
+    fn a_decimal_has_an_exponent_only_in_place_of_many_zeros() {
+        for text in ["0", "1.5", "-12", "1200", "1.2e4", "0.5", "-0.0012", "1.2e-4", "1e3"] {
+            assert_eq!(Decimal::parse(text).unwrap().to_text(2), text);
+        }
+        assert_eq!(Decimal::parse("0e7"), Decimal::parse("0"));
     }
 }

@@ -1,7 +1,6 @@
 //! Numbers that a reader can check by hand.
 
-use super::enclosure::Extended;
-use super::{Integer, Rational};
+use crate::kernel::number::{Extended, Integer, Rational};
 
 /// An order of fractions in which small integers and halves come first, positive before negative.
 pub fn complexity(number: &Rational) -> Integer {
