@@ -358,6 +358,14 @@ impl Prover<'_> {
         self.by_function(goal, Increasing { function, arguments: arguments.clone(), values }, &arguments, lemmas)
     }
 
+    /// The same for two values of one function, whose arguments compare at a glance.
+    pub(in crate::solver) fn by_order_of_arguments(&self, goal: &Expr) -> Option<Proof> {
+        let values = goal.node().children().into_iter().flat_map(Expr::terms).filter(|term| !term.is(0)).collect_vec();
+        let is_pair = values.len() == 2 && !values.iter().any(Expr::is_constant);
+        let proof = is_pair.then(|| self.at_most_deep(0).by_inverse(goal))??;
+        proof.premises.iter().all(|premise| premise.premises.is_empty()).then_some(proof)
+    }
+
     /// Applies a function to two expressions whose difference is that of the sides.
     pub(super) fn by_applying(
         &self,

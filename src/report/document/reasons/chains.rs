@@ -129,6 +129,12 @@ impl Reason<'_> {
         link
     }
 
+    /// The signs of the curves by which one expression takes its branches and becomes another.
+    pub(super) fn curved_branches(&self, from: &Expr, to: &Expr) -> Vec<String> {
+        let tests = settled_tests(&self.context, from, to).into_iter().filter(|(test, _)| test.has(Feature::Curve));
+        tests.map(|(test, side)| self.sign_by_factors(&test, side)).collect()
+    }
+
     /// The law by which the user's words for an expression become its formula.
     fn unfolding(&self, expr: &Expr) -> &'static str {
         if self.names.term(expr).names().any(|name| name == "diff") { "derivative" } else { "definition" }

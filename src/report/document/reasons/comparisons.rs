@@ -59,14 +59,14 @@ fn ranging_part(term: &Expr) -> Option<&Expr> {
 }
 
 impl Reason<'_> {
-    /// That an expression has a sign. A polynomial gets its factors, if they show that and its terms do not.
+    /// That an expression has a sign. A sum gets its factors, if they show that and its terms do not.
     pub(super) fn sign_by_factors(&self, expr: &Expr, signs: Signs) -> String {
         let shows = |own: &Expr| self.context.signs_by_parts(own).within(signs);
-        let has_factors =
-            |form: &Form| form.is_polynomial_in(expr.symbols()) && form.factors().powers.values().sum::<i64>() > 1;
-        let is_open = matches!(expr.node(), Node::Sum(_)) && !shows(expr);
+        let has_factors = |form: &Form| form.factors().powers.values().map(|power| power.abs()).sum::<i64>() > 1;
+        let is_stated = || self.context.facts().iter().any(|fact| self.compares_sides_of(fact, expr));
+        let is_open = matches!(expr.node(), Node::Sum(_)) && !shows(expr) && !is_stated();
         let form = if is_open { self.context.form(expr).ok().filter(has_factors) } else { None };
-        match form.map(|form| form.factored()).filter(shows) {
+        match form.map(|form| form.factored()).filter(|own| own.size() <= LONGEST_UNFOLDED && shows(own)) {
             Some(factored) => format!("{} = {}", self.expr(expr), self.compared(&factored, signs, &0.into())),
             None => self.compared(expr, signs, &0.into()),
         }
@@ -93,9 +93,14 @@ impl Reason<'_> {
         }
     }
 
-    fn gives_sign(&self, lemma: &Proof, expr: &Expr) -> bool {
-        let Node::Compare(_, a, b) = lemma.claim.statement.node() else { return false };
+    /// Whether a statement compares two things of which an expression is the difference.
+    fn compares_sides_of(&self, statement: &Expr, expr: &Expr) -> bool {
+        let Node::Compare(_, a, b) = statement.node() else { return false };
         [a - b, b - a].iter().any(|difference| self.context.are_equal(difference, expr))
+    }
+
+    fn gives_sign(&self, lemma: &Proof, expr: &Expr) -> bool {
+        self.compares_sides_of(&lemma.claim.statement, expr)
     }
 
     /// The number of an earlier line that gives an expression its sign, and is no premise of this step.
@@ -291,6 +296,7 @@ impl Reason<'_> {
             "rearranged": is_rearranged.then(|| self.compared(&this[0], relation, &this[1])),
             "other": self.compared(&other[0], relation, &other[1]),
             "images": images,
+        "is_same": self.expr(&other[0]) == self.expr(&other[1]),
         }))
     }
 
@@ -342,11 +348,16 @@ impl Reason<'_> {
         let is_opened = self.sides().is_some_and(|(_, left, right)| (left - right).has(Feature::Switch))
             && !function.has(Feature::Switch);
         // The sign of a sum of constants is not plain to see.
-        let known = if value.terms().len() > 1 { self.enclosed(&value) } else { None };
+        let known = if value.parts().iter().any(|part| matches!(part.node(), Node::Sum(_))) {
+            self.enclosed(&value)
+        } else {
+            None
+        };
         json!({
             "function": format!("{phi} = {}", self.unfolded(function)),
             "reversed": is_reversed,
             "opened": is_opened,
+            "branches": self.sides().filter(|_| is_opened).map(|(_, left, right)| self.curved_branches(&(left - right), function)),
             "opened_by": self.lines_of(|claim| claim.is_unconditional() && claim.statement.uses(x)),
             "slope": derivative,
             "known": known,

@@ -217,7 +217,10 @@ impl Reason<'_> {
             }),
             Rule::Classical(known, weight) => self.classical(known, weight)?,
             Rule::FirstTerm => json!({ "term": self.expr(&self.plain(&without_first_term(&self.quantity()?)?.0)) }),
-            Rule::Triangle(terms) => json!({ "terms": terms.iter().map(|term| self.expr(term)).collect_vec() }),
+            Rule::Triangle(terms) => json!({
+                "terms": terms.iter().map(|term| self.expr(term)).collect_vec(),
+                "has_product": terms.iter().any(|term| [term, &-term].iter().all(|own| matches!(own.node(), Node::Product(_)))),
+            }),
             Rule::CauchySchwarz(weights, unit) => json!({
                 "length": self.compared(&(&unit[0].square() + &unit[1].square()), Signs::ZERO, &1.into()),
                 "bound": self.condition(&amplitude_bound(weights, unit)),

@@ -6,7 +6,7 @@ use serde_json::{Value as Data, json};
 use crate::kernel::expr::{Expr, Function, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
-use crate::kernel::polyhedra::Piece;
+use crate::kernel::polyhedra::{Cell, Piece};
 use crate::kernel::polynomial::Form;
 use crate::kernel::proof::{Antiderivative, Approach, Context, Extremum, Row, Tiling, change_and_distance};
 use crate::kernel::relaxation::Relaxed;
@@ -69,11 +69,18 @@ impl Reason<'_> {
             tiling.hypotheses().conjuncts().into_iter().filter(|fact| quantity.is_some() && !fact.is_constant());
         let about_parameters =
             Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
+        let moves = |row: &Row| row.cell.constraints().any(|(wall, _)| wall.has_parameters());
+        let is_flat = |quantity: &Quantity| {
+            Cell::of(&quantity.region(), variables, &order)
+                .is_ok_and(|cell| cell.is_some_and(|(cell, _)| !cell.is_solid()))
+        };
         let value = tiling.measured().map(|(_, value)| value);
         let tidy = |value: &Expr| if value.extended().is_some() { value.clone() } else { pretty(value.clone()) };
         json!({
             "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
             "cells": tiling.cells(),
+        "is_flat": tiling.cells() == 0 && quantity.as_ref().is_some_and(is_flat),
+        "pieces_move": tiling.rows().iter().any(moves),
         "is_comparison": self.sides().is_some(),
         "has_places": rows.iter().any(|row| row["place"].is_string()),
             "has_one_input": quantity.as_ref().is_some_and(|quantity| quantity.over.len() == 1),
