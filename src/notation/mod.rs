@@ -1,5 +1,6 @@
 //! Formulas as they are written: the tree that the reader builds and the printers print.
 
+mod binomial;
 mod characters;
 mod names;
 mod plain;
@@ -9,6 +10,7 @@ mod tokens;
 mod words;
 mod written;
 
+pub use binomial::{as_binomial, binomial};
 pub use characters::{command, escaped, signs};
 pub use names::{GREEK, is_letter, split_index};
 pub use symbols::{RELU, YIELDING, appearance, symbols, yielding};

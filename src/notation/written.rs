@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Binder, Set, Shape, Term};
+use super::{Binder, Set, Shape, Term, as_binomial};
 use crate::decimal::Decimal;
 use crate::kernel::expr::{
     Binding, Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Region, Side, Symbol,
@@ -239,6 +239,7 @@ impl Names {
             Node::Max(a, b) => call("max", &[a, b]),
             Node::Min(a, b) => call("min", &[a, b]),
             Node::Compare(..) => Term::call("ind", vec![self.truth(expr)]),
+            Node::If(..) if let Some([n, k]) = as_binomial(expr) => call("binom", &[&n, &k]),
             Node::If(..) if expr.is_condition() => Term::call("ind", vec![self.truth(expr)]),
             Node::If(condition, then, otherwise) => {
                 Term::call("if", vec![self.truth(condition), self.number(then), self.number(otherwise)])

@@ -1,4 +1,4 @@
-//! Derivatives, limits, binomials, definitions by cases, and what counts up to a symbol or without an end.
+//! Derivatives, limits, definitions by cases, and what counts up to a symbol or without an end.
 
 use itertools::Itertools;
 
@@ -7,27 +7,11 @@ use super::faults::Unresolved;
 use super::resolve::{Resolved, usage};
 use super::state::{Scope, Script};
 use crate::diagnostic::{Code, Span};
-use crate::kernel::expr::{Binding, Expr, Feature, Function, Measure, Range, Region, Side, Symbol};
-use crate::kernel::number::{Extended, Rational, factorial};
+use crate::kernel::expr::{Binding, Expr, Feature, Measure, Range, Region, Side, Symbol};
+use crate::kernel::number::Extended;
 use crate::networks::construction::Failure;
 use crate::notation::{Binder, Set, Term};
 use crate::solver::integrate::with_closed_sums;
-
-/// A binomial coefficient with a lower index up to this one is written out as a polynomial.
-const MOST_CHOSEN: u16 = 1000;
-
-/// A polynomial in `n` if `k` is a number. Otherwise both are natural numbers, or `k` is any integer.
-pub fn binomial(n: &Expr, k: &Expr) -> Expr {
-    let count = k.number().filter(|k| k.is_integer()).and_then(|k| k.numer().to_u16());
-    if let Some(count) = count.filter(|count| (1..=MOST_CHOSEN).contains(count)) {
-        return &Expr::product((0..count).map(|step| n - &Rational::from(step).into()))
-            / &factorial(count.into()).into();
-    }
-    let [all, chosen, left] = [n, k, &(n - k)].map(|count| count.apply(Function::Factorial));
-    let is_counted = Expr::all([n.is_whole(), Expr::from(0).at_most(n), k.is_whole()]);
-    let is_possible = Expr::from(0).at_most(k).and(&k.at_most(n));
-    is_possible.select(&(&all / &(&chosen * &left)), &(&Expr::from(0) / &is_counted))
-}
 
 /// The series that a sum up to `n` is a partial sum of.
 fn as_series(partial: &Expr, n: &Symbol) -> Option<Expr> {

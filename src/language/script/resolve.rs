@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::calculus::binomial;
 use super::faults::Unresolved;
 use super::prelude::PRELUDE;
 use super::state::{Scope, Script, Sort};
@@ -16,7 +15,7 @@ use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Symbol};
 use crate::kernel::number::{Extended, Integer, Rational};
 use crate::kernel::proof::Method;
 use crate::language::syntax;
-use crate::notation::{Shape, Term, split_index};
+use crate::notation::{Shape, Term, binomial, split_index};
 use crate::solver::decide::check_defined;
 use crate::solver::quantity::{Evaluator, Value};
 use crate::solver::signs::Assumptions;

@@ -77,7 +77,9 @@ impl Prover<'_> {
             return None;
         }
         let mut links = Vec::new();
-        if goal.size() <= LONGEST_LINK && !is_rearranged(left, right) {
+        let is_short =
+            |side: &Expr| goal.has(Feature::Curve) && without_kinks(&self.context, side).size() <= LONGEST_LINK / 2;
+        if (goal.size() <= LONGEST_LINK || is_short(left) && is_short(right)) && !is_rearranged(left, right) {
             let [own, other] = [left, right].map(|side| self.context.form(side).ok());
             let common = own.map(|form| if Some(&form) == other.as_ref() { form } else { form.reduced() });
             let [there, back] = [left, right].map(|side| opened(&self.context, side));
@@ -206,7 +208,11 @@ impl Prover<'_> {
             }
             if power % 2 != 0 && wanted != Signs::NONZERO && seen.single().is_none() {
                 // Squares serve all signs at once.
-                return self.by_sum_of_squares(goal).or_else(|| self.deeper()?.by_sign_of(goal, &factor));
+                return self.by_sum_of_squares(goal).or_else(|| {
+                    let (prover, is_kinked) =
+                        (self.deeper()?, factor.atoms().iter().any(|atom| atom.has(Feature::Switch)));
+                    is_kinked.then(|| prover.by_kinks(goal)).flatten().or_else(|| prover.by_sign_of(goal, &factor))
+                });
             }
             conditions.push(written.has_sign(needed));
         }

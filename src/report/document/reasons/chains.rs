@@ -6,7 +6,8 @@ use serde_json::{Value as Data, json};
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
-use crate::kernel::proof::Context;
+use crate::kernel::proof::{Claim, Context};
+use crate::notation::as_binomial;
 use crate::solver::{WaveLaw, opened, wave_laws, with_roots_taken, without_kinks};
 
 use super::{LONGEST_GROUND, Reason};
@@ -19,6 +20,7 @@ fn law(expr: &Expr) -> Option<&'static str> {
     use Function::{Acos, Asin, Atan, Ceil, Cos, Exp, Factorial, Floor, Ln, Sin};
     Some(match expr.node() {
         Node::Apply(Function::Abs, _) => "absolute",
+        _ if as_binomial(expr).is_some() => "definition",
         _ if expr.switch().is_some() => "branch",
         Node::Apply(Floor | Ceil, _) => "floor",
         Node::Apply(Sin | Cos | Asin | Acos | Atan, _) => "trigonometry",
@@ -61,7 +63,8 @@ fn substitutions(context: &Context, from: &Expr, to: &Expr) -> Vec<Expr> {
 
 /// The expressions, with their signs, by which a link drops the bars of absolute values, or takes the branch of a jump or a curve.
 fn settled_tests(context: &Context, from: &Expr, to: &Expr) -> Vec<(Expr, Signs)> {
-    let kept = to.parts();
+    let definitions = from.parts().into_iter().filter(|part| as_binomial(part).is_some());
+    let kept = definitions.flat_map(|part| part.parts()).chain(to.parts()).collect_vec();
     let sign = |part: &Expr| {
         let switch = part.switch().filter(|switch| !switch.test.is_condition())?;
         let test = without_kinks(context, &switch.test);
@@ -165,8 +168,10 @@ impl Reason<'_> {
         let link = |link: &Expr| {
             let Node::Compare(relation, from, to) = link.node() else { return None };
             let flipped = to.compare(-*relation, from);
+            let is_stronger = |claim: &Claim| matches!(claim.statement.node(), Node::Compare(own, a, b) if [a, b] == [from, to] && own.within(*relation));
             let line = self
                 .line_of(|claim| claim.statement.conjuncts().iter().any(|part| part == link || *part == flipped))
+                .or_else(|| self.line_of(is_stronger))
                 .or_else(|| self.line_with(&(from - to)));
             let law = if link.is_constant() { "arithmetic" } else { "hypothesis" };
             Some(match *relation {

@@ -147,6 +147,11 @@ impl Reason<'_> {
             Node::Apply(Function::Ln, u) if !u.is_constant() && self.context.holds(&u.compare(signs, &1.into())) => {
                 found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "since": self.compared(u, signs, &1.into()) }))
             }
+            Node::Apply(Function::Floor | Function::Ceil | Function::Asin | Function::Atan | Function::Erf, u)
+                if signs.meets(Signs::ZERO) && !u.is_constant() && self.context.holds(&u.has_sign(signs)) =>
+            {
+                found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "since": self.compared(u, signs, &0.into()) }))
+            }
             Node::Apply(wave @ (Function::Sin | Function::Cos), angle) if let Some(since) = self.half_turn(*wave, angle) => {
                 found.push(json!({ "sign": self.compared(expr, signs, &0.into()), "since": since }))
             }

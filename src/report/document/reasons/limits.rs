@@ -89,6 +89,12 @@ impl Reason<'_> {
         Some(match (scale.is(1), factor.is_zero()) {
             (true, _) => self.tending(&written, &factor.reduced().pretty()),
             (_, true) if let Ok(limit) = growth.limit(part) => self.tending(&written, &limit),
+            (_, true)
+                if let range = Context::default().enclose(part)
+                    && range.ends().is_some() =>
+            {
+                format!("{written} {} {}", if self.style.tex { r"\in" } else { "in" }, self.interval(&range))
+            }
             (_, true) => format!("{written} = o({})", self.unfolded(&scale)),
             // A product of scales is its own leading term, and what is to be seen is which of them wins.
             _ if self.unfolded(&leading) == written => {

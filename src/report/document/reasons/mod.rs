@@ -145,10 +145,10 @@ impl Reason<'_> {
         positions.filter_map(|position| Some(self.line.premises[position]? + 1)).sorted().dedup().collect()
     }
 
-    /// The number of the line of the last premise that fits.
+    /// The number of the line of the last premise that fits and has one.
     fn line_of(&self, fits: impl Fn(&Claim) -> bool) -> Option<usize> {
-        let position = self.step.proof.premises.iter().rposition(|premise| fits(&premise.claim))?;
-        Some(self.line.premises[position]? + 1)
+        let positions = self.step.proof.premises.iter().positions(|premise| fits(&premise.claim));
+        positions.rev().find_map(|position| Some(self.line.premises[position]? + 1))
     }
 
     fn data(&self) -> Option<Data> {

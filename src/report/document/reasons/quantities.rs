@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use crate::kernel::expr::{Expr, Function, Measure, Node, Point, Quantity, Range, Symbol};
+use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::polyhedra::{Cell, Piece};
@@ -37,6 +37,8 @@ impl Reason<'_> {
         let formula = |piece: &Piece| self.style.term(&pretty(piece.to_expr(variables)).term());
         let is_extremum =
             tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
+        // These quantities do not depend on the ends of a piece, at which a function that jumps has another formula.
+        let ignores_ends = !is_extremum && quantity.as_ref().is_some_and(|quantity| quantity.body.has(Feature::Jump));
         let place = |row: &Row| {
             let formula = row.formulas.first().filter(|_| is_extremum)?.to_expr(variables);
             let corners = row.cell.vertices().map(|vertex| vertex.iter().map(Form::pretty).collect_vec());
@@ -51,7 +53,8 @@ impl Reason<'_> {
             points.collect_vec().iter().find(|at| order.are_equal(&formula.at(at), &share)).map(|at| self.point(at))
         };
         let rows = tiling.rows().iter().map(|row| {
-            let region = describe(&row.cell, variables, &order);
+            let cell = if ignores_ends { &row.cell.interior() } else { &row.cell };
+            let region = describe(cell, variables, &order);
             json!({
                 "region": (!region.is(1)).then(|| self.style.condition(&region)),
                 "place": place(row),
@@ -65,8 +68,12 @@ impl Reason<'_> {
         let sum = shares.filter(|shares| {
             (2..=MOST_SUMMANDS).contains(&tiling.cells()) && shares.iter().all(|share| share.to_string().len() < 24)
         });
-        let about_parameters =
-            tiling.hypotheses().conjuncts().into_iter().filter(|fact| quantity.is_some() && !fact.is_constant());
+        let is_wholeness = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
+        let about_parameters = tiling
+            .hypotheses()
+            .conjuncts()
+            .into_iter()
+            .filter(|fact| quantity.is_some() && !fact.is_constant() && !is_wholeness(fact));
         let about_parameters =
             Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
         let moves = |row: &Row| row.cell.constraints().any(|(wall, _)| wall.has_parameters());
