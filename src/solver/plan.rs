@@ -42,6 +42,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_phase / 2,
     by_cauchy_schwarz / 2,
     by_activation_value / 2,
+    by_jumps / 2,
     by_order_of_arguments / 4,
     by_convexity / 2,
     by_elimination / 2,

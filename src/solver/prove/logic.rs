@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::prover::share;
 use super::prover::{Prover, after, excess};
+use super::spellings::without_kinks;
 use crate::budget;
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
@@ -170,6 +171,12 @@ impl Prover<'_> {
             Err(Stop::Split(poly)) => self.by_sign_of(goal, &poly),
             _ => None,
         }
+    }
+
+    /// The same if the goal has a jump, which no argument about curves can pass.
+    pub(in crate::solver) fn by_jumps(&self, goal: &Expr) -> Option<Proof> {
+        let jumps = |part: &Expr| part.switch().is_some_and(|switch| !switch.continuous);
+        without_kinks(&self.context, &excess(goal)?.0).parts().iter().any(jumps).then(|| self.by_kinks(goal))?
     }
 
     /// The same for a kink in a hypothesis.

@@ -27,6 +27,7 @@ fn law(expr: &Expr) -> Option<&'static str> {
         Node::Apply(Ln, _) => "logarithms",
         Node::Apply(Factorial, _) => "factorials",
         Node::Apply(Exp, _) => "powers",
+        Node::Apply(Function::Erf, _) => "erf",
         Node::Apply(..) => "definition",
         Node::Power(_, exponent) if !exponent.number().is_some_and(Rational::is_integer) => "powers",
         _ => return None,

@@ -83,7 +83,20 @@ impl Reason<'_> {
         let [size, margin] =
             [&size, &margin].map(|end| end.finite().filter(|end| !end.is_zero()).map(order_of_magnitude));
         let needed = size.zip(margin).map_or(0, |(size, margin)| (size - margin + 2).max(0) as u32);
-        let style = Style { digits: needed.max(FEW_DIGITS), ..self.style };
+        self.lying_in(part, &range, needed.max(FEW_DIGITS))
+    }
+
+    /// The range of a function's argument, if that narrows the function's own and is not just a variable's.
+    fn range_of_argument(&self, part: &Expr) -> Option<String> {
+        let Node::Apply(function, u) = part.node() else { return None };
+        let whole = Context::default().enclose(&Expr::from(&Symbol::new("t")).apply(*function));
+        let is_news = !u.is_constant() && u.symbol().is_none() && self.context.enclose(part) != whole;
+        let range = Some(self.context.enclose(u)).filter(|range| is_news && *range != Enclosure::ENTIRE)?;
+        Some(self.lying_in(u, &range, 2 * FEW_DIGITS))
+    }
+
+    fn lying_in(&self, part: &Expr, range: &Enclosure, digits: u32) -> String {
+        let style = Style { digits, ..self.style };
         let (lower, upper) = (style.end(&range.lower, Direction::Down), style.end(&range.upper, Direction::Up));
         let (part, is_in) = (self.expr(part), if self.style.tex { r"\in" } else { "in" });
         match (range.lower.finite(), range.upper.finite()) {
@@ -162,7 +175,7 @@ impl Reason<'_> {
                         || [Feature::Curve, Feature::Jump, Feature::Switch].iter().any(|kind| expr.has(*kind))) =>
             {
                 for part in terms.iter().filter_map(ranging_part) {
-                    found.push(json!({ "sign": self.range_within_margin(part, expr) }));
+                    found.push(json!({ "sign": self.range_within_margin(part, expr), "since": self.range_of_argument(part) }));
                 }
             }
             _ => {

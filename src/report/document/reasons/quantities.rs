@@ -21,6 +21,18 @@ use super::{MOST_SUMMANDS, Reason, without_consequences};
 /// A table with more rows is folded.
 const MOST_OPEN_ROWS: usize = 12;
 
+/// The pieces of a line in their order, if their ends are numbers. Any others stay as they were cut.
+fn from_left_to_right<'a>(rows: &'a [Row], order: &Context) -> Vec<&'a Row> {
+    let start = |row: &Row| match row.cell.extent(0, order).ok()? {
+        [None, _] => Some(None),
+        [Some((end, _)), _] => Some(Some((end.rational()?.clone(), row.cell.is_solid()))),
+    };
+    match rows.iter().map(|row| (row.cell.dimension() == 1).then(|| start(row))?).collect::<Option<Vec<_>>>() {
+        Some(starts) => starts.into_iter().zip(rows).sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, row)| row).collect(),
+        None => rows.iter().collect(),
+    }
+}
+
 /// Where a parabola, or its absolute value, has its vertex.
 fn vertex_of(formula: &Expr, x: &Symbol, order: &Context) -> Option<Expr> {
     let parabola = if let Node::Apply(Function::Abs, inner) = formula.node() { inner } else { formula };
@@ -33,6 +45,7 @@ impl Reason<'_> {
         let (variables, quantity) = (tiling.variables(), self.quantity().filter(|_| tiling.measured().is_some()));
         let order =
             if quantity.is_some() { Context::default().assuming(tiling.hypotheses()) } else { Context::default() };
+        let listed = from_left_to_right(tiling.rows(), &order);
         let pretty = |expr: Expr| order.form(&expr).map_or(expr, |form| form.reduced().pretty());
         let formula = |piece: &Piece| self.style.term(&pretty(piece.to_expr(variables)).term());
         let is_extremum =
@@ -52,7 +65,7 @@ impl Reason<'_> {
             let share = row.share.as_ref()?.to_expr();
             points.collect_vec().iter().find(|at| order.are_equal(&formula.at(at), &share)).map(|at| self.point(at))
         };
-        let rows = tiling.rows().iter().map(|row| {
+        let rows = listed.iter().copied().map(|row| {
             let cell = if ignores_ends { &row.cell.interior() } else { &row.cell };
             let region = describe(cell, variables, &order);
             json!({
@@ -64,7 +77,7 @@ impl Reason<'_> {
         });
         let rows = rows.collect_vec();
         let shares: Option<Vec<Term>> =
-            tiling.rows().iter().map(|row| Some(row.share.as_ref()?.reduced().pretty().term())).collect();
+            listed.iter().copied().map(|row| Some(row.share.as_ref()?.reduced().pretty().term())).collect();
         let sum = shares.filter(|shares| {
             (2..=MOST_SUMMANDS).contains(&tiling.cells()) && shares.iter().all(|share| share.to_string().len() < 24)
         });
@@ -76,7 +89,7 @@ impl Reason<'_> {
             .filter(|fact| quantity.is_some() && !fact.is_constant() && !is_wholeness(fact));
         let about_parameters =
             Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
-        let moves = |row: &Row| row.cell.constraints().any(|(wall, _)| wall.has_parameters());
+        let moves = |row: &Row| row.cell.vertices().flatten().any(|coordinate| !coordinate.is_constant());
         let is_flat = |quantity: &Quantity| {
             Cell::of(&quantity.region(), variables, &order)
                 .is_ok_and(|cell| cell.is_some_and(|(cell, _)| !cell.is_solid()))
@@ -86,13 +99,14 @@ impl Reason<'_> {
         json!({
             "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
             "cells": tiling.cells(),
+        "are_apart": value.and_then(Expr::number).is_some_and(|count| *count == tiling.cells()),
         "is_flat": tiling.cells() == 0 && quantity.as_ref().is_some_and(is_flat),
-        "pieces_move": tiling.rows().iter().any(moves),
+        "pieces_move": listed.iter().copied().any(moves),
         "is_comparison": self.sides().is_some(),
         "has_places": rows.iter().any(|row| row["place"].is_string()),
             "has_one_input": quantity.as_ref().is_some_and(|quantity| quantity.over.len() == 1),
-            "parabolas": is_extremum && tiling.rows().iter().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
-            "has_formulas": tiling.rows().iter().all(|row| !row.formulas.is_empty()),
+            "parabolas": is_extremum && listed.iter().copied().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
+            "has_formulas": listed.iter().copied().all(|row| !row.formulas.is_empty()),
             "folded": rows.len() > MOST_OPEN_ROWS,
             "rows": rows,
             "sum": sum.map(|shares| self.style.term(&Shape::Sum(shares).into())),
@@ -118,7 +132,7 @@ impl Reason<'_> {
             "function": format!("{} = {}", self.applied("F", 0, &variable), self.unfolded(primitive)),
             "slope": format!("{} = {}", self.applied("F", 1, &variable), self.unfolded(&quantity.operand())),
             "ends": range.limits().into_iter().zip(ends).zip([-1, 1]).map(end).collect_vec(),
-            "change": self.style.term(&change.into()),
+            "change": if ends[0].is(0) { self.expr(&ends[1]) } else { self.style.term(&change.into()) },
             "merged": under_one_logarithm(primitive).map(|product| self.unfolded(&self.plain(&product).apply(Function::Ln))),
             "value": value.filter(|_| !ends[0].is(0)).map(|value| self.expr(&value.reduced().pretty())),
         }))
