@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::{FAR, OO, members, spans};
 use crate::kernel::number::enclosure::{Enclosure, Extended};
-use crate::kernel::number::ratio;
+use crate::kernel::number::{Rational, ratio};
 use crate::kernel::number::signs::Signs;
 
 const SETS: [(Signs, &[i32]); 8] = [
