@@ -317,6 +317,10 @@ fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
         ),
         ("claim 2*exp(-n/200) <= 0.01 for n in 1060..oo", "(since -n/200 <= -5.29999)"),
         ("claim gelu(x) - gelu(-x) = x", "= x    [erf is odd]"),
+        (
+            "claim x > 1 and y > 1 where x + y > 2 and (x - 1)*(y - 1) > 0",
+            "Yet it would be > 0, as x*y - x - y + 1 > 0 and x - 1 > 0 and 1 - y >= 0",
+        ),
         ("claim x = 2 where x^5 = 32", "none of the factors would be 0. See ("),
         ("claim integral(1/(x^2 + 3*x + 2), x in [0, oo)) = ln(2)", "which is ln((x + 1)/(x + 2)), tends to 0"),
         ("claim softplus(x) - relu(x) <= exp(-abs(x)) for x in R", "the statement reads exp(x) + 1 <= exp(exp(x))"),
@@ -326,14 +330,26 @@ fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
 }
 
 #[test]
-fn kinks_and_products_among_the_hypotheses_are_not_left_to_trust() {
+fn kinks_products_and_alternatives_are_not_left_to_trust() {
     for claim in [
         "abs(x^2 - 9) < eps where eps > 0 and abs(x - 3) < min(1, eps/7)",
+        "b <= c where a*b <= a*c and a > 0",
+        "x > 2 where x + y > 4 and (x - 2)*(y - 2) > 0",
+        "exp(x) > 1 + x or x = 0",
+        "x^4 + 2*x^2*y^2 + y^4 > x^3*y + x*y^3 where x != 0",
+        "(x*y - 2)^2 + y^2 > 0",
+        "x = y where x^3 + x = y^3 + y",
         "x = 0 and y = 0 or x = 2 and y = 2 where x*y = 2*x and x*y = 2*y",
     ] {
         let page = steps(&format!("claim {claim}"));
         assert!(page.contains(": proved") && !page.contains("on trust"), "{page}");
     }
+}
+
+#[test]
+fn a_counterexample_has_round_numbers_if_those_will_do() {
+    let page = run(&["check", "-e", "claim abs(x^3 - 1) < eps where eps > 0 and abs(x - 1) < eps/7"]).stdout;
+    assert_has(&page, &["At eps = 100, x = 5 "]);
 }
 
 #[test]

@@ -83,17 +83,8 @@ impl Prover<'_> {
         if factors.keys().any(|factor| signs(factor) == Signs::ZERO) {
             return None;
         }
-        let has_no_zero = |factor: &Poly| {
-            let positive = written(factor).has_sign(Signs::POSITIVE);
-            let is_even_curve = factor.atoms().len() == 1 && factor.degree(|_| true).is_multiple_of(2);
-            self.by_squares(&positive).or_else(|| {
-                is_even_curve.then(|| {
-                    Self { context: Rc::default(), samples: Rc::default(), ..self.clone() }.by_sum_of_squares(&positive)
-                })?
-            })
-        };
         match factors.keys().find(|factor| signs(factor).meets(Signs::ZERO)) {
-            Some(factor) if let Some(lemma) = has_no_zero(factor) => {
+            Some(factor) if let Some(lemma) = self.as_positive(factor) => {
                 let lemma = vec![lemma];
                 let next = Self { splits: self.splits.checked_sub(1)?, ..self.knowing(&lemma) };
                 let proof = next.by_zero_product(goal, equation)?;
@@ -132,6 +123,25 @@ impl Prover<'_> {
         })
     }
 
+    /// An equation that is the goal's times something positive may be divided by that.
+    fn by_cancelling(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
+        let (difference, _) = excess(goal).filter(|(_, signs)| *signs == Signs::ZERO)?;
+        let divisor = self.context.form(&difference).ok()?.polynomial().filter(|poly| !poly.is_constant())?;
+        let rest = equation.divide(&divisor).ok()??;
+        [(rest.clone(), equation.clone()), (-&rest, -equation)].into_iter().find_map(|(rest, equation)| {
+            let lemma = self.as_positive(&rest)?;
+            self.by_sign(goal, &written(&equation) / &written(&rest), vec![lemma])
+        })
+    }
+
+    /// The proof that a polynomial is positive everywhere, or by completing squares.
+    fn as_positive(&self, poly: &Poly) -> Option<Proof> {
+        let positive = written(poly).has_sign(Signs::POSITIVE);
+        let general = Self { context: Rc::default(), samples: Rc::default(), ..self.clone() };
+        let may_be = || poly.degree(|_| true).is_multiple_of(2) && general.is_plausible(&positive);
+        self.by_squares(&positive).or_else(|| may_be().then(|| general.by_sum_of_squares(&positive))?)
+    }
+
     /// The proof of a symbol's formula, from an equation that is linear in it with a slope that is not 0.
     fn solution(&self, equation: &Poly, symbol: &Symbol) -> Option<Proof> {
         let atom = Expr::from(symbol);
@@ -161,6 +171,7 @@ impl Prover<'_> {
         let equations = Some(self.equations(goal)).filter(|equations| !equations.is_empty())?;
         let next = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
         self.by_division(goal, &equations)
+            .or_else(|| equations.iter().find_map(|equation| self.by_cancelling(goal, equation)))
             .or_else(|| equations.iter().find_map(|equation| self.by_zero_product(goal, equation)))
             .or_else(|| {
                 let lemma = vec![equations.iter().find_map(|equation| self.without_root(equation))?];

@@ -150,7 +150,12 @@ impl Prover<'_> {
             None => self
                 .by_pieces(goal)
                 .or_else(|| self.by_evaluation(goal))
-                .or_else(|| self.by_test(goal, self.open_test(test))),
+                .or_else(|| self.by_test(goal, self.open_test(test)))
+                .or_else(|| {
+                    // Of two alternatives, the first may be the one that is easier to show.
+                    let is_open = then.is(1) && self.context.truth(otherwise).is_none();
+                    is_open.then(|| self.by_test(goal, self.open_test(otherwise)))?
+                }),
         }
     }
 
@@ -290,10 +295,38 @@ impl Prover<'_> {
         if self.has_samples() && self.equations(goal).is_empty() {
             return None;
         }
+        self.denied(goal)
+    }
+
+    /// A hypothesis about a product says something of a factor only once the opposite is supposed.
+    pub(in crate::solver) fn by_denial_of_order(&self, goal: &Expr) -> Option<Proof> {
+        let is_algebra = |own: &Expr| !own.parts().iter().any(|part| matches!(part.node(), Node::Apply(..)));
+        let facts = self.facts_about(goal);
+        let has_product = facts.iter().any(|fact| fact.has(Feature::Curve)) && facts.iter().all(is_algebra);
+        (has_product && !goal.has(Feature::Curve) && excess(goal).is_some_and(|(_, signs)| signs != Signs::ZERO))
+            .then(|| self.denied(goal))?
+    }
+
+    fn denied(&self, goal: &Expr) -> Option<Proof> {
         let denied = goal.opposite();
-        let absurd = self.inside(&[], &denied).by_contradiction(goal)?;
+        let inside = self.inside(&[], &denied);
+        if inside.context.is_absurd() {
+            return self.conclude(goal, Rule::Cases(vec![denied, goal.clone()]), Vec::new());
+        }
+        let absurd = inside.by_contradiction(goal)?;
         let case = Proof { claim: Claim { given: denied.clone(), ..absurd.claim }, ..absurd };
         self.conclude(goal, Rule::Cases(vec![denied, goal.clone()]), vec![case])
+    }
+
+    /// A sum of squares that is to be positive may be so by one square where a symbol is 0, and by another where it is not.
+    pub(in crate::solver) fn by_vanishing_symbol(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) = excess(goal).filter(|(_, wanted)| *wanted == Signs::POSITIVE)?;
+        self.context.holds(&difference.has_sign(Signs::NONNEGATIVE)).then_some(())?;
+        goal.symbols().iter().find_map(|symbol| {
+            let cases = [Signs::ZERO, Signs::NONZERO].map(|signs| Expr::from(symbol).has_sign(signs));
+            let is_plain = |case: &Expr| self.context.assuming(case).holds(goal);
+            cases.iter().all(is_plain).then(|| self.by_cases(goal, cases.into()))?
+        })
     }
 
     /// An equation as two inequalities, and `≠` as the one of `<` and `>` that holds.

@@ -81,6 +81,8 @@ struct Problem {
     target: Poly,
     wanted: Signs,
     equations: Vec<Poly>,
+    /// The atoms that are never 0.
+    nonzero: Vec<Expr>,
 }
 
 impl Problem {
@@ -119,7 +121,9 @@ impl Problem {
     fn exactly(&self, families: &[Family]) -> Option<Expr> {
         let square = |weight: &Term, base: Poly| {
             let base = Form::from(base.primitive().1);
-            let signs = if base.is_constant() { Signs::POSITIVE } else { Signs::NONNEGATIVE };
+            let is_nonzero =
+                base.numerator().terms().len() == 1 && base.atoms().iter().all(|atom| self.nonzero.contains(atom));
+            let signs = if base.is_constant() || is_nonzero { Signs::POSITIVE } else { Signs::NONNEGATIVE };
             let term = weight.times(&Term { written: base.expanded().square(), form: base.pow(2), signs });
             Some(Term { form: self.remainder(&term.form.numerator())?.into(), ..term })
         };
@@ -129,11 +133,12 @@ impl Problem {
             basis.iter().array_combinations().flat_map(move |[a, b]| [(weight, a - b), (weight, a + b)])
         });
         // A strict inequality needs a square that is never 0, and rounding may have left none.
-        let ones =
-            families.iter().filter(|_| self.wanted == Signs::POSITIVE).map(|family| (&family.weight, Poly::one()));
+        let powers = self.nonzero.iter().map(|atom| Poly::power_of(atom, self.target.degree_in(atom) / 2));
+        let positive = [Poly::one()].into_iter().chain(powers).filter(|_| self.wanted == Signs::POSITIVE);
+        let positive = families.iter().map(|family| &family.weight).cartesian_product(positive);
         let terms = singles
             .chain(pairs)
-            .chain(ones)
+            .chain(positive)
             .filter(|(_, base)| !base.is_zero())
             .filter_map(|(weight, base)| square(weight, base));
         combine(&self.remainder(&self.target)?.into(), self.wanted, terms.collect())
@@ -240,7 +245,9 @@ impl Prover<'_> {
             return None;
         }
         let weights = self.weights(goal, &target);
-        let problem = Problem { target, wanted, equations: self.equations(goal) };
+        let nonzero =
+            target.atoms().into_iter().filter(|atom| self.context.holds(&atom.has_sign(Signs::NONZERO))).collect();
+        let problem = Problem { target, wanted, equations: self.equations(goal), nonzero };
         // A hypothesis of a higher degree than the target's is of use too.
         let single = weights.iter().filter(|weight| !matches!(weight.written.node(), Node::Product(_)));
         let stated = single.map(|weight| weight.form.numerator()).chain(problem.equations.clone());

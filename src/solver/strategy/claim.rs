@@ -14,7 +14,7 @@ use super::{Fact, Ground, Sides, Verdict};
 use crate::budget::{self, Effort};
 use crate::kernel::Stop;
 use crate::kernel::expr::{Binding, Expr, Feature, Node, Point};
-use crate::kernel::number::Signs;
+use crate::kernel::number::{Signs, bits};
 use crate::kernel::proof::{Claim, Method, Proof};
 use crate::solver::counterexample::{self, Wanted, Witness, holds_at};
 use crate::solver::decide::{self, Decision, decide};
@@ -22,7 +22,7 @@ use crate::solver::integrate::with_closed_sums;
 use crate::solver::plan::{
     CELL_BY_CELL, CONDITION_STEPS, DEFINEDNESS_PARTS, DESCENT_STEPS, EXPLAINING_STEPS, FIRST_DESCENT_STEPS, FIRST_LOOK,
     FIRST_LOOK_STEPS, FIRST_REFUTING_STEPS, LONGER_LOOK, MORE_DIGITS_PARTS, OPEN_CLAIM_PARTS, REFUTING_STEPS,
-    SCRUTINY_PARTS, SEARCH,
+    SCRUTINY_PARTS, SEARCH, SIMPLER_WITNESS_STEPS,
 };
 use crate::solver::prove::{Hints, prove};
 use crate::solver::quantity::{Evaluator, Measured, Value};
@@ -31,6 +31,10 @@ use crate::solver::signs::Assumptions;
 use crate::solver::trouble::Trouble;
 
 const MOST_SIMPLE_POINTS: usize = 60;
+/// A witness with a coordinate of more bits, and with few coordinates, is replaced by one of round numbers if one will do.
+const LONGEST_COORDINATE: u64 = 40;
+const MOST_ROUNDED: usize = 3;
+const ROUND: [i32; 8] = [0, 1, 2, 3, 5, 10, 100, 1000];
 const UNSURE: Stop = Stop::Unsupported("it is not known whether both sides are defined on the whole region");
 
 impl Claim {
@@ -126,7 +130,22 @@ impl Claim {
         }
     }
 
+    /// A point with round coordinates at which the claim fails too, if the witness has long ones.
+    fn rounder(&self, witness: &Witness) -> Option<Witness> {
+        let (point, whole) = (witness.points.iter().exactly_one().ok()?, self.whole());
+        let is_long = point.values().filter_map(Expr::number).any(|value| bits(value) > LONGEST_COORDINATE);
+        (is_long && point.len() <= MOST_ROUNDED && !whole.has(Feature::Quantity)).then_some(())?;
+        let values = ROUND.iter().flat_map(|value| [*value, -value]).dedup().map(Expr::from);
+        let points = point.keys().map(|_| values.clone()).multi_cartesian_product();
+        let points = points.map(|values| point.keys().cloned().zip(values).collect());
+        let inside = Expr::all(self.over.iter().map(Binding::membership));
+        let goal = inside.and(&whole.defined()).implies(&whole);
+        let point = aside(SIMPLER_WITNESS_STEPS, || counterexample::first_failure(&goal, points))?;
+        Some(Witness { points: vec![point] }).filter(|witness| self.confirms(&goal, witness))
+    }
+
     pub(super) fn refuted_by(&self, witness: Witness, digits: u32) -> Fact {
+        let witness = self.rounder(&witness).unwrap_or(witness);
         let point = witness.points.iter().exactly_one().ok();
         let sides = point.and_then(|point| aside(EXPLAINING_STEPS, || sides_at(&self.statement, point, digits)));
         let ground = sides.map_or(Ground::Proof, |sides| Ground::Sides(Box::new(sides)));

@@ -4,8 +4,8 @@ use itertools::{Itertools, iproduct};
 
 use super::{FAR, OO, members, spans};
 use crate::kernel::number::enclosure::{Enclosure, Extended};
-use crate::kernel::number::{Rational, ratio};
 use crate::kernel::number::signs::Signs;
+use crate::kernel::number::{Rational, ratio};
 
 const SETS: [(Signs, &[i32]); 8] = [
     (Signs::NONE, &[]),

@@ -45,6 +45,25 @@ fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
     products.find(|product| terms.len() == 2 && context.facts().iter().any(|fact| is_factored(product, fact)))
 }
 
+/// The signs of an expression. Where the hypotheses contradict each other and leave it none, they are those that one of
+/// them states, or else those of its parts.
+fn signs_despite_conflict(context: &Context, expr: &Expr) -> Signs {
+    let signs = context.signs_of(expr);
+    let stated = |fact: &Expr| {
+        let Node::Compare(relation, a, b) = fact.node() else { return None };
+        let sides = [(a - b, *relation), (b - a, -*relation)];
+        sides.into_iter().find(|(difference, _)| context.are_equal(difference, expr)).map(|(_, signs)| signs)
+    };
+    let of = |part: &Expr| signs_despite_conflict(context, part);
+    match expr.node() {
+        _ if signs != Signs::NONE => signs,
+        Node::Product(_) if context.signs_by_parts(expr).within(Signs::NONNEGATIVE) => context.signs_by_parts(expr),
+        _ if let Some(signs) = context.facts().iter().find_map(stated) => signs,
+        Node::Sum(terms) => terms.iter().fold(Signs::ZERO, |sum, term| sum.plus(of(term))),
+        _ => signs,
+    }
+}
+
 /// What is left of a term without its number, its square and its absolute value, and gives it its range.
 fn ranging_part(term: &Expr) -> Option<&Expr> {
     match term.node() {
@@ -137,7 +156,7 @@ impl Reason<'_> {
 
     /// The parts from whose signs that of an expression is read.
     fn signed_parts(&self, expr: &Expr, found: &mut Vec<Data>) {
-        let signs = self.context.signs_of(expr);
+        let signs = signs_despite_conflict(&self.context, expr);
         let is_even =
             |exponent: &Expr| exponent.number().is_some_and(|power| power.is_integer() && power.numer().is_even());
         match expr.node() {
@@ -201,9 +220,10 @@ impl Reason<'_> {
         let (squares, signs) = self.signs_of_parts(links.last().unwrap_or(&excess), relation);
         Some(json!({
             "start": start,
-            "chain": chain,
+            "chain": &chain,
             "relation": self.style.relation(relation),
             "bare": left.is(0) || right.is(0),
+        "is_stated": chain.is_empty() && matches!(&signs[..], [only] if only["sign"] == self.condition(&self.step.proof.claim.statement) && only["line"].is_null()),
             "squares": squares,
             "signs": signs,
         }))
@@ -236,7 +256,9 @@ impl Reason<'_> {
             return json!({ "product": self.compared(&product, Signs::ZERO, &0.into()) });
         }
         let (squares, signs) = Reason { context: context.clone(), ..*self }.signs_of_parts(zero, Signs::NONZERO);
-        let relation = Some(context.signs_by_parts(zero)).filter(|signs| signs.within(Signs::NONZERO));
+        let terms = if let Node::Sum(terms) = zero.node() { terms.as_slice() } else { std::slice::from_ref(zero) };
+        let by_terms = terms.iter().fold(Signs::ZERO, |sum, term| sum.plus(signs_despite_conflict(context, term)));
+        let relation = Some(by_terms).filter(|signs| [Signs::POSITIVE, Signs::NEGATIVE].contains(signs));
         json!({
             "zero": self.style.term(&self.names.grouped(zero)),
             "assumed": !context.are_equal(zero, &0.into()),
