@@ -53,8 +53,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_bounded_sizes / 3,
     by_sum_of_squares / 3,
     by_increasing / 2,
-    by_multiple / 3,
-    by_denial_of_order / 3,
+    by_product_in_fact / 3,
     by_triple_products / 3,
     by_ordering / 1,
     by_kinks / 2,
@@ -186,6 +185,8 @@ pub const WITH_GAPS: &[Pass] = &[Pass { attempts: BY_MACHINE, depth: 2, unproved
 /// However small its part, an attempt may spend this much of what is left, or those deep in a proof would all fail.
 pub const LEAST_ATTEMPT_STEPS: u64 = 150_000;
 
+/// Comparing the arguments of two values of one function, before anything else is tried on those.
+pub const ARGUMENTS_STEPS: u64 = 5_000;
 /// The first look at a claim with curves in it. One without is cut into its pieces, whatever that costs.
 pub const FIRST_LOOK_STEPS: u64 = 50_000;
 /// The looks for a counterexample that come before a long search for a proof: by parts, and by descent.

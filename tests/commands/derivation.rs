@@ -163,9 +163,9 @@ fn many_pieces_are_summarised() {
 fn a_symbolic_integral_splits_its_cases_and_adds_their_pieces() {
     let query = "l1(pulse(x, a, b, gamma) - ind(a <= x <= b), x in R) where gamma > 0 and a < b";
     Derivation::of(0, &["eval", query]).assert_shows(&[
-        r"a - \gamma \le x \le a",
+        r"a - \gamma < x < a",
         r"\frac{\gamma}{2} + \frac{\gamma}{2} = \gamma",
-        r"b - \gamma \le x \le a",
+        r"b - \gamma < x < a",
         r"2 (b - a) - \frac{(b - a)^{2}}{\gamma}",
     ]);
 }

@@ -321,7 +321,7 @@ fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
             "claim x > 1 and y > 1 where x + y > 2 and (x - 1)*(y - 1) > 0",
             "Yet it would be > 0, as x*y - x - y + 1 > 0 and x - 1 > 0 and 1 - y >= 0",
         ),
-        ("claim x = 2 where x^5 = 32", "none of the factors would be 0. See ("),
+        ("claim 2*x <= 4 where x^5 = 32", "none of the factors would be 0. See ("),
         ("claim integral(1/(x^2 + 3*x + 2), x in [0, oo)) = ln(2)", "which is ln((x + 1)/(x + 2)), tends to 0"),
         ("claim softplus(x) - relu(x) <= exp(-abs(x)) for x in R", "the statement reads exp(x) + 1 <= exp(exp(x))"),
     ] {

@@ -7,11 +7,13 @@ use itertools::Itertools;
 use super::prover::share;
 use super::prover::{Prover, inequality};
 
+use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Context, Increasing, Proof, Rule, amplitude_bound, known_bounds};
+use crate::solver::plan::ARGUMENTS_STEPS;
 use crate::solver::roughly;
 
 /// A longer goal is not estimated part by part.
@@ -362,7 +364,7 @@ impl Prover<'_> {
     pub(in crate::solver) fn by_order_of_arguments(&self, goal: &Expr) -> Option<Proof> {
         let values = goal.node().children().into_iter().flat_map(Expr::terms).filter(|term| !term.is(0)).collect_vec();
         let is_pair = values.len() == 2 && !values.iter().any(Expr::is_constant);
-        let proof = is_pair.then(|| self.at_most_deep(0).by_inverse(goal))??;
+        let proof = is_pair.then(|| budget::at_most(ARGUMENTS_STEPS, || self.at_most_deep(0).by_inverse(goal)))??;
         proof.premises.iter().all(|premise| premise.premises.is_empty()).then_some(proof)
     }
 

@@ -298,13 +298,13 @@ impl Prover<'_> {
         self.denied(goal)
     }
 
-    /// A hypothesis about a product says something of a factor only once the opposite is supposed.
-    pub(in crate::solver) fn by_denial_of_order(&self, goal: &Expr) -> Option<Proof> {
+    /// A hypothesis about a product says something of a factor once it is divided by the others, or the opposite is supposed.
+    pub(in crate::solver) fn by_product_in_fact(&self, goal: &Expr) -> Option<Proof> {
         let is_algebra = |own: &Expr| !own.parts().iter().any(|part| matches!(part.node(), Node::Apply(..)));
         let facts = self.facts_about(goal);
         let has_product = facts.iter().any(|fact| fact.has(Feature::Curve)) && facts.iter().all(is_algebra);
         (has_product && !goal.has(Feature::Curve) && excess(goal).is_some_and(|(_, signs)| signs != Signs::ZERO))
-            .then(|| self.denied(goal))?
+            .then(|| self.by_multiple(goal).or_else(|| self.denied(goal)))?
     }
 
     fn denied(&self, goal: &Expr) -> Option<Proof> {

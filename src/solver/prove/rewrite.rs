@@ -133,7 +133,7 @@ impl Prover<'_> {
     }
 
     /// The difference of the sides is a hypothesis times something simple, whose sign is plain.
-    pub(in crate::solver) fn by_multiple(&self, goal: &Expr) -> Option<Proof> {
+    pub(super) fn by_multiple(&self, goal: &Expr) -> Option<Proof> {
         let (difference, _) = inequality(goal)?;
         let target = self.context.form(&difference).ok()?;
         let facts = self.facts_about(goal).into_iter().rev().filter(|fact| fact.has(Feature::Curve));

@@ -7,6 +7,7 @@ use super::spellings::without_kinks;
 use crate::kernel::polynomial::{Form, Poly};
 
 use crate::kernel::expr::{Binding, Expr, Feature, Function, Node, Range, Symbol};
+use crate::kernel::normal::Order;
 use crate::kernel::number::{Extended, Signs};
 use crate::kernel::proof::{Chord, MeanValue, Proof, Rule};
 use crate::solver::graph::roughly;
@@ -191,7 +192,9 @@ impl Prover<'_> {
         let ([x], (difference, _)) = (goal.symbols(), inequality(goal).filter(|_| goal.size() <= LONGEST)?) else {
             return None;
         };
-        self.deeper().filter(|prover| prover.depth > 0 && self.context.is_smooth(&difference, goal.symbols()))?;
+        if self.depth < 2 || self.context.is_integer(x) || !self.context.is_smooth(&difference, goal.symbols()) {
+            return None;
+        }
         let slope = difference.derivative(x);
         let is_inside = |at: &Expr| self.context.compare(&x.into(), at) == Some(Signs::ANY);
         let turns = self.anchors(&slope, x, &self.constant_range(x)).into_iter();
