@@ -162,7 +162,8 @@ impl Writer {
     }
 
     fn display(&mut self, math: &Math, anchor: Option<&Anchor>) -> String {
-        let (tex, has_rows) = (self.formula(math), math.tex.contains(r"\\"));
+        // A line cannot break inside an environment, even one with a single row.
+        let (tex, has_rows) = (self.formula(math), math.tex.contains(r"\\") || math.tex.contains(r"\begin{"));
         let fitted = if width(&tex) > WIDE {
             format!(r"\{}{}{{$\displaystyle {tex}$}}", self.own("fitted"), if anchor.is_some() { "[.9]" } else { "" })
         } else {

@@ -34,6 +34,8 @@ const SPAN_TOLERANCE: f64 = 0.003;
 const MOST_REDUCTIONS: usize = 3;
 /// A certificate whose numbers have no more bits than this can be checked by hand.
 const READABLE_BITS: u64 = 12;
+/// One whose numbers are so much longer than the claim's says less than a subdivision of an interval does.
+const UNREADABLE_BITS: u64 = 32;
 const MOST_DOUBLED: usize = 6;
 
 /// Something that is not negative, and the polynomials whose combinations are squared and multiplied by it.
@@ -258,6 +260,10 @@ impl Prover<'_> {
             (least..=least + 2 * u32::from(has_hypotheses)).filter(|most| (2..=HIGHEST_DEGREE).contains(most));
         let sum =
             degrees.map_while(|most| problem.families(&weights, most)).find_map(|families| problem.solve(families))?;
+        let is_on_interval = matches!(goal.symbols(), [x] if self.constant_range(x).ends().is_some());
+        if is_on_interval && longest_number(&sum) > longest_number(goal) + UNREADABLE_BITS {
+            return None;
+        }
         let rest = (&Form::from(problem.target) - &self.context.form(&sum).ok()?).reduced().polynomial()?;
         let (quotients, _) = divided(rest, &problem.equations)?;
         let multiples = quotients.into_iter().zip(problem.equations).filter(|(quotient, _)| !quotient.is_zero());
