@@ -300,6 +300,7 @@ fn a_line_has_all_that_a_reader_needs_to_confirm_it() {
         ("claim integral(1/(1 + x^3), x in [0, oo)) < 1.3", "Indeed 2*pi*sqrt(3)/9 ∈ [1.209, 1.21]"),
         ("claim x^4 + 2*x^3 + 4*x^2 + 8*x + 16 > 0", "This is > 0, as no square is negative"),
         ("claim limit(n^(1/n), n -> oo) = 1", "ln(n)/n -> 0"),
+        ("claim diff(3*x, x) > 1", "derivatives. Exact arithmetic then settles this."),
         ("claim diff(tanh(x), x) = 1 - tanh(x)^2", "the table of derivatives"),
         ("claim integral(1/(t + 2), t in [0, x]) = ln(1 + x/2) for x in [0, oo)", "The region has length 0."),
         ("claim lipschitz(a*relu(x) - x, x in R) = 1 for a in (0, 1)", "on each of 2 pieces.\n"),
