@@ -238,6 +238,11 @@ impl Expr {
         self.compare(Signs::ZERO, &self.apply(Function::Floor))
     }
 
+    /// Whether this condition is one that `is_whole` makes.
+    pub fn states_wholeness(&self) -> bool {
+        matches!(self.node(), Node::Compare(_, n, _) if *self == n.is_whole())
+    }
+
     /// `then` where this condition holds, and `otherwise` elsewhere.
     pub fn select(&self, then: &Self, otherwise: &Self) -> Self {
         match self.number() {

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use rustc_hash::FxHashSet;
 
 use super::latex::ascii_formula;
 use crate::diagnostic::{Code, Diagnostic, Source};
@@ -56,17 +57,19 @@ fn tokens(mut tex: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn is_listed(command: &str, list: &str) -> bool {
-    let mut names = list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-    command.strip_prefix('\\').is_some_and(|name| list.contains(name) && names.contains(&name))
+fn commands(list: &str) -> FxHashSet<&str> {
+    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect()
 }
 
 fn is_unknown(command: &str) -> bool {
-    is_listed(command, UNKNOWN_TO_LATEX)
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| commands(UNKNOWN_TO_LATEX));
+    command.strip_prefix('\\').is_some_and(|name| NAMES.contains(name))
 }
 
 fn has_no_glyph(command: &str) -> bool {
-    is_listed(command, UNKNOWN_TO_LATEX.rsplit("\n\n").next().unwrap_or_default())
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| commands(UNKNOWN_TO_LATEX.rsplit("\n\n").next().unwrap_or_default()));
+    command.strip_prefix('\\').is_some_and(|name| NAMES.contains(name))
 }
 
 /// A command without arguments as the sign or the word that it shows in HTML.

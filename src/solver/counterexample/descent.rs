@@ -43,7 +43,7 @@ type Constraint = (Expr, Signs);
 fn ways(condition: &Expr, truth: bool) -> Vec<Vec<Constraint>> {
     match condition.node() {
         Node::Number(number) if number.is_zero() == truth => Vec::new(),
-        Node::Compare(_, n, _) if *condition == n.is_whole() => vec![Vec::new()],
+        _ if condition.states_wholeness() => vec![Vec::new()],
         Node::Compare(relation, a, b) => {
             let signs: Signs = Signs::ANY.each().filter(|sign| relation.has(*sign) == truth).collect();
             vec![vec![(a - b, signs)]]

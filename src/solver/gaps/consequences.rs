@@ -93,7 +93,7 @@ impl Closer {
                 && landmarks(fact).iter().any(|part| parts.contains(part))
         };
         let compared = |fact: &Expr| match fact.node() {
-            Node::Compare(_, a, _) if *fact == a.is_whole() => None,
+            _ if fact.states_wholeness() => None,
             Node::Compare(relation, a, b) if relation.within(Signs::NONPOSITIVE) => {
                 Some((a.clone(), *relation | Signs::ZERO, b.clone()))
             }

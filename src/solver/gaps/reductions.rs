@@ -101,8 +101,7 @@ impl Closer {
         let mut linearizer = Linearizer { context: &Context::default(), taken: &taken, named: Vec::new() };
         let goals = [claim.statement.clone()].into_iter().chain(Linearizer::cleared(&claim.statement, &context));
         let goals = goals.filter_map(|goal| linearizer.linear(&goal)).collect_vec();
-        let is_whole = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
-        let facts = context.facts().iter().filter(|fact| !is_whole(fact)).cloned().collect_vec();
+        let facts = context.facts().iter().filter(|fact| !fact.states_wholeness()).cloned().collect_vec();
         let cleared = facts.iter().filter_map(|fact| Linearizer::cleared(fact, &context)).collect_vec();
         let mut facts = facts.iter().chain(&cleared).filter_map(|fact| linearizer.linear(fact)).collect_vec();
         let signs = |(own, name): &(Expr, Symbol)| Some(Expr::from(name).has_sign(context.compare(own, &0.into())?));

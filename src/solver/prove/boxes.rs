@@ -38,11 +38,7 @@ impl Prover<'_> {
             condition.node().children().iter().any(|side| side.has(Feature::Switch) && !side.is_constant())
         };
         // That a symbol is an integer would cut its range into all its members.
-        let is_usable = |fact: &Expr| {
-            is_linear(fact)
-                && !fact.is_constant()
-                && !matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole())
-        };
+        let is_usable = |fact: &Expr| is_linear(fact) && !fact.is_constant() && !fact.states_wholeness();
         let facts = self
             .facts_about(goal)
             .into_iter()
@@ -60,10 +56,7 @@ impl Prover<'_> {
 
     pub(in crate::solver) fn by_subdivision(&self, goal: &Expr) -> Option<Proof> {
         excess(goal).filter(|(_, wanted)| *wanted != Signs::ZERO)?;
-        let facts = self
-            .facts_about(goal)
-            .into_iter()
-            .filter(|fact| !matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole()));
+        let facts = self.facts_about(goal).into_iter().filter(|fact| !fact.states_wholeness());
         let guards = goal.defined().conjuncts();
         let facts = facts.filter(|fact| !guards.contains(fact) && !fact.is_constant()).collect_vec();
         let frame = |condition: &Expr| -> Frame {

@@ -42,16 +42,16 @@ fn side_of_square(square: &Expr) -> Option<Expr> {
 
 /// An expression with the radicands that are squares written as such, and then with `|p|` for each `√(p²)`.
 pub fn with_roots_taken(expr: &Expr) -> [Expr; 2] {
-    let with = |root: fn(&Expr) -> Expr| {
+    let mut sides = BTreeMap::<Expr, Option<Expr>>::new();
+    let roots: [fn(&Expr) -> Expr; 2] = [|side| side.square().sqrt(), Expr::abs];
+    roots.map(|root| {
         expr.rewrite(&mut |part| match part.node() {
             Node::Power(base, power) if *power == Expr::ratio(1, 2) && !base.is_constant() => {
-                side_of_square(base).map(|side| root(&side))
+                sides.entry(base.clone()).or_insert_with(|| side_of_square(base)).as_ref().map(root)
             }
             _ => None,
         })
-    };
-    let squared = with(|side| side.square().sqrt());
-    [squared, with(Expr::abs)]
+    })
 }
 
 /// The first things that a reader does to a side: taking roots of squares, choosing branches, and putting in definitions.

@@ -45,20 +45,22 @@ fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
     products.find(|product| terms.len() == 2 && context.facts().iter().any(|fact| is_factored(product, fact)))
 }
 
+/// The signs that a statement gives an expression, if that is the difference of its sides.
+fn stated_signs(context: &Context, statement: &Expr, expr: &Expr) -> Option<Signs> {
+    let Node::Compare(relation, a, b) = statement.node() else { return None };
+    let sides = [(a - b, *relation), (b - a, -*relation)];
+    sides.into_iter().find(|(difference, _)| context.are_equal(difference, expr)).map(|(_, signs)| signs)
+}
+
 /// The signs of an expression. Where the hypotheses contradict each other and leave it none, they are those that one of
 /// them states, or else those of its parts.
 fn signs_despite_conflict(context: &Context, expr: &Expr) -> Signs {
     let signs = context.signs_of(expr);
-    let stated = |fact: &Expr| {
-        let Node::Compare(relation, a, b) = fact.node() else { return None };
-        let sides = [(a - b, *relation), (b - a, -*relation)];
-        sides.into_iter().find(|(difference, _)| context.are_equal(difference, expr)).map(|(_, signs)| signs)
-    };
     let of = |part: &Expr| signs_despite_conflict(context, part);
     match expr.node() {
         _ if signs != Signs::NONE => signs,
         Node::Product(_) if context.signs_by_parts(expr).within(Signs::NONNEGATIVE) => context.signs_by_parts(expr),
-        _ if let Some(signs) = context.facts().iter().find_map(stated) => signs,
+        _ if let Some(signs) = context.facts().iter().find_map(|fact| stated_signs(context, fact, expr)) => signs,
         Node::Sum(terms) => terms.iter().fold(Signs::ZERO, |sum, term| sum.plus(of(term))),
         _ => signs,
     }
@@ -82,7 +84,7 @@ impl Reason<'_> {
     pub(super) fn sign_by_factors(&self, expr: &Expr, signs: Signs) -> String {
         let shows = |own: &Expr| self.context.signs_by_parts(own).within(signs);
         let has_factors = |form: &Form| form.factors().powers.values().map(|power| power.abs()).sum::<i64>() > 1;
-        let is_stated = || self.context.facts().iter().any(|fact| self.compares_sides_of(fact, expr));
+        let is_stated = || self.context.facts().iter().any(|fact| stated_signs(&self.context, fact, expr).is_some());
         let is_open = matches!(expr.node(), Node::Sum(_)) && !shows(expr) && !is_stated();
         let form = if is_open { self.context.form(expr).ok().filter(has_factors) } else { None };
         match form.map(|form| form.factored()).filter(|own| own.size() <= LONGEST_UNFOLDED && shows(own)) {
@@ -126,13 +128,8 @@ impl Reason<'_> {
     }
 
     /// Whether a statement compares two things of which an expression is the difference.
-    fn compares_sides_of(&self, statement: &Expr, expr: &Expr) -> bool {
-        let Node::Compare(_, a, b) = statement.node() else { return false };
-        [a - b, b - a].iter().any(|difference| self.context.are_equal(difference, expr))
-    }
-
     fn gives_sign(&self, lemma: &Proof, expr: &Expr) -> bool {
-        self.compares_sides_of(&lemma.claim.statement, expr)
+        stated_signs(&self.context, &lemma.claim.statement, expr).is_some()
     }
 
     /// The number of an earlier line that gives an expression its sign, and is no premise of this step.

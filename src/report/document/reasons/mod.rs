@@ -3,6 +3,7 @@
 mod chains;
 mod comparisons;
 mod limits;
+mod pieces;
 mod quantities;
 
 use itertools::Itertools;

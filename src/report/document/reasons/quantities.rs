@@ -1,121 +1,19 @@
-//! The reasons for steps that measure a quantity, or work cell by cell.
+//! The reasons for steps that measure a quantity.
 
 use itertools::Itertools;
 use serde_json::{Value as Data, json};
 
-use crate::kernel::expr::{Expr, Feature, Function, Measure, Node, Point, Quantity, Range, Symbol};
+use super::Reason;
+use crate::kernel::expr::{Expr, Function, Measure, Point, Quantity, Range, Symbol};
 use crate::kernel::limit::End;
 use crate::kernel::number::{Extended, Signs};
-use crate::kernel::polyhedra::{Cell, Piece};
-use crate::kernel::polynomial::Form;
-use crate::kernel::proof::{Antiderivative, Approach, Context, Extremum, Row, Tiling, change_and_distance};
+use crate::kernel::proof::{Antiderivative, Approach, Extremum, change_and_distance};
 use crate::kernel::relaxation::Relaxed;
-use crate::notation::{Shape, Term};
+use crate::notation::Shape;
 use crate::solver::quantity::Value;
-use crate::solver::region::describe;
-
 use crate::solver::under_one_logarithm;
 
-use super::{MOST_SUMMANDS, Reason, without_consequences};
-
-/// A table with more rows is folded.
-const MOST_OPEN_ROWS: usize = 12;
-
-/// The pieces of a line in their order, if their ends are numbers. Any others stay as they were cut.
-fn from_left_to_right<'a>(rows: &'a [Row], order: &Context) -> Vec<&'a Row> {
-    let start = |row: &Row| match row.cell.extent(0, order).ok()? {
-        [None, _] => Some(None),
-        [Some((end, _)), _] => Some(Some((end.rational()?.clone(), row.cell.is_solid()))),
-    };
-    match rows.iter().map(|row| (row.cell.dimension() == 1).then(|| start(row))?).collect::<Option<Vec<_>>>() {
-        Some(starts) => starts.into_iter().zip(rows).sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, row)| row).collect(),
-        None => rows.iter().collect(),
-    }
-}
-
-/// Where a parabola, or its absolute value, has its vertex.
-fn vertex_of(formula: &Expr, x: &Symbol, order: &Context) -> Option<Expr> {
-    let parabola = if let Node::Apply(Function::Abs, inner) = formula.node() { inner } else { formula };
-    let slope = parabola.derivative(x);
-    Some(order.form(&-&(&slope.with(x, &0.into()) / &slope.derivative(x))).ok()?.pretty())
-}
-
 impl Reason<'_> {
-    pub(super) fn pieces(&self, tiling: &Tiling) -> Data {
-        let (variables, quantity) = (tiling.variables(), self.quantity().filter(|_| tiling.measured().is_some()));
-        let order =
-            if quantity.is_some() { Context::default().assuming(tiling.hypotheses()) } else { Context::default() };
-        let listed = from_left_to_right(tiling.rows(), &order);
-        let pretty = |expr: Expr| order.form(&expr).map_or(expr, |form| form.reduced().pretty());
-        let formula = |piece: &Piece| self.style.term(&pretty(piece.to_expr(variables)).term());
-        let is_extremum =
-            tiling.measured().is_some_and(|(quantity, _)| matches!(quantity.measure, Measure::Sup | Measure::Inf));
-        // These quantities do not depend on the ends of a piece, at which a function that jumps has another formula.
-        let ignores_ends = !is_extremum && quantity.as_ref().is_some_and(|quantity| quantity.body.has(Feature::Jump));
-        let place = |row: &Row| {
-            let formula = row.formulas.first().filter(|_| is_extremum)?.to_expr(variables);
-            let corners = row.cell.vertices().map(|vertex| vertex.iter().map(Form::pretty).collect_vec());
-            let vertex = match (variables, &row.formulas[0]) {
-                // The ends of a straight piece are plain to see.
-                ([_], Piece::Affine(_)) => return None,
-                ([x], Piece::Curved(_)) => vertex_of(&formula, x, &order),
-                _ => None,
-            };
-            let points = corners.chain(vertex.map(|at| vec![at])).map(|at| variables.iter().cloned().zip(at).collect());
-            let share = row.share.as_ref()?.to_expr();
-            points.collect_vec().iter().find(|at| order.are_equal(&formula.at(at), &share)).map(|at| self.point(at))
-        };
-        let rows = listed.iter().copied().map(|row| {
-            let cell = if ignores_ends { &row.cell.interior() } else { &row.cell };
-            let region = describe(cell, variables, &order);
-            json!({
-                "region": (!region.is(1)).then(|| self.style.condition(&region)),
-                "place": place(row),
-            "formulas": row.formulas.iter().map(formula).collect_vec(),
-                "share": row.share.as_ref().map(|share| self.style.expr(&share.reduced().pretty())),
-            })
-        });
-        let rows = rows.collect_vec();
-        let shares: Option<Vec<Term>> =
-            listed.iter().copied().map(|row| Some(row.share.as_ref()?.reduced().pretty().term())).collect();
-        let sum = shares.filter(|shares| {
-            (2..=MOST_SUMMANDS).contains(&tiling.cells()) && shares.iter().all(|share| share.to_string().len() < 24)
-        });
-        let is_wholeness = |fact: &Expr| matches!(fact.node(), Node::Compare(_, n, _) if *fact == n.is_whole());
-        let about_parameters = tiling
-            .hypotheses()
-            .conjuncts()
-            .into_iter()
-            .filter(|fact| quantity.is_some() && !fact.is_constant() && !is_wholeness(fact));
-        let about_parameters =
-            Some(Expr::all(without_consequences(about_parameters.collect()))).filter(|facts| !facts.is(1));
-        let moves = |row: &Row| row.cell.vertices().flatten().any(|coordinate| !coordinate.is_constant());
-        let is_flat = |quantity: &Quantity| {
-            Cell::of(&quantity.region(), variables, &order)
-                .is_ok_and(|cell| cell.is_some_and(|(cell, _)| !cell.is_solid()))
-        };
-        let value = tiling.measured().map(|(_, value)| value);
-        let tidy = |value: &Expr| if value.extended().is_some() { value.clone() } else { pretty(value.clone()) };
-        json!({
-            "kind": quantity.as_ref().map_or("claim", |quantity| quantity.measure.name()),
-            "cells": tiling.cells(),
-        "are_apart": value.and_then(Expr::number).is_some_and(|count| *count == tiling.cells()),
-        "is_flat": tiling.cells() == 0 && quantity.as_ref().is_some_and(is_flat),
-        "pieces_move": listed.iter().copied().any(moves),
-        "is_comparison": self.sides().is_some(),
-        "has_places": rows.iter().any(|row| row["place"].is_string()),
-            "has_one_input": quantity.as_ref().is_some_and(|quantity| quantity.over.len() == 1),
-            "parabolas": is_extremum && listed.iter().copied().any(|row| matches!(row.formulas[..], [Piece::Curved(_)])),
-            "has_formulas": listed.iter().copied().all(|row| !row.formulas.is_empty()),
-            "folded": rows.len() > MOST_OPEN_ROWS,
-            "rows": rows,
-            "sum": sum.map(|shares| self.style.term(&Shape::Sum(shares).into())),
-            "value": value.map(|value| self.style.expr(&tidy(value))),
-            "infinite": value.and_then(Expr::extended).is_some_and(|value| value.finite().is_none()),
-            "order": about_parameters.map(|facts| self.condition(&facts)),
-        })
-    }
-
     pub(super) fn antiderivative(&self, Antiderivative { primitive, ends }: &Antiderivative) -> Option<Data> {
         let quantity = self.quantity()?;
         let ((x, range), variable) = (quantity.line()?, Expr::from(quantity.line()?.0));
