@@ -27,6 +27,8 @@ const BY_HAND: &[Attempt] = attempts![
     by_evaluation / 1,
     by_disjunction / 2,
     by_equations / 2,
+    by_solved_exponential / 2,
+    by_each_bound / 2,
     by_denial / 3,
     by_principal_branch / 2,
     by_named_products / 3,
@@ -55,6 +57,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_increasing / 2,
     by_product_in_fact / 3,
     by_triple_products / 3,
+    by_sizes_of_terms / 3,
     by_ordering / 1,
     by_kinks / 2,
     by_kinks_of_facts / 2,
@@ -68,6 +71,10 @@ const BY_HAND: &[Attempt] = attempts![
     by_logarithms / 1,
     by_members / 1,
     by_contradiction / 1,
+    by_halves / 2,
+    by_other_waves / 2,
+    by_denial_and_squares / 2,
+    by_contraposition / 1,
 ];
 
 /// The same, with interval arithmetic wherever it works.
@@ -78,6 +85,7 @@ const BY_MACHINE: &[Attempt] = attempts![
     by_subdivision / 3,
     by_disjunction / 2,
     by_equations / 2,
+    by_solved_exponential / 2,
     by_denial / 3,
     by_principal_branch / 2,
     by_lipschitz / 2,

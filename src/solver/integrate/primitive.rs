@@ -57,10 +57,26 @@ impl Guesser<'_> {
         }
     }
 
+    /// Some factors with the powers of `x` as one, if an exponent is no number. The normal form would keep them apart.
+    fn with_one_power(&self, factors: Vec<Expr>) -> Vec<Expr> {
+        let exponent = |factor: &Expr| match factor.node() {
+            Node::Power(base, exponent) if base.symbol() == Some(self.x) => Some(exponent.clone()),
+            _ => (factor.symbol() == Some(self.x)).then(|| 1.into()),
+        };
+        let exponents = factors.iter().filter_map(exponent).collect_vec();
+        match self.form(&Expr::sum(exponents.clone())) {
+            Some(total) if exponents.len() > 1 && total.rational().is_none() => {
+                let others = factors.into_iter().filter(|factor| exponent(factor).is_none());
+                others.chain([Expr::from(self.x).pow(&total.pretty())]).collect()
+            }
+            _ => factors,
+        }
+    }
+
     /// The factors of a term, with all its exponentials as one.
     fn factors(&self, term: &Expr) -> Vec<Expr> {
         let (exponents, mut others): (Vec<Expr>, Vec<Expr>) =
-            self.raised(term, &1.into()).into_iter().partition_map(|factor| match factor.node() {
+            self.with_one_power(self.raised(term, &1.into())).into_iter().partition_map(|factor| match factor.node() {
                 Node::Apply(Function::Exp, u) if u.uses(self.x) => itertools::Either::Left(u.clone()),
                 _ => itertools::Either::Right(factor),
             });

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::estimate::has_factorial;
 use super::prover::{Prover, after, inequality, share};
 use crate::budget;
-use crate::kernel::expr::{Expr, Function, Node, Range, Symbol};
+use crate::kernel::expr::{Expr, Feature, Function, Node, Range, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
+use crate::kernel::polynomial::{Form, Poly};
 use crate::kernel::proof::{Increasing, Proof, Rule, Tangent};
 
 const LONGEST: u32 = 120;
@@ -149,6 +150,28 @@ impl Prover<'_> {
             self.conclude(&lemma, Rule::Increasing(Box::new(data)), premises)
         };
         next.using(vec![self.facts_about(goal).iter().find_map(logarithm)?], |prover| prover.prove(goal))
+    }
+
+    /// Solves a hypothesis `a·eᵘ = b` for `u`, where the goal has no curve.
+    pub(in crate::solver) fn by_solved_exponential(&self, goal: &Expr) -> Option<Proof> {
+        let next = Self { splits: self.splits.checked_sub(1).filter(|_| !goal.has(Feature::Curve))?, ..self.clone() };
+        let solved = |equation: &Poly| {
+            let power = equation.atoms().into_iter().filter(|atom| !atom.is_constant()).exactly_one().ok()?;
+            let Node::Apply(Function::Exp, u) = power.node() else { return None };
+            let [rest, scale] = [0, 1].map(|degree| equation.coefficient(&power, degree));
+            let value = (equation.degree_in(&power) == 1).then(|| Form::fraction(-&rest, scale).pretty())?;
+            let (u, value) = if Form::read(u).leads_negatively() {
+                (self.tidy(&-u), self.tidy(&value.recip()))
+            } else {
+                (u.clone(), value)
+            };
+            let values = [u.clone(), self.tidy(&value.apply(Function::Ln))];
+            let lemma = Some(values[0].compare(Signs::ZERO, &values[1])).filter(|lemma| !self.context.holds(lemma))?;
+            let function = Expr::from(&Symbol::new("t")).apply(Function::Ln);
+            let data = Increasing { function, arguments: [u.apply(Function::Exp), value], values };
+            self.conclude(&lemma, Rule::Increasing(Box::new(data)), Vec::new())
+        };
+        next.using(vec![self.equations(goal).iter().find_map(solved)?], |prover| prover.prove(goal))
     }
 
     /// Takes logarithms of two positive products, to bring a varying exponent down.

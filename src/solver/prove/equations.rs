@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::prover::{Prover, after, excess};
 use super::quantities::exact_value;
+use super::spellings::in_least_exponentials;
 use crate::budget;
-use crate::kernel::expr::{Expr, Node, Symbol};
+use crate::kernel::expr::{Expr, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::{Form, Monomial, Poly};
@@ -51,13 +52,19 @@ pub(super) fn divided(mut rest: Poly, divisors: &[Poly]) -> Option<(Vec<Poly>, P
     Some((quotients, remainder))
 }
 
+/// The products of the quotients with their divisors, without those that are 0.
+pub(super) fn multiples(quotients: &[Poly], divisors: &[Poly]) -> Vec<Expr> {
+    let used = quotients.iter().zip(divisors).filter(|(quotient, _)| !quotient.is_zero());
+    used.map(|(quotient, divisor)| &written(quotient) * &written(divisor)).collect()
+}
+
 impl Prover<'_> {
     /// The polynomials that the hypotheses say are 0, and that solve for no symbol.
     pub(super) fn equations(&self, goal: &Expr) -> Vec<Poly> {
         let differences = self.facts_about(goal).into_iter().filter_map(|fact| excess(&fact));
         let forms =
             differences.filter(|(_, signs)| *signs == Signs::ZERO).filter_map(|(own, _)| self.context.form(&own).ok());
-        let is_whole = |atom: &Expr| matches!(atom.node(), Node::Apply(function, _) if function.jumps());
+        let is_whole = |atom: &Expr| matches!(atom.node(), Node::Apply(function, _) if function.jumps() && *function != Function::Factorial);
         let is_usable =
             |poly: &Poly| !poly.is_constant() && poly.terms().len() <= MOST_TERMS && !poly.atoms().iter().any(is_whole);
         forms.map(|form| form.numerator().primitive().1).filter(is_usable).unique().collect()
@@ -78,7 +85,8 @@ impl Prover<'_> {
 
     /// A product is 0 only if one of its factors is.
     fn by_zero_product(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
-        let factors = Some(equation.factors().powers).filter(|powers| powers.values().sum::<i64>() > 1)?;
+        let product = in_least_exponentials(equation);
+        let factors = Some(product.factors().powers).filter(|powers| powers.values().sum::<i64>() > 1)?;
         let signs = |factor: &Poly| self.context.signs(&factor.clone().into());
         if factors.keys().any(|factor| signs(factor) == Signs::ZERO) {
             return None;
@@ -94,7 +102,7 @@ impl Prover<'_> {
                 self.by_cases(goal, [Signs::ZERO, Signs::NONZERO].map(|signs| written(factor).has_sign(signs)).into())
             }
             None => {
-                let zero = Expr::sum([Form::from(equation.clone()).factored().square(), -&written(equation).square()]);
+                let zero = Expr::sum([Form::from(product).factored().square(), -&written(equation).square()]);
                 self.conclude(goal, Rule::Contradiction(zero), Vec::new())
             }
         }
@@ -113,13 +121,25 @@ impl Prover<'_> {
         let form = self.context.form(&difference).ok()?;
         [Some(form.clone()), form.replace(&by_root)].into_iter().flatten().dedup().find_map(|form| {
             let (quotients, remainder) = divided(form.numerator(), equations)?;
-            let used = quotients.iter().zip(equations).filter(|(quotient, _)| !quotient.is_zero());
-            let multiples = used.map(|(quotient, equation)| &written(quotient) * &written(equation)).collect_vec();
+            let multiples = multiples(&quotients, equations);
             if multiples.is_empty() {
                 return None;
             }
             let top = Expr::sum(multiples.into_iter().chain([written(&remainder)]));
             self.by_sign(goal, &top / &written(&form.denominator()), Vec::new())
+        })
+    }
+
+    /// The same for the difference times something that the hypotheses say is not 0.
+    fn by_division_of_multiple(&self, goal: &Expr, equations: &[Poly]) -> Option<Proof> {
+        let (difference, _) = excess(goal).filter(|(_, signs)| *signs == Signs::ZERO)?;
+        let form = self.context.form(&difference).ok()?;
+        let nonzero = self.facts_about(goal).into_iter().filter_map(|fact| excess(&fact));
+        nonzero.filter(|(_, signs)| !signs.meets(Signs::ZERO)).find_map(|(factor, _)| {
+            let factor = self.context.form(&factor).ok()?.polynomial()?;
+            let (quotients, remainder) = divided(&form.numerator() * &factor, equations)?;
+            let top = Some(Expr::sum(multiples(&quotients, equations))).filter(|_| remainder.is_zero())?;
+            self.by_sign(goal, &top / &(&written(&factor) * &Form::from(form.denominator()).factored()), Vec::new())
         })
     }
 
@@ -171,6 +191,7 @@ impl Prover<'_> {
         let equations = Some(self.equations(goal)).filter(|equations| !equations.is_empty())?;
         let next = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
         self.by_division(goal, &equations)
+            .or_else(|| self.by_division_of_multiple(goal, &equations))
             .or_else(|| equations.iter().find_map(|equation| self.by_cancelling(goal, equation)))
             .or_else(|| equations.iter().find_map(|equation| self.by_zero_product(goal, equation)))
             .or_else(|| {

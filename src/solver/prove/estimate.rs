@@ -176,7 +176,8 @@ impl Prover<'_> {
         let guards = goal.defined().conjuncts();
         let parts =
             Expr::all(self.facts_about(goal).into_iter().filter(|fact| !guards.contains(fact))).and(goal).parts();
-        let bounded = parts.iter().filter(|part| !part.is_constant() && known_bounds(part).iter().any(is_new));
+        let is_function = |part: &&Expr| matches!(part.node(), Node::Apply(_, u) if !u.is_constant());
+        let bounded = parts.iter().filter(is_function).filter(|part| known_bounds(part).iter().any(is_new));
         let lemma = |(part, bound): (&Expr, Expr)| self.conclude(&bound, Rule::Range(part.clone()), Vec::new());
         let bounds = bounded
             .take(MOST_BOUNDED_PARTS)
@@ -187,26 +188,6 @@ impl Prover<'_> {
         }
         let prover = Self { splits: self.splits.checked_sub(1)?, ..self.clone() };
         prover.using(lemmas, |prover| prover.prove(goal))
-    }
-
-    /// Takes a hypothesis `|u| ≤ c` as `−c ≤ u ≤ c`, so that both halves can be multiplied with others.
-    pub(in crate::solver) fn by_bounded_sizes(&self, goal: &Expr) -> Option<Proof> {
-        let halves = |fact: &Expr| {
-            let Node::Compare(relation, a, b) = inequality(fact).map(|_| fact.node())? else { return None };
-            let (size, relation, bound) =
-                if relation.meets(Signs::NEGATIVE) { (a, *relation, b) } else { (b, -*relation, a) };
-            let Node::Apply(Function::Abs, u) = size.node() else { return None };
-            let half = |own: Expr| {
-                let links = vec![own.at_most(size), size.compare(relation, bound)];
-                let lemma = self.conclude(&links[0], Rule::Triangle(vec![own.clone()]), Vec::new())?;
-                let half = Some(own.compare(relation, bound)).filter(|half| !self.context.holds(half))?;
-                self.conclude(&half, Rule::Chain(links), vec![lemma])
-            };
-            Some([u.clone(), -u].into_iter().filter_map(half).collect_vec())
-        };
-        let lemmas = self.facts_about(goal).iter().filter_map(halves).concat();
-        let prover = Self { splits: self.splits.checked_sub(1).filter(|_| !lemmas.is_empty())?, ..self.clone() };
-        prover.using(lemmas, |prover| prover.by_products_of_facts(goal))
     }
 
     /// The larger side has multiples of absolute values, whose insides add up to the smaller side if their signs are chosen well.

@@ -20,8 +20,8 @@ const CENTRING: f64 = 0.15;
 /// The error in the equations at which the method stops, and the largest that still counts as a solution.
 const SOLVED: f64 = 1e-11;
 const NEARLY_SOLVED: f64 = 1e-6;
-/// A dual value above this shows that there is no solution.
-const DIVERGED: f64 = 1e3;
+/// Where there is no solution, the steps soon become shorter than this.
+const SHORTEST_STEP: f64 = 0.01;
 /// Operations on floating-point numbers for each step of the budget.
 const OPERATIONS_PER_STEP: usize = 60;
 
@@ -91,7 +91,7 @@ impl Path<'_> {
         self.right - sums
     }
 
-    /// One step of Newton's method for `A(X) = b`, `Aᵀ(y) + S = 0` and `X·S = μ·I`.
+    /// One step of Newton's method for `A(X) = b`, `Aᵀ(y) + S = 0` and `X·S = μ·I`. `None` once the path ends.
     fn advance(&mut self) -> Option<()> {
         let (count, order) = (self.right.len(), self.blocks.iter().map(|block| block.size).sum::<usize>());
         let gap = CENTRING * self.primal.iter().zip(&self.dual).map(|(x, s)| x.dot(s)).sum::<f64>() / order as f64;
@@ -117,7 +117,7 @@ impl Path<'_> {
             .chain(izip!(&mut self.dual, dual))
             .for_each(|(own, change)| *own += change * length);
         self.multipliers += change * length;
-        Some(())
+        (length > SHORTEST_STEP).then_some(())
     }
 }
 
@@ -129,7 +129,7 @@ pub fn solve(blocks: &[Block], right: &DVector<f64>) -> Option<Vec<Matrix>> {
     let mut best = (f64::INFINITY, Vec::new());
     for _ in 0..MOST_ROUNDS {
         budget::spend(operations / OPERATIONS_PER_STEP).ok()?;
-        if best.0 < SOLVED || path.advance().is_none() || right.dot(&path.multipliers) > DIVERGED {
+        if best.0 < SOLVED || path.advance().is_none() {
             break;
         }
         let error = path.miss(&path.primal).amax();

@@ -289,35 +289,6 @@ impl Prover<'_> {
         self.conclude(goal, Rule::Cases(conditions), premises)
     }
 
-    /// Where squares add up to 0, to suppose that two sides differ makes one of them positive.
-    pub(in crate::solver) fn by_denial(&self, goal: &Expr) -> Option<Proof> {
-        excess(goal).filter(|(_, signs)| *signs == Signs::ZERO)?;
-        if self.has_samples() && self.equations(goal).is_empty() {
-            return None;
-        }
-        self.denied(goal)
-    }
-
-    /// A hypothesis about a product says something of a factor once it is divided by the others, or the opposite is supposed.
-    pub(in crate::solver) fn by_product_in_fact(&self, goal: &Expr) -> Option<Proof> {
-        let is_algebra = |own: &Expr| !own.parts().iter().any(|part| matches!(part.node(), Node::Apply(..)));
-        let facts = self.facts_about(goal);
-        let has_product = facts.iter().any(|fact| fact.has(Feature::Curve)) && facts.iter().all(is_algebra);
-        (has_product && !goal.has(Feature::Curve) && excess(goal).is_some_and(|(_, signs)| signs != Signs::ZERO))
-            .then(|| self.by_multiple(goal).or_else(|| self.denied(goal)))?
-    }
-
-    fn denied(&self, goal: &Expr) -> Option<Proof> {
-        let denied = goal.opposite();
-        let inside = self.inside(&[], &denied);
-        if inside.context.is_absurd() {
-            return self.conclude(goal, Rule::Cases(vec![denied, goal.clone()]), Vec::new());
-        }
-        let absurd = inside.by_contradiction(goal)?;
-        let case = Proof { claim: Claim { given: denied.clone(), ..absurd.claim }, ..absurd };
-        self.conclude(goal, Rule::Cases(vec![denied, goal.clone()]), vec![case])
-    }
-
     /// A sum of squares that is to be positive may be so by one square where a symbol is 0, and by another where it is not.
     pub(in crate::solver) fn by_vanishing_symbol(&self, goal: &Expr) -> Option<Proof> {
         let (difference, _) = excess(goal).filter(|(_, wanted)| *wanted == Signs::POSITIVE)?;

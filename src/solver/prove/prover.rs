@@ -124,6 +124,12 @@ impl<'a> Prover<'a> {
         self.assuming(claims.map(|claim| &claim.statement))
     }
 
+    /// The same search without one of its hypotheses.
+    pub(super) fn forgetting(&self, fact: &Expr) -> Self {
+        let others = Expr::all(self.context.facts().iter().filter(|other| *other != fact).cloned());
+        Self { context: Rc::new(Context::default().assuming(&others)), samples: Rc::default(), ..self.clone() }
+    }
+
     /// Runs a dear method that proves no further goals, unless it has failed on this one. Each pass would try it again.
     pub(super) fn once(
         &self,

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::estimate::has_factorial;
 use super::prover::{Prover, after, excess, inequality};
 use super::spellings::{between, is_rearranged, opened, under_one_logarithm, without_kinks, written};
+use super::waves::in_single_angles;
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node};
 use crate::kernel::normal::Order;
@@ -152,12 +153,16 @@ impl Prover<'_> {
         if !self.context.holds(goal) {
             return None;
         }
+        let is_exponential = |expr: &Expr| matches!(expr.node(), Node::Apply(Function::Exp, _));
         let shows = |spelling: &Expr| {
             self.context.is_real(spelling)
                 && self.is_read_off(spelling)
-                && self.context.signs_by_parts(spelling).within(wanted)
+                && (self.context.signs_by_parts(spelling).within(wanted) || is_exponential(spelling))
         };
         let is_bare = matches!(goal.node(), Node::Compare(_, a, b) if a.is(0) || b.is(0));
+        if is_bare && goal.node().children().into_iter().any(is_exponential) {
+            return self.by_range(goal);
+        }
         if goal.size() > LONGEST_LINK || is_bare && shows(&difference) {
             return self.conclude(goal, Rule::Sign(Vec::new()), Vec::new());
         }
@@ -179,6 +184,19 @@ impl Prover<'_> {
             .or_else(|| self.by_sign(goal, form?.pretty(), Vec::new()))
             .or_else(|| self.conclude(goal, Rule::Sign(Vec::new()), Vec::new()))
             .or_else(|| self.conclude(goal, Rule::Logic, Vec::new()))
+    }
+
+    /// Writes the products of sines and cosines as sums, or their sums of angles as products, and shows the sign of that.
+    pub(in crate::solver) fn by_other_waves(&self, goal: &Expr) -> Option<Proof> {
+        let is_wave = |part: &Expr| matches!(part.node(), Node::Apply(Function::Sin | Function::Cos, _));
+        let (difference, wanted) = inequality(goal).filter(|_| goal.parts().iter().any(is_wave))?;
+        let (prover, form) = (self.deeper()?.at_most_deep(0), self.context.form(&difference).ok()?);
+        let spellings = [form.reduced().pretty(), in_single_angles(&self.context, &difference)];
+        let is_new = |own: &Expr| own.size() <= LONGEST_LINK && self.context.form(own).is_ok_and(|own| own != form);
+        spellings.into_iter().filter(is_new).find_map(|shown| {
+            let lemmas = prover.needed([shown.has_sign(wanted)])?;
+            self.by_sign(goal, shown, lemmas)
+        })
     }
 
     /// A product or a quotient has the sign that its factors give it.

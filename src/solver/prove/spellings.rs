@@ -145,6 +145,18 @@ fn exponent(part: &Expr) -> Option<Poly> {
     Context::default().form(u).ok()?.polynomial()
 }
 
+/// A polynomial in `e²ˣ` and `eˣ` as one in `eˣ`, so that it can be factored.
+pub(super) fn in_least_exponentials(poly: &Poly) -> Poly {
+    let units = units(&poly.to_expr());
+    let power = |atom: &Expr| {
+        let exponent = exponent(atom)?;
+        let (monomial, scale) = exponent.terms().exactly_one().ok()?;
+        let unit = Form::from(Poly::term(monomial.clone(), units[monomial].clone())).to_expr().apply(Function::Exp);
+        Some(Poly::power_of(&unit, (scale.clone() / &units[monomial]).numer().to_u32()?).into())
+    };
+    Form::from(poly.clone()).replace(&power).map_or_else(|| poly.clone(), |form| form.numerator())
+}
+
 /// The links between two fractions in exponentials, which are plain algebra once all are powers of the same ones.
 fn exponential_links(left: &Expr, right: &Expr) -> Option<Vec<Expr>> {
     let (units, general) = (units(&(left - right)), Context::default());

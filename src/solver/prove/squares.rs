@@ -8,7 +8,7 @@ use itertools::Itertools;
 use nalgebra::DVector;
 
 use super::combination::{Term, combine};
-use super::equations::divided;
+use super::equations::{divided, multiples};
 use super::gram::{self, Block, Matrix, Pivoted};
 use super::prover::{Prover, inequality};
 use crate::budget;
@@ -228,12 +228,13 @@ impl Prover<'_> {
     }
 
     pub(in crate::solver) fn by_sum_of_squares(&self, goal: &Expr) -> Option<Proof> {
-        self.once("squares", goal, || self.as_sum_of_squares(goal))
+        let (difference, wanted) = inequality(goal)?;
+        self.once("squares", goal, || self.by_sign(goal, self.as_squares(goal, &difference, wanted)?, Vec::new()))
     }
 
-    fn as_sum_of_squares(&self, goal: &Expr) -> Option<Proof> {
-        let (difference, wanted) = inequality(goal)?;
-        let form = self.context.form(&difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
+    /// An expression written by squares and the hypotheses about a goal, so that it is seen to have the wanted signs.
+    pub(super) fn as_squares(&self, goal: &Expr, difference: &Expr, wanted: Signs) -> Option<Expr> {
+        let form = self.context.form(difference).ok().filter(|form| form.numerator().terms().len() <= MOST_TERMS)?;
         let below = self.term(Form::from(form.denominator()).factored())?;
         let target = (&form * &below.form).polynomial()?;
         // Squaring the sides removes these roots. One of a number would make the Gram matrix irrational.
@@ -266,10 +267,8 @@ impl Prover<'_> {
         }
         let rest = (&Form::from(problem.target) - &self.context.form(&sum).ok()?).reduced().polynomial()?;
         let (quotients, _) = divided(rest, &problem.equations)?;
-        let multiples = quotients.into_iter().zip(problem.equations).filter(|(quotient, _)| !quotient.is_zero());
-        let multiples = multiples.map(|(a, b)| &Form::from(a).expanded() * &Form::from(b).expanded());
         let squares = if let Node::Sum(terms) = sum.node() { terms.clone() } else { vec![sum] };
-        let whole = Expr::sum(squares.into_iter().chain(multiples));
-        self.by_sign(goal, &whole / &below.written, Vec::new())
+        let whole = Expr::sum(squares.into_iter().chain(multiples(&quotients, &problem.equations)));
+        Some(&whole / &below.written)
     }
 }

@@ -61,6 +61,15 @@ fn with_angles_added(expr: &Expr, kept: &[Expr]) -> Expr {
     })
 }
 
+/// An expression with the addition formulas applied until no angle is a sum or a small multiple.
+pub(super) fn in_single_angles(context: &Context, expr: &Expr) -> Expr {
+    let expanded = expr.rewrite(&mut |part| {
+        let Node::Apply(wave, _) = part.node() else { return None };
+        Some(context.form(angle_of(part)?).ok()?.expanded().apply(*wave))
+    });
+    (0..MOST_ROUNDS).fold(expanded, |expr, _| with_angles_added(&expr, &[]))
+}
+
 /// An expression in which each square of one wave is 1 minus the square of the other.
 pub(super) fn without_squares(expr: &Expr, wave: Function) -> Expr {
     let other = if wave == Function::Sin { Function::Cos } else { Function::Sin };

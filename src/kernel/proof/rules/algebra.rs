@@ -97,7 +97,13 @@ pub fn increasing(step: &Step<'_>, Increasing { function, arguments, values }: &
 
 /// What the definition of a function says of its value, if that has one.
 pub fn known_bounds(value: &Expr) -> Vec<Expr> {
-    let Node::Apply(function, u) = value.node() else { return Vec::new() };
+    let (function, u) = match value.node() {
+        Node::Min(a, b) => return vec![value.at_most(a), value.at_most(b)],
+        Node::Max(a, b) => return vec![a.at_most(value), b.at_most(value)],
+        Node::Apply(Function::Exp, _) => return vec![value.has_sign(Signs::POSITIVE)],
+        Node::Apply(function, u) => (function, u),
+        _ => return Vec::new(),
+    };
     let (one, quarter_turn) = (Expr::from(1), &Expr::pi() / &2.into());
     let (less, at_most) = (Signs::NEGATIVE, Signs::NONPOSITIVE);
     let ((lower, below), (above, upper)) = match function {

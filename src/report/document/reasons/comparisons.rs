@@ -45,6 +45,12 @@ fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
     products.find(|product| terms.len() == 2 && context.facts().iter().any(|fact| is_factored(product, fact)))
 }
 
+/// Whether two comparisons of the same sides exclude each other.
+fn conflict(first: &Expr, second: &Expr) -> bool {
+    let (Node::Compare(own, a, b), Node::Compare(other, c, d)) = (first.node(), second.node()) else { return false };
+    (a, b) == (c, d) && !own.meets(*other)
+}
+
 /// The signs that a statement gives an expression, if that is the difference of its sides.
 fn stated_signs(context: &Context, statement: &Expr, expr: &Expr) -> Option<Signs> {
     let Node::Compare(relation, a, b) = statement.node() else { return None };
@@ -302,8 +308,14 @@ impl Reason<'_> {
                 }
                 _ => None,
             });
+            let conflicts = |premise: &&Proof| {
+                let shown = &premise.claim.statement;
+                *shown != self.step.proof.claim.statement
+                    && self.context.facts().iter().any(|fact| conflict(fact, shown))
+            };
             json!({
                 "when": self.condition(condition),
+                "conflicts": premise.filter(conflicts).is_some(),
                 "line": self.line_of(|claim| claim.given == *condition),
                 "is_claim": *condition == self.step.proof.claim.statement,
                 "excluded": premise.is_none_or(is_excluded),
