@@ -58,6 +58,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_product_in_fact / 3,
     by_triple_products / 3,
     by_sizes_of_terms / 3,
+    by_sums_of_waves / 3,
     by_ordering / 1,
     by_kinks / 2,
     by_kinks_of_facts / 2,
@@ -72,7 +73,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_members / 1,
     by_contradiction / 1,
     by_halves / 2,
-    by_other_waves / 2,
+    by_addition_formulas / 2,
     by_denial_and_squares / 2,
     by_contraposition / 1,
 ];

@@ -173,18 +173,35 @@ impl Prover<'_> {
         self.by_sign(&atom.compare(Signs::ZERO, &value), &written(&-equation) / &written(&slope), Vec::new())
     }
 
-    /// Solves an equation for a symbol, and proves what is left of the goal without that equation.
+    /// A hypothesis with a value put in for a symbol. Its sides change by a multiple of their difference, which is 0.
+    fn restated(&self, fact: &Expr, symbol: &Symbol, value: &Expr) -> Option<Proof> {
+        let (restated, zero) = (fact.with(symbol, value), &Expr::from(symbol) - value);
+        let ((old, _), (new, _)) = (excess(fact)?, excess(&restated)?);
+        let is_news = !self.context.without(std::slice::from_ref(symbol)).holds(&restated);
+        let rate = is_news.then(|| self.context.form(&(&(&new - &old) / &zero)).ok())??;
+        self.by_sign(&restated, Expr::sum([old, &rate.pretty() * &zero]), Vec::new())
+    }
+
+    /// Solves an equation for a symbol, and proves what is left of the goal without that symbol.
     pub(in crate::solver) fn by_elimination(&self, goal: &Expr) -> Option<Proof> {
         let equations = self.equations(goal);
         let mut choices = goal.symbols().iter().rev().cartesian_product(&equations);
         let (symbol, lemma) =
             choices.find_map(|(symbol, equation)| Some((symbol, self.solution(equation, symbol)?)))?;
-        let value = exact_value(&lemma)?.clone();
-        // No sample meets the equation, so the search goes better without what is said of the symbol.
+        let (value, solved) = (exact_value(&lemma)?.clone(), self.knowing(std::slice::from_ref(&lemma)));
+        let facts = self.facts_about(goal).into_iter().filter(|fact| fact.uses(symbol));
+        let restated = facts.filter_map(|fact| solved.restated(&fact, symbol, &value)).collect_vec();
+        // No sample meets the equation, so the search goes better without the symbol.
         let context = Rc::new(self.context.without(std::slice::from_ref(symbol)));
-        let rest = Self { context, samples: Rc::default(), ..self.clone() }.prove(&goal.with(symbol, &value))?;
-        let pairs = vec![(symbol.into(), value)];
-        self.conclude(goal, Rule::Substitution(pairs), vec![rest, lemma]).filter(|proof| self.context.accepts(proof))
+        let others = Self { context, samples: Rc::default(), ..self.clone() };
+        let rest = others.knowing(&restated).prove(&goal.with(symbol, &value))?;
+        let rule = Rule::Substitution(vec![(symbol.into(), value)]);
+        let proof = if others.context.accepts(&rest) {
+            self.conclude(goal, rule, vec![rest, lemma])?
+        } else {
+            after(vec![lemma], solved.using(restated, |prover| prover.conclude(goal, rule, vec![rest]))?)
+        };
+        self.context.accepts(&proof).then_some(proof)
     }
 
     pub(in crate::solver) fn by_equations(&self, goal: &Expr) -> Option<Proof> {

@@ -1,5 +1,7 @@
 //! Indirect proofs: the opposite of the goal is supposed, and leads to a contradiction.
 
+use std::iter::successors;
+
 use itertools::Itertools;
 
 use super::prover::{Prover, excess, inequality};
@@ -88,7 +90,13 @@ impl Prover<'_> {
         facts.iter().rev().find_map(|fact| {
             let absurdity = |inside: &Self| {
                 let prover = inside.forgetting(fact).deeper()?;
-                prover.prove(&prover.failure_of(fact)).filter(|proof| inside.context.accepts(proof))
+                let failure = prover.prove(&prover.failure_of(fact))?;
+                // A lemma on the way may contradict the hypothesis already, and the kernel then sees no more signs.
+                let stages = successors(Some(&failure), |proof| proof.premises.last());
+                let is_absurd = |proof: &&Proof| {
+                    proof.claim.is_unconditional() && inside.assuming([&proof.claim.statement]).context.is_absurd()
+                };
+                stages.take_while(is_absurd).find(|proof| inside.context.accepts(proof)).cloned()
             };
             self.by_excluding(goal, denials.clone(), absurdity)
         })

@@ -319,9 +319,11 @@ impl Prover<'_> {
 
     pub(in crate::solver) fn by_induction(&self, goal: &Expr) -> Option<Proof> {
         let counts = |expr: &Expr, n: &Symbol| {
-            expr.parts()
-                .iter()
-                .any(|part| matches!(part.node(), Node::Power(_, u) | Node::Apply(Function::Factorial, u) if u.uses(n)))
+            expr.parts().iter().any(|part| match part.node() {
+                Node::Power(_, u) | Node::Apply(Function::Factorial, u) => u.uses(n),
+                Node::Apply(Function::Sin | Function::Cos, u) => u.uses(n) && u.symbols().len() > 1,
+                _ => false,
+            })
         };
         // The step of an induction needs its hypothesis, which another induction would set aside.
         let is_step =
@@ -354,11 +356,13 @@ impl Prover<'_> {
                 return None;
             }
             let window = [Binding::new(x, Range { integers, ..Range::default() }.first_period(&length))];
-            self.conclude(
-                goal,
-                Rule::Periodicity(x.clone(), length),
-                vec![self.prove_for(&window, &true.into(), goal)?],
-            )
+            let in_window = self.prove_for(&window, &true.into(), goal)?;
+            // The proof may have made no use of the window.
+            let anywhere = Proof { claim: goal.clone().into(), ..in_window.clone() };
+            if self.context.accepts(&anywhere) {
+                return Some(anywhere);
+            }
+            self.conclude(goal, Rule::Periodicity(x.clone(), length), vec![in_window])
         })
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::estimate::has_factorial;
 use super::prover::{Prover, after, excess, inequality};
 use super::spellings::{between, is_rearranged, opened, under_one_logarithm, without_kinks, written};
-use super::waves::in_single_angles;
+use super::waves::{in_single_angles, is_wave};
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node};
 use crate::kernel::normal::Order;
@@ -186,17 +186,20 @@ impl Prover<'_> {
             .or_else(|| self.conclude(goal, Rule::Logic, Vec::new()))
     }
 
-    /// Writes the products of sines and cosines as sums, or their sums of angles as products, and shows the sign of that.
-    pub(in crate::solver) fn by_other_waves(&self, goal: &Expr) -> Option<Proof> {
-        let is_wave = |part: &Expr| matches!(part.node(), Node::Apply(Function::Sin | Function::Cos, _));
-        let (difference, wanted) = inequality(goal).filter(|_| goal.parts().iter().any(is_wave))?;
-        let (prover, form) = (self.deeper()?.at_most_deep(0), self.context.form(&difference).ok()?);
-        let spellings = [form.reduced().pretty(), in_single_angles(&self.context, &difference)];
-        let is_new = |own: &Expr| own.size() <= LONGEST_LINK && self.context.form(own).is_ok_and(|own| own != form);
-        spellings.into_iter().filter(is_new).find_map(|shown| {
-            let lemmas = prover.needed([shown.has_sign(wanted)])?;
-            self.by_sign(goal, shown, lemmas)
-        })
+    /// Writes the products of sines and cosines as sums, if the sign of those is plain.
+    pub(in crate::solver) fn by_sums_of_waves(&self, goal: &Expr) -> Option<Proof> {
+        let (difference, _) = inequality(goal).filter(|_| goal.parts().iter().any(is_wave))?;
+        let sum = self.context.form(&difference).ok()?.reduced();
+        self.by_sign(goal, Some(sum.pretty()).filter(|sum| sum.size() <= LONGEST_LINK)?, Vec::new())
+    }
+
+    /// Puts in what the addition formulas give for each sine and cosine of a sum or a multiple.
+    pub(in crate::solver) fn by_addition_formulas(&self, goal: &Expr) -> Option<Proof> {
+        let opened = |wave: Expr| Some((wave.clone(), in_single_angles(&self.context, &wave)?));
+        let pairs = goal.parts().into_iter().filter_map(opened).collect_vec();
+        let is_apt = !pairs.is_empty() && pairs.iter().all(|(_, sum)| sum.size() <= LONGEST_LINK / 4);
+        inequality(goal).filter(|_| is_apt)?;
+        Self { splits: self.splits.checked_sub(1)?, ..self.at_most_deep(1) }.by_substitution(goal, pairs, Vec::new())
     }
 
     /// A product or a quotient has the sign that its factors give it.

@@ -79,19 +79,17 @@ impl Prover<'_> {
     /// `|a + b| ≤ |a| + |b| ≤ c`, where the sum may come from the addition formulas.
     pub(in crate::solver) fn by_sizes_of_terms(&self, goal: &Expr) -> Option<Proof> {
         let (size, relation, bound) = ascending(goal).filter(|_| goal.has(Feature::Curve) && goal.size() <= LONGEST)?;
-        let Node::Apply(Function::Abs, inner) = size.node() else { return None };
-        let sum = in_single_angles(&self.context, inner);
-        let Node::Sum(terms) = sum.node() else { return None };
-        let (opened, sizes) = (sum.abs(), Expr::sum(terms.iter().map(Expr::abs)));
-        let rest = Some(sizes.compare(relation, bound)).filter(|rest| self.is_plausible(rest))?;
-        let (mut links, mut premises) = (vec![opened.at_most(&sizes), rest.clone()], Vec::new());
-        if opened != *size {
-            links.insert(0, size.compare(Signs::ZERO, &opened));
-            premises.push(self.by_identity(&links[0])?);
-        }
-        premises.push(self.conclude(&opened.at_most(&sizes), Rule::Triangle(terms.clone()), Vec::new())?);
-        self.deeper()?.prove_next(&mut premises, &rest)?;
-        let chain = self.conclude(&size.compare(relation, bound), Rule::Chain(links), premises)?;
+        let Node::Apply(Function::Abs, sum) = size.node() else { return None };
+        let Node::Sum(terms) = sum.node() else {
+            let is_sum = in_single_angles(&self.context, sum).is_some_and(|own| matches!(own.node(), Node::Sum(_)));
+            return is_sum.then(|| self.by_addition_formulas(goal))?;
+        };
+        let sizes = Expr::sum(terms.iter().map(Expr::abs));
+        let links =
+            [size.at_most(&sizes), Some(sizes.compare(relation, bound)).filter(|rest| self.is_plausible(rest))?];
+        let mut premises = vec![self.conclude(&links[0], Rule::Triangle(terms.clone()), Vec::new())?];
+        self.deeper()?.prove_next(&mut premises, &links[1])?;
+        let chain = self.conclude(&size.compare(relation, bound), Rule::Chain(links.into()), premises)?;
         if chain.claim.statement == *goal { Some(chain) } else { self.conclude(goal, Rule::Logic, vec![chain]) }
     }
 }

@@ -61,13 +61,12 @@ fn with_angles_added(expr: &Expr, kept: &[Expr]) -> Expr {
     })
 }
 
-/// An expression with the addition formulas applied until no angle is a sum or a small multiple.
-pub(super) fn in_single_angles(context: &Context, expr: &Expr) -> Expr {
-    let expanded = expr.rewrite(&mut |part| {
-        let Node::Apply(wave, _) = part.node() else { return None };
-        Some(context.form(angle_of(part)?).ok()?.expanded().apply(*wave))
-    });
-    (0..MOST_ROUNDS).fold(expanded, |expr, _| with_angles_added(&expr, &[]))
+/// A sine or a cosine with the addition formulas applied until no angle is a sum or a small multiple, if one was.
+pub(super) fn in_single_angles(context: &Context, wave: &Expr) -> Option<Expr> {
+    let (Node::Apply(function, _), angle) = (wave.node(), angle_of(wave)?) else { return None };
+    let angle = context.form(angle).ok()?.expanded();
+    summands(&angle)?;
+    Some((0..MOST_ROUNDS).fold(angle.apply(*function), |expr, _| with_angles_added(&expr, &[])))
 }
 
 /// An expression in which each square of one wave is 1 minus the square of the other.
@@ -157,7 +156,7 @@ pub(super) fn wave_links(context: &Context, left: &Expr, right: &Expr, common: O
     there.into_iter().chain(middle.unwrap_or(Vec::from_iter(common))).chain(back.into_iter().rev()).collect()
 }
 
-fn is_wave(part: &Expr) -> bool {
+pub(super) fn is_wave(part: &Expr) -> bool {
     angle_of(part).is_some()
 }
 

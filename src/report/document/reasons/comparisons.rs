@@ -45,12 +45,6 @@ fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
     products.find(|product| terms.len() == 2 && context.facts().iter().any(|fact| is_factored(product, fact)))
 }
 
-/// Whether two comparisons of the same sides exclude each other.
-fn conflict(first: &Expr, second: &Expr) -> bool {
-    let (Node::Compare(own, a, b), Node::Compare(other, c, d)) = (first.node(), second.node()) else { return false };
-    (a, b) == (c, d) && !own.meets(*other)
-}
-
 /// The signs that a statement gives an expression, if that is the difference of its sides.
 fn stated_signs(context: &Context, statement: &Expr, expr: &Expr) -> Option<Signs> {
     let Node::Compare(relation, a, b) = statement.node() else { return None };
@@ -310,8 +304,7 @@ impl Reason<'_> {
             });
             let conflicts = |premise: &&Proof| {
                 let shown = &premise.claim.statement;
-                *shown != self.step.proof.claim.statement
-                    && self.context.facts().iter().any(|fact| conflict(fact, shown))
+                *shown != self.step.proof.claim.statement && self.context.assuming(&condition.and(shown)).is_absurd()
             };
             json!({
                 "when": self.condition(condition),
@@ -396,6 +389,12 @@ impl Reason<'_> {
         };
         let is_opened = self.sides().is_some_and(|(_, left, right)| (left - right).has(Feature::Switch))
             && !function.has(Feature::Switch);
+        // A lemma may only give the variable its range.
+        let opens = |lemma: &Expr| {
+            let alone = Context::default().assuming(lemma);
+            let is_bound = lemma.node().children().iter().any(|side| [&variable, &-&variable].contains(side));
+            !is_bound || self.sides().is_some_and(|(_, a, b)| without_kinks(&alone, &(a - b)) != a - b)
+        };
         // The sign of a sum of constants is not plain to see.
         let known = if value.parts().iter().any(|part| matches!(part.node(), Node::Sum(_))) {
             self.enclosed(&value)
@@ -407,7 +406,7 @@ impl Reason<'_> {
             "reversed": is_reversed,
             "opened": is_opened,
             "branches": self.sides().filter(|_| is_opened).map(|(_, left, right)| self.curved_branches(&(left - right), function)),
-            "opened_by": self.lines_of(|claim| claim.is_unconditional() && claim.statement.uses(x)),
+            "opened_by": self.lines_of(|claim| claim.is_unconditional() && claim.statement.uses(x) && opens(&claim.statement)),
             "slope": derivative,
             "known": known,
             "start": start,

@@ -210,7 +210,11 @@ impl Reason<'_> {
             Rule::Sign(links) => self.sign(links)?,
             Rule::Chain(links) => self.chain(links)?,
             Rule::Increasing(data) => self.increasing(data)?,
-            Rule::Range(value) => json!({ "bounds": self.condition(&Expr::all(known_bounds(value))) }),
+            Rule::Range(value) => {
+                let (bounds, statement) = (known_bounds(value), &self.step.proof.claim.statement);
+                let is_choice = matches!(value.node(), Node::Min(..) | Node::Max(..)) && bounds.contains(statement);
+                json!({ "bounds": self.condition(&if is_choice { statement.clone() } else { Expr::all(bounds) }) })
+            }
             Rule::Branch(value, angle) => json!({
             "value": self.compared(value, Signs::ZERO, angle),
             "angle": self.expr(angle),
