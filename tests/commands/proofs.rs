@@ -376,3 +376,24 @@ fn a_verdict_alone_says_what_is_trusted_and_no_idle_condition() {
         assert!(!page.contains("only for") && !page.contains("It holds when"), "{page}");
     }
 }
+
+#[test]
+fn a_denied_case_is_said_to_contradict_a_hypothesis() {
+    let page = steps("claim y > 0 where x*y > 0 and x > 0");
+    assert_has(&page, &["(1) For y <= 0: x*y <= 0.", "The case y <= 0 cannot occur, since (1) would contradict"]);
+}
+
+#[test]
+fn what_a_definition_gives_is_not_argued_in_a_circle() {
+    assert_has(&steps("claim exp(x) > 0"), &["By the definition of the function, exp(x) > 0."]);
+    assert_has(
+        &steps("claim min(1, 1/(a^2 + 1)) <= 1"),
+        &["By the definition of the function, min(1, 1/(a^2 + 1)) <= 1."],
+    );
+}
+
+#[test]
+fn a_period_is_mentioned_only_if_the_proof_uses_it() {
+    let page = steps("claim sin(x)^4 + cos(x)^4 <= 1");
+    assert!(page.contains("cos(4*x)") && !page.contains("period"), "{page}");
+}
