@@ -29,6 +29,26 @@ pub struct Model {
     pub noise: f64,
 }
 
+/// For steering. A residual is wide because what its gate reads moves with a variable, or has an error of its own.
+struct Blame {
+    direct: Vec<f64>,
+    /// The share of those errors. A flat gate passes no sensitivity back, so nothing else tells where they arise.
+    inherited: f64,
+    /// The residuals that each variable causes, however little they seem to count.
+    sources: Vec<f64>,
+}
+
+impl Blame {
+    fn new(axes: usize) -> Self {
+        Self { direct: vec![0.0; axes], inherited: 0.0, sources: vec![0.0; axes] }
+    }
+
+    fn by_axis(self) -> Vec<f64> {
+        let rate = self.inherited / (self.sources.iter().sum::<f64>() + TINY);
+        self.direct.into_iter().zip(self.sources).map(|(direct, source)| direct + rate * source).collect()
+    }
+}
+
 /// The mean of `|f|` over the box.
 pub fn mean_abs(line: &Linear<f64>) -> Real {
     if line.slopes.len() <= MOST_EXACT_INPUTS || line.range().signs() != Signs::ANY {
@@ -92,11 +112,16 @@ impl Pass<'_> {
         Some(kink(*read, *left, &range, if range.upper > -range.lower { 1.0 } else { *left }))
     }
 
-    /// Shares a gate's residual among the variables, as they move what it reads.
-    fn accuse(&self, blame: &mut [f64], relation: &Relation, width: f64) {
+    /// Shares a gate's residual among the variables, as they move what it reads. `weight` is its sensitivity.
+    fn accuse(&self, blame: &mut Blame, relation: &Relation, width: f64, weight: f64) {
         for (read, _) in &relation.terms {
-            let reach = self.coefficients(*read).map(f64::abs).sum::<f64>() + TINY;
-            blame.iter_mut().zip(self.coefficients(*read)).for_each(|(share, own)| *share += width * own.abs() / reach);
+            let error = self.error(*read).upper;
+            let reach = self.coefficients(*read).map(f64::abs).sum::<f64>() + error + TINY;
+            for (axis, own) in self.coefficients(*read).enumerate() {
+                blame.direct[axis] += weight * width * own.abs() / reach;
+                blame.sources[axis] += width * own.abs() / reach;
+            }
+            blame.inherited += weight * width * error / reach;
         }
     }
 
@@ -105,7 +130,7 @@ impl Pass<'_> {
         let mut sensitivities = vec![0.0; gates.len()];
         sensitivities[gates.len() - 1] = 1.0;
         let (mut value, mut mean, mut noise, mut blame) =
-            (Real::zero(), Real::zero(), TINY, vec![0.0; self.sides.len()]);
+            (Real::zero(), Real::zero(), TINY, Blame::new(self.sides.len()));
         // The biases are many, so they are added as the weights are.
         let mut biases = 0.0;
         for (position, gate) in gates.iter().enumerate().skip(self.sides.len()).rev() {
@@ -129,7 +154,7 @@ impl Pass<'_> {
                         (value, mean) = (&value + &weighted(&relation.residual), &mean + &weighted(&average));
                         // Other weights than those of the forward pass have a rounding of their own.
                         noise += sensitivity.abs() * self.rounding * self.range(relation.terms[0].0).magnitude();
-                        self.accuse(&mut blame, relation, sensitivity.abs() * own.residual.width());
+                        self.accuse(&mut blame, relation, own.residual.width(), sensitivity.abs());
                     }
                     relation.terms.as_slice()
                 }
@@ -148,6 +173,6 @@ impl Pass<'_> {
         let centre = inputs.fold(rest, |sum, (side, sensitivity)| &sum + &(&sensitivity * &side.center()));
         let (value, mean) = (&centre + &value, &centre + &mean);
         let line = Linear { value, slopes, mean, odd: value.spread().over(2).upper };
-        line.range().is_bounded().then_some(Model { line, blame, noise: centre.width() })
+        line.range().is_bounded().then_some(Model { line, blame: blame.by_axis(), noise: centre.width() })
     }
 }

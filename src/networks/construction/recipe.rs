@@ -59,7 +59,11 @@ impl Recipe {
         let weight =
             Expr::product([height.clone(), dimension.clone(), Expr::from(spread).pow(&(&dimension - &1.into()))]);
         let k = Expr::from(&Self::k());
-        let gamma = if weight.is(0) { k.recip() } else { k.recip().smaller(&(eps / &(&weight * &k))) };
+        let gamma = if weight.is(0) {
+            k.recip()
+        } else {
+            k.recip().smaller(&Expr::product([weight.recip(), eps.clone(), k.recip()]))
+        };
         let is_bounded =
             Claim { statement: target.original.abs().at_most(&height), over: target.region(), given: true.into() };
         Ok((Ramps { height, weight, gamma }, judged(&is_bounded)))

@@ -36,6 +36,8 @@ pub struct Statement {
 pub struct Scope {
     pub over: Vec<Binding>,
     pub given: Vec<Expr>,
+    /// Those of the conditions that come from a case without a point, or from cases inside it.
+    impossible: Vec<Expr>,
 }
 
 impl Scope {
@@ -52,6 +54,7 @@ impl Scope {
         Self {
             over: [over, claim.over.clone()].concat(),
             given: given.filter(|condition| !condition.is(1)).unique().collect(),
+            impossible: self.impossible.iter().filter(|condition| !condition.uses_any(&rebound)).cloned().collect(),
         }
     }
 }
@@ -69,6 +72,22 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
+    fn premise(&self, position: usize) -> Self {
+        let proof = &self.proof.premises[position];
+        let (whole, own) = (self.whole.enter(&proof.claim), self.own.enter(&proof.claim));
+        let path = [self.path.as_slice(), &[(self.proof, position)]].concat();
+        Self { proof, instance: self.instance, whole, own, path }
+    }
+
+    /// Takes note if it is a case of `outer` that has no point.
+    fn marked(mut self, outer: &Self) -> Self {
+        let is_case = matches!(outer.proof.rule, Rule::Cases(_)) && !self.proof.claim.is_unconditional();
+        if is_case && (!self.whole.impossible.is_empty() || self.is_absurd()) {
+            self.whole.impossible.extend(self.proof.claim.given.conjuncts());
+        }
+        self
+    }
+
     /// Whether another step is a lemma that one of the steps around this one has proved before it.
     pub fn follows(&self, other: &Proof) -> bool {
         let mut earlier = self.path.iter().flat_map(|(proof, count)| &proof.premises[..*count]);
@@ -81,6 +100,19 @@ impl Step<'_> {
             Rule::Recursion(recursion) if !proof.premises[*count].claim.over.is_empty() => Some(&**recursion),
             _ => None,
         })
+    }
+
+    /// Whether it shows that no point meets its hypotheses.
+    fn is_absurd(&self) -> bool {
+        let Proof { claim, rule, premises } = self.proof;
+        let mut cases = premises.iter().positions(|premise| !premise.claim.is_unconditional());
+        match rule {
+            Rule::Contradiction(_) => true,
+            Rule::Cases(conditions) if !conditions.contains(&claim.statement) => {
+                cases.all(|case| self.premise(case).is_absurd())
+            }
+            _ => self.context().assuming(&claim.statement).is_absurd(),
+        }
     }
 
     /// What the kernel knew when it checked the step.
@@ -207,14 +239,14 @@ impl<'a> Outline<'a> {
     fn add(&mut self, step: Step<'a>) -> usize {
         let (mut premises, mut is_abridged) = (Vec::new(), false);
         for (position, premise) in step.proof.premises.iter().enumerate() {
-            let (whole, own) = (step.whole.enter(&premise.claim), step.own.enter(&premise.claim));
+            let inner = step.premise(position);
             let is_writable =
-                whole.given.iter().chain([&premise.claim.statement]).all(|part| self.names.can_write(part));
+                inner.whole.given.iter().chain([&premise.claim.statement]).all(|part| self.names.can_write(part));
             let is_wanted = !needs_no_line(premise, step.proof);
             let is_same = |line: &Line<'_>| {
                 line.step.as_ref().is_some_and(|known| {
                     known.proof.claim.statement == premise.claim.statement
-                        && known.whole == whole
+                        && (&known.whole.over, &known.whole.given) == (&inner.whole.over, &inner.whole.given)
                         && known.instance == step.instance
                 })
             };
@@ -222,8 +254,7 @@ impl<'a> Outline<'a> {
                 _ if !is_wanted => None,
                 Some(line) => Some(line),
                 None if is_writable && self.lines.len() + step.path.len() < MOST_LINES => {
-                    let path = [step.path.as_slice(), &[(step.proof, position)]].concat();
-                    Some(self.add(Step { proof: premise, instance: step.instance, whole, own, path }))
+                    Some(self.add(inner.marked(&step)))
                 }
                 None => {
                     is_abridged = true;
@@ -234,6 +265,18 @@ impl<'a> Outline<'a> {
         let statement = Statement::new(&step.proof.claim.statement, &step.whole, &self.names);
         self.lines.push(Line { step: Some(step), statement, premises, is_abridged, is_folded: false });
         self.lines.len() - 1
+    }
+
+    /// A line as a claim that reads back. One about no point would be an error, so "it is another case, or …" stands for it.
+    pub fn claim(&self, line: &Line<'_>) -> String {
+        let Some(Step { proof, whole, .. }) = line.step.as_ref().filter(|step| !step.whole.impossible.is_empty())
+        else {
+            return line.statement.text();
+        };
+        let (impossible, given): (Vec<Expr>, Vec<Expr>) =
+            whole.given.iter().cloned().partition(|condition| whole.impossible.contains(condition));
+        let statement = impossible.iter().rfold(proof.claim.statement.clone(), |rest, case| case.opposite().or(&rest));
+        Statement::new(&statement, &Scope { given, ..whole.clone() }, &self.names).text()
     }
 
     /// Folds all but the lines nearest to the last, if there are many.
@@ -298,6 +341,7 @@ impl<'a> Outline<'a> {
         let assertion = &checked.assertion;
         let statement = Statement {
             term: assertion.statement.clone(),
+
             over: assertion.over.clone(),
             given: assertion.given.clone(),
         };

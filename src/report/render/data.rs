@@ -68,7 +68,7 @@ fn proof(outline: &Outline<'_>) -> Json {
     let steps = outline
         .lines
         .iter()
-        .map(|line| json!({ "claim": line.statement.text(), "rule": line.rule(), "from": line.from() }));
+        .map(|line| json!({ "claim": outline.claim(line), "rule": line.rule(), "from": line.from() }));
     json!({ "steps": steps.collect_vec(), "trusted": outline.basis.trusted().iter().map(|method| method.name()).collect_vec() })
 }
 

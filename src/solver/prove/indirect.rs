@@ -62,10 +62,16 @@ impl Prover<'_> {
         }
         let positive =
             if wanted == Signs::POSITIVE { 1.into() } else { self.context.form(&-&difference).ok()?.expanded() };
+        // Squares do not tell `x > 0` from `x ≥ 0`. If the claim fails at x = 0, then x has to be a factor.
+        let symbols = goal.symbols().iter().map(Expr::from);
+        let strict = symbols.filter(|symbol| self.context.holds(&symbol.has_sign(Signs::POSITIVE)));
+        let product = Expr::product(strict.chain([positive.clone()]));
         let absurdity = |inside: &Self| {
-            let squares = inside.as_squares(goal, &-&positive, Signs::NONNEGATIVE)?;
-            let zero = Expr::sum([positive.clone()].into_iter().chain(squares.terms()));
-            inside.conclude(goal, Rule::Contradiction(zero), Vec::new())
+            [&positive, &product].into_iter().dedup().find_map(|positive| {
+                let squares = inside.as_squares(goal, &-positive, Signs::NONNEGATIVE)?;
+                let zero = Expr::sum([positive.clone()].into_iter().chain(squares.terms()));
+                inside.conclude(goal, Rule::Contradiction(zero), Vec::new())
+            })
         };
         self.once("denied squares", goal, || self.by_excluding(goal, vec![goal.opposite()], absurdity))
     }

@@ -319,11 +319,9 @@ impl Prover<'_> {
 
     pub(in crate::solver) fn by_induction(&self, goal: &Expr) -> Option<Proof> {
         let counts = |expr: &Expr, n: &Symbol| {
-            expr.parts().iter().any(|part| match part.node() {
-                Node::Power(_, u) | Node::Apply(Function::Factorial, u) => u.uses(n),
-                Node::Apply(Function::Sin | Function::Cos, u) => u.uses(n) && u.symbols().len() > 1,
-                _ => false,
-            })
+            expr.parts()
+                .iter()
+                .any(|part| matches!(part.node(), Node::Power(_, u) | Node::Apply(Function::Factorial, u) if u.uses(n)))
         };
         // The step of an induction needs its hypothesis, which another induction would set aside.
         let is_step =
