@@ -165,7 +165,12 @@ fn a_compared_network_is_in_the_table_the_derivation_and_the_figures() {
         // The staircase errs by about 0.327/k.
         assert_eq!(count(&trained["matching_neurons"]), 9 * 60 * 60);
         let page = folder.read("out.md");
-        for part in ["| surface.onnx | $64$ |", "units against the upper bounds", "between two straight lines"] {
+        for part in [
+            "| surface.onnx | $64$ |",
+            "whose staircase is as close as surface.onnx",
+            "units against the upper bounds",
+            "between two straight lines",
+        ] {
             assert!(page.contains(part), "{part} is not in\n{page}");
         }
     }
@@ -175,6 +180,20 @@ fn a_compared_network_is_in_the_table_the_derivation_and_the_figures() {
 fn sixteen_units_against_a_product_get_two_digits() {
     let error = value(&exports(), "xyz.onnx", "l1(N(x, y, z) - x*y*z, x in [0, 1], y in [0, 1], z in [0, 1])", "");
     assert!(width(&error) < ends(&error).0.to_f64() / 100.0, "{error}");
+}
+
+#[test]
+fn saturated_units_do_not_stall_the_largest_error() {
+    let file = r#"{"inputs": 2, "layers": [
+        {"activation": "tanh", "biases": [-4.029, -0.36, 2.903, -6.1135, -3.6005],
+         "weights": [[1.378, 1.548], [-0.964, 0.068], [1.135, -1.18], [0.334, 2.449], [-0.873, 1.535]]},
+        {"activation": "tanh", "biases": [0, 0, 0],
+         "weights": [[1.639, 1.931, 1.241, 1.609, -0.759], [1.595, 0.736, -0.111, -1.597, -0.263], [1.652, 1.866, -0.092, 1.461, -0.958]]},
+        {"activation": "linear", "biases": [0], "weights": [[-0.998, 0.919, 0.444]]}]}"#;
+    let formula = "linf(N(x, y) - cos(x)*y, x in [-1, 2], y in [2, 3])";
+    let (lower, upper) = ends(&value(&Folder::new().with("n.json", file), "n.json", formula, "--budget 2"));
+    // Sampling in doubles gives 3.8102742467.
+    assert!(lower > rational("3.810274") && upper < rational("3.810275"));
 }
 
 #[test]
