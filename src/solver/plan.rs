@@ -28,7 +28,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_disjunction / 2,
     by_equations / 2,
     by_solved_exponential / 2,
-    by_each_bound / 2,
+    by_each_bound / 1,
     by_denial / 3,
     by_principal_branch / 2,
     by_named_products / 3,
@@ -63,6 +63,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_kinks / 2,
     by_kinks_of_facts / 2,
     by_strictness / 2,
+    by_contraposition / 2,
     by_homogeneity / 2,
     by_mean_value / 2,
     by_chord / 2,
@@ -74,8 +75,7 @@ const BY_HAND: &[Attempt] = attempts![
     by_contradiction / 1,
     by_halves / 2,
     by_addition_formulas / 2,
-    by_denial_and_squares / 2,
-    by_contraposition / 1,
+    by_denial_and_squares / 1,
 ];
 
 /// The same, with interval arithmetic wherever it works.

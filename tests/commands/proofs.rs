@@ -397,3 +397,17 @@ fn a_period_is_mentioned_only_if_the_proof_uses_it() {
     let page = steps("claim sin(x)^4 + cos(x)^4 <= 1");
     assert!(page.contains("cos(4*x)") && !page.contains("period"), "{page}");
 }
+
+#[test]
+fn an_indirect_proof_gives_the_source_of_each_fact() {
+    for (claim, line) in [
+        ("x = ln(3) where exp(2*x) - 2*exp(x) - 3 = 0", "and yet none of the factors would be 0"),
+        ("x = 3 where ln(x) + ln(x - 2) = ln(3)", "x > 0 (since ln(x) in R)"),
+        ("x < y where ln(x) < ln(y)", "(1) For x >= y: ln(x) >= ln(y)."),
+        ("x = 3 and y = 2 where x^2 - y^2 = 5 and x*y = 6 and x > 0", ") y = 2."),
+        ("x = 3 where ln(x*(x - 2)) = ln(3)", "this point meets the hypotheses.\n\nln(3) = ln(3)."),
+        ("abs(x^2 - 9) < eps where abs(x - 3) < min(1, eps/7)", "<= 7*abs(x - 3)"),
+    ] {
+        assert_has(&steps(&format!("claim {claim}")), &[line]);
+    }
+}

@@ -88,6 +88,11 @@ impl Step<'_> {
         self
     }
 
+    /// All that it assumes.
+    pub fn hypotheses(&self) -> impl Iterator<Item = Expr> {
+        self.whole.over.iter().map(Binding::membership).chain(self.whole.given.iter().cloned())
+    }
+
     /// Whether another step is a lemma that one of the steps around this one has proved before it.
     pub fn follows(&self, other: &Proof) -> bool {
         let mut earlier = self.path.iter().flat_map(|(proof, count)| &proof.premises[..*count]);
@@ -161,6 +166,8 @@ pub struct Outline<'a> {
     pub is_stated: bool,
     /// Whether its one line only compares the two numbers that the page gives with the verdict.
     pub is_evident: bool,
+    /// Whether the sides at a counterexample are fractions, so that its lines only show that the hypotheses hold there.
+    pub is_about_witness: bool,
 }
 
 /// Whether a proof only shows, in one step, that its case cannot occur.
@@ -300,6 +307,7 @@ impl<'a> Outline<'a> {
             names: names.clone().with_decimals(),
             is_stated: stated.is_some(),
             is_evident: false,
+            is_about_witness: false,
         };
         let (mut instances, mut is_abridged) = (Vec::new(), false);
         let is_single = matches!(basis.theorems(), [(instance, _)] if instance.is_empty());
@@ -351,6 +359,12 @@ impl<'a> Outline<'a> {
             _ => checked.names.clone(),
         };
         let mut outline = Self::of_statement(fact, &names, statement.clone());
+        if let (Verdict::Refuted, [claim], [point]) =
+            (fact.verdict(), checked.claims.as_slice(), fact.witness.as_slice())
+        {
+            let fails_plainly = || claim.statement.at(point).is(0);
+            outline.is_about_witness = !claim.given.is(1) && budget::separately(u64::MAX, fails_plainly).0;
+        }
         // Numbers are compared as an expression is built, which leaves the kernel's claim without any words.
         if let (Verdict::Refuted, [(instance, theorem)]) = (fact.verdict(), basis.theorems())
             && theorem.claim().statement.is(1)

@@ -305,6 +305,9 @@ impl Prover<'_> {
             return Some(proof);
         }
         let (about, zero) = (Expr::all(self.context.facts().iter().cloned()), Form::from(0));
+        if let Some(proof) = self.equations(&about).iter().find_map(|own| self.by_nonzero_factors(goal, own)) {
+            return Some(proof);
+        }
         let attempt = |terms: Vec<Term>| {
             self.conclude(goal, Rule::Contradiction(combine(&zero, Signs::POSITIVE, terms)?), Vec::new())
         };

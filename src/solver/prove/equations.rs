@@ -20,6 +20,13 @@ fn written(poly: &Poly) -> Expr {
     Form::from(poly.clone()).expanded()
 }
 
+/// The side of an equation and its factors, if it has several.
+fn as_product(equation: &Poly) -> Option<(Form, Vec<Poly>)> {
+    let product = in_least_exponentials(equation);
+    let powers = Some(product.numerator().factors().powers).filter(|powers| powers.values().sum::<i64>() > 1)?;
+    Some((product, powers.into_keys().collect()))
+}
+
 /// The base and the degree of a root.
 fn as_root(atom: &Expr) -> Option<(&Expr, u32)> {
     let Node::Power(base, power) = atom.node() else { return None };
@@ -83,15 +90,25 @@ impl Prover<'_> {
         self.by_sign(&lemma, &written(equation) * &written(&conjugate), Vec::new())
     }
 
+    fn factor_signs(&self, factor: &Poly) -> Signs {
+        self.context.form(&factor.to_expr()).map_or(Signs::ANY, |form| self.context.signs(&form))
+    }
+
+    /// An equation is absurd if it says that a product is 0, and none of the factors is.
+    pub(super) fn by_nonzero_factors(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
+        let (product, factors) = as_product(equation)?;
+        factors.iter().all(|factor| !self.factor_signs(factor).meets(Signs::ZERO)).then_some(())?;
+        let zero = Expr::sum([product.factored().square(), -&written(equation).square()]);
+        self.conclude(goal, Rule::Contradiction(zero), Vec::new())
+    }
+
     /// A product is 0 only if one of its factors is.
     fn by_zero_product(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
-        let product = in_least_exponentials(equation);
-        let factors = Some(product.factors().powers).filter(|powers| powers.values().sum::<i64>() > 1)?;
-        let signs = |factor: &Poly| self.context.signs(&factor.clone().into());
-        if factors.keys().any(|factor| signs(factor) == Signs::ZERO) {
+        let (_, factors) = as_product(equation)?;
+        if factors.iter().any(|factor| self.factor_signs(factor) == Signs::ZERO) {
             return None;
         }
-        match factors.keys().find(|factor| signs(factor).meets(Signs::ZERO)) {
+        match factors.iter().find(|factor| self.factor_signs(factor).meets(Signs::ZERO)) {
             Some(factor) if let Some(lemma) = self.as_positive(factor) => {
                 let lemma = vec![lemma];
                 let next = Self { splits: self.splits.checked_sub(1)?, ..self.knowing(&lemma) };
@@ -101,10 +118,7 @@ impl Prover<'_> {
             Some(factor) => {
                 self.by_cases(goal, [Signs::ZERO, Signs::NONZERO].map(|signs| written(factor).has_sign(signs)).into())
             }
-            None => {
-                let zero = Expr::sum([Form::from(product).factored().square(), -&written(equation).square()]);
-                self.conclude(goal, Rule::Contradiction(zero), Vec::new())
-            }
+            None => self.by_nonzero_factors(goal, equation),
         }
     }
 

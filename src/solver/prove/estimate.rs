@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::prover::share;
-use super::prover::{Prover, inequality};
-
+use super::prover::{Prover, ascending, inequality, share};
 use crate::budget;
 use crate::kernel::expr::{Expr, Feature, Function, Node, Symbol};
 use crate::kernel::normal::Order;
@@ -95,7 +93,16 @@ impl Prover<'_> {
                 found.extend(is_apt.then(|| (part.clone(), relation, bound.clone())));
             }
         }
+        found.extend(self.least_tolerance(goal));
         found
+    }
+
+    /// In a goal `|u| < ε` with a curve, the lower bound on ε that a hypothesis such as `|v| < ε/c` gives.
+    fn least_tolerance(&self, goal: &Expr) -> Option<(Expr, Signs, Expr)> {
+        let (size, _, tolerance) = ascending(goal).filter(|_| goal.has(Feature::Curve))?;
+        let eps = tolerance.symbol().filter(|eps| size.has(Feature::Switch) && !size.uses(eps))?;
+        let least = self.range_with(eps, |edge| !edge.is_constant()).lower?;
+        Some((tolerance.clone(), if least.open { Signs::POSITIVE } else { Signs::NONNEGATIVE }, least.value))
     }
 
     /// `left ≤ middle ≤ right`, where the middle is one of the sides with a part replaced by its bound.

@@ -147,6 +147,9 @@ impl Prover<'_> {
         match self.context.truth(test) {
             Some(truth) => self.conclude(goal, Rule::Logic, self.needed([branch(truth).clone()])?),
             None if self.context.holds(goal) => self.conclude(goal, Rule::Logic, Vec::new()),
+            None if then.is(1) && self.context.truth(otherwise) == Some(false) => {
+                self.conclude(goal, Rule::Logic, vec![self.prove(test)?])
+            }
             None => self
                 .by_pieces(goal)
                 .or_else(|| self.by_evaluation(goal))
@@ -167,7 +170,8 @@ impl Prover<'_> {
 
     /// Whether a condition is a hypothesis, or compares a symbol with a number that its range settles.
     fn is_plain_to_see(&self, condition: &Expr) -> bool {
-        self.context.facts().contains(condition) || condition.size() <= 3 && self.context.holds(condition)
+        let is_bound = condition.size() <= 3 && !matches!(condition.node(), Node::Compare(Signs::ZERO, ..));
+        self.context.facts().contains(condition) || is_bound && self.context.holds(condition)
     }
 
     /// Splits where the normal form depends on a sign: at a kink, a jump, or the edge of a law for roots and logarithms.

@@ -68,6 +68,12 @@ pub(super) fn inequality(goal: &Expr) -> Option<(Expr, Signs)> {
     excess(goal).filter(|(_, signs)| [Signs::POSITIVE, Signs::NONNEGATIVE].contains(signs))
 }
 
+/// An inequality as its smaller side, `<` or `≤`, and its larger side.
+pub(super) fn ascending(statement: &Expr) -> Option<(&Expr, Signs, &Expr)> {
+    let Node::Compare(relation, a, b) = inequality(statement).map(|_| statement.node())? else { return None };
+    Some(if relation.meets(Signs::NEGATIVE) { (a, *relation, b) } else { (b, -*relation, a) })
+}
+
 /// Lets an attempt spend one of so many parts of what is left.
 pub(super) fn share<T>(parts: u64, attempt: impl FnOnce() -> T) -> T {
     budget::at_most((budget::left() / parts).max(LEAST_ATTEMPT_STEPS), attempt)

@@ -2,19 +2,12 @@
 
 use itertools::Itertools;
 
-use super::prover::{Prover, after, inequality};
+use super::prover::{Prover, after, ascending};
 use super::waves::in_single_angles;
 use crate::kernel::expr::{Expr, Feature, Function, Node};
-use crate::kernel::number::Signs;
 use crate::kernel::proof::{Proof, Rule};
 
 const LONGEST: u32 = 120;
-
-/// An inequality as its smaller side, `<` or `≤`, and its larger side.
-fn ascending(statement: &Expr) -> Option<(&Expr, Signs, &Expr)> {
-    let Node::Compare(relation, a, b) = inequality(statement).map(|_| statement.node())? else { return None };
-    Some(if relation.meets(Signs::NEGATIVE) { (a, *relation, b) } else { (b, -*relation, a) })
-}
 
 impl Prover<'_> {
     /// A chain of two links: a hypothesis, and one that a rule gives.

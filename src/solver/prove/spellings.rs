@@ -145,16 +145,17 @@ fn exponent(part: &Expr) -> Option<Poly> {
     Context::default().form(u).ok()?.polynomial()
 }
 
-/// A polynomial in `e²ˣ` and `eˣ` as one in `eˣ`, so that it can be factored.
-pub(super) fn in_least_exponentials(poly: &Poly) -> Poly {
-    let units = units(&poly.to_expr());
+/// A polynomial in `e⁻²ˣ` and `e⁻ˣ`, as the normal form has it, in powers of `eˣ`. It can then be factored.
+pub(super) fn in_least_exponentials(poly: &Poly) -> Form {
+    let (units, form) = (units(&poly.to_expr()), Form::from(poly.clone()));
     let power = |atom: &Expr| {
         let exponent = exponent(atom)?;
         let (monomial, scale) = exponent.terms().exactly_one().ok()?;
-        let unit = Form::from(Poly::term(monomial.clone(), units[monomial].clone())).to_expr().apply(Function::Exp);
-        Some(Poly::power_of(&unit, (scale.clone() / &units[monomial]).numer().to_u32()?).into())
+        let unit = units[monomial].clone().abs();
+        let base = Form::from(Poly::term(monomial.clone(), unit.clone())).to_expr().apply(Function::Exp);
+        Form::atom(&base).checked_pow((scale.clone() / unit).numer().to_i64()?)
     };
-    Form::from(poly.clone()).replace(&power).map_or_else(|| poly.clone(), |form| form.numerator())
+    form.replace(&power).unwrap_or(form)
 }
 
 /// The links between two fractions in exponentials, which are plain algebra once all are powers of the same ones.

@@ -42,7 +42,10 @@ fn zero_product(context: &Context, zero: &Expr) -> Option<Expr> {
     };
     let Node::Sum(terms) = zero.node() else { return None };
     let mut products = terms.iter().filter_map(unsquared).filter(|product| matches!(product.node(), Node::Product(_)));
-    products.find(|product| terms.len() == 2 && context.facts().iter().any(|fact| is_factored(product, fact)))
+    let is_equation = |term: &Expr| unsquared(&-term).is_some_and(|own| context.signs_of(&own) == Signs::ZERO);
+    let is_zero =
+        |product: &Expr| terms.iter().any(is_equation) || context.facts().iter().any(|fact| is_factored(product, fact));
+    products.find(|product| terms.len() == 2 && is_zero(product))
 }
 
 /// The signs that a statement gives an expression, if that is the difference of its sides.
@@ -127,7 +130,6 @@ impl Reason<'_> {
         }
     }
 
-    /// Whether a statement compares two things of which an expression is the difference.
     fn gives_sign(&self, lemma: &Proof, expr: &Expr) -> bool {
         stated_signs(&self.context, &lemma.claim.statement, expr).is_some()
     }
@@ -151,6 +153,18 @@ impl Reason<'_> {
         Some(self.style.term(&Shape::Chain(lower.term().into(), links).into()))
     }
 
+    /// That a part of a hypothesis has a value, if an expression has its sign only by that.
+    fn domain_with(&self, expr: &Expr, signs: Signs) -> Option<String> {
+        let (partial, total): (Vec<_>, Vec<_>) = self.step.hypotheses().partition(|own| own.has(Feature::Partial));
+        let gives = |condition: &Expr| Context::default().assuming(condition).signs_of(expr).within(signs);
+        let source = partial
+            .iter()
+            .flat_map(Expr::parts)
+            .find(|part| part.uses_any(expr.symbols()) && gives(&part.guard().0))?;
+        let reals = if self.style.tex { r"\in \mathbb{R}" } else { "in R" };
+        (!gives(&Expr::all(total))).then(|| format!("{} {reals}", self.expr(&source)))
+    }
+
     /// The parts from whose signs that of an expression is read.
     fn signed_parts(&self, expr: &Expr, found: &mut Vec<Data>) {
         let signs = signs_despite_conflict(&self.context, expr);
@@ -164,8 +178,10 @@ impl Reason<'_> {
             Node::Power(base, exponent) if is_even(exponent) => {
                 found.push(json!({ "sign": self.compared(base, self.context.signs_of(base), &0.into()) }))
             }
-            Node::Sum(parts) | Node::Product(parts)
-                if self.context.signs_by_parts(expr).within(signs) && signs != Signs::ANY =>
+            Node::Product(factors) if !factors.iter().any(|own| own.has(Feature::Partial)) && let Some(zero) = factors.iter().find(|own| self.context.signs_of(own) == Signs::ZERO) => {
+                self.signed_parts(zero, found)
+            }
+            Node::Sum(parts) | Node::Product(parts) if self.context.signs_by_parts(expr).within(signs) && signs != Signs::ANY =>
             {
                 parts.iter().for_each(|part| self.signed_parts(part, found));
             }
@@ -199,7 +215,7 @@ impl Reason<'_> {
                 let is_cited = line.is_some() || self.step.proof.premises.iter().any(|own| self.gives_sign(own, expr));
                 let sign =
                     if is_cited { self.compared(expr, signs, &0.into()) } else { self.sign_by_factors(expr, signs) };
-                found.push(json!({ "sign": sign, "line": line }))
+                found.push(json!({ "sign": sign, "line": line, "since": self.domain_with(expr, signs).filter(|_| !is_cited) }))
             }
         }
     }

@@ -340,6 +340,7 @@ impl Style {
             "runs": runs.into_iter().map(run).collect_vec(),
             "count": shown,
             "stated": outline.is_stated,
+        "about_witness": outline.is_about_witness && shown > 0,
             "tex": self.tex,
             "trusted": outline.basis.trusted().iter().map(|method| method.name()).collect_vec(),
         })
