@@ -174,7 +174,7 @@ fn a_refutation_by_plain_arithmetic_has_its_step() {
 fn a_line_names_what_it_takes_from_the_hypotheses() {
     for (claim, line) in [
         ("x*y <= 1/4 where x + y = 1", "= (2*x - 1)^2/4    [hypothesis: y = 1 - x]"),
-        ("x^3 = 1 or x > 3 where x^2 - 5*x + 4 = 0", "The hypotheses give (x - 1)*(x - 4) = 0"),
+        ("x^3 = 1 or x > 3 where x^2 - 5*x + 4 = 0", "The hypotheses give (x - 4)*(x - 1) = 0"),
         ("sqrt(x + 1) - sqrt(x) <= 1 for x in [0, oo)", "This says sqrt(x + 1) <= sqrt(x) + 1."),
         ("atan(x) <= x for x in [0, oo)", "So it does not fall"),
         ("limit((1 + 1/x)^x, x -> oo) = e", "x*ln(1 + 1/x) -> 1"),
