@@ -66,6 +66,15 @@ fn ranges_periods_and_slopes_have_the_right_signs() {
     let square = "lipschitz(x^2, x in [0, 9])";
     let used = Rule::Lipschitz(quantity(square), [point("x = x"), point("x = y")]);
     table(&[
+        ("min(x, y^3) <= y^3", Rule::Range(expr("min(x, y^3)")), OK),
+        ("min(x, y^3) < x", Rule::Range(expr("min(x, y^3)")), "the range does not give the conclusion"),
+        ("min(x, y^3) >= x", Rule::Range(expr("min(x, y^3)")), "the range does not give the conclusion"),
+        ("max(x, y^3) >= x", Rule::Range(expr("max(x, y^3)")), OK),
+        ("max(x, y^3) <= y^3", Rule::Range(expr("max(x, y^3)")), "the range does not give the conclusion"),
+        ("max(x, y^3) > y^3", Rule::Range(expr("max(x, y^3)")), "the range does not give the conclusion"),
+        ("min(x, ln(y)) <= x", Rule::Range(expr("min(x, ln(y))")), "the function may have no value"),
+        ("exp(x) > 0", Rule::Range(expr("exp(x)")), OK),
+        ("exp(x) >= 1", Rule::Range(expr("exp(x)")), "the range does not give the conclusion"),
         ("asin(x) >= -pi/2 where -1 <= x <= 1", Rule::Range(expr("asin(x)")), OK),
         ("asin(x) >= pi/2 where -1 <= x <= 1", Rule::Range(expr("asin(x)")), "the range does not give the conclusion"),
         (
