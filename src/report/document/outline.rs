@@ -32,7 +32,7 @@ pub struct Statement {
 }
 
 /// Regions and side conditions, from the outside in.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub over: Vec<Binding>,
     pub given: Vec<Expr>,
@@ -349,7 +349,6 @@ impl<'a> Outline<'a> {
         let assertion = &checked.assertion;
         let statement = Statement {
             term: assertion.statement.clone(),
-
             over: assertion.over.clone(),
             given: assertion.given.clone(),
         };

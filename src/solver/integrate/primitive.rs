@@ -64,13 +64,10 @@ impl Guesser<'_> {
             _ => (factor.symbol() == Some(self.x)).then(|| 1.into()),
         };
         let exponents = factors.iter().filter_map(exponent).collect_vec();
-        match self.form(&Expr::sum(exponents.clone())) {
-            Some(total) if exponents.len() > 1 && total.rational().is_none() => {
-                let others = factors.into_iter().filter(|factor| exponent(factor).is_none());
-                others.chain([Expr::from(self.x).pow(&total.pretty())]).collect()
-            }
-            _ => factors,
-        }
+        let total = (exponents.len() > 1).then(|| self.form(&Expr::sum(exponents))).flatten();
+        let Some(total) = total.filter(|total| total.rational().is_none()) else { return factors };
+        let others = factors.into_iter().filter(|factor| exponent(factor).is_none());
+        others.chain([Expr::from(self.x).pow(&total.pretty())]).collect()
     }
 
     /// The factors of a term, with all its exponentials as one.

@@ -12,7 +12,7 @@ use crate::kernel::expr::{Expr, Function, Node, Symbol};
 use crate::kernel::normal::Order;
 use crate::kernel::number::{Rational, Signs};
 use crate::kernel::polynomial::{Form, Monomial, Poly};
-use crate::kernel::proof::{Proof, Rule};
+use crate::kernel::proof::{Context, Proof, Rule};
 
 const MOST_TERMS: usize = 40;
 
@@ -94,17 +94,22 @@ impl Prover<'_> {
         self.context.form(&factor.to_expr()).map_or(Signs::ANY, |form| self.context.signs(&form))
     }
 
-    /// An equation is absurd if it says that a product is 0, and none of the factors is.
-    pub(super) fn by_nonzero_factors(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
-        let (product, factors) = as_product(equation)?;
-        factors.iter().all(|factor| !self.factor_signs(factor).meets(Signs::ZERO)).then_some(())?;
+    /// The contradiction between an equation and its side as a product, none of whose factors is 0.
+    fn by_nonzero_product(&self, goal: &Expr, equation: &Poly, product: &Form) -> Option<Proof> {
         let zero = Expr::sum([product.factored().square(), -&written(equation).square()]);
         self.conclude(goal, Rule::Contradiction(zero), Vec::new())
     }
 
+    /// An equation is absurd if it says that a product is 0, and none of the factors is.
+    pub(super) fn by_nonzero_factors(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
+        let (product, factors) = as_product(equation)?;
+        factors.iter().all(|factor| !self.factor_signs(factor).meets(Signs::ZERO)).then_some(())?;
+        self.by_nonzero_product(goal, equation, &product)
+    }
+
     /// A product is 0 only if one of its factors is.
     fn by_zero_product(&self, goal: &Expr, equation: &Poly) -> Option<Proof> {
-        let (_, factors) = as_product(equation)?;
+        let (product, factors) = as_product(equation)?;
         if factors.iter().any(|factor| self.factor_signs(factor) == Signs::ZERO) {
             return None;
         }
@@ -118,7 +123,7 @@ impl Prover<'_> {
             Some(factor) => {
                 self.by_cases(goal, [Signs::ZERO, Signs::NONZERO].map(|signs| written(factor).has_sign(signs)).into())
             }
-            None => self.by_nonzero_factors(goal, equation),
+            None => self.by_nonzero_product(goal, equation, &product),
         }
     }
 
@@ -188,11 +193,11 @@ impl Prover<'_> {
     }
 
     /// A hypothesis with a value put in for a symbol. Its sides change by a multiple of their difference, which is 0.
-    fn restated(&self, fact: &Expr, symbol: &Symbol, value: &Expr) -> Option<Proof> {
+    /// It is left out if `others`, the hypotheses without that symbol, say as much.
+    fn restated(&self, fact: &Expr, symbol: &Symbol, value: &Expr, others: &Context) -> Option<Proof> {
         let (restated, zero) = (fact.with(symbol, value), &Expr::from(symbol) - value);
-        let ((old, _), (new, _)) = (excess(fact)?, excess(&restated)?);
-        let is_news = !self.context.without(std::slice::from_ref(symbol)).holds(&restated);
-        let rate = is_news.then(|| self.context.form(&(&(&new - &old) / &zero)).ok())??;
+        let ((old, _), (new, _)) = (excess(fact)?, excess(&restated).filter(|_| !others.holds(&restated))?);
+        let rate = self.context.form(&(&(&new - &old) / &zero)).ok()?;
         self.by_sign(&restated, Expr::sum([old, &rate.pretty() * &zero]), Vec::new())
     }
 
@@ -203,11 +208,11 @@ impl Prover<'_> {
         let (symbol, lemma) =
             choices.find_map(|(symbol, equation)| Some((symbol, self.solution(equation, symbol)?)))?;
         let (value, solved) = (exact_value(&lemma)?.clone(), self.knowing(std::slice::from_ref(&lemma)));
-        let facts = self.facts_about(goal).into_iter().filter(|fact| fact.uses(symbol));
-        let restated = facts.filter_map(|fact| solved.restated(&fact, symbol, &value)).collect_vec();
         // No sample meets the equation, so the search goes better without the symbol.
         let context = Rc::new(self.context.without(std::slice::from_ref(symbol)));
         let others = Self { context, samples: Rc::default(), ..self.clone() };
+        let facts = self.facts_about(goal).into_iter().filter(|fact| fact.uses(symbol));
+        let restated = facts.filter_map(|fact| solved.restated(&fact, symbol, &value, &others.context)).collect_vec();
         let rest = others.knowing(&restated).prove(&goal.with(symbol, &value))?;
         let rule = Rule::Substitution(vec![(symbol.into(), value)]);
         let proof = if others.context.accepts(&rest) {

@@ -70,8 +70,9 @@ pub(super) fn inequality(goal: &Expr) -> Option<(Expr, Signs)> {
 
 /// An inequality as its smaller side, `<` or `≤`, and its larger side.
 pub(super) fn ascending(statement: &Expr) -> Option<(&Expr, Signs, &Expr)> {
-    let Node::Compare(relation, a, b) = inequality(statement).map(|_| statement.node())? else { return None };
-    Some(if relation.meets(Signs::NEGATIVE) { (a, *relation, b) } else { (b, -*relation, a) })
+    let Node::Compare(relation, a, b) = statement.node() else { return None };
+    let readings = [(a, *relation, b), (b, -*relation, a)];
+    readings.into_iter().find(|(_, relation, _)| [Signs::NEGATIVE, Signs::NONPOSITIVE].contains(relation))
 }
 
 /// Lets an attempt spend one of so many parts of what is left.

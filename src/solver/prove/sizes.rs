@@ -30,12 +30,12 @@ impl Prover<'_> {
     /// `u ≤ a` and `u ≤ b` from a hypothesis `u ≤ min(a, b)`, and the like for a maximum.
     fn each_bound(&self, fact: &Expr) -> Option<Vec<Proof>> {
         let (less, relation, more) = ascending(fact)?;
-        let stated = less.compare(relation, more);
+        let stated = || less.compare(relation, more);
         let below = |a: &Expr| {
-            self.extended(less.compare(relation, a), [stated.clone(), more.at_most(a)], 1, Rule::Range(more.clone()))
+            self.extended(less.compare(relation, a), [stated(), more.at_most(a)], 1, Rule::Range(more.clone()))
         };
         let above = |a: &Expr| {
-            self.extended(a.compare(relation, more), [a.at_most(less), stated.clone()], 0, Rule::Range(less.clone()))
+            self.extended(a.compare(relation, more), [a.at_most(less), stated()], 0, Rule::Range(less.clone()))
         };
         match (less.node(), more.node()) {
             (_, Node::Min(a, b)) => [a, b].into_iter().map(below).collect(),

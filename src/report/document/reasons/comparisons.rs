@@ -215,7 +215,8 @@ impl Reason<'_> {
                 let is_cited = line.is_some() || self.step.proof.premises.iter().any(|own| self.gives_sign(own, expr));
                 let sign =
                     if is_cited { self.compared(expr, signs, &0.into()) } else { self.sign_by_factors(expr, signs) };
-                found.push(json!({ "sign": sign, "line": line, "since": self.domain_with(expr, signs).filter(|_| !is_cited) }))
+                let since = if is_cited { None } else { self.domain_with(expr, signs) };
+                found.push(json!({ "sign": sign, "line": line, "since": since }))
             }
         }
     }
